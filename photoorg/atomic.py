@@ -1,0 +1,23 @@
+"""Replacing a file so that a reader, or a crash, sees the old one or the new one and never a part."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a path to write; it takes the place of `path` if the block ends well.
+
+    `durable` waits for the disk, which a file that can be made again does not need.
+    """
+    draft = path.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        yield draft
+        if durable:
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

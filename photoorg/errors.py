@@ -1,0 +1,5 @@
+"""The error that is the environment's or the input's fault. Any other exception is a bug of ours."""
+
+
+class PhotoorgError(Exception):
+    """Its message is one line for the user: what went wrong, and what to do next."""

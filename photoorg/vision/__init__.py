@@ -1,0 +1,1 @@
+"""Seeing: SigLIP, built into ONNX graphs here and run with onnxruntime."""

@@ -1,0 +1,126 @@
+"""The home of exiv2: tags as plain strings, RAW previews, and XMP packets."""
+
+import mmap
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import exiv2
+
+from photoorg.errors import PhotoorgError
+
+Tags = dict[str, list[str]]  # by exiv2's key; most have one value
+
+exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
+exiv2.XmpProperties.registerNs("urn:photoorg:xmp:1/", "photoorg")
+
+_XMP_BAGS = {"Xmp.dc.subject", "Xmp.lr.hierarchicalSubject", "Xmp.photoorg.Added"}
+_XMP_SEQUENCES = {"Xmp.digiKam.TagsList"}
+_XMP_TRANSLATED = {"Xmp.dc.description", "Xmp.tiff.ImageDescription", "Xmp.iptcExt.Event"}
+
+
+@cache
+def _exif_key(key: str) -> Any:
+    return exiv2.ExifKey(key)
+
+
+def _legacy_text(text: str) -> str:
+    """EXIF and IPTC do not say their encoding; what is not UTF-8 came from a Windows program."""
+    if not text.isascii() and any("\udc80" <= c <= "\udcff" for c in text):
+        text = text.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+    return text.partition("\0")[0].strip()
+
+
+def _exif(data: Any, keys: Iterable[str]) -> Tags:
+    tags, end = {}, data.end()
+    for key in keys:
+        datum = data.findKey(_exif_key(key))
+        if datum != end:
+            text = datum.print() if key.startswith("Exif.Image.XP") else datum.toString()
+            tags[key] = [_legacy_text(text)]
+    return tags
+
+
+def _xmp(data: Any) -> Tags:
+    tags = {}
+    for datum in data:
+        key, kind = datum.key(), datum.typeName()
+        if kind == "LangAlt":
+            values = dict(datum.value())
+            tags[key] = [values["x-default"]] if "x-default" in values else list(values.values())[:1]
+        elif kind in ("XmpBag", "XmpSeq", "XmpAlt"):
+            tags[key] = list(datum.value())
+        else:
+            tags[key] = [datum.toString()]
+    return tags
+
+
+def _open(content: bytes | mmap.mmap) -> Any:
+    """From memory, never by name: any name works that way, and exiv2 cannot mistake one for an address."""
+    image = exiv2.ImageFactory.open(content)
+    with suppress(exiv2.Exiv2Error):  # a file that is cut short still gives the tags before the cut
+        image.readMetadata()
+    return image
+
+
+def read_tags(content: bytes | mmap.mmap, exif_keys: Iterable[str]) -> tuple[Tags, int, int]:
+    """The wanted EXIF tags with all IPTC and XMP, and the stored width and height."""
+    try:
+        image = _open(content)
+        tags = _exif(image.exifData(), exif_keys) | _xmp(image.xmpData())
+        for datum in image.iptcData():
+            tags.setdefault(datum.key(), []).append(_legacy_text(datum.toString()))
+        return tags, image.pixelWidth(), image.pixelHeight()
+    except exiv2.Exiv2Error:
+        return {}, 0, 0
+
+
+def preview(content: mmap.mmap, pixels: int) -> bytes | None:
+    """The smallest preview in a RAW file with this many pixels a side, or else the largest."""
+    try:
+        image = _open(content)
+        manager = exiv2.PreviewManager(image)
+        previews = manager.getPreviewProperties()
+        if not previews:
+            return None
+        chosen = next((p for p in previews if min(p.width_, p.height_) >= pixels), previews[-1])
+        return bytes(manager.getPreviewImage(chosen).data())
+    except exiv2.Exiv2Error:
+        return None
+
+
+def _decode(packet: bytes) -> Any:
+    sidecar = exiv2.ImageFactory.create(exiv2.ImageType.xmp)
+    try:
+        # exiv2 refuses a DOCTYPE, and so entities, and elements nested more than 1,000 deep.
+        sidecar.setXmpPacket(packet.decode("utf-8-sig").strip(" \t\r\n\0"))
+    except (exiv2.Exiv2Error, ValueError) as error:
+        raise PhotoorgError("it is not valid XMP (well-formed UTF-8 XML with no DOCTYPE)") from error
+    return sidecar.xmpData()
+
+
+def parse_xmp(packet: bytes) -> Tags:
+    return _xmp(_decode(packet))
+
+
+def update_xmp(packet: bytes, changes: Mapping[str, list[str]]) -> bytes:
+    """The packet with these properties replaced (an empty list removes one), and all others kept."""
+    data = _decode(packet)
+    for key, values in changes.items():
+        if (datum := data.findKey(exiv2.XmpKey(key))) != data.end():
+            data.erase(datum)
+        if not values:
+            continue
+        if key in _XMP_TRANSLATED:
+            value = exiv2.LangAltValue({"x-default": values[0]})
+        elif key in _XMP_BAGS | _XMP_SEQUENCES:
+            value = exiv2.XmpArrayValue(values, exiv2.TypeId.xmpBag if key in _XMP_BAGS else exiv2.TypeId.xmpSeq)
+        else:
+            value = exiv2.XmpTextValue()
+            value.read(values[0].replace("type=", " type=", values[0].startswith("type=")))  # exiv2's own prefix
+        data.add(exiv2.XmpKey(key), value)
+    failed, text = exiv2.XmpParser.encode(data, exiv2.XmpParser.XmpFormatFlags.omitPacketWrapper)
+    if failed:
+        raise PhotoorgError("it holds XMP that cannot be written back")
+    return str(text).encode()

@@ -1,0 +1,58 @@
+"""What one file, with its sidecars, says of its photo."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from photoorg.clock import Precision
+from photoorg.geo import Position
+
+# The one order of date sources, most trusted first.
+DATE_SOURCES = ("user", "sidecar", "exif", "video", "takeout", "name", "edited", "folder", "file")
+
+
+class Stamp(NamedTuple):
+    """When a photo was taken. With `is_utc`, the clock is Greenwich's, and the local one is still to be found."""
+
+    clock: int
+    source: str
+    offset: int | None = None
+    precision: int = Precision.SECOND
+    is_utc: bool = False
+
+    @property
+    def trust(self) -> int:
+        """Lower is better."""
+        return DATE_SOURCES.index(self.source)
+
+
+@dataclass(frozen=True)
+class Facts:
+    fingerprint: int
+    medium: str  # "still", "raw" or "video"
+    taken: Stamp
+    position: Position | None = None
+    width: int = 0  # as displayed
+    height: int = 0
+    camera: str = ""
+    exposure: str = ""
+    seconds: float = 0.0
+    live_id: str = ""  # shared by a Live Photo's still and clip
+    screenshot: bool = False
+    drawn: bool = False  # a PNG or GIF from no camera
+    stub: bool = False  # a cloud placeholder, known by its name alone
+    keywords: tuple[str, ...] = ()
+    caption: str = ""
+    rating: int = 0
+    favourite: bool = False
+    album: str = ""
+    place: str = ""
+    own: dict[str, Any] = field(default_factory=dict)  # the user's corrections, from a sidecar that we wrote
+    problem: str = ""
+
+    def to_plain(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value or name == "fingerprint"}
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "Facts":
+        tuples = {name: tuple(plain[name]) for name in ("position", "keywords") if name in plain}
+        return cls(**(plain | tuples | {"taken": Stamp(*plain["taken"])}))

@@ -1,0 +1,157 @@
+"""From a file and its sidecars to its facts, in a few small reads."""
+
+import hashlib
+import mmap
+import os
+import re
+from dataclasses import replace
+from pathlib import PurePath
+from typing import BinaryIO
+
+from photoorg.errors import PhotoorgError
+from photoorg.media import dates, exiv, tags, takeout
+from photoorg.media.facts import Facts, Stamp
+from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, extension, identify
+from photoorg.media.walk import Entry
+from photoorg.text import readable
+
+MAX_SIDECAR_BYTES = 16_000_000
+_HEAD, _SAMPLE = 65_536, 8_192
+_UNCOMPRESSED = ("tiff", "bmp")  # two scans can agree in size, head and tail
+_SCREENSHOT = re.compile(
+    r"screen[-_ ]?(shot|cap|record)|bildschirmfoto|capture d.{1,2}cran|captura de|schermafbeelding|schermata"
+    r"|sk.{1,2}rm(avbild|bild)|zrzut ekranu|снимок экрана|スクリーンショット|截屏|截图|스크린샷",
+    re.IGNORECASE,
+)
+_LIVE_ID = re.compile(rb"Apple iOS\0.{0,4000}?([0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12})", re.DOTALL)
+
+
+def _hash(*parts: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(b"".join(parts)).digest()[:8], signed=True)
+
+
+def _fingerprint(file: BinaryIO, size: int, head: bytes, format: Format) -> int:
+    """Of size, head and tail: enough to find moves and copies without reading whole files."""
+    samples, parts = 16 if format.name in _UNCOMPRESSED else 1, [str(size).encode(), head]
+    for n in range(1, samples + 1) if size > _HEAD else ():
+        file.seek(max(size * n // samples - _SAMPLE, 0))
+        parts.append(file.read(_SAMPLE))
+    return _hash(*parts)
+
+
+def from_path(entry: Entry, problem: str = "") -> Facts:
+    """What is known of a file that is not, or cannot be, opened. It is nobody's copy."""
+    *folders, name = PurePath(entry.path).parts[-4:]
+    stamps = (dates.from_name(name), dates.from_folders(tuple(folders)), dates.from_file_time(entry.status.mtime_ns))
+    return Facts(
+        fingerprint=_hash(os.fsencode(entry.path)),
+        medium=MEDIUM_BY_EXTENSION[extension(name)],
+        taken=next(filter(None, stamps)),
+        screenshot=bool(_SCREENSHOT.search(name) or (folders and _SCREENSHOT.match(folders[-1]))),
+        stub=True,
+        problem=problem,
+    )
+
+
+def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
+    """The facts with what these tags add, or say otherwise."""
+    return replace(
+        facts,
+        position=tags.position(found) or facts.position,
+        keywords=tuple(dict.fromkeys([*facts.keywords, *tags.keywords(found)])),
+        caption=tags.caption(found) or facts.caption,
+        rating=tags.rating(found) or facts.rating,
+        place=tags.place(found) or facts.place,
+        own=tags.corrections(found) or facts.own,
+    )
+
+
+def _read_picture(file: BinaryIO, head: bytes, format: Format, facts: Facts) -> tuple[Facts, list[Stamp]]:
+    # Mapped, so that only the pages with tags are read. It closes when exiv2 lets go of it.
+    found, width, height = exiv.read_tags(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), tags.EXIF_KEYS)
+    if tags.orientation(found) > 4:
+        width, height = height, width
+    camera = tags.camera(found)
+    live_id = _LIVE_ID.search(head) if camera.startswith("Apple") else None
+    return replace(
+        _with_tags(facts, found),
+        width=width,
+        height=height,
+        camera=camera,
+        exposure=tags.exposure(found),
+        live_id=live_id[1].decode() if live_id else "",
+        screenshot=not camera and (facts.screenshot or tags.is_screenshot(found)),
+        drawn=not camera and format.name in ("png", "gif", "bmp"),
+    ), list(tags.stamps(found))
+
+
+def _read_video(file: BinaryIO, format: Format, facts: Facts) -> tuple[Facts, list[Stamp]]:
+    from photoorg.media.video import read_clip
+
+    try:
+        clip = read_clip(file, format.name)
+    except PhotoorgError as error:
+        return replace(facts, problem=str(error)), []
+    return replace(
+        facts,
+        position=clip.position,
+        width=clip.width,
+        height=clip.height,
+        camera=tags.camera_name(clip.make, clip.model),
+        seconds=clip.seconds,
+        live_id=clip.live_id,
+    ), clip.stamps
+
+
+def _read_content(entry: Entry, facts: Facts) -> tuple[Facts, list[Stamp]]:
+    with open(entry.path, "rb", buffering=0) as file:
+        head = file.read(_HEAD)
+        format = identify(head, entry.path) if head else None
+        if format is None:
+            return replace(facts, problem="the file is not a picture or a video" if head else "the file is empty"), []
+        fingerprint = _fingerprint(file, entry.status.size, head, format)
+        facts = replace(facts, fingerprint=fingerprint, medium=format.medium, stub=False)
+        if format.medium == "video":
+            return _read_video(file, format, facts)
+        return _read_picture(file, head, format, facts)
+
+
+def read_sidecar(path: str) -> bytes:
+    with open(path, "rb") as file:
+        if os.fstat(file.fileno()).st_size > MAX_SIDECAR_BYTES:
+            raise PhotoorgError(f"it is larger than {MAX_SIDECAR_BYTES // 10**6} MB")
+        return file.read()
+
+
+def _with_sidecar(facts: Facts, path: str) -> tuple[Facts, Stamp | None]:
+    if extension(path) == "xmp":
+        found = exiv.parse_xmp(read_sidecar(path))
+        return _with_tags(facts, found), tags.sidecar_stamp(found)
+    said = takeout.parse(read_sidecar(path))
+    return replace(
+        facts,
+        position=facts.position or said.position,
+        keywords=tuple(dict.fromkeys([*facts.keywords, *map(readable, said.people)])),
+        caption=readable(said.caption) or facts.caption,
+        favourite=said.favourite or facts.favourite,
+        album=readable(said.album) or facts.album,
+    ), said.taken
+
+
+def read_facts(entry: Entry) -> Facts:
+    """Never fails for a bad file: `problem` says what was wrong, beside whatever could be read."""
+    facts, stamps = from_path(entry), list[Stamp]()
+    by_path = facts.taken
+    try:
+        if not entry.status.in_cloud:
+            facts, stamps = _read_content(entry, facts)
+    except OSError as error:
+        facts = replace(facts, problem=f"the file cannot be read: {error.strerror}")
+    for path in reversed(entry.sidecars):  # the likeliest last, so that it wins
+        try:
+            facts, stamp = _with_sidecar(facts, path)
+        except (PhotoorgError, OSError) as error:
+            reason = f"{readable(os.path.basename(path))} was left out: {getattr(error, 'strerror', error)}"
+            facts, stamp = replace(facts, problem=facts.problem or reason), None
+        stamps[:0] = [stamp] if stamp else []
+    return replace(facts, taken=dates.best([*stamps, by_path]))

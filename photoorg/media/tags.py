@@ -1,0 +1,157 @@
+"""What EXIF, IPTC and XMP tags mean: which ones we read for each fact, and in what order."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from photoorg.geo import Position, valid_position
+from photoorg.media import dates
+from photoorg.media.exiv import Tags
+from photoorg.media.facts import Stamp
+
+OUR_BRANCH = "photoorg"  # of the keyword tree; see sidecar.py
+
+_XMP_DATES = ("Xmp.exif.DateTimeOriginal", "Xmp.photoshop.DateCreated")
+_DATES = (  # the date, and the tag that holds its offset
+    ("Exif.Photo.DateTimeOriginal", "Exif.Photo.OffsetTimeOriginal"),
+    ("Exif.Image.DateTimeOriginal", "Exif.Photo.OffsetTimeOriginal"),
+    *((key, "") for key in _XMP_DATES),
+    ("Exif.Photo.DateTimeDigitized", "Exif.Photo.OffsetTimeDigitized"),
+    ("Xmp.xmp.CreateDate", ""),
+)
+_GPS = tuple(f"Exif.GPSInfo.GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref"))
+_TREES = (("Xmp.digiKam.TagsList", "/"), ("Xmp.lr.hierarchicalSubject", "|"), ("Xmp.MicrosoftPhoto.LastKeywordXMP", "/"))
+_NOT_KEYWORDS = (OUR_BRANCH, "darktable", "_Digikam_Internal_Tags_")
+_FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*:PersonDisplayName)")
+_CAPTIONS = (
+    *("Xmp.dc.description", "Iptc.Application2.Caption", "Exif.Image.ImageDescription"),
+    *("Xmp.dc.title", "Exif.Image.XPTitle", "Exif.Image.XPComment"),
+)
+_CAMERA_CAPTION = re.compile(
+    r".*digital (still )?camera|sony dsc|default|dcim[\\/].*|exif_jpeg_\w+|dav|cof|mde|sdr|rbt|hdr|rpt|ptr|oznor\w*"
+    r"|<?samsung.*|<kenox.*|picture|lavc.*|created with gimp|lead technologies.*|\W*",
+    re.IGNORECASE,
+)
+_PLACES = ("Xmp.iptc.Location", "Xmp.photoshop.City", "Xmp.photoshop.State", "Xmp.photoshop.Country")
+_IPTC_PLACES = tuple(f"Iptc.Application2.{n}" for n in ("SubLocation", "City", "ProvinceState", "CountryName"))
+_EXPOSURE = (
+    ("Exif.Photo.FocalLength", lambda mm: f"{mm:.3g} mm"),
+    ("Exif.Photo.FNumber", lambda stop: f"f/{stop:.2g}"),
+    ("Exif.Photo.ExposureTime", lambda s: f"1/{1 / s:.0f} s" if s < 0.4 else f"{s:.3g} s"),
+    ("Exif.Photo.ISOSpeedRatings", lambda iso: f"ISO {iso:.0f}"),
+)
+_OTHERS = (
+    *("Exif.Image.Make", "Exif.Image.Model", "Exif.Image.Orientation", "Exif.Image.DateTime", "Exif.Image.Rating"),
+    *("Exif.Image.XPKeywords", "Exif.Photo.UserComment", "Exif.GPSInfo.GPSStatus"),
+)
+EXIF_KEYS = tuple(
+    key
+    for key in dict.fromkeys((*sum(_DATES, ()), *_GPS, *_CAPTIONS, *(key for key, _ in _EXPOSURE), *_OTHERS))
+    if key.startswith("Exif.")
+)
+
+
+def first(tags: Tags, *keys: str) -> str:
+    for key in keys:
+        if (values := tags.get(key)) and values[0].strip():
+            return values[0].strip()
+    return ""
+
+
+def _numbers(text: str) -> list[float]:
+    """Of "48/1 51/1 0/0" or "50,12.3456N". Some phones write 0/0 for zero."""
+    found = re.findall(r"(\d+(?:\.\d+)?)(?:/(\d+))?", text)
+    return [float(top) / float(bottom or 1) if float(bottom or 1) else 0.0 for top, bottom in found]
+
+
+def stamps(tags: Tags) -> Iterator[Stamp]:
+    """A file's own dates, the best first."""
+    for key, offset_key in _DATES:
+        if key in tags and (stamp := dates.from_tag(first(tags, key), "exif")):
+            offset = dates.parse_offset(first(tags, offset_key))
+            yield stamp if offset is None else stamp._replace(offset=offset)
+    iptc = f"{first(tags, 'Iptc.Application2.DateCreated')} {first(tags, 'Iptc.Application2.TimeCreated')}"
+    if stamp := dates.from_tag(iptc.strip(), "exif"):
+        yield stamp._replace(offset=stamp.offset or None)  # exiv2 shows a missing offset as +00:00
+    if camera(tags) and (stamp := dates.from_tag(first(tags, "Exif.Image.DateTime"), "edited")):
+        yield stamp
+
+
+def sidecar_stamp(tags: Tags) -> Stamp | None:
+    return dates.from_tag(first(tags, *_XMP_DATES), "sidecar")
+
+
+def position(tags: Tags) -> Position | None:
+    def degrees(text: str) -> float | None:
+        parts = _numbers(text)[:3]
+        sign = -1 if re.search(r"^-|[SW]", text, re.IGNORECASE) else 1
+        return sign * sum(part / 60**n for n, part in enumerate(parts)) if parts else None
+
+    lat, lat_side, lon, lon_side = (first(tags, key) for key in _GPS)
+    is_void = first(tags, "Exif.GPSInfo.GPSStatus") == "V" and not lat_side
+    return (None if is_void else valid_position(degrees(lat + lat_side), degrees(lon + lon_side))) or valid_position(
+        degrees(first(tags, "Xmp.exif.GPSLatitude")), degrees(first(tags, "Xmp.exif.GPSLongitude"))
+    )
+
+
+def orientation(tags: Tags) -> int:
+    value = first(tags, "Exif.Image.Orientation")
+    return int(value) if len(value) == 1 and value in "12345678" else 1
+
+
+def camera_name(make: str, model: str) -> str:
+    brand = make.split()[0] if make.strip() else ""
+    return model if brand.lower() in model.lower() else f"{brand} {model}".strip()
+
+
+def camera(tags: Tags) -> str:
+    return camera_name(first(tags, "Exif.Image.Make"), first(tags, "Exif.Image.Model"))
+
+
+def exposure(tags: Tags) -> str:
+    values = ((show, _numbers(first(tags, key))) for key, show in _EXPOSURE if key in tags)
+    return "  ".join(show(value[0]) for show, value in values if value and value[0])
+
+
+def keywords(tags: Tags) -> list[str]:
+    """Flat keywords, the leaves of keyword trees, and people's names; not what we ourselves added to a sidecar."""
+    # Programs that write XMP copy it into IPTC, often in the wrong encoding.
+    found = list(tags.get("Xmp.dc.subject") or tags.get("Iptc.Application2.Keywords") or ())
+    found += first(tags, "Exif.Image.XPKeywords").split(";") + tags.get("Xmp.iptcExt.PersonInImage", [])
+    for key, separator in _TREES:
+        paths = (path.split(separator) for path in tags.get(key, ()) if path not in found)
+        found += [path[-1] for path in paths if path[0] not in _NOT_KEYWORDS]
+    found += [values[0] for key, values in tags.items() if "Region" in key and _FACE_NAME.fullmatch(key)]
+    ours = {"", *tags.get("Xmp.photoorg.Added", ())}
+    return [word.strip() for word in found if word.strip() not in ours]
+
+
+def caption(tags: Tags) -> str:
+    texts = (first(tags, key) for key in _CAPTIONS if key in tags)
+    return next((text for text in texts if not _CAMERA_CAPTION.fullmatch(text)), "")
+
+
+def rating(tags: Tags) -> int:
+    value = first(tags, "Xmp.xmp.Rating", "Exif.Image.Rating")
+    return int(value[0]) if re.fullmatch(r"[1-5](\.0*)?", value) else 0
+
+
+def place(tags: Tags) -> str:
+    """Place names that another program's user typed."""
+    if "Xmp.photoorg.Corrections" in tags:
+        return ""  # these are ours
+    return ", ".join(filter(None, (first(tags, *keys) for keys in zip(_PLACES, _IPTC_PLACES, strict=True))))
+
+
+def is_screenshot(tags: Tags) -> bool:
+    return first(tags, "Exif.Photo.UserComment", "Xmp.exif.UserComment").endswith("Screenshot")
+
+
+def corrections(tags: Tags) -> dict[str, Any]:
+    """The user's own word, where sidecar.py put it."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(found := json.loads(first(tags, "Xmp.photoorg.Corrections") or "null"), dict):
+            return found
+    return {}

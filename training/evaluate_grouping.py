@@ -1,0 +1,58 @@
+"""Our grouping beside the plain methods, on streams of times and positions with their owners' albums."""
+
+import csv
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from photoorg.clock import DAY, HOUR, day_of, to_clock
+from photoorg.events.clustering import constrained_clusters, mean_shift
+from photoorg.events.grouping import Shots, group_events
+from photoorg.events.trips import find_trips
+from photoorg.geo import to_points
+from training.measures import b_cubed, local_consistency_error, partitioning_error_cost, rand_index
+
+PLAIN_SECONDS, PLAIN_KM = 6 * HOUR, 20
+
+
+def read_stream(path: Path) -> tuple[Shots, np.ndarray]:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = sorted(csv.DictReader(file), key=lambda row: row["taken"])
+    clocks = np.array([to_clock(datetime.fromisoformat(row["taken"])) for row in rows])
+    points = to_points(*([float(row[axis] or "nan") for row in rows] for axis in ("lat", "lon")))
+    return Shots(clocks, clocks, points, 0 * clocks, 0 * clocks), np.array([row["event"] for row in rows])
+
+
+def with_trips(shots: Shots) -> np.ndarray:
+    events = group_events(shots)
+    members = sorted((np.flatnonzero(events == event) for event in np.unique(events)), key=lambda rows: rows[0])
+    fixes = [[row for row in rows if not np.isnan(shots.points[row, 0])] or rows for rows in members]
+    starts, ends = (np.array([shots.clocks[rows[end]] for rows in members]) for end in (0, -1))
+    centres = np.array([shots.points[rows[len(rows) // 2]] for rows in fixes])
+    trips = find_trips(starts, ends, np.array([len(rows) for rows in members]), centres).numbers
+    for rows, trip in zip(members, trips, strict=True):
+        events[rows] = -trip if trip else events[rows]
+    return events
+
+
+METHODS = {
+    "photoorg, events": lambda shots: [group_events(shots)],
+    "photoorg, events or trips, whichever fits the owner": lambda shots: [group_events(shots), with_trips(shots)],
+    "The paper's clustering alone (6 h, 20 km)": lambda shots: [
+        constrained_clusters(shots.instants, shots.points, PLAIN_SECONDS, PLAIN_KM)
+    ],
+    "Mean shift on time (6 h)": lambda shots: [mean_shift(shots.instants[:, None] / PLAIN_SECONDS)],
+    "One event a day (Shotwell)": lambda shots: [day_of(shots.clocks)],
+    "A 36-hour gap (LibrePhotos)": lambda shots: [np.cumsum(np.diff(shots.clocks, prepend=0) > 1.5 * DAY)],
+}
+
+
+def table(folder: Path) -> list[list]:
+    streams = [read_stream(path) for path in sorted(folder.glob("*.csv"))]
+    rows = [["Method", "B-cubed F", "PRI", "LCE", "PEC"]]
+    for name, method in METHODS.items():
+        best = [(truth, max(method(shots), key=lambda groups: b_cubed(truth, groups))) for shots, truth in streams]
+        measures = b_cubed, rand_index, local_consistency_error, partitioning_error_cost
+        rows.append([name, *(float(np.mean([measure(*pair) for pair in best])) for measure in measures)])
+    return rows

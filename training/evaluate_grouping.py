@@ -1,16 +1,20 @@
 """Our grouping beside the plain methods, on streams of times and positions with their owners' albums."""
 
 import csv
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from photoorg.clock import DAY, HOUR, day_of, to_clock
 from photoorg.events.clustering import constrained_clusters, mean_shift
 from photoorg.events.grouping import Shots, group_events
 from photoorg.events.trips import find_trips
-from photoorg.geo import to_points
+from photoorg.geo import to_points, to_positions
+from photoorg.places.gazetteer import Gazetteer
+from photoorg.places.towns import towns_file
 from training.measures import b_cubed, local_consistency_error, partitioning_error_cost, rand_index
 
 PLAIN_SECONDS, PLAIN_KM = 6 * HOUR, 20
@@ -28,9 +32,13 @@ def with_trips(shots: Shots) -> np.ndarray:
     events = group_events(shots)
     members = sorted((np.flatnonzero(events == event) for event in np.unique(events)), key=lambda rows: rows[0])
     fixes = [[row for row in rows if not np.isnan(shots.points[row, 0])] or rows for rows in members]
-    starts, ends = (np.array([shots.clocks[rows[end]] for rows in members]) for end in (0, -1))
+    starts, sizes = np.array([(shots.clocks[rows[0]], len(rows)) for rows in members]).T
     centres = np.array([shots.points[rows[len(rows) // 2]] for rows in fixes])
-    trips = find_trips(starts, ends, np.array([len(rows) for rows in members]), centres).numbers
+    with closing(Gazetteer(towns_file(user_cache_path("photoorg")), Path("no-landmarks"))) as gazetteer:
+        spots = zip(*to_positions(centres), strict=True)
+        places = [None if np.isnan(lat) else gazetteer.name((lat, lon)) for lat, lon in spots]
+    countries = np.array([int(place.area.country_code, 36) if place else 0 for place in places])
+    trips = find_trips(starts, sizes, centres, countries).numbers
     for rows, trip in zip(members, trips, strict=True):
         events[rows] = -trip if trip else events[rows]
     return events

@@ -19,6 +19,7 @@ NIGHT_GAP = 4 * HOUR  # no event spans a gap this long across 04:00, so days can
 _PIECE_SECONDS, _PIECE_KM = 15 * MINUTE, 1.852  # the paper's units: a quarter hour, a minute of arc
 _BREAK, _LONG_BREAK, _DAY_BREAK = 50 * MINUTE, 3.5 * HOUR, 11 * HOUR
 _SAME_AREA_KM, _WALKING_KMH, _DRIVING_KMH, _FLYING_KMH = 4, 5, 160, 1000
+_FAR_KM = 400
 _OPEN_GROUPS = 4  # how many parties in different places are followed at once
 
 Point = tuple[float, ...]
@@ -83,14 +84,14 @@ def _same_event(a: _Group, b: _Group) -> bool:
     if _is_elsewhere(a, b) or gap > _DAY_BREAK:
         return False
     if b.first_day > a.last_day:
-        return gap < 2 * HOUR and a.end - a.start < 20 * HOUR
+        return gap < 3 * HOUR and a.end - a.start < 20 * HOUR
     if km > 15 and b.start < a.end:
         return False
     if a.is_outing and b.is_outing:
         return gap < _LONG_BREAK and (km < _SAME_AREA_KM or (speed < _WALKING_KMH and km < 15))
     if a.is_outing or b.is_outing:
         return gap < _LONG_BREAK or (gap < 2 * _LONG_BREAK and km < 30)
-    return True
+    return km < _FAR_KM
 
 
 def _join(groups: list[_Group], belongs: Callable[[_Group, _Group], bool]) -> list[_Group]:

@@ -13,7 +13,8 @@ _HOME_AREA_KM = 20
 _MONTH = 30 * DAY
 _HOME_WINDOW, _HOME_MONTHS = 6, 3  # home has photos in three months or more, of the six on either side
 _CANDIDATES = 40
-_TRIP_GAP_DAYS, _BUSY_GAP_DAYS, _BUSY_PHOTOS = 4, 2, 3
+_TRIP_GAP_DAYS, _BUSY_GAP_DAYS, _BUSY_PHOTOS = 4, 2, 4
+_FLIGHT_KM = 500
 _LONGEST_BUSY_RUN = 30
 
 
@@ -48,49 +49,60 @@ def _homes(starts: Ints, points: Floats) -> tuple[Floats, Floats]:
     return areas, houses
 
 
-def find_trips(starts: Ints, ends: Ints, sizes: Ints, points: Floats) -> Trips:
-    """For events in order of their starts (clock times), with their centres or NaN.
+def _busy(days: Ints, sizes: Ints) -> Mask:
+    """Whether each event's day stands out: somebody who takes ten photos every day is not always on holiday."""
+    per_day = np.bincount(days - days[0], sizes)
+    everyday = np.percentile(per_day, 75) if len(per_day) > 60 else 0
+    is_busy: Mask = per_day[days - days[0]] > 1.5 * everyday
+    return is_busy
 
-    A trip is a run of events away from home that takes in more than one day. Where an event's position or
-    the home is not known, a busy day right after another carries the run on.
+
+def _runs(days: list[int], from_home: Floats, is_located: Mask, is_busy: Mask) -> list[list[int]]:
+    """Events that follow each other away from home or, where that is not known, on busy days."""
+    away_days = {days[n] for n in np.flatnonzero(from_home > AWAY_KM)}
+    runs: list[list[int]] = []
+    is_open, last_away = False, -np.inf
+    for n, (day, km) in enumerate(zip(days, from_home.tolist(), strict=True)):
+        if km <= AWAY_KM:
+            # Someone who stayed behind does not end the trip, if it is seen to go on today or tomorrow.
+            is_open = is_open and (day in away_days or (day + 1 in away_days and day == last_away))
+            continue
+        gap, is_on_trip = day - days[runs[-1][-1]] if is_open else np.inf, day - last_away <= _BUSY_GAP_DAYS
+        is_away = km > AWAY_KM
+        if gap <= (_TRIP_GAP_DAYS if is_located[n] else _BUSY_GAP_DAYS) and (is_away or is_busy[n] or is_on_trip):
+            runs[-1].append(n)
+        elif is_away or is_busy[n]:
+            runs.append([n])
+            is_open = True
+        last_away = day if is_away else last_away
+    return runs
+
+
+def _legs(run: list[int], days: Ints, points: Floats, countries: Ints) -> list[list[int]]:
+    """A flight to another country, between two stays of some days, starts another trip."""
+    located = [n for n in run if countries[n]]
+    hops = zip(located, located[1:], km_between(points[located[:-1]], points[located[1:]]).tolist(), strict=False)
+    cuts = [0]
+    for before, after, km in hops:
+        is_flight = km > _FLIGHT_KM and countries[before] != countries[after]
+        if is_flight and min(days[before] - days[run[cuts[-1]]], days[run[-1]] - days[after]) >= 2:
+            cuts.append(run.index(after))
+    return [run[low:high] for low, high in zip(cuts, [*cuts[1:], len(run)], strict=True)]
+
+
+def find_trips(starts: Ints, sizes: Ints, points: Floats, countries: Ints) -> Trips:
+    """For one event or more in order of their starts (clock times), with their centres or NaN, and countries or 0.
+
+    A trip is a run of events away from home that takes in more than one day.
     """
     areas, houses = _homes(starts, points)
     from_home = np.fmin.reduce(km_between(areas, points[:, None]), axis=1)
     at_home = np.fmin.reduce(km_between(houses, points[:, None]), axis=1) < AT_HOME_KM
-    days, last_days = day_of(starts), day_of(ends)
-    _, day_index = np.unique(days, return_inverse=True)
-    day_sizes = np.bincount(day_index, sizes)[day_index]
-    # Somebody who takes ten photos every day is not always on holiday.
-    is_busy = day_sizes >= max(_BUSY_PHOTOS, 1.5 * _everyday_size(days, sizes))
-    is_away = (from_home > AWAY_KM) | (np.isnan(from_home) & ~np.isnan(points[:, 0]))
-    is_home = from_home <= AWAY_KM
-    away_days = set(days[from_home > AWAY_KM].tolist())
-
-    runs: list[list[int]] = []
-    is_open, last_away = False, -np.inf
-    for n, day in enumerate(days.tolist()):
-        if is_home[n]:
-            # Someone who stayed behind does not end the trip: it is seen to go on today or tomorrow.
-            is_open = is_open and (day in away_days or (day + 1 in away_days and day == last_away))
-            continue
-        gap = day - last_days[runs[-1][-1]] if is_open else np.inf
-        on_trip = day - last_away <= _TRIP_GAP_DAYS
-        if gap <= (_TRIP_GAP_DAYS if is_away[n] and on_trip else _BUSY_GAP_DAYS) and (is_away[n] or is_busy[n] or on_trip):
-            runs[-1].append(n)
-        elif is_away[n] or is_busy[n]:
-            runs.append([n])
-            is_open = True
-        if is_away[n]:
-            last_away = day
-
-    numbers = np.zeros(len(starts), int)
-    for number, run in enumerate(runs, 1):
-        length = days[run[-1]] - days[run[0]]
-        if length > 0 and (length <= _LONGEST_BUSY_RUN or (from_home[run] > AWAY_KM).any()):
-            numbers[run] = number
+    days, numbers = day_of(starts), np.zeros(len(starts), int)
+    runs = _runs(days.tolist(), from_home, ~np.isnan(points[:, 0]), _busy(days, sizes))
+    legs = (leg for run in runs if days[run[-1]] > days[run[0]] for leg in _legs(run, days, points, countries))
+    for number, leg in enumerate(legs, 1):
+        is_likely = sizes[leg].sum() >= _BUSY_PHOTOS and days[leg[-1]] - days[leg[0]] <= _LONGEST_BUSY_RUN
+        if is_likely or (from_home[leg] > AWAY_KM).any():
+            numbers[leg] = number
     return Trips(numbers, at_home)
-
-
-def _everyday_size(days: Ints, sizes: Ints) -> float:
-    """Photos on a middling day, counting the days with none."""
-    return float(np.median(np.bincount(days - days[0], sizes))) if len(days) and days[-1] - days[0] > 60 else 0.0

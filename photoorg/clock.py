@@ -71,3 +71,12 @@ def dates_text(start: int, end: int, precision: Precision = Precision.SECOND) ->
     if first.month != last.month:
         return f"{first.day} {MONTHS[first.month - 1]} - {last.day} {month(last)}"
     return f"{first.day}-{last.day} {month(last)}"
+
+
+def easter(year: int) -> date:
+    """Easter Sunday in the western calendar, by the anonymous Gregorian rule."""
+    golden, (century, within) = year % 19, divmod(year, 100)
+    moon = (19 * golden + century - century // 4 - (8 * century + 13) // 25 + 15) % 30
+    to_sunday = (32 + 2 * (century % 4) + 2 * (within // 4) - moon - within % 4) % 7
+    late = (golden + 11 * moon + 22 * to_sunday) // 451
+    return date(year, 3, 22) + timedelta(days=moon + to_sunday - 7 * late)

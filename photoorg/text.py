@@ -45,3 +45,7 @@ def terms(text: str) -> list[str]:
 def readable(text: str) -> str:
     """Text that any encoding accepts: bytes of a file name that are not UTF-8 become replacement marks."""
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

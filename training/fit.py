@@ -50,7 +50,7 @@ def scene_prompts(everyday: list[str]) -> Detector:
 
     settings = framed([p for s in scenes if s.is_setting for p in s.prompts] + document["other_settings"])
     settings |= set(document["other_views"])
-    things = {*everyday, *(p for p in settings if p.startswith(("a photo", "people")))}
+    things = {"a photo", *everyday, *(p for p in settings if p.startswith(("a photo", "people")))}
     sides = {}
     for scene in scenes:
         if scene.is_setting:
@@ -123,7 +123,7 @@ def main(data: Path) -> None:
     arrays |= {
         "compatibility": compatibility(scenes, event_vectors, event_names),
         "centre": np.vstack([scene_vectors[in_colour][::3], event_vectors]).mean(0),
-        "everyday": embed_texts(everyday),
+        "everyday": embed_texts([f"a photo of {thing}" for thing in everyday]),
         "charm": embed_texts(GOOD).mean(0) - embed_texts(DULL).mean(0),
     }
     small = {key: np.asarray(value) for key, value in arrays.items()}

@@ -57,7 +57,9 @@ def _attach(clusters: Ints, instants: Ints, known: Mask, waiting: Mask, limit: f
         clusters[np.flatnonzero(waiting)[is_close]] = clusters[known][closest[is_close]]
 
 
-def constrained_clusters(instants: Ints, points: Floats, seconds: float, km: float, cameras: Ints | None = None) -> Ints:
+def constrained_clusters(
+    instants: Ints, points: Floats, seconds: float, km: float, cameras: Ints | None = None
+) -> Ints:
     """Cluster numbers for photos in time order; `points` is NaN where GPS is missing.
 
     With `cameras`, which the paper does not use, a photo without GPS first follows its own camera.

@@ -100,7 +100,9 @@ def _join(groups: list[_Group], belongs: Callable[[_Group, _Group], bool]) -> li
         hosts = [host for host in joined[-_OPEN_GROUPS:] if group.start - host.end <= _DAY_BREAK]
         # A group goes on from the latest one that could be the same people, never from one before that.
         hosts = [host for host in hosts if not _is_elsewhere(host, group)]
-        host = max(hosts, key=lambda h: (h.camera == group.camera and group.start - h.end < _BREAK, h.end), default=None)
+        host = max(
+            hosts, key=lambda h: (h.camera == group.camera and group.start - h.end < _BREAK, h.end), default=None
+        )
         if host and belongs(host, group):
             host.absorb(group)
         else:
@@ -119,7 +121,9 @@ def _pieces(shots: Shots, members: Ints) -> tuple[list[_Group], Ints]:
     for low, high in zip(bounds, bounds[1:], strict=False):
         rows = order[low:high].tolist()
         first, last, fixes = rows[0], rows[-1], [row for row in rows if located[row]]
-        first_fix, last_fix = ((times[row], tuple(points[row])) for row in (fixes[0], fixes[-1])) if fixes else (None, None)
+        first_fix, last_fix = (
+            ((times[row], tuple(points[row])) for row in (fixes[0], fixes[-1])) if fixes else (None, None)
+        )
         span = times[first], times[last], days[first], days[last]
         groups.append(_Group([int(clusters[first])], len(rows), *span, first_fix, last_fix, int(cameras[last])))
     return sorted(groups, key=lambda group: group.start), clusters

@@ -13,7 +13,7 @@ _HOME_AREA_KM = 20
 _MONTH = 30 * DAY
 _HOME_WINDOW, _HOME_MONTHS = 6, 3  # home has photos in three months or more, of the six on either side
 _CANDIDATES = 40
-_TRIP_GAP_DAYS, _BUSY_GAP_DAYS, _BUSY_PHOTOS = 4, 2, 4
+_TRIP_GAP_DAYS, _BUSY_GAP_DAYS, _BUSY_PHOTOS = 4, 3, 4
 _FLIGHT_KM = 500
 _LONGEST_BUSY_RUN = 30
 

@@ -70,7 +70,9 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
     """`without` leaves out terms, to measure them: "closeness", "compatibility" or "context"."""
     model, count = fitted(), len(photos.vectors)
     own = sorted({id for said in photos.scenes_said.values() for id in said})
-    scene_ids, scene = lessons.apply("scene", model.scenes.ids, model.scenes.logits(photos.vectors), photos.vectors, own)
+    scene_ids, scene = lessons.apply(
+        "scene", model.scenes.ids, model.scenes.logits(photos.vectors), photos.vectors, own
+    )
     kinds = [vocabulary.scene(id) for id in scene_ids]
     is_setting = np.array([kind.is_setting for kind in kinds])
     # A flower or a receipt that fills the frame leaves no setting to see.
@@ -123,4 +125,6 @@ def _weight(size: float) -> float:
 
 def _same_category(ids: list[str], odds: Floats, best: int) -> float:
     category = vocabulary.event_label(ids[best]).category
-    return sum(p for id, p in zip(ids, odds, strict=True) if category and vocabulary.event_label(id).category == category)
+    return sum(
+        p for id, p in zip(ids, odds, strict=True) if category and vocabulary.event_label(id).category == category
+    )

@@ -124,7 +124,9 @@ class Lessons:
             columns = np.array([every.index(id) for id in taught])
             verdicts, before = self.verdicts(vectors, [f"{kind}:{id}" for id in taught]), result[:, columns]
             raised = np.where(columns < len(ids), np.minimum(before + np.minimum(verdicts, _LIFT), LIMIT), verdicts)
-            result[:, columns] = np.where(verdicts > 0, raised, np.where(verdicts < 0, np.minimum(before, verdicts - 2), before))
+            result[:, columns] = np.where(
+                verdicts > 0, raised, np.where(verdicts < 0, np.minimum(before, verdicts - 2), before)
+            )
         return every, result
 
     def to_bytes(self) -> bytes:

@@ -30,6 +30,7 @@ class Scene(Label):
 class EventLabel(Label):
     title: str = ""
     category: str | None = None
+    in_town: bool = False
     share: float = 0.3
     likely: list[str] = field(default_factory=list)
     unlikely: list[str] = field(default_factory=list)
@@ -68,3 +69,15 @@ def scene(id: str) -> Scene:
 
 def event_label(id: str) -> EventLabel:
     return event_labels().get(id) or EventLabel(id, id)
+
+
+def scene_names(id: str) -> list[str]:
+    """Every name that it goes by, the shown one first."""
+    return [scene(id).name, id, *scene(id).synonyms]
+
+
+def event_names(id: str) -> list[str]:
+    """Its names, and its category's."""
+    label = event_label(id)
+    category = event_names(label.category) if label.category and label.category != id else []
+    return [label.name, id, *label.synonyms, *category]

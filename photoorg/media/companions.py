@@ -45,7 +45,9 @@ def are_companions(name_a: str, a: Facts, name_b: str, b: Facts) -> bool:
     """For two files of one family name. Sharing a name is never enough: cameras reuse them."""
     if a.live_id and a.live_id == b.live_id:
         return True
-    if not same_shot(a, b) or any(f.medium == "video" != g.medium and f.seconds > _LIVE_SECONDS for f, g in [(a, b), (b, a)]):
+    if not same_shot(a, b) or any(
+        f.medium == "video" != g.medium and f.seconds > _LIVE_SECONDS for f, g in [(a, b), (b, a)]
+    ):
         return False
     if is_edited(name_a) != is_edited(name_b) and a.medium == b.medium:
         return a.screenshot == b.screenshot

@@ -62,7 +62,8 @@ def _stamp(parts: dict[str, str | None], source: str) -> Stamp | None:
     if name := parts.get("month"):
         parts["mo"] = str([month[:3].lower() for month in MONTHS].index(name[:3].lower()) + 1)
     year, month, day, hour, minute, second = (
-        int(parts.get(key) or default) for key, default in zip("y mo d h mi s".split(), (0, 1, 1, 12, 0, 0), strict=True)
+        int(parts.get(key) or default)
+        for key, default in zip("y mo d h mi s".split(), (0, 1, 1, 12, 0, 0), strict=True)
     )
     if half := parts.get("half"):
         hour = hour % 12 + 12 * (half.lower() == "p")
@@ -71,7 +72,11 @@ def _stamp(parts: dict[str, str | None], source: str) -> Stamp | None:
     except ValueError:
         return None
     precision = Precision(sum(not parts.get(key) for key in ("h", "d", "mo")))
-    unset = precision == Precision.SECOND and ((year, month, day) in _EPOCH_DAYS or moment in _DEFAULTS)
+    unset = (
+        source != "user"
+        and precision == Precision.SECOND
+        and ((year, month, day) in _EPOCH_DAYS or moment in _DEFAULTS)
+    )
     if unset or year < _FIRST_PHOTOGRAPH or to_clock(moment) > time.time() + 366 * DAY:
         return None
     zone = parts.get("zone") or ""

@@ -39,7 +39,8 @@ class Facts:
     live_id: str = ""  # shared by a Live Photo's still and clip
     screenshot: bool = False
     drawn: bool = False  # a PNG or GIF from no camera
-    stub: bool = False  # a cloud placeholder, known by its name alone
+    stub: bool = False  # known by its name alone: a cloud placeholder, or a file with no picture to be had
+    retry: bool = False  # it could not be opened, which may pass without the file changing
     keywords: tuple[str, ...] = ()
     caption: str = ""
     rating: int = 0

@@ -146,7 +146,7 @@ def read_facts(entry: Entry) -> Facts:
         if not entry.status.in_cloud:
             facts, stamps = _read_content(entry, facts)
     except OSError as error:
-        facts = replace(facts, problem=f"the file cannot be read: {error.strerror}")
+        facts = replace(facts, problem=f"the file cannot be read: {error.strerror}", retry=True)
     for path in reversed(entry.sidecars):  # the likeliest last, so that it wins
         try:
             facts, stamp = _with_sidecar(facts, path)

@@ -19,12 +19,6 @@ class Thumbnailed(NamedTuple):
     retry: bool = False  # the file was out of reach, which may pass
 
 
-class Bitmap(NamedTuple):
-    rgb: bytes
-    width: int
-    height: int
-
-
 def make_thumbnail(job: tuple[str, Path]) -> Thumbnailed:
     """A bad photo is a result; a thumbnail that cannot be written (a full disk) is an OSError."""
     source, target = job
@@ -49,11 +43,10 @@ def square_rgb(thumbnail: Path, side: int) -> bytes:
         return image.resize((side, side), Image.Resampling.BICUBIC).tobytes()
 
 
-def bitmap(job: tuple[str, int]) -> Bitmap:
-    """The photo with its long side about so many pixels, or as it is if smaller."""
-    source, long = job
+def bitmap(source: str, long: int) -> tuple[bytes, int, int]:
+    """RGB bytes, width and height, with the long side about so many pixels, or as it is if smaller."""
     image = decode(source, Box(long, long)).image
-    return Bitmap(image.tobytes(), *image.size)
+    return image.tobytes(), *image.size
 
 
 def save_copy(source: str, target: Path, long: int | None, turn: int, xmp: bytes, exif: dict[int, str]) -> None:

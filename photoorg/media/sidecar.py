@@ -50,7 +50,9 @@ def _keyword_changes(old: exiv.Tags, new: Description) -> exiv.Tags:
     changes = {"Xmp.dc.subject": flat + added, "Xmp.photoorg.Added": added}
     for key, separator in ("Xmp.digiKam.TagsList", "/"), ("Xmp.lr.hierarchicalSubject", "|"):
         paths = [path.split(separator) for path in old.get(key, ())]
-        paths = [p for p in paths if p[0] != tags.OUR_BRANCH and not {p[-1], separator.join(p)} & {*new.removed_keywords}]
+        paths = [
+            p for p in paths if p[0] != tags.OUR_BRANCH and not {p[-1], separator.join(p)} & {*new.removed_keywords}
+        ]
         present = {part for path in paths for part in path}
         paths += [[word] for word in flat if word not in present]
         paths += [[tags.OUR_BRANCH, branch, name.replace(separator, "-")] for branch, name in new.labels]

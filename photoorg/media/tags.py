@@ -22,7 +22,11 @@ _DATES = (  # the date, and the tag that holds its offset
     ("Xmp.xmp.CreateDate", ""),
 )
 _GPS = tuple(f"Exif.GPSInfo.GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref"))
-_TREES = (("Xmp.digiKam.TagsList", "/"), ("Xmp.lr.hierarchicalSubject", "|"), ("Xmp.MicrosoftPhoto.LastKeywordXMP", "/"))
+_TREES = (
+    ("Xmp.digiKam.TagsList", "/"),
+    ("Xmp.lr.hierarchicalSubject", "|"),
+    ("Xmp.MicrosoftPhoto.LastKeywordXMP", "/"),
+)
 _NOT_KEYWORDS = (OUR_BRANCH, "darktable", "_Digikam_Internal_Tags_")
 _FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*:PersonDisplayName)")
 _CAPTIONS = (

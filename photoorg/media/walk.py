@@ -62,7 +62,9 @@ class Listing:
     @property
     def version(self) -> int:
         """Equal while nothing in the folder changes, so that a rescan compares one number a folder."""
-        return _digest([sorted((name, *status) for name, status in kind.items()) for kind in (self.media, self.sidecars)])
+        return _digest(
+            [sorted((name, *status) for name, status in kind.items()) for kind in (self.media, self.sidecars)]
+        )
 
     def entries(self) -> list[Entry]:
         by_name = {os.path.basename(path).lower(): path for path in self.sidecars}

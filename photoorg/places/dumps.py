@@ -47,7 +47,9 @@ def _rows(file: IO[bytes]) -> Rows:
                 raise PhotoorgError(f"line {number} is longer than {MAX_LINE:,} characters")
             if line.strip() and not line.startswith("#"):
                 # A spreadsheet quotes fields when it saves; the publishers never do.
-                is_quoted = '\t"' in line and len(fields := next(csv.reader([line], "excel-tab"))) == line.count("\t") + 1
+                is_quoted = (
+                    '\t"' in line and len(fields := next(csv.reader([line], "excel-tab"))) == line.count("\t") + 1
+                )
                 yield number, [field.strip() for field in (fields if is_quoted else line.split("\t"))]
 
 
@@ -59,7 +61,9 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
             yield file
         return
     with zipfile.ZipFile(path) as archive:
-        tables = [m for m in archive.infolist() if m.filename.lower().endswith(".txt") and not _DOCUMENTS.search(m.filename)]
+        tables = [
+            m for m in archive.infolist() if m.filename.lower().endswith(".txt") and not _DOCUMENTS.search(m.filename)
+        ]
         if not tables:
             raise PhotoorgError("the archive holds no .txt table")
         member = max(tables, key=lambda m: m.file_size)
@@ -100,11 +104,16 @@ def _gns(header: list[str], rows: Rows) -> Iterator[Feature]:
     records = ((n, {key: row[i] if 0 <= i < len(row) else "" for key, i in at.items()}) for n, row in rows)
     for _, group in itertools.groupby(records, lambda record: record[1]["id"]):
         (number, main), *others = sorted(
-            itertools.islice(group, 1000), key=lambda record: (*_GNS_NAME_ORDER, record[1]["type"]).index(record[1]["type"])
+            itertools.islice(group, 1000),
+            key=lambda record: (*_GNS_NAME_ORDER, record[1]["type"]).index(record[1]["type"]),
         )
         if main["code"] in kinds() and main["name"] and not main["ended"]:
             aliases = "\n".join(other["name"] for _, other in others)
-            where = *_position(number, main["lat"], main["lon"]), main["code"], iso.get(main["country"].split(",")[0], "")
+            where = (
+                *_position(number, main["lat"], main["lon"]),
+                main["code"],
+                iso.get(main["country"].split(",")[0], ""),
+            )
             yield Feature(main["name"], *where, fame=len(others), aliases=aliases)
 
 

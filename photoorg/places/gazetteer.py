@@ -33,7 +33,9 @@ class _Neighbourhood:
         found = [(store, *item) for store in stores for item in store.around(tile, ring) if item[1].code in kinds()]
         self.rows, self.features = [item[:2] for item in found], [item[2] for item in found]
         self.points = to_points([f.lat for f in self.features], [f.lon for f in self.features])
-        self.countries, self.zones = (np.array([getattr(f, key) for f in self.features], str) for key in ("country", "zone"))
+        self.countries, self.zones = (
+            np.array([getattr(f, key) for f in self.features], str) for key in ("country", "zone")
+        )
         self.radii = radius_km(np.array([f.population for f in self.features], float))
         self.is_village = np.array([f.code.startswith("PPL") for f in self.features], bool)
         fame = np.log1p(np.array([f.fame for f in self.features], float)) * ~self.is_village
@@ -149,7 +151,7 @@ class Gazetteer:
         town = self._towns.row(town_row) if town_row else Feature("", 0, 0, "", country)
         names = county or town.county, region or town.region, country_name(country)
         wider = (f for store in self._dumps for name in names if name for f in store.called(name, AREA_CODES))
-        aliases = [town.aliases, *country_aliases().get(country, ()), *(f.aliases for f in wider if f.country == country)]
+        aliases = [town.aliases, *(f.aliases for f in wider if f.country == country)]
         return Area(town.name, *names, country, "\n".join(filter(None, aliases)))
 
     def suggest(self, text: str, count: int = 8) -> list[Suggestion]:
@@ -157,7 +159,9 @@ class Gazetteer:
         name, _, within = (part.strip() for part in text.partition(","))
         if len(name) < 2:
             return []
-        found = [f for store in (self._towns, *self._dumps) for f in store.starting_with(name, 200 if within else count)]
+        found = [
+            f for store in (self._towns, *self._dumps) for f in store.starting_with(name, 200 if within else count)
+        ]
         if not any(f.name.casefold() == name.casefold() and f.fame > 20 for f in found):
             found += self._towns.also_called(name, 3)
 
@@ -180,4 +184,6 @@ def renamed(place: Place | None, name: str, kind: str) -> Place:
         return Place(name, kind)
     if name == place.name:
         return place._replace(near=False)
-    return Place(name, "town" if name == place.area.town else kind, place.area, nearby=f"{place.name}\n{place.nearby}".strip())
+    return Place(
+        name, "town" if name == place.area.town else kind, place.area, nearby=f"{place.name}\n{place.nearby}".strip()
+    )

@@ -25,7 +25,9 @@ class Place(NamedTuple):
     def text(self) -> str:
         """For people: "Buckingham Palace, London, United Kingdom"."""
         name = f"Near {self.name}" if self.near else self.name
-        return ", ".join([name, *(n for n in dict.fromkeys([self.area.town, self.area.country]) if n and n != self.name)])
+        return ", ".join(
+            [name, *(n for n in dict.fromkeys([self.area.town, self.area.country]) if n and n != self.name)]
+        )
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,9 @@ def write_store(path: Path, features: Iterable[Feature], tile_km: float) -> None
             db.executescript(
                 f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE features (tile, key, {_COLUMNS})"
             )
-            db.executemany(f"INSERT INTO features VALUES (?, ?{', ?' * len(Feature._fields)})", _rows(features, tile_km))
+            db.executemany(
+                f"INSERT INTO features VALUES (?, ?{', ?' * len(Feature._fields)})", _rows(features, tile_km)
+            )
             db.execute("CREATE TABLE about AS SELECT ? AS tile_km, count(*) AS size FROM features", (tile_km,))
             db.execute("CREATE TABLE countries AS SELECT DISTINCT country FROM features")
             db.executescript("CREATE INDEX by_tile ON features (tile); CREATE INDEX by_key ON features (key)")
@@ -110,4 +112,6 @@ class Store:
 
     def also_called(self, text: str, count: int) -> list[Feature]:
         lines = "char(10) || lower(aliases) || char(10)"
-        return self._select(f"fame > 5 AND instr({lines}, ?) ORDER BY population DESC LIMIT ?", f"\n{text.lower()}\n", count)
+        return self._select(
+            f"fame > 5 AND instr({lines}, ?) ORDER BY population DESC LIMIT ?", f"\n{text.lower()}\n", count
+        )

@@ -101,7 +101,9 @@ def _mark_districts(towns: list[Feature]) -> None:
         reach = km_between(points[low:high], points[at]) / radii[at]
         for n in np.flatnonzero((reach < _FARTHEST_DISTRICT) & (people[low:high] < people[at] / 2)):
             town = towns[low + n]
-            is_near = town.country == city.country and (town.region == city.region or not town.region or not city.region)
+            is_near = town.country == city.country and (
+                town.region == city.region or not town.region or not city.region
+            )
             if is_near and not town.city and is_district(town, city, reach[n]):
                 towns[low + n] = town._replace(city=at + 1)
 

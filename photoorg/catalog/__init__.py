@@ -1,0 +1,1 @@
+"""The catalog: SQLite, its migrations and backups, and the journal of corrections."""

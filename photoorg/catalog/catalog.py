@@ -1,0 +1,44 @@
+"""The catalog's tables, together."""
+
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+from photoorg.catalog import rows, tables
+from photoorg.catalog.database import Database
+from photoorg.catalog.said import Said
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.words import Words
+
+
+class Catalog:
+    def __init__(self, path: Path) -> None:
+        self.db = db = Database(path)
+        self.said = Said(db)
+        self.directories = tables.Directories(db, "directories", rows.DirectoryRow)
+        self.files = tables.Files(db, "files", rows.FileRow)
+        self.photos = tables.Photos(db, "photos", rows.PhotoRow)
+        self.events = tables.Events(db, "events", rows.EventRow)
+        self.trips = tables.Table(db, "trips", rows.TripRow)
+        self.areas = tables.Table(db, "areas", rows.AreaRow)
+        self.places = tables.Table(db, "places", rows.PlaceRow)
+        self.tags = tables.Tags(db)
+        self.words = Words(db)
+        self.todo = tables.Todo(db)
+        self._snapshot, self._updating = Snapshot(), threading.Lock()
+
+    def snapshot(self) -> Snapshot:
+        """Not for use inside a write transaction, which may yet be rolled back."""
+        with self._updating:
+            self._snapshot = self._snapshot.updated(self.db)
+            return self._snapshot
+
+    def path_of(self, file: rows.FileRow) -> str:
+        return os.fsdecode(os.path.join(self.directories[file.directory].path, file.name))
+
+    def recall(self, key: str) -> Any:
+        return self.db.value("SELECT value FROM meta WHERE key = ?", key)
+
+    def remember(self, key: str, value: Any) -> None:
+        self.db.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)

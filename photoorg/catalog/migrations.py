@@ -1,0 +1,52 @@
+"""The catalog's format, as numbered steps. A released step is never edited: a change is a new step at the end."""
+
+_FIRST = """
+-- What the user said. It cannot be rebuilt, and it always wins.
+CREATE TABLE said (subject, id, field, key, value NOT NULL, PRIMARY KEY (subject, id, field, key)) WITHOUT ROWID;
+CREATE INDEX said_by_field ON said (field);
+CREATE TABLE corrections (id INTEGER PRIMARY KEY, name NOT NULL, changes NOT NULL, undone NOT NULL);
+
+-- What files say, read again when they change. `files.photo` is what ties the user's word to content.
+CREATE TABLE directories (id INTEGER PRIMARY KEY, rev, path UNIQUE, device, inode, version, problem);
+CREATE TABLE files (id INTEGER PRIMARY KEY, rev, directory, name, family, version, fingerprint, photo, state, facts,
+    width, height, problem);
+CREATE INDEX files_by_family ON files (directory, family);
+CREATE INDEX files_by_fingerprint ON files (fingerprint);
+CREATE INDEX files_by_photo ON files (photo);
+
+-- What we inferred from those two. Rows are never deleted, so ids are never reused.
+CREATE TABLE photos (id INTEGER PRIMARY KEY, rev, state, file, directory, fingerprint, flags, rating, turn, width,
+    height, camera, clock, precision, time_source, stated_offset, floating, fix_lat, fix_lon, fix_source, pin, notes,
+    problem, utc_offset, instant, lat, lon, place, event, embedded, paperwork, stack);
+CREATE INDEX photos_by_rev ON photos (rev);
+CREATE INDEX photos_by_clock ON photos (clock);
+CREATE INDEX photos_by_event ON photos (event);
+CREATE INDEX photos_by_directory ON photos (directory, clock) WHERE state < 2 AND precision < 2;
+CREATE INDEX photos_with_problems ON photos (id) WHERE problem != '';
+CREATE INDEX photos_floating ON photos (clock) WHERE floating IS NOT NULL;
+CREATE TABLE events (id INTEGER PRIMARY KEY, rev, size, start, end, instant, precision, lat, lon, place, directory,
+    trip, at_home, label, confidence, cover, title, title_source, stray, written_title);
+CREATE INDEX events_by_rev ON events (rev);
+CREATE INDEX events_by_trip ON events (trip);
+CREATE INDEX events_by_directory ON events (directory);
+CREATE TABLE trips (id INTEGER PRIMARY KEY, rev, title, start, end, place, is_named);
+CREATE INDEX trips_by_rev ON trips (rev);
+CREATE TABLE areas (id INTEGER PRIMARY KEY, rev, town, county, region, country, country_code, aliases);
+CREATE INDEX areas_by_name ON areas (town, county);
+CREATE TABLE places (id INTEGER PRIMARY KEY, rev, name, kind, area, near, nearby, aliases);
+CREATE INDEX places_by_name ON places (name, nearby);
+CREATE INDEX places_by_rev ON places (rev);
+CREATE TABLE tags (photo, kind, name, confidence, PRIMARY KEY (photo, kind, name)) WITHOUT ROWID;
+CREATE INDEX tags_by_name ON tags (kind, name, confidence);
+CREATE TABLE documents (id INTEGER PRIMARY KEY, rev, mass, digest);
+CREATE INDEX documents_by_rev ON documents (rev);
+CREATE VIRTUAL TABLE words USING fts5 (own, label, title, place, kind, alias, nearby, file, camera, shown UNINDEXED,
+    tokenize = "ascii tokenchars '|'", columnsize = 0);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);
+CREATE TABLE todo (kind, id, rev, PRIMARY KEY (kind, id)) WITHOUT ROWID;
+CREATE INDEX todo_by_rev ON todo (rev, kind);
+CREATE TABLE meta (key PRIMARY KEY, value) WITHOUT ROWID;
+INSERT INTO meta VALUES ('rev', 0)
+"""
+
+MIGRATIONS: list[tuple[str, str]] = [("the first format", _FIRST)]

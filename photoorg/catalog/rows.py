@@ -1,0 +1,142 @@
+"""The rows of the catalog's tables, and what their numbers mean."""
+
+from typing import NamedTuple
+
+
+class State:
+    PRESENT = 0
+    OFFLINE = 1  # on a drive that is not there, or only in the cloud
+    GONE = 2  # deleted, or moved to where we have not looked; kept in case it comes back
+
+
+class Flag:
+    VIDEO = 1
+    RAW = 2
+    LIVE = 4
+    FAVOURITE = 8
+    HIDDEN = 16
+    SCREENSHOT = 32
+    DRAWN = 64  # from no camera
+    NO_PIXELS = 128
+
+
+class DirectoryRow(NamedTuple):
+    id: int
+    path: bytes
+    device: str = ""  # as text, since these overflow SQLite's integers
+    inode: str = ""
+    version: int = 0
+    problem: str = ""
+
+
+class FileRow(NamedTuple):
+    id: int
+    directory: int
+    name: bytes
+    family: bytes
+    version: int
+    fingerprint: int
+    photo: int
+    state: int
+    facts: str  # JSON
+    width: int = 0  # as decoded
+    height: int = 0
+    problem: str = ""  # why it could not be opened or decoded
+
+
+class PhotoRow(NamedTuple):
+    id: int
+    # From its files and the user's word
+    state: int = State.GONE
+    file: int = 0  # the one shown
+    directory: int = 0
+    fingerprint: int = 0
+    flags: int = 0
+    rating: int = 0
+    turn: int = 0  # degrees clockwise
+    width: int = 0
+    height: int = 0
+    camera: str = ""
+    clock: int = 0
+    precision: int = 0
+    time_source: str = ""
+    stated_offset: int | None = None
+    floating: int | None = None  # the instant, when only that is known and the clock follows the photos around it
+    fix_lat: float | None = None
+    fix_lon: float | None = None
+    fix_source: str = ""
+    pin: int = 0  # the event that the user put it in
+    notes: str = "{}"  # JSON
+    problem: str = ""
+    # From the photos around it
+    utc_offset: int | None = None
+    instant: int = 0
+    lat: float | None = None
+    lon: float | None = None
+    place: int = 0
+    event: int = 0
+    # From its pixels
+    embedded: int = 0  # the fingerprint that its vector was made from
+    paperwork: int = 0
+    stack: int = 0  # the first photo of its burst
+
+
+class EventRow(NamedTuple):
+    id: int
+    size: int = 0
+    start: int = 0
+    end: int = 0
+    instant: int = 0
+    precision: int = 0
+    lat: float | None = None
+    lon: float | None = None
+    place: int = 0
+    directory: int = 0  # that most of its photos are in
+    trip: int = 0
+    at_home: int = 0
+    label: str = ""
+    confidence: float = 0.0
+    cover: int = 0
+    title: str = ""
+    title_source: str = ""  # "user", "folder" or "made"
+    stray: int = 0  # too slight for a heading of its own
+    written_title: str = ""  # the user's, from sidecars that we wrote for another catalog
+
+
+class TripRow(NamedTuple):
+    id: int  # its first event's
+    title: str = ""
+    start: int = 0
+    end: int = 0
+    place: int = 0
+    is_named: int = 0  # by the user or their folder
+
+
+class AreaRow(NamedTuple):
+    id: int
+    town: str
+    county: str
+    region: str
+    country: str
+    country_code: str
+    aliases: str
+
+
+class PlaceRow(NamedTuple):
+    id: int
+    name: str
+    kind: str
+    area: int
+    near: int
+    nearby: str
+    aliases: str
+
+
+class Tag(NamedTuple):
+    photo: int
+    kind: str  # "keyword", "album", "scene"; "doubt" for a scene nearly given; "removed" for one the user took off
+    name: str
+    confidence: float = 1.0
+
+
+USERS_WORD = 2.0  # the confidence of what the user said, above any of ours

@@ -1,0 +1,240 @@
+"""Reading and writing rows."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.rows import USERS_WORD, DirectoryRow, EventRow, FileRow, PhotoRow, State, Tag
+from photoorg.clock import Precision
+
+Row = TypeVar("Row", bound=tuple[Any, ...])
+
+_LIVE = f"state < {State.GONE}"
+
+
+class Table(Generic[Row]):
+    def __init__(self, db: Database, name: str, row: type[Row]) -> None:
+        self._db, self._name = db, name
+        self._make, self._fields = row._make, row._fields  # type: ignore[attr-defined]
+        self._columns = ", ".join(self._fields)
+
+    def _select(self, where: str, *values: Any) -> list[Row]:
+        return list(map(self._make, self._db.rows(f"SELECT {self._columns} FROM {self._name} WHERE {where}", *values)))
+
+    def get(self, id: int) -> Row | None:
+        return next(iter(self._select("id = ?", id)), None)
+
+    def __getitem__(self, id: int) -> Row:
+        return self._select("id = ?", id)[0]
+
+    def by_id(self, ids: Iterable[int]) -> dict[int, Row]:
+        return {row[0]: row for row in self._select(f"id {IN_LIST}", as_list(ids))}
+
+    def having(self, **equal: Any) -> list[Row]:
+        return self._select(" AND ".join(f"{column} IS ?" for column in equal) or "1", *equal.values())
+
+    def among(self, column: str, values: Iterable[Any]) -> list[Row]:
+        return self._select(f"{column} {IN_LIST}", as_list(values))
+
+    def next_id(self) -> int:
+        return int(self._db.value(f"SELECT ifnull(max(id), 0) + 1 FROM {self._name}"))
+
+    def save(self, rows: Iterable[Row]) -> None:
+        values = f"{self._db.rev}{', ?' * len(self._fields)}"
+        self._db.many(f"INSERT OR REPLACE INTO {self._name} (rev, {self._columns}) VALUES ({values})", rows)
+
+    def intern(self, *values: Any) -> tuple[int, bool]:
+        """The id of the row with these values, and whether it had to be added."""
+        if found := self.having(**dict(zip(self._fields[1:], values, strict=True))):
+            return found[0][0], False
+        self.save([row := self._make((self.next_id(), *values))])
+        return row[0], True
+
+
+class Directories(Table[DirectoryRow]):
+    def under(self, folder: str) -> list[DirectoryRow]:
+        """The folder and all below it."""
+        inside = os.fsencode(os.path.join(folder, ""))
+        return self._select("path = ? OR path >= ? AND path < ?", os.fsencode(folder), inside, inside + b"\xff\xff")
+
+    def with_problems(self) -> list[DirectoryRow]:
+        return self._select("problem != ''")
+
+
+class Files(Table[FileRow]):
+    def relatives(self, directory: int, family: bytes, fingerprint: int) -> list[FileRow]:
+        """Files with this family name in the folder, and files anywhere with this content."""
+        return self._select("directory = ? AND family = ? OR fingerprint = ?", directory, family, fingerprint)
+
+    def live_in(self, directory: int) -> list[FileRow]:
+        return self._select(f"directory = ? AND {_LIVE}", directory)
+
+    def next_photo(self) -> int:
+        highest = "ifnull((SELECT max(photo) FROM files), 0), ifnull((SELECT max(id) FROM photos), 0)"
+        return int(self._db.value(f"SELECT max({highest}) + 1"))
+
+    def has_unread(self, directory: int) -> bool:
+        return bool(self._select(f"directory = ? AND version = 0 AND {_LIVE} LIMIT 1", directory))
+
+    def has_other_than(self, directory: int, state: int) -> bool:
+        return bool(self._select(f"directory = ? AND state != ? AND {_LIVE} LIMIT 1", directory, state))
+
+    def photos_in(self, directories: Iterable[int]) -> list[int]:
+        return self._db.column(f"SELECT photo FROM files WHERE directory {IN_LIST} AND {_LIVE}", as_list(directories))
+
+    def photos_with_copies(self) -> list[int]:
+        copies = f"SELECT photo FROM files WHERE state = {State.PRESENT} GROUP BY fingerprint HAVING count(*) > 1"
+        return self._db.column(f"SELECT DISTINCT photo FROM ({copies})")
+
+
+class Photos(Table[PhotoRow]):
+    def of_events(self, events: Iterable[int]) -> list[PhotoRow]:
+        return self._select(f"event {IN_LIST} AND {_LIVE} ORDER BY instant, id", as_list(events))
+
+    def between(self, first: int, end: int) -> list[PhotoRow]:
+        return self._select(f"clock >= ? AND clock < ? AND {_LIVE}", first, end)
+
+    def floating_between(self, first: int, end: int) -> list[PhotoRow]:
+        return self._select(f"floating IS NOT NULL AND clock >= ? AND clock < ? AND {_LIVE}", first, end)
+
+    def gap_around(self, clock: int) -> float:
+        """From the last photo before this time to the first one after."""
+        before = f"SELECT clock FROM photos WHERE clock < ?1 AND {_LIVE} ORDER BY clock DESC LIMIT 1"
+        after = f"SELECT clock FROM photos WHERE clock >= ?1 AND {_LIVE} ORDER BY clock LIMIT 1"
+        return float(self._db.value(f"SELECT ifnull(({after}) - ({before}), 1e18)", clock))
+
+    def zones_between(self, first: int, end: int) -> list[tuple[int, int | None]]:
+        """Clocks and stated offsets of the photos whose own clock is known, in order."""
+        known = f"floating IS NULL AND precision = {Precision.SECOND:d} AND {_LIVE}"
+        return self._db.rows(
+            f"SELECT clock, stated_offset FROM photos WHERE clock BETWEEN ? AND ? AND {known} ORDER BY clock",
+            first,
+            end,
+        )
+
+    def offsets_between(self, first: int, end: int) -> list[tuple[int, int]]:
+        stated = f"stated_offset IS NOT NULL AND {_LIVE} ORDER BY clock"
+        return self._db.rows(
+            f"SELECT clock, stated_offset FROM photos WHERE clock BETWEEN ? AND ? AND {stated}", first, end
+        )
+
+    def period_of_directory(self, directory: int) -> tuple[int, int]:
+        dated = "FROM photos WHERE directory = ?1 AND state < 2 AND precision < 2"  # as the index has it
+        first, last = self._db.rows(f"SELECT (SELECT min(clock) {dated}), (SELECT max(clock) {dated})", directory)[0]
+        return first or 0, last or 0
+
+    def directory_has_more(self, directory: int, count: int) -> bool:
+        dated = "FROM photos WHERE directory = ? AND state < 2 AND precision < 2"
+        return bool(self._db.rows(f"SELECT 1 {dated} LIMIT 1 OFFSET ?", directory, count))
+
+    def any_located(self) -> bool:
+        return bool(self._select("fix_lat IS NOT NULL LIMIT 1"))
+
+    def located_clocks(self, south: float = -90, north: float = 90) -> list[int]:
+        return self._db.column(f"SELECT clock FROM photos WHERE lat BETWEEN ? AND ? AND {_LIVE}", south, north)
+
+    def with_problems(self) -> list[PhotoRow]:
+        return self._select(f"problem != '' AND {_LIVE}")
+
+    def forget_vectors(self) -> None:
+        self._db.rows("UPDATE photos SET embedded = 0, rev = ? WHERE embedded != 0", self._db.rev)
+
+
+class Events(Table[EventRow]):
+    def dated(self) -> list[EventRow]:
+        return self._select(f"size > 0 AND precision <= {Precision.DAY:d} ORDER BY start, id")
+
+    def next_id(self) -> int:
+        spoken_of = self._db.value("SELECT ifnull(max(id), 0) FROM said WHERE subject = 'event'")
+        return max(super().next_id(), int(spoken_of) + 1)
+
+    def label_counts(self) -> dict[str, int]:
+        return dict(self._db.rows("SELECT label, sum(size) FROM events WHERE size > 0 AND label != '' GROUP BY label"))
+
+    def undated_on_trips(self) -> list[EventRow]:
+        return self._select(f"trip > 0 AND precision > {Precision.DAY:d}")
+
+    def reserve(self, ids: Iterable[int]) -> None:
+        """Empty rows for those that have none yet."""
+        wanted = set(ids)
+        self.save(EventRow(id) for id in wanted - set(self.by_id(wanted)))
+
+    def named_after(self, directories: Iterable[int]) -> list[int]:
+        where = f"directory {IN_LIST} AND title_source = 'folder' AND size > 0"
+        return self._db.column(f"SELECT id FROM events WHERE {where}", as_list(directories))
+
+    def ids_labelled(self, labels: Iterable[str]) -> list[int]:
+        return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))
+
+    def least_sure(self, count: int) -> list[EventRow]:
+        return self._select("size > 2 AND label != '' AND confidence < 0.8 ORDER BY confidence LIMIT ?", count)
+
+
+class Tags:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def of(self, photos: Iterable[int]) -> list[Tag]:
+        rows = self._db.rows(
+            f"SELECT * FROM tags WHERE photo {IN_LIST} ORDER BY confidence DESC, name", as_list(photos)
+        )
+        return list(map(Tag._make, rows))
+
+    def replace(self, photos: Iterable[int], kinds: Iterable[str], tags: Iterable[Tag]) -> None:
+        self._db.rows(f"DELETE FROM tags WHERE photo {IN_LIST} AND +kind {IN_LIST}", as_list(photos), as_list(kinds))
+        self._db.many("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?)", tags)
+
+    def photos(self, kind: str, name: str) -> list[int]:
+        return self._db.column("SELECT photo FROM tags WHERE kind = ? AND name = ?", kind, name)
+
+    def names(self, kind: str) -> list[str]:
+        """By hopping along the index, which does not grow with the number of photos."""
+        following = "SELECT min(name) FROM tags WHERE kind = ?1 AND name >"
+        hops = f"{following} '' UNION ALL SELECT ({following} hop) FROM hops WHERE hop IS NOT NULL"
+        return self._db.column(
+            f"WITH RECURSIVE hops (hop) AS ({hops}) SELECT hop FROM hops WHERE hop IS NOT NULL", kind
+        )
+
+    def users(self) -> list[Tag]:
+        """Scenes that the user gave or took off."""
+        given = f"SELECT * FROM tags WHERE kind = 'scene' AND confidence = {USERS_WORD}"
+        return list(map(Tag._make, self._db.rows(f"{given} UNION ALL SELECT * FROM tags WHERE kind = 'removed'")))
+
+    def counts(self, kind: str) -> dict[str, int]:
+        return dict(self._db.rows("SELECT name, count(*) FROM tags WHERE kind = ? GROUP BY name", kind))
+
+    def least_sure(self, count: int) -> list[Tag]:
+        query = (
+            "SELECT * FROM tags WHERE kind IN ('scene', 'doubt') AND confidence < 0.8 ORDER BY abs(confidence - 0.5)"
+        )
+        return list(map(Tag._make, self._db.rows(f"{query} LIMIT ?", count)))
+
+
+class Todo:
+    """What is stale, by kind and id. Work is listed in the transaction that causes it, so none is ever forgotten."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, kind: str, ids: Iterable[int] = (0,)) -> None:
+        self._db.many(f"INSERT OR REPLACE INTO todo VALUES (?, ?, {self._db.rev})", ((kind, id) for id in ids))
+
+    def waiting(self, kind: str, limit: int) -> list[int]:
+        return self._db.column("SELECT id FROM todo WHERE kind = ? ORDER BY id DESC LIMIT ?", kind, limit)
+
+    def just_added(self, kind: str) -> list[int]:
+        """In the open transaction."""
+        return self._db.column("SELECT id FROM todo WHERE rev = ? AND kind = ?", self._db.rev, kind)
+
+    def done(self, kind: str, ids: Iterable[int]) -> None:
+        self._db.rows(f"DELETE FROM todo WHERE kind = ? AND id {IN_LIST}", kind, as_list(ids))
+
+    def done_unless_changed(self, kind: str, rev: int) -> None:
+        self._db.rows("DELETE FROM todo WHERE kind = ? AND rev <= ?", kind, rev)
+
+    def count(self, kind: str) -> int:
+        return int(self._db.value("SELECT count(*) FROM todo WHERE kind = ?", kind))
+
+    def is_empty(self) -> bool:
+        return not self._db.rows("SELECT 1 FROM todo LIMIT 1")

@@ -1,0 +1,81 @@
+"""What commands share: opening the library, naming photos, progress bars and output."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from photoorg.errors import PhotoorgError
+
+if TYPE_CHECKING:
+    from photoorg.library.library import Library
+
+PATH = click.Path(path_type=Path, readable=False)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON for programs.")
+by_search = click.option("--search", "query", metavar="QUERY", help="The photos that this search finds.")
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+@contextmanager
+def opened() -> Iterator["Library"]:
+    from photoorg.library.home import Home
+    from photoorg.library.library import Library
+
+    with Library(Home.from_environment()) as library:
+        if library.notice:
+            say(library.notice)
+        yield library
+
+
+def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) -> list[int]:
+    from photoorg.library import browse
+    from photoorg.library.searching import Searcher
+
+    if not files and query is None:
+        raise click.UsageError("Name some files, or use --search.", click.get_current_context())
+    ids = [browse.photo_of_file(library, file) for file in files]
+    ids += Searcher(library).ranked(query)[0].tolist() if query is not None else []
+    if not ids:
+        raise PhotoorgError(f"Nothing matches {query!r}.")
+    return list(dict.fromkeys(ids))
+
+
+def print_array(items: Iterable[Any]) -> None:
+    """On one line, without holding it all in memory."""
+    sys.stdout.write("[")
+    for n, item in enumerate(items):
+        sys.stdout.write(", " * (n > 0) + json.dumps(item))
+    print("]", flush=True)
+
+
+class Bars:
+    """One progress bar at a time, on a terminal only."""
+
+    def __init__(self) -> None:
+        self._title = ""
+        self._bar: Any = None
+
+    def show(self, title: str, done: int, total: int, unit: str = "") -> None:
+        if not sys.stderr.isatty():
+            return
+        if title != self._title or self._bar is None:
+            from tqdm import tqdm
+
+            self.close()
+            self._title, self._bar = (
+                title,
+                tqdm(desc=title, unit=unit, unit_scale=unit == "B", leave=False, initial=done),
+            )
+        self._bar.total = total or None
+        self._bar.update(done - self._bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,104 @@
+"""Commands that bring photos and gazetteers into the library."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from photoorg.cli.common import PATH, Bars, opened, say
+from photoorg.errors import PhotoorgError
+
+_STAGES = {
+    "reading": "Reading dates and positions",
+    "towns": "Preparing the world's towns (once)",
+    "grouping": "Finding events",
+    "thumbnails": "Making thumbnails",
+    "model": "Downloading the model (once)",
+    "labels": "Labelling",
+}
+_PROBLEMS_SHOWN = 10
+
+
+@click.command()
+@click.argument("folders", nargs=-1, type=PATH)
+@click.option(
+    "--until",
+    type=click.Choice(["timeline", "thumbnails", "labels"]),
+    default="labels",
+    help="Stop after dates, places and events; after thumbnails; or do everything (the default).",
+)
+def index(folders: tuple[Path, ...], until: str) -> None:
+    """Bring the catalog up to date with FOLDERS, or with all of the library's."""
+    from photoorg.library import indexer
+    from photoorg.library.folders import add_folders
+    from photoorg.library.folders import folders as library_folders
+    from photoorg.library.health import health
+    from photoorg.library.workers import lower_priority
+    from photoorg.text import counted
+
+    def report(progress: indexer.Progress) -> None:
+        if progress.stage == indexer.Stage.WAITING:
+            say("Another photoorg is indexing this library; waiting for it to finish.")
+        else:
+            bars.show(_STAGES[progress.stage], progress.done, progress.total, "B" if progress.stage == "model" else "")
+
+    lower_priority()
+    with opened() as library:
+        paths, complaints = add_folders(library, folders) if folders else (library_folders(library).roots, [])
+        if not paths:
+            raise PhotoorgError("The library has no folders yet. Name one: photoorg index FOLDER")
+        with closing(Bars()) as bars:
+            summary = indexer.index(library, indexer.Request(paths, indexer.Until(until)), report)
+        state = health(library)
+    for problem in state.problems[:_PROBLEMS_SHOWN]:
+        say(f"Could not read {problem}")
+    if len(state.problems) > _PROBLEMS_SHOWN:
+        say(f"…and {len(state.problems) - _PROBLEMS_SHOWN:,} more; `photoorg status` lists them.")
+    if summary.model_problem:
+        say(summary.model_problem)
+    if not state.photos:
+        say(f"There are no photos or videos in {', '.join(paths)}.")
+    else:
+        offline = f"; {state.offline:,} offline" if state.offline else ""
+        totals = (
+            f"{counted(state.photos, 'photo')} in {counted(state.events, 'event')} and {counted(state.trips, 'trip')}"
+        )
+        say(f"Read {counted(summary.read, 'file')}. The library has {totals}{offline}.")
+    if complaints:
+        raise PhotoorgError(" ".join(complaints))
+
+
+@click.group()
+def gazetteer() -> None:
+    """Landmarks, so that a photo is at Fistral Beach and not just in Newquay."""
+
+
+@gazetteer.command("add")
+@click.argument("sources", nargs=-1, required=True, metavar="FILE_OR_COUNTRY...")
+def add_gazetteers(sources: tuple[str, ...]) -> None:
+    """Add GeoNames dumps or tables, or NGA GNS files. A country code, such as GB, downloads that country."""
+    from photoorg.library import indexer, landmarks
+
+    with opened() as library, closing(Bars()) as bars:
+        added = landmarks.add(
+            library.home, sources, lambda name, done, total: bars.show(name, done, total, "B" * bool(total))
+        )
+        indexer.catch_up(library)
+    for line in added.done:
+        say(line)
+    if added.problems:
+        raise PhotoorgError(" ".join(added.problems))
+
+
+@gazetteer.command("missing")
+def missing_gazetteers() -> None:
+    """List the countries where the library has photos but no landmarks."""
+    from photoorg.library import landmarks
+    from photoorg.text import counted
+
+    with opened() as library:
+        for country in landmarks.missing_countries(library):
+            print(f"{country.code}  {country.name} ({counted(country.photos, 'photo')})")
+
+
+COMMANDS = [index, gazetteer]

@@ -1,0 +1,79 @@
+"""The entry point: choosing the command, and turning a failure into one line.
+
+Commands import what they need when they run, so that `--help` and worker processes start at once.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from photoorg import __version__
+from photoorg.cli import correcting, indexing, listing, sharing
+from photoorg.errors import PhotoorgError
+
+
+class _Commands(click.Group):
+    """What is no command is a folder to open."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        is_folder = args[0] not in self.commands and (os.path.exists(args[0]) or os.sep in args[0])
+        if args[0] not in self.commands and not is_folder:
+            raise click.UsageError(f"There is no command or folder called {args[0]!r}.")
+        return super().resolve_command(ctx, ["open", *args] if is_folder else args)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[FOLDER | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, prog_name="photoorg")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """Your photos as named events and trips. With a FOLDER or nothing, opens the window.
+
+    Set PHOTOORG_HOME to keep a library somewhere other than the usual folders.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(open_window, folders=())
+
+
+@commands.command("open")
+@click.argument("folders", nargs=-1, type=click.Path(path_type=Path, readable=False))
+def open_window(folders: tuple[Path, ...]) -> None:
+    """Open the window, adding FOLDERS to the library."""
+    from photoorg.gui.launch import launch
+
+    sys.exit(launch(folders))
+
+
+for module in (indexing, listing, correcting, sharing):
+    for command in module.COMMANDS:
+        commands.add_command(command)
+
+
+def _fail(message: str, status: int = 1) -> None:
+    click.echo(f"photoorg: {' '.join(message.split())}", err=True)
+    sys.exit(status)
+
+
+def main() -> None:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    for stream in filter(None, (sys.stdin, sys.stdout)):
+        stream.reconfigure(errors="surrogateescape" if os.name == "posix" else "replace")  # type: ignore[union-attr]
+    try:
+        commands.main(prog_name="photoorg", standalone_mode=False)
+    except click.UsageError as error:
+        _fail(f"{error.format_message()} See `{error.ctx.command_path if error.ctx else 'photoorg'} --help`.", 2)
+    except click.Abort:
+        _fail("Stopped. Nothing was lost.", 130)
+    except (PhotoorgError, OSError, click.ClickException) as error:
+        _fail(str(error))

@@ -1,0 +1,76 @@
+"""Photos and events as JSON, and as lines for people."""
+
+import os
+from typing import Any
+
+from photoorg.clock import Precision, offset_text
+from photoorg.library.browse import Event, Photo, Place
+from photoorg.text import counted
+
+
+def _place(place: Place | None) -> dict[str, Any] | None:
+    if place is None:
+        return None
+    names = {"name": place.name, "kind": place.kind} | place.area._asdict()
+    del names["aliases"]
+    nearby = place.nearby.split("\n") if place.nearby else []
+    return {key: value or None for key, value in names.items()} | {"near": place.near, "nearby": nearby}
+
+
+def photo_json(photo: Photo) -> dict[str, Any]:
+    return {
+        "id": photo.id,
+        "files": photo.files,
+        "taken": photo.taken.isoformat(),
+        "utc_offset": None if photo.utc_offset is None else offset_text(photo.utc_offset),
+        "time_source": photo.time_source,
+        "time_precision": photo.precision.name.lower(),
+        "lat": photo.lat,
+        "lon": photo.lon,
+        "location_source": photo.location_source,
+        "place": _place(photo.place),
+        "width": photo.width or None,
+        "height": photo.height or None,
+        "thumbnail": photo.thumbnail if os.path.exists(photo.thumbnail) else None,
+        "rotation": photo.turn,
+        "scenes": [scene.id for scene in photo.scenes],
+        "keywords": photo.notes.keywords,
+        "albums": photo.notes.albums,
+        "caption": photo.notes.caption or None,
+        "camera": photo.camera or None,
+        "rating": photo.rating,
+        "favourite": photo.is_favourite,
+        "hidden": photo.is_hidden,
+        "video": photo.is_video,
+        "event": photo.event or None,
+        "offline": photo.is_offline,
+        "problem": photo.problem or None,
+    }
+
+
+def event_json(event: Event, trip_title: str | None) -> dict[str, Any]:
+    return {
+        "id": event.id,
+        "title": event.title,
+        "label": event.label.id if event.label else None,
+        "category": event.category,
+        "start": event.start.isoformat(),
+        "end": event.end.isoformat(),
+        "photos": event.size,
+        "trip": event.trip or None,
+        "trip_title": trip_title,
+        "place": _place(event.place),
+        "cover": event.cover or None,
+    }
+
+
+def photo_line(photo: Photo) -> str:
+    when = "undated" if photo.precision == Precision.NONE else f"{photo.taken:%Y-%m-%d %H:%M}"
+    words = ", ".join([*(scene.name for scene in photo.scenes), *photo.notes.keywords])
+    parts = [photo.place.text if photo.place else "", words, "offline" * photo.is_offline, photo.problem]
+    return "  ".join(filter(None, [f"{when:16}", photo.files[0], *parts]))
+
+
+def event_line(event: Event) -> str:
+    label = f" [{event.label.name}]" if event.label else ""
+    return f"{event.title}{label}, {event.dates}, {counted(event.size, 'photo')} (event:#{event.id})"

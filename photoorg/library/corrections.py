@@ -1,0 +1,309 @@
+"""Every correction that a user can make, as a named list of statements. `journal.apply` makes it so."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from photoorg.catalog.rows import USERS_WORD, Flag
+from photoorg.catalog.said import Statement
+from photoorg.clock import Precision
+from photoorg.errors import PhotoorgError
+from photoorg.geo import to_positions, valid_position
+from photoorg.labels import vocabulary
+from photoorg.library import folders
+from photoorg.library.library import Library
+from photoorg.media import dates
+from photoorg.places.place import Suggestion
+from photoorg.places.tracks import locate, read_gpx
+from photoorg.places.zones import offset_at
+from photoorg.text import readable, terms
+
+MAX_NAME, MAX_CAPTION = 200, 10_000
+_LARGEST_SHIFT = timedelta(days=200 * 365)
+
+Ids = Sequence[int]
+
+
+@dataclass(frozen=True)
+class Correction:
+    name: str  # as Undo shows it
+    statements: list[Statement]
+
+
+def together(corrections: Sequence[Correction]) -> Correction:
+    return Correction(", ".join(c.name for c in corrections), [s for c in corrections for s in c.statements])
+
+
+def _text(text: str, limit: int = MAX_NAME) -> str:
+    if len(text) > limit:
+        raise PhotoorgError(f"That text is longer than the limit of {limit:,} characters.")
+    return re.sub(r"[\x00-\x08\x0b-\x1f]", "", readable(text)).strip()
+
+
+def _name(text: str) -> str:
+    if not (name := " ".join(_text(text).split())):
+        raise PhotoorgError("A name cannot be empty.")
+    return name
+
+
+def _of_photos(ids: Iterable[int], field: str, value: Any, key: str = "") -> list[Statement]:
+    return [Statement("photo", id, field, key, value) for id in ids]
+
+
+def _as_known(typed: str, known: Iterable[str]) -> str:
+    """So that "grandma" does not become a second keyword beside "Grandma"."""
+    same = [name for name in known if name.casefold() == typed.casefold()]
+    return typed if typed in same or not same else same[0]
+
+
+# Words and labels
+
+
+def set_keyword(library: Library, ids: Ids, keyword: str, is_on: bool) -> Correction:
+    typed, tags = _name(keyword), library.catalog.tags
+    if is_on:
+        keyword = _as_known(typed, tags.names("keyword"))
+        return Correction(f"Add keyword “{keyword}”", _of_photos(ids, "keyword", True, keyword))
+    had = (tag for tag in tags.of(ids) if tag.kind == "keyword" and tag.name.casefold() == typed.casefold())
+    return Correction(f"Remove keyword “{typed}”", [Statement("photo", t.photo, "keyword", t.name, False) for t in had])
+
+
+def _label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
+    """A label of ours, by its id or name, or else one of the user's own."""
+    same = (label.id for label in ours if terms(typed) in (terms(label.id), terms(label.name)))
+    return next(same, None) or _as_known(typed, own)
+
+
+def set_scene(library: Library, ids: Ids, scene: str, is_on: bool) -> Correction:
+    id = _label_id(_name(scene), vocabulary.scenes().values(), library.catalog.tags.names("scene"))
+    return Correction(
+        f"{'Add' if is_on else 'Remove'} {vocabulary.scene(id).name}", _of_photos(ids, "scene", is_on, id)
+    )
+
+
+def set_caption(ids: Ids, caption: str) -> Correction:
+    return Correction("Set caption", _of_photos(ids, "caption", _text(caption, MAX_CAPTION)))
+
+
+def set_rating(ids: Ids, stars: int) -> Correction:
+    return Correction("Set rating", _of_photos(ids, "rating", stars))
+
+
+def set_favourite(ids: Ids, is_on: bool) -> Correction:
+    return Correction("Add to favourites" if is_on else "Remove from favourites", _of_photos(ids, "favourite", is_on))
+
+
+def set_hidden(ids: Ids, is_on: bool) -> Correction:
+    return Correction("Hide" if is_on else "Unhide", _of_photos(ids, "hidden", is_on))
+
+
+def rotate(library: Library, ids: Ids, degrees: int) -> Correction:
+    photos = library.catalog.photos.by_id(ids).values()
+    return Correction("Rotate", [Statement("photo", p.id, "turn", "", (p.turn + degrees) % 360) for p in photos])
+
+
+# Time and place
+
+
+def _unpinned(library: Library, ids: Ids) -> list[Statement]:
+    """Photos given another time are free to find their event there, unless their whole event goes with them."""
+    chosen, photos = set(ids), library.catalog.photos
+    pins = {photo.pin for photo in photos.by_id(ids).values()} - {0}
+    members = photos.of_events(pins)
+    partial = {photo.event for photo in members if photo.id not in chosen}
+    return _of_photos((photo.id for photo in members if photo.id in chosen and photo.event in partial), "event", None)
+
+
+def set_date(library: Library, ids: Ids, date: str) -> Correction:
+    """As much as is known: 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30.
+
+    With a time, the earliest photo gets it, and others whose times are known keep their distance from that one.
+    """
+    is_whole = re.fullmatch(r"\d{4}(-\d\d?(-\d\d?([ T]\d\d?:\d\d(:\d\d)?)?)?)?", date.strip())
+    if not (stamp := is_whole and dates.from_tag(date, "user")):
+        raise PhotoorgError(f"{date[:40]!r} is not a past date such as 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30.")
+    photos = library.catalog.photos.by_id(ids).values()
+    start = min((photo.clock for photo in photos if photo.precision == Precision.SECOND), default=0)
+    statements = _of_photos(ids, "shift", None) + _unpinned(library, ids)
+    for photo in photos:
+        later = photo.clock - start if photo.precision == stamp.precision == Precision.SECOND else 0
+        statements.append(Statement("photo", photo.id, "taken", "", [stamp.clock + later, int(stamp.precision)]))
+    return Correction("Set date", statements)
+
+
+def shift_time(library: Library, ids: Ids, by: timedelta) -> Correction:
+    said, seconds = library.catalog.said.about("photo", ids), round(by.total_seconds())
+    totals = {id: said[id].get("shift", {}).get("", 0) + seconds for id in ids}
+    if any(abs(total) > _LARGEST_SHIFT.total_seconds() for total in totals.values()):
+        raise PhotoorgError("A clock can be shifted by at most 200 years.")
+    shifts = [Statement("photo", id, "shift", "", total or None) for id, total in totals.items()]
+    return Correction("Shift time", shifts + _unpinned(library, ids))
+
+
+def set_place(ids: Ids, place: Suggestion | None) -> Correction:
+    """None says that they have no place, whatever their files say."""
+    position, name = ([place.lat, place.lon], place.name) if place else ([], "")
+    statements = _of_photos(ids, "position", position) + _of_photos(ids, "place", name)
+    return Correction(f"Set place to {place.text}" if place else "Remove place", statements)
+
+
+def geotag(library: Library, gpx: Path) -> Correction:
+    """Positions from a track, for the photos that it covers and that have none of their own."""
+    track, margin = read_gpx(gpx), 15 * 3600
+    first, last = int(track.instants[0]), int(track.instants[-1])
+    photos = library.catalog.photos.between(first - margin, last + margin)
+    photos = [p for p in photos if p.precision == Precision.SECOND and p.fix_source in ("", "track")]
+    photos = [photo for photo in photos if not photo.flags & (Flag.SCREENSHOT | Flag.DRAWN)]
+    lats, lons = to_positions(track.points)
+    instants = []
+    for photo in photos:  # a camera that does not know its zone is taken to show the track's local time
+        at = min(int(np.searchsorted(track.instants, photo.clock)), len(lats) - 1)
+        offset = offset_at((lats[at], lons[at]), photo.clock) if photo.stated_offset is None else photo.stated_offset
+        instants.append(photo.floating or photo.clock - (offset or 0))
+    spots = np.round(np.transpose(to_positions(locate(track, np.array(instants, float)))), 6).tolist()
+    found = [
+        Statement("photo", p.id, "track", "", spot)
+        for p, spot in zip(photos, spots, strict=True)
+        if valid_position(*spot)
+    ]
+    if not found:
+        raise PhotoorgError(
+            f"{gpx.name} covers no photo that lacks a position. If a camera's clock is off, shift it first."
+        )
+    return Correction(f"Geotag {len(found):,} from {readable(gpx.name)}", found)
+
+
+def add_own_place(name: str, lat: float, lon: float, radius_km: float) -> Correction:
+    if not (valid_position(lat, lon) and 0 < radius_km <= 500):
+        raise PhotoorgError("A place needs a latitude, a longitude, and a radius of at most 500 km.")
+    return Correction(
+        f"Add place “{_name(name)}”", [Statement("library", 0, "place", _name(name), [lat, lon, radius_km])]
+    )
+
+
+def remove_own_place(name: str) -> Correction:
+    return Correction(f"Remove place “{name}”", [Statement("library", 0, "place", _name(name), None)])
+
+
+# Events. Whatever is said of one pins its photos to it, so that regrouping cannot take the word from them.
+
+
+def _pinned(event: int, photos: Iterable[int]) -> list[Statement]:
+    return [Statement("event", event, "pinned", "", True), *_of_photos(photos, "event", event)]
+
+
+def _as_they_are(library: Library, events: Iterable[int]) -> list[Statement]:
+    members = library.catalog.photos.of_events(events := list(events))
+    return [s for event in events for s in _pinned(event, ())] + [
+        Statement("photo", p.id, "event", "", p.event) for p in members
+    ]
+
+
+def _of_events(library: Library, events: Ids, field: str, value: Any) -> list[Statement]:
+    return _as_they_are(library, events) + [Statement("event", event, field, "", value) for event in events]
+
+
+def set_event_title(library: Library, events: Ids, title: str) -> Correction:
+    """An empty title goes back to ours."""
+    return Correction("Rename event", _of_events(library, events, "title", " ".join(_text(title).split())))
+
+
+def set_trip_title(library: Library, trip: int, title: str) -> Correction:
+    first, *others = (event.id for event in library.catalog.events.having(trip=trip))
+    cleared = [Statement("event", event, "trip title", "", None) for event in others]
+    return Correction(
+        "Rename trip", cleared + _of_events(library, [first], "trip title", " ".join(_text(title).split()))
+    )
+
+
+def set_event_label(library: Library, events: Ids, label: str) -> Correction:
+    """An empty label, or "none", says that it is no particular occasion."""
+    known = vocabulary.event_labels().values(), library.catalog.events.label_counts()
+    id = "" if label.strip().lower() in ("", "none") else _label_id(_name(label), *known)
+    statements = _of_events(library, events, "label", id) + [
+        Statement("event", event, "not", id, None) for event in events
+    ]
+    kin = {"", id, vocabulary.event_label(id).category}
+    wrong = (
+        e for e in library.catalog.events.by_id(events).values() if e.label not in kin and e.confidence != USERS_WORD
+    )
+    statements += [Statement("event", event.id, "not", event.label, True) for event in wrong]  # a lesson against it
+    return Correction(f"Label event {vocabulary.event_label(id).name}" if id else "Remove event label", statements)
+
+
+def set_cover(library: Library, photo: int) -> Correction:
+    return Correction("Set cover", _of_events(library, [library.catalog.photos[photo].event], "cover", photo))
+
+
+def merge_events(library: Library, events: Ids) -> Correction:
+    """Into the largest, which takes over any title or label that it lacks."""
+    rows = sorted(library.catalog.events.by_id(events).values(), key=lambda event: (event.size, -event.start))
+    if len(rows) < 2:
+        raise PhotoorgError("Choose photos from two or more events to merge them.")
+    said, kept = library.catalog.said.about("event", events), rows[-1].id
+    words = [
+        Statement("event", kept, f, key, v)
+        for row in rows
+        for f, values in said[row.id].items()
+        for key, v in values.items()
+    ]
+    return Correction(
+        "Merge events", words + _pinned(kept, (photo.id for photo in library.catalog.photos.of_events(events)))
+    )
+
+
+def move_photos(library: Library, ids: Ids, event: int | None) -> Correction:
+    """To an event, or to a new one of their own."""
+    touched = {photo.event for photo in library.catalog.photos.by_id(ids).values()} | ({event} if event else set())
+    statements = _as_they_are(library, touched) + _pinned(event or library.catalog.events.next_id(), ids)
+    return Correction("Move to event" if event else "Make new event", statements)
+
+
+def split_event(library: Library, photo: int) -> Correction:
+    """This photo starts a new event, with those after it."""
+    members = [row.id for row in library.catalog.photos.of_events([library.catalog.photos[photo].event])]
+    if members[0] == photo:
+        raise PhotoorgError("This photo already starts its event.")
+    return Correction("Split event", move_photos(library, members[members.index(photo) :], None).statements)
+
+
+# Albums, saved searches and folders
+
+
+def set_album(library: Library, ids: Ids, album: str, is_on: bool) -> Correction:
+    album = _as_known(_name(album), [*library.catalog.said.of_library("album"), *library.catalog.tags.names("album")])
+    statements = [Statement("library", 0, "album", album, True), *_of_photos(ids, "album", is_on, album)]
+    return Correction(f"Add to “{album}”" if is_on else f"Remove from “{album}”", statements)
+
+
+def delete_album(library: Library, album: str) -> Correction:
+    members = _of_photos(library.catalog.tags.photos("album", _name(album)), "album", False, album)
+    return Correction(f"Delete album “{album}”", [Statement("library", 0, "album", album, None), *members])
+
+
+def rename_album(library: Library, album: str, name: str) -> Correction:
+    added = _of_photos(library.catalog.tags.photos("album", album), "album", True, name := _name(name))
+    return Correction(
+        "Rename album", [*delete_album(library, album).statements, Statement("library", 0, "album", name, True), *added]
+    )
+
+
+def save_search(name: str, query: str | None) -> Correction:
+    """None deletes it."""
+    verb = "Delete" if query is None else "Save"
+    return Correction(f"{verb} search “{_name(name)}”", [Statement("library", 0, "search", _name(name), query)])
+
+
+def leave_out_folder(library: Library, folder: Path) -> Correction:
+    """Removes one of the library's folders, or excludes a folder within one. No file is touched."""
+    path, known = folders.known_path(library, folder), folders.folders(library)
+    if not known.holds(path):
+        raise PhotoorgError(f"{path} is not in the library.")
+    inner = [folders.statement(other, None) for other in known.included if Path(other).is_relative_to(path)]
+    exclusion = [] if path in known.roots else [folders.statement(path, False)]
+    return Correction(f"{'Exclude' if exclusion else 'Remove'} folder “{readable(Path(path).name)}”", inner + exclusion)

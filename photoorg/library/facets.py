@@ -1,0 +1,95 @@
+"""Ways into the library, with counts. Each is a query, so browsing and searching are one mechanism."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import numpy as np
+
+from photoorg.catalog.rows import Flag, State
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.labels import vocabulary
+from photoorg.library import browse
+from photoorg.library.folders import folders
+from photoorg.library.library import Library
+from photoorg.library.searching import quote
+from photoorg.text import readable
+
+_MOST = 300  # of any one list; search finds the rest
+
+
+@dataclass(frozen=True)
+class Facet:
+    name: str
+    query: str
+    count: int | None = None
+    children: list["Facet"] = field(default_factory=list)
+    key: str = ""  # what corrections know it by: an album's name, a folder's path, a trip's id
+
+
+def _largest(facets: list[Facet]) -> list[Facet]:
+    return sorted(facets, key=lambda facet: (-(facet.count or 0), facet.name))[:_MOST]
+
+
+def _places(library: Library, snapshot: Snapshot) -> list[Facet]:
+    counts = np.bincount(snapshot.places.area[snapshot.place_or_events[snapshot.shown]])
+    towns = defaultdict[str, Counter[str]](Counter)
+    for area in library.catalog.areas.by_id(np.flatnonzero(counts).tolist()).values():
+        towns[area.country][area.town] += int(counts[area.id])
+
+    def facet(country: str, within: Counter[str]) -> Facet:
+        query = quote("place", country)
+        children = [Facet(town, f"{quote('place', town)} {query}", count) for town, count in within.items() if town]
+        return Facet(country, query, within.total(), _largest(children))
+
+    own = [Facet(name, quote("place", name), key=name) for name in library.catalog.said.of_library("place")]
+    return own + _largest([facet(country, within) for country, within in towns.items() if country])
+
+
+def _kinds(snapshot: Snapshot) -> list[Facet]:
+    flags, shown = snapshot.photos.flags, snapshot.shown
+    masks = {
+        "favourite": shown & (flags & Flag.FAVOURITE != 0),
+        "video": shown & (flags & Flag.VIDEO != 0),
+        "undated": shown & ~snapshot.dated,
+        "offline": shown & (snapshot.photos.state == State.OFFLINE),
+        "unreadable": shown & (flags & Flag.NO_PIXELS != 0) & (snapshot.photos.state == State.PRESENT),
+        "hidden": snapshot.listed & ~shown,
+    }
+    return [Facet(name, f"is:{name}", count) for name, mask in masks.items() if (count := int(np.count_nonzero(mask)))]
+
+
+def facets(library: Library) -> dict[str, list[Facet]]:
+    catalog, snapshot = library.catalog, library.catalog.snapshot()
+    shown, photos = snapshot.shown, snapshot.photos
+    years = photos.clock[shown & snapshot.dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
+    on_trips = np.bincount(snapshot.events.trip[photos.event[shown]])
+    latest = sorted(np.flatnonzero(on_trips[1:]) + 1, key=lambda id: -snapshot.events.start[id])[:_MOST]
+    trips, albums = browse.trips(library, map(int, latest)), catalog.tags.counts("album")
+    in_directory = np.bincount(photos.directory[shown], minlength=catalog.directories.next_id())
+
+    def folder(path: str) -> Facet:
+        count = sum(int(in_directory[row.id]) for row in catalog.directories.under(path) if row.id < len(in_directory))
+        return Facet(readable(PurePath(path).name or path), quote("folder", path), count, key=path)
+
+    labels = Counter[str]()
+    for id, count in catalog.events.label_counts().items():
+        labels.update(dict.fromkeys({id, vocabulary.event_label(id).category or id}, count))
+    return {
+        "kinds": _kinds(snapshot),
+        "years": [
+            Facet(str(year), str(year), int(n)) for year, n in zip(*np.unique(years, return_counts=True), strict=True)
+        ][::-1],
+        "trips": [Facet(trips[id].title, f"trip:{id}", int(on_trips[id]), key=str(id)) for id in latest if id in trips],
+        "events": _largest([Facet(vocabulary.event_label(id).name, quote("event", id), n) for id, n in labels.items()]),
+        "scenes": _largest(
+            [Facet(vocabulary.scene(id).name, quote("scene", id), n) for id, n in catalog.tags.counts("scene").items()]
+        ),
+        "places": _places(library, snapshot),
+        "keywords": _largest(
+            [Facet(name, quote("keyword", name), n) for name, n in catalog.tags.counts("keyword").items()]
+        ),
+        "albums": [Facet(name, quote("album", name), albums.get(name, 0), key=name) for name in browse.albums(library)],
+        "searches": [Facet(name, query, key=name) for name, query in browse.saved_searches(library).items()],
+        "folders": [folder(path) for path in folders(library).roots],
+    }

@@ -1,0 +1,281 @@
+"""Bringing the catalog up to date. Each stage does what is missing or stale, so it can be stopped at any moment."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from photoorg.arrays import Mask
+from photoorg.catalog.rows import Flag
+from photoorg.clock import day_of
+from photoorg.errors import PhotoorgError
+from photoorg.library.folders import folders
+from photoorg.library.home import Home
+from photoorg.library.journal import describe_tally
+from photoorg.library.library import Library
+from photoorg.library.pipeline import jobs, pictures, stale
+from photoorg.library.pipeline.identify import record
+from photoorg.library.pipeline.refresh import Refresh
+from photoorg.library.pipeline.scan import Scan
+from photoorg.library.workers import Pool, WorkerDiedError, run_apart
+from photoorg.places.towns import towns_file
+
+_READ_BATCH = 100
+_REPORT_SECONDS = 0.1
+_LARGE = 1000  # photos to embed, beyond which a few of each event go first
+
+
+class Stage(StrEnum):
+    WAITING = "waiting"  # for another program that is indexing
+    READING = "reading"
+    TOWNS = "towns"
+    GROUPING = "grouping"
+    THUMBNAILS = "thumbnails"
+    MODEL = "model"  # counted in bytes
+    LABELS = "labels"
+
+
+class Until(StrEnum):
+    TIMELINE = "timeline"
+    THUMBNAILS = "thumbnails"
+    LABELS = "labels"
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: Stage
+    done: int = 0
+    total: int = 0  # 0 when it is not known
+
+
+@dataclass(frozen=True)
+class Request:
+    scan: Sequence[str] = ()  # folders to look through; with none, only what the catalog knows to be stale is done
+    until: Until = Until.LABELS
+    download_model: bool = True
+    watched: bool = False  # somebody is looking: show partial results early, at some cost in total time
+
+
+@dataclass(frozen=True)
+class Summary:
+    read: int = 0
+    model_problem: str = ""
+    learned: str = ""  # what the lessons from corrections changed
+
+
+Report = Callable[[Progress], Sequence[int] | None]  # answers with the photos on screen
+
+
+class _Every:
+    """Says when it is time for a chore, so that chores never take more than a share of the time."""
+
+    def __init__(self, seconds: float, chore: Callable[[], None]) -> None:
+        self._seconds, self._chore, self._next = seconds, chore, time.monotonic() + seconds
+
+    def __call__(self) -> None:
+        if (started := time.monotonic()) >= self._next:
+            self._chore()
+            self._next = time.monotonic() + max(self._seconds, 3 * (time.monotonic() - started))
+
+
+def _notice_gazetteers(library: Library) -> None:
+    catalog, version = library.catalog, library.gazetteer_version()
+    if catalog.recall("gazetteer") != version:
+        with catalog.db.writing():
+            catalog.todo.add(stale.DAY, set(map(day_of, catalog.photos.located_clocks())))
+            catalog.remember("gazetteer", version)
+
+
+class _Run:
+    def __init__(self, library: Library, request: Request, report: Report, pool: Pool) -> None:
+        self._library, self._catalog, self._request, self._report, self._pool = (
+            library,
+            library.catalog,
+            request,
+            report,
+            pool,
+        )
+        self._refresh = Refresh(library)
+        self._wanted: Sequence[int] = ()
+        self._reported, self._stage = 0.0, Stage.WAITING
+
+    def _tell(self, stage: Stage, done: int = 0, total: int = 0) -> None:
+        if stage != self._stage or done == total > 0 or time.monotonic() > self._reported + _REPORT_SECONDS:
+            wanted = self._report(Progress(stage, done, total)) or ()
+            self._wanted = self._wanted if wanted == self._wanted else wanted
+            self._reported, self._stage = time.monotonic(), stage
+
+    def _need_towns(self) -> None:
+        """Before any transaction needs them, since preparing them would hold it open for seconds."""
+        if not towns_file(self._library.home.shared).exists() and self._catalog.photos.any_located():
+            self._tell(Stage.TOWNS)
+            self._library.gazetteer()
+
+    def _settle(self) -> None:
+        self._refresh.photos()
+        self._need_towns()
+        self._refresh.everything(lambda kind, count: self._tell(Stage.GROUPING))
+
+    def _show_early(self) -> None:
+        """While files are still being read: the timeline so far, and the thumbnails on screen."""
+        self._refresh.photos()
+        self._need_towns()
+        self._refresh.everything()
+        self._thumbnails_on_screen()
+
+    def _thumbnails_on_screen(self) -> None:
+        snapshot = self._catalog.snapshot()
+        fit, prints = pictures.can_be_decoded(snapshot), snapshot.photos.fingerprint
+        ids = [id for id in self._wanted if id < len(fit) and fit[id]]
+        missing = [id for id in ids if not os.path.exists(self._library.home.thumbnail(int(prints[id])))]
+        sum(pictures.make_thumbnails(self._library, self._pool, pictures.Queue(np.array(missing, int), tuple, fit)))
+
+    def read(self) -> int:
+        home, known = self._library.home, folders(self._library)
+        ours = {str(home.data), str(home.thumbnails), str(home.shared)}
+        scan = Scan(self._catalog, lambda path: path in ours or (bool(known.excluded) and not known.holds(path)))
+        found = chain.from_iterable(scan.jobs(root) for root in self._request.scan if known.holds(root))
+        done, show_early = 0, _Every(0.5, self._show_early)
+        for batch in self._pool.map(jobs.read, found, _READ_BATCH, ahead=8):
+            results = [(job, jobs.unread(job, str(r)) if isinstance(r, WorkerDiedError) else r) for job, r in batch]
+            with self._catalog.db.writing():
+                record(self._catalog, results)
+            self._tell(Stage.READING, done := done + len(batch), scan.found)
+            if self._request.watched:
+                show_early()
+        scan.finish()
+        return done
+
+    def _follow(self, stage: Stage, counts: Iterator[int], done: int, total: int) -> None:
+        self._tell(stage, done, total)
+        refresh = _Every(1 if self._request.watched else 20, self._refresh.everything)
+        for count in counts:
+            self._tell(stage, done := done + count, total)
+            refresh()
+        self._refresh.everything()
+
+    def thumbnails(self, among: Mask | None = None) -> None:
+        tried = np.zeros(0, np.int64)
+        while True:  # when a file cannot be decoded, its companion takes its place and has its turn
+            snapshot = self._catalog.snapshot()
+            missing = pictures.can_be_decoded(snapshot) & ~pictures.has_thumbnail(self._library, snapshot)
+            missing &= ~np.isin(snapshot.photos.fingerprint, tried)
+            total, chosen = int(missing.sum()), missing if among is None else missing & among
+            if not chosen.any():
+                return
+            tried = np.append(tried, snapshot.photos.fingerprint[chosen])
+            queue = pictures.Queue(pictures.in_time_order(snapshot, chosen), lambda: self._wanted, missing)
+            self._follow(Stage.THUMBNAILS, pictures.make_thumbnails(self._library, self._pool, queue), 0, total)
+
+    def _to_embed(self) -> Mask:
+        snapshot = self._catalog.snapshot()
+        if np.flatnonzero(snapshot.photos.is_embedded).max(initial=-1) >= len(self._library.vectors):
+            with self._catalog.db.writing():
+                self._catalog.photos.forget_vectors()  # their file was deleted or cut short
+            snapshot = self._catalog.snapshot()
+        return (
+            snapshot.listed & ~snapshot.photos.is_embedded.astype(bool) & (snapshot.photos.flags & Flag.NO_PIXELS == 0)
+        )
+
+    def _embed(self, among: Mask | None = None) -> None:
+        missing, snapshot = self._to_embed(), self._catalog.snapshot()
+        total = int(missing.sum())
+        missing &= pictures.has_thumbnail(self._library, snapshot) if total else False
+        if (chosen := missing if among is None else missing & among).any():
+            queue = pictures.Queue(pictures.in_time_order(snapshot, chosen), lambda: self._wanted, missing)
+            self._follow(Stage.LABELS, pictures.embed(self._library, queue, snapshot.photos.fingerprint), 0, total)
+
+    def _get_model(self) -> str:
+        """Says what went wrong, if anything did."""
+        on_screen = _Every(0.5, self._thumbnails_on_screen)
+
+        def progress(done: int, total: int) -> None:
+            self._tell(Stage.MODEL, done, total)
+            on_screen()
+
+        if not self._library.model.ready and self._request.download_model:
+            self._tell(Stage.MODEL)
+            try:
+                run_apart(jobs.prepare_model, self._library.model, report=progress)
+            except PhotoorgError as error:
+                return str(error)
+        return ""
+
+    def labels(self) -> str:
+        problem, count = "", int(self._to_embed().sum())
+        if count > _LARGE:
+            few = pictures.few_of_each_event(self._catalog.snapshot())
+            self.thumbnails(few)
+            if not (problem := self._get_model()) and self._library.model.ready:
+                self._embed(few)
+        self.thumbnails()
+        self._pool.rest()
+        if count and not (problem := problem or self._get_model()) and self._library.model.ready:
+            self._embed()
+            if self._catalog.tags.users() or self._catalog.said.every("event", "label"):
+                with (
+                    self._catalog.db.writing()
+                ):  # the examples may only now have been seen, and the library has changed
+                    self._catalog.todo.add(stale.LESSONS)
+                self._refresh.everything()
+        return problem
+
+    def run(self) -> Summary:
+        read = self.read()
+        _notice_gazetteers(self._library)
+        self._settle()
+        learned = "" if read else describe_tally(self._refresh.tally)
+        if self._request.until == Until.THUMBNAILS:
+            self.thumbnails()
+        problem = self.labels() if self._request.until == Until.LABELS else ""
+        self._catalog.db.back_up()
+        return Summary(read, problem, learned)
+
+
+def index(library: Library, request: Request, report: Report = lambda progress: None) -> Summary:
+    """One program indexes a library at a time; another waits its turn."""
+    lock = FileLock(library.home.data / "indexing.lock", mode=0o600)
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            report(Progress(Stage.WAITING))
+            lock.acquire()
+        with closing(Pool()) as pool:
+            return _Run(library, request, report, pool).run()
+    except OSError as error:
+        where = f" ({os.fsdecode(error.filename)})" if error.filename else ""
+        raise PhotoorgError(
+            f"Indexing stopped: {error.strerror}{where}. Nothing was lost; it goes on next time."
+        ) from error
+    finally:
+        lock.release()
+
+
+def index_at(home: Home, request: Request, report: Report) -> Summary:
+    """For a worker process."""
+    with Library(home) as library:
+        return index(library, request, report)
+
+
+def catch_up(library: Library) -> str:
+    """Finish what corrections left to do, such as their lessons, unless an indexer is at it. Says what changed."""
+    refresh = Refresh(library)
+    _notice_gazetteers(library)
+    try:
+        with FileLock(library.home.data / "indexing.lock", mode=0o600, blocking=False):
+            refresh.everything()
+            library.catalog.db.back_up()
+    except Timeout:
+        return ""
+    return describe_tally(refresh.tally)
+
+
+def has_work(library: Library) -> bool:
+    return not library.catalog.todo.is_empty()

@@ -1,0 +1,92 @@
+"""Gazetteers: adding files, fetching countries, and finding a place by its name."""
+
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from photoorg.errors import PhotoorgError
+from photoorg.geo import valid_position
+from photoorg.library.home import Home
+from photoorg.library.library import Library
+from photoorg.library.pipeline.naming import own_places
+from photoorg.places import dumps
+from photoorg.places.place import OwnPlace, Suggestion
+from photoorg.places.towns import countries
+
+__all__ = ["Added", "Country", "OwnPlace", "Suggestion", "add", "largest_towns", "missing_countries", "own", "suggest"]
+
+Progress = Callable[[str, int, int], None]  # a file's name, and how far along it is; the total may be 0
+
+
+@dataclass(frozen=True)
+class Country:
+    code: str
+    name: str
+    photos: int
+
+
+@dataclass(frozen=True)
+class Added:
+    done: list[str]
+    problems: list[str]
+
+
+def _add_one(home: Home, source: str, progress: Progress) -> str:
+    def from_file(path: Path) -> str:
+        return dumps.add_file(path, home.gazetteers, lambda count: progress(path.name, count, 0))
+
+    if Path(source).exists() or not re.fullmatch("[A-Za-z]{2}", source):
+        return f"{Path(source).name}: {from_file(Path(source))}"
+    if (code := source.upper().replace("UK", "GB")) not in countries():
+        raise PhotoorgError(f"{source} is neither a file nor a two-letter country code.")
+    from photoorg.places.download import TABLES, download
+
+    has_names = {key.count(".") for key in dumps.read_names(home.gazetteers / "names.json")}
+    wanted = [table for dots, table in enumerate(TABLES, 1) if dots not in has_names] + [f"{code}.zip"]
+    with tempfile.TemporaryDirectory(dir=home.data) as scratch:
+        held = [from_file(download(name, Path(scratch), lambda *at, name=name: progress(name, *at))) for name in wanted]  # type: ignore[misc]
+    return f"{countries()[code]['name']}: {held[-1]}"
+
+
+def add(home: Home, sources: Sequence[str], progress: Progress = lambda name, done, total: None) -> Added:
+    """Files, or country codes to download. The next indexing names the photos' places anew."""
+    added = Added([], [])
+    for source in sources:
+        try:
+            added.done.append(_add_one(home, source, progress))
+        except PhotoorgError as error:
+            added.problems.append(str(error))
+    return added
+
+
+def missing_countries(library: Library) -> list[Country]:
+    """Where the library has photos but no landmarks, the most photographed first."""
+    snapshot, found = library.catalog.snapshot(), dict[str, Country]()
+    counts = np.bincount(snapshot.places.area[snapshot.photos.place[snapshot.listed]])
+    for area in library.catalog.areas.by_id(np.flatnonzero(counts).tolist()).values():
+        before = found[area.country_code].photos if area.country_code in found else 0
+        found[area.country_code] = Country(area.country_code, area.country, before + int(counts[area.id]))
+    covered = {"", *library.gazetteer().countries_with_landmarks()} if found else set()
+    return sorted((country for code, country in found.items() if code not in covered), key=lambda c: -c.photos)
+
+
+def own(library: Library) -> list[OwnPlace]:
+    return own_places(library.catalog)
+
+
+def suggest(library: Library, text: str) -> list[Suggestion]:
+    """The user's own places, then the gazetteers'. "51.5, -0.14" is a position."""
+    if match := re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*", text):
+        position = valid_position(float(match[1]), float(match[2]))
+        place = position and library.gazetteer().name(position, own(library))
+        return [Suggestion("", place.text if place else text, *position)] if position else []
+    mine = [p for p in own(library) if text.strip() and p.name.casefold().startswith(text.strip().casefold())]
+    return [Suggestion(p.name, p.name, p.lat, p.lon) for p in mine] + library.gazetteer().suggest(text[:200])
+
+
+def largest_towns(library: Library, count: int) -> list[tuple[str, float, float]]:
+    return [(town.name, town.lat, town.lon) for town in library.gazetteer().largest_towns(count)]

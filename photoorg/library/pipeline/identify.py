@@ -1,0 +1,81 @@
+"""Recording a file that was read, and deciding which photo it is. A photo is its content, not its path."""
+
+import json
+import os
+from collections.abc import Iterable
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import FileRow, State
+from photoorg.catalog.said import Statement
+from photoorg.library.pipeline import stale
+from photoorg.library.pipeline.jobs import Job
+from photoorg.library.pipeline.scan import UNREAD
+from photoorg.media.companions import are_companions, family_name, same_shot
+from photoorg.media.facts import Facts
+
+
+def facts_of(file: FileRow) -> Facts:
+    return Facts.from_plain(json.loads(file.facts))
+
+
+def _merge(catalog: Catalog, kept: int, other: int) -> None:
+    """Two photos turn out to be one. Where the user spoke of both, the older one's word stands."""
+    said = catalog.said.about("photo", [kept, other])
+    catalog.said.put(
+        Statement("photo", kept, field, key, value)
+        for field, values in said[other].items()
+        for key, value in values.items()
+        if key not in said[kept].get(field, {})
+    )
+    catalog.files.save([file._replace(photo=kept) for file in catalog.files.having(photo=other)])
+    catalog.todo.add(stale.PHOTO, [other])
+
+
+def _photo_of(
+    catalog: Catalog, name: bytes, facts: Facts, before: FileRow | None, relatives: list[FileRow]
+) -> int | None:
+    """A move or a copy; else the same photo saved again; else a companion of a file beside it."""
+    known = [file.photo for file in relatives if file.fingerprint == facts.fingerprint][:1]
+    if not known and before and same_shot(facts_of(before), facts):
+        known = [before.photo]
+    known += [
+        file.photo
+        for file in relatives
+        if file.name != name
+        and file.fingerprint != facts.fingerprint
+        and file.state != State.GONE
+        and are_companions(os.fsdecode(name), facts, os.fsdecode(file.name), facts_of(file))
+    ]
+    for other in set(known) - {kept := min(known, default=0)}:
+        _merge(catalog, kept, other)
+    return kept or None
+
+
+def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]]) -> None:
+    next_file, next_photo, photos = catalog.files.next_id(), catalog.files.next_photo(), set()
+    for (directory, entry), facts in results:
+        text = os.path.basename(entry.path)
+        name, family = os.fsencode(text), os.fsencode(family_name(text))
+        relatives = catalog.files.relatives(directory, family, facts.fingerprint)
+        here = [file for file in relatives if (file.directory, file.name) == (directory, name)]
+        before = min(here, key=lambda file: (file.state == State.GONE, -file.id), default=None)
+        state = State.OFFLINE if entry.status.in_cloud else State.PRESENT
+        version = UNREAD if facts.retry else entry.version
+        if before and facts.stub and not facts_of(before).stub:  # what we know of it stays while it cannot be read
+            catalog.files.save([before._replace(version=version, state=state, problem=facts.problem)])
+            photos.add(before.photo)
+            continue
+        photo = _photo_of(catalog, name, facts, before, relatives) or next_photo
+        # A row is kept for each content that a path has had, so that the old content is known if it turns up.
+        same = next((file for file in here if file.fingerprint == facts.fingerprint), None)
+        if before and before is not same:
+            catalog.files.save([catalog.files[before.id]._replace(state=State.GONE)])
+            photos.add(before.photo)
+        plain, size = json.dumps(facts.to_plain(), separators=(",", ":")), (same.width, same.height) if same else (0, 0)
+        id = same.id if same else next_file
+        catalog.files.save(
+            [FileRow(id, directory, name, family, version, facts.fingerprint, photo, state, plain, *size)]
+        )
+        next_file, next_photo = next_file + (not same), next_photo + (photo == next_photo)
+        photos.add(photo)
+    catalog.todo.add(stale.PHOTO, photos)

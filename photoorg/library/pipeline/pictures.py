@@ -1,0 +1,128 @@
+"""The stages that look at pixels: thumbnails from the originals, then embeddings from the thumbnails."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from photoorg.arrays import Floats, Ints, Mask, place_in_run, run_bounds
+from photoorg.catalog.rows import Flag, State
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.library.library import Library
+from photoorg.library.pipeline import stale
+from photoorg.library.workers import Pool, WorkerDiedError, cores
+from photoorg.media.renditions import Thumbnailed, make_thumbnail, square_rgb
+from photoorg.search.content import baselines
+from photoorg.vision.encoders import ImageEncoder
+from photoorg.vision.shape import SIDE
+
+_FEW_AN_EVENT = 4
+_THUMBNAIL_BATCH, _EMBEDDING_BATCH = 4, 16
+
+
+class Queue:
+    """Photos to do: what is on screen first, whenever that changes, and then `ids`. `missing` are all that need doing."""
+
+    def __init__(self, ids: Ints, wanted: Callable[[], Sequence[int]], missing: Mask) -> None:
+        self._ids, self._wanted, self._waiting = ids, wanted, missing.copy()
+
+    def __iter__(self) -> Iterator[int]:
+        served: Sequence[int] = ()
+        for following in self._ids.tolist():
+            while (wanted := self._wanted()) is not served:
+                served = wanted
+                yield from self._take(wanted)
+            yield from self._take([following])
+
+    def _take(self, ids: Sequence[int]) -> Iterator[int]:
+        for id in ids:
+            if id < len(self._waiting) and self._waiting[id]:
+                self._waiting[id] = False
+                yield id
+
+
+def few_of_each_event(snapshot: Snapshot) -> Mask:
+    """Spread evenly through it: enough for a first label and cover."""
+    ids = np.flatnonzero(snapshot.listed)
+    ids = ids[np.lexsort((snapshot.photos.instant[ids], snapshot.photos.event[ids]))]
+    sizes, chosen = np.diff(run_bounds(snapshot.photos.event[ids])), np.zeros_like(snapshot.listed)
+    chosen[ids] = place_in_run(sizes) % np.repeat(-(-sizes // _FEW_AN_EVENT), sizes) == 0
+    return chosen
+
+
+def in_time_order(snapshot: Snapshot, chosen: Mask) -> Ints:
+    ids = np.flatnonzero(chosen)
+    return ids[np.argsort(snapshot.photos.instant[ids], kind="stable")]
+
+
+def has_thumbnail(library: Library, snapshot: Snapshot) -> Mask:
+    """Going by the files themselves, so that a cleared cache is simply filled again."""
+    return np.isin(snapshot.photos.fingerprint, np.array(library.home.stored_thumbnails(), np.int64))
+
+
+def can_be_decoded(snapshot: Snapshot) -> Mask:
+    is_fit: Mask = (
+        snapshot.listed & (snapshot.photos.state == State.PRESENT) & (snapshot.photos.flags & Flag.NO_PIXELS == 0)
+    )
+    return is_fit
+
+
+def make_thumbnails(library: Library, pool: Pool, photos: Queue) -> Iterator[int]:
+    """Yields how many more are done."""
+    catalog, files = library.catalog, dict[str, int]()
+    library.home.thumbnails.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def job(id: int) -> tuple[str, Path]:
+        file = catalog.files[catalog.photos[id].file]
+        files[source := catalog.path_of(file)] = file.id
+        return source, Path(library.home.thumbnail(file.fingerprint))
+
+    for batch in pool.map(make_thumbnail, map(job, photos), _THUMBNAIL_BATCH):
+        with catalog.db.writing():
+            for (source, _), result in batch:
+                made = Thumbnailed(problem=str(result)) if isinstance(result, WorkerDiedError) else result
+                file = catalog.files[files.pop(source)]
+                if not made.retry:
+                    catalog.files.save([file._replace(width=made.width, height=made.height, problem=made.problem)])
+                    photo = catalog.photos[file.photo]
+                    is_as_thought = (photo.width, photo.height) == (made.width, made.height) and not made.problem
+                    catalog.todo.add(stale.PHOTO, [] if is_as_thought else [file.photo])
+        yield len(batch)
+
+
+def embed(library: Library, photos: Queue, fingerprints: Ints) -> Iterator[int]:
+    """Yields how many more are done. Threads share one copy of the model, which releases the GIL."""
+    catalog, encoder = library.catalog, ImageEncoder(library.model)
+
+    def vector(id: int) -> Floats | None:
+        thumbnail = Path(library.home.thumbnail(int(fingerprints[id])))
+        try:
+            return encoder(np.frombuffer(square_rgb(thumbnail, SIDE), np.uint8).reshape(SIDE, SIDE, 3))
+        except OSError:  # cleared away, or left empty by a power cut: the next run makes it again
+            thumbnail.unlink(missing_ok=True)
+            return None
+
+    remaining, running, size = (
+        iter(photos),
+        deque[tuple[int, Future[Floats | None]]](),
+        max(_EMBEDDING_BATCH, 2 * cores()),
+    )
+    threads = ThreadPoolExecutor(cores())
+    try:
+        while True:
+            running += ((id, threads.submit(vector, id)) for id in islice(remaining, size + 2 * cores() - len(running)))
+            if not (batch := [running.popleft() for _ in range(min(size, len(running)))]):
+                return
+            if made := {id: result for id, future in batch if (result := future.result()) is not None}:
+                vectors = np.array(list(made.values()))
+                library.vectors.write(np.array(list(made)), vectors, baselines(vectors))
+                with catalog.db.writing():
+                    rows = catalog.photos.by_id(made).values()
+                    catalog.photos.save(row._replace(embedded=int(fingerprints[row.id])) for row in rows)
+                    catalog.todo.add(stale.LABELS, {row.event for row in rows})
+            yield len(batch)
+    finally:
+        threads.shutdown(cancel_futures=True)

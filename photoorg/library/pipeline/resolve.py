@@ -1,0 +1,203 @@
+"""From a photo's files and the user's word to the photo. The user's word always wins."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from photoorg.catalog.rows import FileRow, Flag, PhotoRow, State, Tag
+from photoorg.catalog.said import Fields
+from photoorg.catalog.words import Document
+from photoorg.clock import Precision, day_of
+from photoorg.events.titles import folder_title
+from photoorg.library.library import Library
+from photoorg.library.pipeline import stale
+from photoorg.library.pipeline.identify import facts_of
+from photoorg.library.pipeline.notes import Notes
+from photoorg.media.companions import showing_order
+from photoorg.media.facts import Facts, Stamp
+from photoorg.places.zones import offset_at
+from photoorg.search.documents import Owner, document
+from photoorg.text import readable
+
+Value = TypeVar("Value")
+Known = list[tuple[FileRow, Facts]]
+
+_GROUPED_BY = ("clock", "precision", "stated_offset", "floating", "fix_lat", "fix_lon", "camera", "pin", "directory")
+
+
+def in_showing_order(files: Iterable[FileRow]) -> Known:
+    known = [(file, facts_of(file)) for file in files if file.state != State.GONE]
+    if len(known) < 2:
+        return known
+    newest = {file.fingerprint: file.id for file, _ in sorted(known, key=lambda item: item[0].id)}
+
+    def order(item: tuple[FileRow, Facts]) -> tuple[Any, ...]:
+        file, facts = item  # of two copies, the one that was edited since
+        kind = showing_order(os.fsdecode(file.name), facts)
+        return file.state, facts.stub or bool(file.problem), kind, -newest[file.fingerprint], file.id
+
+    return sorted(known, key=order)
+
+
+class _Word:
+    """What the user said of a photo: here, or else in a sidecar that we wrote."""
+
+    def __init__(self, said: Fields, known: Known) -> None:
+        self._said, self._written = said, next((facts.own for _, facts in known if facts.own), {})
+
+    def one(self, field: str, default: Value) -> Value:
+        if not (self._said or self._written):
+            return default
+        value = self._said[field][""] if field in self._said else self._written.get(field)
+        return value if type(value) is type(default) else default
+
+    def each(self, field: str, given: Iterable[str] = ()) -> dict[str, bool]:
+        written = self._written.get(field)
+        written = {readable(key): bool(on) for key, on in written.items() if key} if isinstance(written, dict) else {}
+        return dict.fromkeys(given, True) | written | self._said.get(field, {})
+
+    def here(self, field: str) -> Any:
+        return self._said[field][""] if field in self._said else None
+
+
+def _position(word: _Word, known: Known) -> tuple[Any, ...]:
+    """Latitude, longitude and source. The user may also have said that there is none."""
+    if (said := word.here("position")) is not None:
+        return *(said or (None, None)), "user"
+    if recorded := next((facts.position for _, facts in known if facts.position), None):
+        return *recorded, "recorded"
+    return (*tracked, "track") if (tracked := word.here("track")) else (None, None, "")
+
+
+def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: PhotoRow) -> dict[str, Any]:
+    stamp = min((facts.taken for _, facts in known), key=lambda s: (s.trust, s.precision, s.is_utc, s.clock))
+    if said := word.here("taken"):
+        stamp = Stamp(said[0], "user", None, said[1])
+    if shift := word.here("shift"):  # a clock that was wrong is no witness to the zone
+        stamp = stamp._replace(
+            clock=stamp.clock + shift, source="user", offset=None if lat is not None else stamp.offset
+        )
+    clock, offset, floating = stamp.clock, stamp.offset, None
+    if offset is None and lat is not None and lon is not None and stamp.precision == Precision.SECOND:
+        offset = offset_at((lat, lon), clock, is_utc=stamp.is_utc)
+    if stamp.is_utc and offset is not None:
+        clock += offset
+    elif stamp.is_utc:
+        floating, clock = clock, old.clock if old.floating == clock else clock + local_offset(clock)
+    return {
+        "clock": clock,
+        "precision": stamp.precision,
+        "time_source": stamp.source,
+        "stated_offset": offset,
+        "floating": floating,
+    }
+
+
+def local_offset(instant: int) -> int:
+    return time.localtime(max(instant, 0)).tm_gmtoff
+
+
+def _flags(word: _Word, known: Known) -> int:
+    (file, shown), media = known[0], {facts.medium for _, facts in known}
+    return (
+        Flag.VIDEO * (shown.medium == "video")
+        | Flag.LIVE * (shown.medium != "video" and "video" in media)
+        | Flag.RAW * ("raw" in media)
+        | Flag.FAVOURITE * word.one("favourite", any(facts.favourite for _, facts in known))
+        | Flag.HIDDEN * word.one("hidden", False)
+        | Flag.SCREENSHOT * shown.screenshot
+        | Flag.DRAWN * shown.drawn
+        | Flag.NO_PIXELS * (shown.stub or bool(file.problem))
+    )
+
+
+def _notes(word: _Word, known: Known) -> Notes:
+    keywords = word.each("keyword", (keyword for _, facts in known for keyword in facts.keywords))
+    albums = word.each("album", (facts.album for _, facts in known if facts.album))
+    return Notes(
+        keywords=[keyword for keyword, is_on in keywords.items() if is_on],
+        albums=[album for album, is_on in albums.items() if is_on],
+        caption=readable(word.one("caption", next((facts.caption for _, facts in known if facts.caption), ""))),
+        scenes=word.each("scene"),
+        place=readable(word.one("place", "")),
+        event_title=readable(word.one("event_title", "")),
+        event_label=readable(word.one("event_label", "")),
+    )
+
+
+def _resolved(library: Library, old: PhotoRow, known: Known, said: Fields) -> tuple[PhotoRow, Notes, Document]:
+    word, (file, shown) = _Word(said, known), known[0]
+    lat, lon, source = _position(word, known)
+    notes, turn = _notes(word, known), word.one("turn", 0) // 90 % 4 * 90
+    size = (file.width, file.height) if file.width else (shown.width, shown.height)
+    directories = list(dict.fromkeys(other.directory for other, _ in known))
+    if len(directories) > 1:  # of "Photos from 2023" and "Anna's 40th", the second names the event
+        paths = library.catalog.directories.by_id(directories)
+        directories.sort(key=lambda id: folder_title(os.path.basename(os.fsdecode(paths[id].path))) is None)
+    row = old._replace(
+        state=file.state,
+        file=file.id,
+        directory=directories[0],
+        fingerprint=file.fingerprint,
+        flags=_flags(word, known),
+        rating=min(max(word.one("rating", max(facts.rating for _, facts in known)), 0), 5),
+        turn=turn,
+        width=size[turn % 180 > 0],
+        height=size[turn % 180 == 0],
+        camera=next((facts.camera for _, facts in known if facts.camera), ""),
+        fix_lat=lat,
+        fix_lon=lon,
+        fix_source=source,
+        pin=word.here("event") or 0,
+        notes=notes.to_json(),
+        problem=file.problem or shown.problem,
+        **_time(word, known, lat, lon, old),
+    )
+    names = {os.path.splitext(os.fsdecode(other.name))[0] for other, _ in known}
+    own = [*notes.keywords, *notes.albums, notes.caption]
+    return row, notes, document(own=own, place=shown.place.split(", "), file=sorted(names), camera=[row.camera])
+
+
+def resolve(library: Library, ids: list[int]) -> None:
+    catalog, files = library.catalog, defaultdict[int, list[FileRow]](list)
+    for file in catalog.files.among("photo", ids):
+        files[file.photo].append(file)
+    olds, said = catalog.photos.by_id(ids), catalog.said.about("photo", ids)
+    rows, tags, documents, days, events = [], [], {}, set(), set()
+    for id in ids:
+        old = olds.get(id) or PhotoRow(id)
+        before = Notes.from_json(old.notes)
+        if known := in_showing_order(files[id]):
+            row, notes, words = _resolved(library, old, known, said.get(id, {}))
+            tags += [Tag(id, "keyword", name) for name in notes.keywords] + [
+                Tag(id, "album", name) for name in notes.albums
+            ]
+        else:
+            row, notes, words = old._replace(state=State.GONE, stack=0), before, Document()
+        documents[Owner.PHOTO.document_id(id)] = words
+        if row == old:
+            continue
+        rows.append(row)
+        has_come_or_gone = (row.state == State.GONE) != (old.state == State.GONE)
+        if (
+            has_come_or_gone
+            or notes.place != before.place
+            or any(getattr(row, k) != getattr(old, k) for k in _GROUPED_BY)
+        ):
+            days |= {day_of(each.clock) for each in (old, row) if each.state != State.GONE}
+        if old.event and (has_come_or_gone or _bears_on_event(row, notes) != _bears_on_event(old, before)):
+            events.add(old.event)
+        if notes.scenes != before.scenes:
+            catalog.todo.add(stale.LESSONS)
+    catalog.photos.save(rows)
+    catalog.tags.replace(olds, ("keyword", "album"), tags)
+    catalog.tags.replace((row.id for row in rows if row.state == State.GONE), ("scene", "doubt", "removed"), ())
+    catalog.words.save(documents)
+    catalog.todo.add(stale.DAY, days)
+    catalog.todo.add(stale.EVENT, events)
+
+
+def _bears_on_event(row: PhotoRow, notes: Notes) -> tuple[Any, ...]:
+    return row.clock, row.directory, row.flags, row.rating, notes.scenes, notes.event_title, notes.event_label

@@ -1,0 +1,87 @@
+"""Why a label was given, and which labels are most worth a look."""
+
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from photoorg.labels import context, vocabulary
+from photoorg.library import corrections
+from photoorg.library.library import Library
+from photoorg.library.pipeline import labelling
+from photoorg.library.pipeline.notes import Notes
+
+_NEIGHBOURS = 150  # on each side, when explaining one photo of a huge event
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does this photo show this scene? Or, with `event`: was the event that it covers this kind of occasion?"""
+
+    photo: int
+    label: str
+    name: str
+    confidence: float
+    event: int = 0
+
+
+def questions(library: Library, count: int = 100) -> list[Question]:
+    """The least sure first, labels taking turns, and one photo an event: each answer then teaches something new."""
+    catalog, by_label = library.catalog, dict[str, dict[int, Question]]()
+    tags = catalog.tags.least_sure(20 * count)
+    photos = catalog.photos.by_id(tag.photo for tag in tags)
+    for tag in tags:
+        question = Question(tag.photo, tag.name, vocabulary.scene(tag.name).name, tag.confidence)
+        by_label.setdefault(tag.name, {}).setdefault(photos[tag.photo].event, question)
+    events = [
+        Question(e.cover, e.label, vocabulary.event_label(e.label).name, e.confidence, e.id)
+        for e in catalog.events.least_sure(count)
+    ]
+    rounds = zip_longest(events[::2], *(each.values() for each in by_label.values()), events[1::2])
+    return list(filter(None, chain.from_iterable(rounds)))[:count]
+
+
+def answer(library: Library, question: Question, is_right: bool) -> corrections.Correction:
+    if question.event:
+        return corrections.set_event_label(library, [question.event], question.label if is_right else "")
+    return corrections.set_scene(library, [question.photo], question.label, is_right)
+
+
+def explain_scenes(library: Library, photo: int) -> dict[str, str]:
+    """For each scene that the photo has."""
+    catalog, row = library.catalog, library.catalog.photos[photo]
+    said = {scene: "You said so." for scene, is_on in Notes.from_json(row.notes).scenes.items() if is_on}
+    members = labelling.seen(catalog.photos.of_events([row.event]))
+    if row not in members:
+        return said
+    at, event = members.index(row), catalog.events[row.event]
+    members, at = members[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS], min(at, _NEIGHBOURS)
+    found, given = labelling.infer(library, event, members, event.label)
+    reasons = {}
+    for column in np.flatnonzero(found.given[at]).tolist():
+        scene, alone = found.scene_ids[column], found.alone[at, column]
+        parts = [f"By itself the picture is {alone:.0%} likely to show this"]
+        if library.lessons().verdicts(given.vectors[[at]], [f"scene:{scene}"])[0, 0] > 0:
+            parts.append("it is like photos that you gave this label")
+        if found.given[[n for n in (at - 1, at + 1) if 0 <= n < len(members)], column].any():
+            parts.append("a photo taken just before or after shows it too")
+        if scene in vocabulary.event_label(event.label).likely:
+            parts.append(f"it goes with {vocabulary.event_label(event.label).name}")
+        reasons[scene] = "; ".join(parts) + "."
+    return reasons | said
+
+
+def explain_event(library: Library, id: int) -> str:
+    catalog, event = library.catalog, library.catalog.events[id]
+    photos = catalog.photos.of_events([id])
+    if labelling.label_said(catalog.said.about("event", [id])[id], photos) is not None:
+        return "You said so."
+    if not (members := labelling.seen(photos)):
+        return "Its photos have not been looked at yet."
+    found, given = labelling.infer(library, event, members[:: len(members) // _NEIGHBOURS + 1], None)
+    best = event.label or max(found.label_shares, key=lambda label: found.label_shares[label])
+    label = vocabulary.event_label(best)
+    looks = f"about {found.label_shares.get(best, 0):.0%} of it looks like {label.name}"
+    if not event.label:
+        return f"Nothing fits well enough: {looks}."
+    return f"{event.confidence:.0%} sure: " + "; ".join([looks, *context.reasons(label, given.occasion)]) + "."

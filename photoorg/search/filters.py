@@ -1,0 +1,120 @@
+"""Clauses that are simply true or false of a photo: periods, and `field:value`."""
+
+import os
+from collections.abc import Callable
+
+import numpy as np
+
+from photoorg.arrays import Mask
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import Flag, State
+from photoorg.catalog.snapshot import DEGREE, NOWHERE, Snapshot
+from photoorg.clock import DAY, Precision
+from photoorg.labels.vocabulary import event_names, scene_names
+from photoorg.search.keywords import Keywords, Phrase
+from photoorg.search.periods import Period
+from photoorg.text import terms
+
+_FLAGS = {
+    "video": Flag.VIDEO, "raw": Flag.RAW, "live": Flag.LIVE, "favourite": Flag.FAVOURITE, "favorite": Flag.FAVOURITE,
+    "hidden": Flag.HIDDEN, "screenshot": Flag.SCREENSHOT, "unreadable": Flag.NO_PIXELS,
+}  # fmt: skip
+_STATES: dict[str, Callable[[Snapshot], Mask]] = {
+    "photo": lambda s: s.photos.flags & Flag.VIDEO == 0,
+    "offline": lambda s: s.photos.state == State.OFFLINE,
+    "undated": lambda s: ~s.dated,
+    "located": lambda s: s.photos.lat != NOWHERE,
+}
+IS_VALUES = tuple(value for value in (*_FLAGS, *_STATES) if value != "favorite")
+# A photo that is only known to be from 2019 is not from 1 January 2019.
+_DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
+
+
+def in_period(period: Period, snapshot: Snapshot) -> Mask:
+    photos = snapshot.photos
+
+    def within(spans: list[tuple[int, int]]) -> Mask:
+        starts, ends = np.array(spans).T
+        at = np.searchsorted(starts, photos.clock, "right") - 1
+        found: Mask = (at >= 0) & (photos.clock < ends[at]) & snapshot.dated
+        for precision, days in _DAYS_BY_PRECISION.items():
+            if (ends - starts).min() < days * DAY:
+                found &= photos.precision != precision
+        return found
+
+    found = within(period.clocks(period.spans))
+    return np.where(photos.lat < 0, within(period.clocks(period.southern)), found) if period.southern else found
+
+
+class Filters:
+    def __init__(self, catalog: Catalog, snapshot: Snapshot, keywords: Keywords) -> None:
+        self._catalog, self._snapshot, self._keywords = catalog, snapshot, keywords
+
+    def of_ids(self, ids: list[int]) -> Mask:
+        found = np.zeros_like(self._snapshot.listed)
+        chosen = np.array(ids, int)
+        found[chosen[chosen < len(found)]] = True
+        return found
+
+    def _in_fields(self, value: str, *fields: str) -> Mask:
+        """As a whole name if the library has one, so that place:York is not New York; else within names."""
+        phrase = Phrase(tuple(terms(value)), (), fields)
+        if not phrase.is_in(self._catalog.words):
+            phrase = Phrase(phrase.terms, fields, prefix=True)
+        return self._keywords.weights(self._keywords.by_field(phrase)) > 0
+
+    def tagged(self, kind: str, value: str, names: Callable[[str], list[str]] = lambda name: [name]) -> Mask:
+        tags, wanted = self._catalog.tags, terms(value)
+        matching = [tag for tag in tags.names(kind) if tag == value or (wanted and wanted in map(terms, names(tag)))]
+        return self.of_ids([photo for tag in matching for photo in tags.photos(kind, tag)])
+
+    def _event(self, value: str) -> Mask:
+        if value.startswith("#"):
+            return np.asarray(self._snapshot.photos.event == number(value[1:]))
+        wanted, events = terms(value), self._catalog.events
+        labels = [id for id in events.label_counts() if wanted in map(terms, event_names(id))]
+        by_label = np.isin(self._snapshot.photos.event, events.ids_labelled(labels))
+        return by_label if labels else self._in_fields(value, "title")
+
+    def _is(self, value: str) -> Mask:
+        value = "".join(terms(value))
+        if value in _STATES:
+            return _STATES[value](self._snapshot)
+        return np.asarray(self._snapshot.photos.flags & _FLAGS.get(value, 0) != 0)
+
+    def _folder(self, value: str) -> Mask:
+        if not os.path.isabs(value):
+            return self._in_fields(value, "file")
+        return self.of_ids(self._catalog.files.photos_in(row.id for row in self._catalog.directories.under(value)))
+
+    def _within(self, value: str) -> Mask:
+        """South, west, north, east; a box whose west is east of its east crosses the date line."""
+        try:
+            south, west, north, east = (float(part) * DEGREE for part in value.split(","))
+        except ValueError:
+            return self.of_ids([])
+        lat, lon = self._snapshot.photos.lat, self._snapshot.photos.lon
+        between = (lon >= west) & (lon <= east) if west <= east else (lon >= west) | (lon <= east)
+        return (lat >= south) & (lat <= north) & (lat != NOWHERE) & between
+
+    def matching(self, field: str, value: str) -> Mask:
+        photos = self._snapshot.photos
+        by_field: dict[str, Callable[[], Mask]] = {
+            "place": lambda: self._in_fields(value, "place", "alias", "kind"),
+            "scene": lambda: self.tagged("scene", value, scene_names),
+            "event": lambda: self._event(value),
+            "camera": lambda: self._in_fields(value, "camera"),
+            "is": lambda: self._is(value),
+            "keyword": lambda: self.tagged("keyword", value),
+            "album": lambda: self.tagged("album", value),
+            "rating": lambda: photos.rating >= min(number(value.rstrip("+")), 6),
+            "folder": lambda: self._folder(value),
+            "trip": lambda: self._snapshot.events.trip[photos.event] == number(value),
+            "within": lambda: self._within(value),
+        }
+        return by_field[field]()
+
+
+def number(text: str) -> int:
+    """One that nothing has, for what is not a number."""
+    return int(text) if text.isdecimal() and len(text) < 10 else 2**31 - 1

@@ -11,7 +11,6 @@ from photoorg.clock import DAY
 
 KEPT = 5
 _AFTER_CORRECTIONS = 600  # seconds
-_HIGHEST = "SELECT ifnull(max(id), 0) FROM"
 
 
 def _backups(catalog: Path, pattern: str = "*") -> list[Path]:
@@ -61,17 +60,14 @@ def _salvage(damaged: Path, restored: Path) -> bool:
     with suppress(sqlite3.Error), closing(sqlite3.connect(restored)) as db:
         db.execute("ATTACH ? AS damaged", (str(damaged),))
         with db:
-            (newer,) = db.execute(
-                f"SELECT count(*) FROM damaged.said WHERE subject = 'photo' AND id > ({_HIGHEST} main.photos)"
-            ).fetchone()
+            is_newer = "subject = 'photo' AND id > (SELECT ifnull(max(id), 0) FROM main.photos)"
+            (newer,) = db.execute(f"SELECT count(*) FROM damaged.said WHERE {is_newer}").fetchone()
             db.execute(
                 "INSERT OR REPLACE INTO main.todo SELECT subject, id, 0 FROM main.said WHERE subject != 'library'"
             )
             db.execute("DELETE FROM main.said")
             db.execute("DELETE FROM main.corrections")
-            db.execute(
-                f"INSERT INTO main.said SELECT * FROM damaged.said WHERE subject != 'photo' OR id <= ({_HIGHEST} main.photos)"
-            )
+            db.execute(f"INSERT INTO main.said SELECT * FROM damaged.said WHERE NOT ({is_newer})")
             db.execute(
                 "INSERT OR REPLACE INTO main.todo SELECT subject, id, 0 FROM main.said WHERE subject != 'library'"
             )

@@ -36,7 +36,7 @@ class Database:
         self.path, self.notice = path, ""
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
-        # SQLite does not queue its writers. Passing through this first lets an edit in between two of indexing's batches.
+        # SQLite does not queue its writers. Passing through this first lets an edit in between two batches.
         self._turnstile = FileLock(path.with_suffix(".lock"), mode=0o600)
         try:
             self._open()

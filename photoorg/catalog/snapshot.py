@@ -40,7 +40,7 @@ class _Columns:
         select = f"SELECT group_concat(id), {lists} FROM {table}"
         parts = [(f"{select} WHERE id >= ? AND id < ?", at, at + _CHUNK) for at in range(0, size, _CHUNK)]
         for part in [(f"{select} WHERE rev > ?", since)] if since >= 0 else parts:
-            ids, *values = map(integers, db.rows(*part)[0])  # type: ignore[arg-type]
+            ids, *values = map(integers, db.rows(*part)[0])
             for array, value in zip(arrays.values(), values, strict=True):
                 array[ids] = value
         return replace(self, **arrays)
@@ -114,6 +114,9 @@ class Snapshot:
             tables = [table.name for table in fields(self)[1:]]
             return Snapshot(rev, *(getattr(self, table).updated(db, table, self.rev) for table in tables))
 
+    def shows_the_same(self, other: "Snapshot") -> bool:
+        return self.photos is other.photos and self.events is other.events and self.trips is other.trips
+
     @cached_property
     def listed(self) -> Mask:
         """Photos in the library that have their event, hidden ones too."""
@@ -124,6 +127,10 @@ class Snapshot:
     def shown(self) -> Mask:
         is_shown: Mask = self.listed & (self.photos.flags & Flag.HIDDEN == 0)
         return is_shown
+
+    @cached_property
+    def embedded(self) -> Mask:
+        return np.asarray(self.listed & self.photos.is_embedded.astype(bool))
 
     @cached_property
     def dated(self) -> Mask:

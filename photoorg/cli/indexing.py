@@ -40,7 +40,12 @@ def index(folders: tuple[Path, ...], until: str) -> None:
         if progress.stage == indexer.Stage.WAITING:
             say("Another photoorg is indexing this library; waiting for it to finish.")
         else:
-            bars.show(_STAGES[progress.stage], progress.done, progress.total, "B" if progress.stage == "model" else "")
+            bars.show(
+                _STAGES[progress.stage],
+                progress.done,
+                progress.total,
+                "B" if progress.stage == indexer.Stage.MODEL else "",
+            )
 
     lower_priority()
     with opened() as library:

@@ -56,8 +56,8 @@ def _answer(library: "Library", searcher: "Searcher", query: str, as_json: bool,
     ids, scores, results = searcher.ranked(query, best_first=best)
     found, score = browse.photos(library, ids.tolist()), dict(zip(ids.tolist(), scores.tolist(), strict=True))
     if as_json:
-        extras = (lambda id: {"why": results.why(id)}) if why else lambda id: {}
-        print_array(records.photo_json(p) | {"score": round(score[p.id], 6)} | extras(p.id) for p in found)
+        scored = (records.photo_json(photo) | {"score": round(score[photo.id], 6)} for photo in found)
+        print_array(record | {"why": results.why(record["id"])} if why else record for record in scored)
         return
     reading = "; ".join(
         f"{'not ' * chip.negated}{chip.kind}{' or words' * chip.also_words}: {chip.text}" for chip in results.chips
@@ -123,9 +123,8 @@ def least_sure(count: int) -> None:
     with opened() as library:
         for question in review.questions(library, count):
             for photo in browse.photos(library, [question.photo]):
-                print(
-                    f"{question.confidence:4.0%}  {'event' if question.event else 'scene'} {question.label}  {photo.files[0]}"
-                )
+                kind = "event" if question.event else "scene"
+                print(f"{question.confidence:4.0%}  {kind} {question.label}  {photo.files[0]}")
 
 
 @click.command("duplicates")

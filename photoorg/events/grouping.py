@@ -7,6 +7,7 @@ follow on without a break are an outing, and a day's outings are one event unles
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -80,7 +81,7 @@ def _follows_on(a: _Group, b: _Group) -> bool:
 
 
 def _same_event(a: _Group, b: _Group) -> bool:
-    gap, (km, speed) = b.start - a.end, _move(a, b)
+    gap, (km, _) = b.start - a.end, _move(a, b)
     if _is_elsewhere(a, b) or gap > _DAY_BREAK:
         return False
     if b.first_day > a.last_day:
@@ -88,7 +89,7 @@ def _same_event(a: _Group, b: _Group) -> bool:
     if km > 15 and b.start < a.end:
         return False
     if a.is_outing and b.is_outing:
-        return gap < _LONG_BREAK and (km < _SAME_AREA_KM or (speed < _WALKING_KMH and km < 15))
+        return gap < _LONG_BREAK and (km < _SAME_AREA_KM or km < min(_WALKING_KMH * gap / HOUR, 2 * _SAME_AREA_KM))
     if a.is_outing or b.is_outing:
         return gap < _LONG_BREAK or (gap < 2 * _LONG_BREAK and km < 30)
     return km < _FAR_KM
@@ -118,7 +119,7 @@ def _pieces(shots: Shots, members: Ints) -> tuple[list[_Group], Ints]:
     bounds = run_bounds(clusters[order]).tolist()
     times, days, located = instants.tolist(), day_of(shots.clocks[members]).tolist(), (~np.isnan(points[:, 0])).tolist()
     groups = []
-    for low, high in zip(bounds, bounds[1:], strict=False):
+    for low, high in pairwise(bounds):
         rows = order[low:high].tolist()
         first, last, fixes = rows[0], rows[-1], [row for row in rows if located[row]]
         first_fix, last_fix = (

@@ -63,7 +63,7 @@ def _event_evidence(ids: Sequence[str], shares: Floats, count: int, occasion: co
             parent = ids.index(label.category)
             if shares[n] > _FINER * shares[parent]:
                 evidence[n], evidence[parent] = evidence[parent], evidence[n]
-    return evidence
+    return np.asarray(evidence)
 
 
 def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ()) -> Annotation:
@@ -81,7 +81,7 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
     for row, said in photos.scenes_said.items():
         for id, is_present in said.items():
             scene[row, scene_ids.index(id)] = crf.CLAMP if is_present else -crf.CLAMP
-    paperwork = (scene[:, [kind.paperwork for kind in kinds]] > 0).any(1)
+    paperwork = scene[:, [kind.paperwork for kind in kinds]].max(1) > 0
 
     label_ids, looks = _label_shares(photos, lessons, ~paperwork)
     counted = int((~paperwork).sum())

@@ -34,7 +34,7 @@ class Detector:
         odds = self.prompt_odds(vectors)
         logits = self.sigmoid[0] * odds + self.sigmoid[1] * (vectors @ self.svm) + self.sigmoid[2]
         # An SVM that was fitted on empty scenes has no business overruling the prompts on a photo of people.
-        return np.clip(np.minimum(logits, odds + _SVM_LIFT), -LIMIT, LIMIT)
+        return np.asarray(np.clip(np.minimum(logits, odds + _SVM_LIFT), -LIMIT, LIMIT))
 
 
 @dataclass(frozen=True)

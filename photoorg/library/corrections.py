@@ -102,6 +102,18 @@ def set_hidden(ids: Ids, is_on: bool) -> Correction:
     return Correction("Hide" if is_on else "Unhide", _of_photos(ids, "hidden", is_on))
 
 
+def _all_have(library: Library, ids: Ids, flag: int) -> bool:
+    return bool((library.catalog.snapshot().photos.flags[list(ids)] & flag).all())
+
+
+def toggle_favourite(library: Library, ids: Ids) -> Correction:
+    return set_favourite(ids, not _all_have(library, ids, Flag.FAVOURITE))
+
+
+def toggle_hidden(library: Library, ids: Ids) -> Correction:
+    return set_hidden(ids, not _all_have(library, ids, Flag.HIDDEN))
+
+
 def rotate(library: Library, ids: Ids, degrees: int) -> Correction:
     photos = library.catalog.photos.by_id(ids).values()
     return Correction("Rotate", [Statement("photo", p.id, "turn", "", (p.turn + degrees) % 360) for p in photos])

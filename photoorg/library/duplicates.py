@@ -48,9 +48,7 @@ def _present_files(library: Library, photo: int) -> dict[str, FileRow]:
 
 def _lookalikes(library: Library, count: int) -> list[tuple[int, int]]:
     snapshot, vectors = library.catalog.snapshot(), library.vectors
-    ids = np.flatnonzero(
-        snapshot.shown & snapshot.photos.is_embedded.astype(bool) & (snapshot.photos.state == State.PRESENT)
-    )
+    ids = np.flatnonzero(snapshot.shown & snapshot.embedded & (snapshot.photos.state == State.PRESENT))
     if len(ids) < 2:
         return []
     planes = sketch_planes(vectors.width)

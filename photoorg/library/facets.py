@@ -49,6 +49,7 @@ def _places(library: Library, snapshot: Snapshot) -> list[Facet]:
 def _kinds(snapshot: Snapshot) -> list[Facet]:
     flags, shown = snapshot.photos.flags, snapshot.shown
     masks = {
+        "all": shown,
         "favourite": shown & (flags & Flag.FAVOURITE != 0),
         "video": shown & (flags & Flag.VIDEO != 0),
         "undated": shown & ~snapshot.dated,
@@ -56,7 +57,11 @@ def _kinds(snapshot: Snapshot) -> list[Facet]:
         "unreadable": shown & (flags & Flag.NO_PIXELS != 0) & (snapshot.photos.state == State.PRESENT),
         "hidden": snapshot.listed & ~shown,
     }
-    return [Facet(name, f"is:{name}", count) for name, mask in masks.items() if (count := int(np.count_nonzero(mask)))]
+    return [
+        Facet(name, f"is:{name}" * (name != "all"), count)
+        for name, mask in masks.items()
+        if (count := int(np.count_nonzero(mask)))
+    ]
 
 
 def facets(library: Library) -> dict[str, list[Facet]]:
@@ -64,8 +69,8 @@ def facets(library: Library) -> dict[str, list[Facet]]:
     shown, photos = snapshot.shown, snapshot.photos
     years = photos.clock[shown & snapshot.dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
     on_trips = np.bincount(snapshot.events.trip[photos.event[shown]])
-    latest = sorted(np.flatnonzero(on_trips[1:]) + 1, key=lambda id: -snapshot.events.start[id])[:_MOST]
-    trips, albums = browse.trips(library, map(int, latest)), catalog.tags.counts("album")
+    latest = sorted((np.flatnonzero(on_trips[1:]) + 1).tolist(), key=lambda id: -snapshot.events.start[id])[:_MOST]
+    trips, albums = browse.trips(library, latest), catalog.tags.counts("album")
     in_directory = np.bincount(photos.directory[shown], minlength=catalog.directories.next_id())
 
     def folder(path: str) -> Facet:

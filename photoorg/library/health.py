@@ -29,6 +29,6 @@ def health(library: Library) -> Health:
         events=len(events),
         trips=int(np.count_nonzero(np.unique(snapshot.events.trip[events]))),
         offline=int(np.count_nonzero(snapshot.listed & (photos.state == State.OFFLINE))),
-        unlabelled=int(np.count_nonzero(snapshot.listed & ~photos.is_embedded.astype(bool))),
+        unlabelled=int(np.count_nonzero(snapshot.listed & ~snapshot.embedded)),
         problems=folders + files,
     )

@@ -179,9 +179,7 @@ class _Run:
             with self._catalog.db.writing():
                 self._catalog.photos.forget_vectors()  # their file was deleted or cut short
             snapshot = self._catalog.snapshot()
-        return (
-            snapshot.listed & ~snapshot.photos.is_embedded.astype(bool) & (snapshot.photos.flags & Flag.NO_PIXELS == 0)
-        )
+        return np.asarray(snapshot.listed & ~snapshot.embedded & (snapshot.photos.flags & Flag.NO_PIXELS == 0))
 
     def _embed(self, among: Mask | None = None) -> None:
         missing, snapshot = self._to_embed(), self._catalog.snapshot()

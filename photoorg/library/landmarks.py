@@ -48,7 +48,7 @@ def _add_one(home: Home, source: str, progress: Progress) -> str:
     has_names = {key.count(".") for key in dumps.read_names(home.gazetteers / "names.json")}
     wanted = [table for dots, table in enumerate(TABLES, 1) if dots not in has_names] + [f"{code}.zip"]
     with tempfile.TemporaryDirectory(dir=home.data) as scratch:
-        held = [from_file(download(name, Path(scratch), lambda *at, name=name: progress(name, *at))) for name in wanted]  # type: ignore[misc]
+        held = [from_file(download(name, Path(scratch), lambda *at, name=name: progress(name, *at))) for name in wanted]
     return f"{countries()[code]['name']}: {held[-1]}"
 
 

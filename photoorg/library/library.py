@@ -36,6 +36,10 @@ class Library:
         self._lessons = None, Lessons()
         self._opening = threading.Lock()
 
+    def revision(self) -> int:
+        """Goes up with every change, whichever program makes it."""
+        return self.catalog.db.rev
+
     def gazetteer_version(self) -> str:
         """Changes when a gazetteer is added or removed."""
         added = (path for path in self.home.gazetteers.glob("[!.]*") if path.suffix in (".sqlite", ".json"))
@@ -50,7 +54,8 @@ class Library:
                 towns = towns_file(self.home.shared)
                 if not towns.exists():
                     with FileLock(towns.with_suffix(".lock")):
-                        towns.exists() or run_apart(prepare_towns, towns)  # type: ignore[func-returns-value]
+                        if not towns.exists():  # another program may have been at it
+                            run_apart(prepare_towns, towns)
                 self._gazetteers[version] = Gazetteer(towns, self.home.gazetteers)
             return self._gazetteers[version]
 

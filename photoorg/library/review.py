@@ -60,7 +60,7 @@ def explain_scenes(library: Library, photo: int) -> dict[str, str]:
     reasons = {}
     for column in np.flatnonzero(found.given[at]).tolist():
         scene, alone = found.scene_ids[column], found.alone[at, column]
-        parts = [f"By itself the picture is {alone:.0%} likely to show this"]
+        parts = [f"By itself the picture is {min(alone, 0.99):.0%} likely to show this"]
         if library.lessons().verdicts(given.vectors[[at]], [f"scene:{scene}"])[0, 0] > 0:
             parts.append("it is like photos that you gave this label")
         if found.given[[n for n in (at - 1, at + 1) if 0 <= n < len(members)], column].any():
@@ -81,7 +81,9 @@ def explain_event(library: Library, id: int) -> str:
     found, given = labelling.infer(library, event, members[:: len(members) // _NEIGHBOURS + 1], None)
     best = event.label or max(found.label_shares, key=lambda label: found.label_shares[label])
     label = vocabulary.event_label(best)
-    looks = f"about {found.label_shares.get(best, 0):.0%} of it looks like {label.name}"
+    looks = f"{found.label_shares.get(best, 0):.0%} of its photos look like {label.name}"
     if not event.label:
         return f"Nothing fits well enough: {looks}."
-    return f"{event.confidence:.0%} sure: " + "; ".join([looks, *context.reasons(label, given.occasion)]) + "."
+    return (
+        f"{min(event.confidence, 0.99):.0%} sure: " + "; ".join([looks, *context.reasons(label, given.occasion)]) + "."
+    )

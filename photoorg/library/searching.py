@@ -1,5 +1,6 @@
 """Searching the library."""
 
+import re
 import threading
 from contextlib import suppress
 from datetime import date
@@ -19,7 +20,7 @@ from photoorg.search.keywords import Keywords
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.vision.encoders import TextEncoder
 
-__all__ = ["MAX_QUERY", "Chip", "Results", "Searcher", "quote", "without"]
+__all__ = ["MAX_QUERY", "Chip", "Results", "Searcher", "quote", "within", "without"]
 
 
 class Searcher:
@@ -68,3 +69,9 @@ def without(text: str, chip: Chip) -> str:
     for start, end in sorted(chip.spans, reverse=True):
         text = f"{text[:start].rstrip()} {text[end:].lstrip()}"
     return text.strip()
+
+
+def within(text: str, south: float, west: float, north: float, east: float) -> str:
+    """The query, narrowed to a region in place of any that it had."""
+    box = f"{south - 1e-4:.4f},{west - 1e-4:.4f},{north + 1e-4:.4f},{east + 1e-4:.4f}"
+    return " ".join([*re.sub(r"\bwithin:\S*", "", text).split(), f"within:{box}"])

@@ -1,7 +1,7 @@
 """The order and the sections in which photos are shown, as arrays that a view can index without a query."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -49,6 +49,7 @@ class Tile(NamedTuple):
     is_favourite: bool
     is_offline: bool
     is_unreadable: bool
+    stack: int  # the burst that it is in, open or closed
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,10 @@ class Arrangement:
     newest_first: bool = False
     stack_bursts: bool = True
     opened_stacks: Collection[int] = ()
+
+    @property
+    def has_stacks(self) -> bool:
+        return self.stack_bursts and not self.query and self.grouping in (Grouping.EVENTS, Grouping.MONTHS)
 
 
 def _empty(size: int = 0) -> Ints:
@@ -76,7 +81,7 @@ class Timeline:
     kinds: Ints = field(default_factory=_empty)
     sizes: Ints = field(default_factory=_empty)  # photos in each section, with or without a tile
 
-    @property
+    @cached_property
     def library_size(self) -> int:
         return int(np.count_nonzero(self.snapshot.listed))
 
@@ -99,9 +104,16 @@ class Timeline:
 
     @cached_property
     def _indexes(self) -> Ints:
-        indexes = np.full(len(self.snapshot.listed), -1, np.int32)
-        indexes[self.ids] = np.arange(len(self.ids))
-        return indexes
+        return self._inverse(self.ids)
+
+    @cached_property
+    def _ranks(self) -> Ints:
+        return self._inverse(self.matching)
+
+    def _inverse(self, ids: Ints) -> Ints:
+        places = np.full(len(self.snapshot.listed), -1, np.int32)
+        places[ids] = np.arange(len(ids))
+        return places
 
     def index_of(self, photo: int) -> int | None:
         return int(self._indexes[photo]) if photo < len(self._indexes) and self._indexes[photo] >= 0 else None
@@ -116,21 +128,42 @@ class Timeline:
         return int(np.searchsorted(self.bounds, index, "right")) - 1
 
     def tiles(self, first: int, end: int) -> list[Tile]:
-        return tiles_of(self.snapshot, self.ids[first:end], self.stacked[first:end])
+        tiles = _tiles(self.snapshot, self.ids[first:end], self.stacked[first:end])
+        return (
+            tiles if self.arrangement.has_stacks else [tile._replace(stack=0) if tile.stack else tile for tile in tiles]
+        )
 
-    def still_shown(self, photos: Collection[int]) -> list[int]:
+    def still_matching(self, photos: Collection[int]) -> list[int]:
         """In the timeline's order."""
         ids = np.fromiter(photos, int, len(photos))
-        indexes = self._indexes[ids[ids < len(self._indexes)]]
-        return list(self.ids[np.sort(indexes[indexes >= 0])].tolist())
+        ranks = self._ranks[ids[ids < len(self._ranks)]]
+        return list(self.matching[np.sort(ranks[ranks >= 0])].tolist())
+
+    def rank_of(self, photo: int) -> int | None:
+        """Where it is in `matching`."""
+        return int(self._ranks[photo]) if photo < len(self._ranks) and self._ranks[photo] >= 0 else None
 
     def with_stacks(self, photos: Sequence[int]) -> list[int]:
-        """The photos, and those in the closed stacks that they stand for."""
-        closed = (
-            np.intersect1d(photos, self.ids[self.stacked > 1]) if self.arrangement.grouping != Grouping.COVERS else []
-        )
-        under = self.matching[np.isin(self.snapshot.photos.stack[self.matching], closed)] if len(closed) else _empty()
+        """The photos, and those that their tiles stand for: a closed stack's, or a cover's event's."""
+        columns = self.snapshot.photos
+        groups = columns.event if self.arrangement.grouping == Grouping.COVERS else columns.stack
+        indexes = self._indexes[list(photos)]
+        closed = groups[self.ids[indexes[indexes >= 0]][self.stacked[indexes[indexes >= 0]] > 1]]
+        under = self.matching[np.isin(groups[self.matching], closed)] if len(closed) else _empty()
         return list(dict.fromkeys([*photos, *under.tolist()]))
+
+    def events_of(self, photos: Collection[int]) -> list[int]:
+        return list(np.unique(self.snapshot.photos.event[list(photos)]).tolist())
+
+    def first_of_event(self, event: int) -> int:
+        return int(self.matching[(self.snapshot.photos.event[self.matching] == event).argmax()])
+
+    def day_clock(self, section: int) -> int:
+        """A time on the day that the section starts on."""
+        return int(self.snapshot.events.start[self.events[section]]) - DAY_ENDS
+
+    def tile_of(self, photo: int) -> Tile:
+        return _tiles(self.snapshot, np.array([photo]), np.ones(1, int))[0]
 
     def positions(self) -> tuple[Ints, Floats, Floats]:
         """The matching photos that have a position, with their latitudes and longitudes."""
@@ -139,19 +172,14 @@ class Timeline:
         return ids, photos.lat[ids] / DEGREE, photos.lon[ids] / DEGREE
 
 
-def tiles_of(snapshot: Snapshot, ids: Ints, stacked: Ints | None = None) -> list[Tile]:
+def _tiles(snapshot: Snapshot, ids: Ints, stacked: Ints) -> list[Tile]:
     photos = snapshot.photos
     flags = photos.flags[ids]
     marks = [flags & flag != 0 for flag in (Flag.VIDEO, Flag.RAW, Flag.LIVE, Flag.FAVOURITE)]
     marks += [photos.state[ids] == State.OFFLINE, flags & Flag.NO_PIXELS != 0]
-    facts = (
-        ids,
-        photos.fingerprint[ids],
-        photos.turn[ids],
-        photos.event[ids],
-        np.ones_like(ids) if stacked is None else stacked,
-    )
-    return list(map(Tile._make, zip(*(column.tolist() for column in (*facts, *marks)), strict=True)))
+    facts = ids, photos.fingerprint[ids], photos.turn[ids], photos.event[ids], stacked
+    columns = (*facts, *marks, photos.stack[ids])
+    return list(map(Tile._make, zip(*(column.tolist() for column in columns), strict=True)))
 
 
 def _in_order(snapshot: Snapshot, ids: Ints, newest_first: bool) -> Ints:
@@ -185,7 +213,7 @@ def _stack_sizes(snapshot: Snapshot, ids: Ints, arrangement: Arrangement) -> Int
     """How many photos each stands for: 0 for one that is under another."""
     stacks, sizes = snapshot.photos.stack[ids], np.ones(len(ids), int)
     is_loose = (stacks == 0) | np.isin(stacks, list(arrangement.opened_stacks))
-    if arrangement.stack_bursts and not arrangement.query and not is_loose.all():
+    if arrangement.has_stacks and not is_loose.all():
         bounds = run_bounds(np.where(is_loose, -ids, stacks), snapshot.photos.event[ids])
         sizes[:] = 0
         sizes[bounds[:-1]] = np.diff(bounds)
@@ -204,47 +232,36 @@ def _cover_sizes(snapshot: Snapshot, ids: Ints, arrangement: Arrangement) -> Int
     return sizes
 
 
-def arrange(library: Library, searcher: Searcher, arrangement: Arrangement) -> Timeline:
-    results, grouping = None, arrangement.grouping
-    if arrangement.query.strip():
-        results, snapshot = searcher.search(arrangement.query)
-    else:
-        snapshot = library.catalog.snapshot()
-    ids = results.ids if results else np.flatnonzero(snapshot.shown)
+def _arranged(arrangement: Arrangement, snapshot: Snapshot, results: Results | None) -> Timeline:
+    grouping, ids = arrangement.grouping, results.ids if results else np.flatnonzero(snapshot.shown)
     if not len(ids):
         return Timeline(arrangement, snapshot, results)
     if grouping == Grouping.BEST and results:
-        ids, kinds, keys = (
-            ids[np.argsort(-results.scores, kind="stable")],
-            np.full(len(ids), Section.BEST),
-            _empty(len(ids)),
-        )
+        ids = ids[np.argsort(-results.scores, kind="stable")]
+        kinds, keys = np.full(len(ids), Section.BEST), _empty(len(ids))
     else:
         ids = _in_order(snapshot, ids, arrangement.newest_first)
-        kinds, keys = _sections(snapshot, ids, Grouping.EVENTS if grouping == Grouping.BEST else grouping)
+        kinds, keys = _sections(snapshot, ids, grouping)
     bounds = run_bounds(kinds, keys)
     sizes = np.diff(bounds)
     if grouping == Grouping.YEARS:
         stacked = (place_in_run(sizes) % np.repeat(-(-sizes // _PHOTOS_A_YEAR), sizes) == 0).astype(int)
     else:
         stacked = (_cover_sizes if grouping == Grouping.COVERS else _stack_sizes)(snapshot, ids, arrangement)
-    counts = np.add.reduceat(stacked > 0, bounds[:-1], dtype=int)
-    kept, starts = stacked > 0, np.r_[0, np.cumsum(counts[counts > 0])]
-    timeline = Timeline(
-        arrangement,
-        snapshot,
-        results,
-        ids,
-        ids[kept],
-        stacked[kept],
-        starts,
-        kinds[bounds[:-1]][counts > 0],
-        sizes[counts > 0],
-    )
-    _ = (
-        timeline.aspects,
-        timeline.clocks,
-        timeline.trips,
-        timeline.index_of(0),
-    )  # here, rather than on the window's thread
+    has_tile = stacked > 0
+    counts = np.add.reduceat(has_tile, bounds[:-1], dtype=int)
+    sections = np.r_[0, np.cumsum(counts[counts > 0])], kinds[bounds[:-1]][counts > 0], sizes[counts > 0]
+    return Timeline(arrangement, snapshot, results, ids, ids[has_tile], stacked[has_tile], *sections)
+
+
+def arrange(library: Library, searcher: Searcher, arrangement: Arrangement, shown: Timeline | None = None) -> Timeline:
+    """If nothing in `shown` has changed, the result has the very same arrays."""
+    if arrangement.query:
+        results, snapshot = searcher.search(arrangement.query)
+    else:
+        results, snapshot = None, library.catalog.snapshot()
+    is_same = shown and shown.arrangement == arrangement and not results and snapshot.shows_the_same(shown.snapshot)
+    timeline = replace(shown, snapshot=snapshot) if shown and is_same else _arranged(arrangement, snapshot, results)
+    for name in ("aspects", "clocks", "trips", "_indexes", "_ranks", "library_size"):
+        getattr(timeline, name)  # worked out here, rather than on the window's thread
     return timeline

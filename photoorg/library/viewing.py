@@ -1,30 +1,35 @@
 """Pictures larger than their thumbnails, decoded in a process of their own so that a bad file cannot end ours."""
 
+from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
+from photoorg.library.library import Library
+from photoorg.library.pipeline import jobs
 from photoorg.library.workers import PATIENCE_SECONDS, Worker
 
-
-def _decode(path: str, long_side: int) -> tuple[bytes, int, int]:
-    from photoorg.media.renditions import bitmap
-
-    return bitmap(path, long_side)
+Bitmap = tuple[bytes, int, int]  # upright sRGB, with its width and height
 
 
 class Decoder:
-    def __init__(self) -> None:
-        self._worker = Worker(background=False)
+    """For one thread. A file that is out of reach, or cannot be decoded, gives None."""
+
+    def __init__(self, library: Library) -> None:
+        self._catalog, self._worker = library.catalog, Worker(background=False)
 
     def warm_up(self) -> None:
-        self._worker.start()
+        self.file("", 1)
 
-    def decode(self, path: str, long_side: int) -> tuple[bytes, int, int] | None:
-        """Upright sRGB bytes, width and height; None if the file is out of reach or cannot be decoded."""
+    def file(self, path: str, long_side: int) -> Bitmap | None:
         try:
-            return self._worker.call(_decode, path, long_side, patience=PATIENCE_SECONDS)
+            return self._worker.call(jobs.bitmap, path, long_side, patience=PATIENCE_SECONDS)
         except (PhotoorgError, OSError):
             return None
 
+    def photo(self, id: int, long_side: int) -> Bitmap | None:
+        file = self._catalog.files[self._catalog.photos[id].file]  # one that is only in the cloud stays there
+        return self.file(self._catalog.path_of(file), long_side) if file.state == State.PRESENT else None
+
     def stop(self) -> None:
+        """From any thread."""
         self._worker.stop()
 
     def close(self) -> None:

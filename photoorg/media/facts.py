@@ -55,5 +55,6 @@ class Facts:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Facts":
-        tuples = {name: tuple(plain[name]) for name in ("position", "keywords") if name in plain}
-        return cls(**(plain | tuples | {"taken": Stamp(*plain["taken"])}))
+        tuples: dict[str, Any] = {name: tuple(plain[name]) for name in ("position", "keywords") if name in plain}
+        tuples["taken"] = Stamp(*plain["taken"])
+        return cls(**(plain | tuples))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -40,7 +40,7 @@ _CAMERA_CAPTION = re.compile(
 )
 _PLACES = ("Xmp.iptc.Location", "Xmp.photoshop.City", "Xmp.photoshop.State", "Xmp.photoshop.Country")
 _IPTC_PLACES = tuple(f"Iptc.Application2.{n}" for n in ("SubLocation", "City", "ProvinceState", "CountryName"))
-_EXPOSURE = (
+_EXPOSURE: tuple[tuple[str, Callable[[float], str]], ...] = (
     ("Exif.Photo.FocalLength", lambda mm: f"{mm:.3g} mm"),
     ("Exif.Photo.FNumber", lambda stop: f"f/{stop:.2g}"),
     ("Exif.Photo.ExposureTime", lambda s: f"1/{1 / s:.0f} s" if s < 0.4 else f"{s:.3g} s"),

@@ -42,7 +42,9 @@ def parse_position(text: str) -> Position | None:
         return float(sign + "1") * sum(part / 60**n for n, part in enumerate(parts))
 
     match = _ISO_6709.match(text)
-    return match and valid_position(angle(*match.group(1, 2, 3), 2), angle(*match.group(4, 5, 6), 3))  # type: ignore[call-arg,arg-type,misc]
+    if not match:
+        return None
+    return valid_position(angle(match[1], match[2], match[3], 2), angle(match[4], match[5], match[6], 3))
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def country_name(code: str) -> str:
 
 def radius_km(population: Floats) -> Floats:
     """How far a town of this many people reaches."""
-    return np.sqrt(population / (np.pi * _PEOPLE_PER_KM2))
+    return np.asarray(np.sqrt(population / (np.pi * _PEOPLE_PER_KM2)))
 
 
 def is_district(town: Feature, city: Feature, reach: float) -> bool:

@@ -75,7 +75,8 @@ class Search:
     def run(self, text: str, today: date) -> Results:
         clauses, snapshot = parse(text, today), self.snapshot
         wants_hidden = any(c.field == "is" and c.text.lower() == "hidden" and not c.negated for c in clauses)
-        allowed, bonus = (snapshot.listed if wants_hidden else snapshot.shown).copy(), np.float32(0)
+        allowed = (snapshot.listed if wants_hidden else snapshot.shown).copy()
+        bonus: Floats = np.zeros(len(allowed), np.float32)
         narrowings, description = [], []
         for is_plain, group in itertools.groupby(clauses, lambda clause: clause.is_plain):
             run = list(group)
@@ -134,7 +135,15 @@ class Search:
                 scores = self._described(everything, words, [], bound=True)
                 matches, kind = scores >= 0, "words"
         also_words = bool(clause.period and clause.period.also_words and not clause.negated)
-        self._chips.append(Chip(kind, clause.text, ((clause.start, clause.end),), clause.negated, also_words))
+        self._chips.append(
+            Chip(
+                kind,
+                self._filters.shown(clause.field, clause.text),
+                ((clause.start, clause.end),),
+                clause.negated,
+                also_words,
+            )
+        )
         if kind not in ("words", "place", "name") or clause.field:
             self._reasons[
                 f"it was taken in “{clause.text}”" if clause.period else f"it matches {kind}: {clause.text}"
@@ -146,7 +155,7 @@ class Search:
         return Filters(self.catalog, self.snapshot, self.keywords)
 
     def _seen(self, among: Mask) -> Mask:
-        return among & self.snapshot.photos.is_embedded.astype(bool)
+        return among & self.snapshot.embedded
 
     def _score(self, allowed: Mask, narrowings: list[_Narrowing], words: list[Word], places: list[str]) -> Floats:
         """Negative for photos that do not match this reading."""

@@ -95,7 +95,16 @@ class Filters:
             return self.of_ids([])
         lat, lon = self._snapshot.photos.lat, self._snapshot.photos.lon
         between = (lon >= west) & (lon <= east) if west <= east else (lon >= west) | (lon <= east)
-        return (lat >= south) & (lat <= north) & (lat != NOWHERE) & between
+        return np.asarray((lat >= south) & (lat <= north) & (lat != NOWHERE) & between)
+
+    def shown(self, field: str, value: str) -> str:
+        """The value as people should see it, where it is an id."""
+        if field == "trip" and (trip := self._catalog.trips.get(number(value))):
+            return trip.title
+        if field == "event" and value.startswith("#") and (event := self._catalog.events.get(number(value[1:]))):
+            return event.title
+        names = {"scene": scene_names(value)[0], "event": event_names(value)[0], "folder": os.path.basename(value)}
+        return (names | {"like": "this photo", "within": "an area of the map"}).get(field) or value
 
     def matching(self, field: str, value: str) -> Mask:
         photos = self._snapshot.photos

@@ -84,8 +84,8 @@ class Keywords:
         return weights
 
     def cosines(self, term_weights: Sequence[Floats]) -> Floats:
-        size, total = np.count_nonzero(self._snapshot.listed), np.zeros(len(self._lengths), np.float32)
-        rarities = [float(np.log1p(size / max(np.count_nonzero(weights), 1))) for weights in term_weights]
+        size, total = int(np.count_nonzero(self._snapshot.listed)), np.zeros(len(self._lengths), np.float32)
+        rarities = [float(np.log1p(size / max(int(np.count_nonzero(weights)), 1))) for weights in term_weights]
         for weights, rarity in zip(term_weights, rarities, strict=True):
             total += rarity * weights
         return np.minimum(total / (self._lengths * max(float(np.linalg.norm(rarities)), 1e-9)), 1)

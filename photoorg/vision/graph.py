@@ -202,7 +202,7 @@ def text_graph(weights: Weights, *, quantize: bool = True) -> ModelProto:
         scales = np.maximum(np.abs(blocks).max(2), 1e-8) / 127
         packed = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
         sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": block, "accuracy_level": 4}
-        return graph.op("Add", graph.op("MatMulNBits", x, packed, scales, **sizes), bias)  # type: ignore[arg-type]
+        return graph.op("Add", graph.op("MatMulNBits", x, packed, scales, **sizes), bias)
 
     x = graph.op("Add", "tokens", graph.weight("embeddings.position_embedding.weight"))
     x, _ = _encoder(graph, x, quantized if quantize else graph.exact, None, None)

@@ -51,7 +51,7 @@ def published_weights(progress: Progress = lambda done, total: None) -> Weights:
     path = download("model.safetensors", progress)
 
     def weight(name: str) -> Any:
-        with safe_open(path, "np") as file:  # type: ignore[no-untyped-call]
+        with safe_open(path, "np") as file:
             return file.get_tensor(name)  # opened each time, so that the 813 MB are never all in memory
 
     return weight

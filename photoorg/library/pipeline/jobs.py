@@ -36,3 +36,9 @@ def prepare_model(files: "ModelFiles", progress: Callable[[int, int], None]) -> 
     with FileLock(Path(files.cache, "model.lock")):
         if not files.ready:
             prepare.prepare_model(files, progress)
+
+
+def bitmap(path: str, long_side: int) -> tuple[bytes, int, int]:
+    from photoorg.media import renditions
+
+    return renditions.bitmap(path, long_side)

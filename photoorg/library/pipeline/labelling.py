@@ -169,7 +169,7 @@ def _examples(library: Library, is_seen: Callable[[int], bool]) -> dict[str, Exa
 def plan_lessons(library: Library) -> Callable[[], None]:
     """Learn from every correction that stands, so that one taken back is unlearned. What it returns stores them."""
     catalog, snapshot, old = library.catalog, library.catalog.snapshot(), library.lessons()
-    is_seen = snapshot.listed & snapshot.photos.is_embedded.astype(bool)
+    is_seen = snapshot.embedded
     ids, examples = np.flatnonzero(is_seen), _examples(library, lambda id: id < len(is_seen) and bool(is_seen[id]))
     new = Lessons.learn(examples, library.vectors.read(ids[:: len(ids) // _SAMPLE + 1] if examples else ids[:0]))
     keys = [

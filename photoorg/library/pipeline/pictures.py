@@ -24,7 +24,7 @@ _THUMBNAIL_BATCH, _EMBEDDING_BATCH = 4, 16
 
 
 class Queue:
-    """Photos to do: what is on screen first, whenever that changes, and then `ids`. `missing` are all that need doing."""
+    """Photos to do: whatever is on screen and `missing` first, and then `ids`."""
 
     def __init__(self, ids: Ints, wanted: Callable[[], Sequence[int]], missing: Mask) -> None:
         self._ids, self._wanted, self._waiting = ids, wanted, missing.copy()

@@ -73,7 +73,7 @@ def _neighbourhood(catalog: Catalog, days: list[int]) -> tuple[list[PhotoRow], s
 
 
 def _offsets(catalog: Catalog, photos: list[PhotoRow], clocks: Ints) -> tuple[Ints, list[int | None]]:
-    """Offsets to order the photos by, borrowed where need be from the nearest that has one; and those we would state."""
+    """Offsets to order the photos by, borrowed from the nearest that has one; and those that we would state."""
     stated = [photo.stated_offset if photo.floating is None else photo.clock - photo.floating for photo in photos]
     offsets, lacking = (
         np.array([offset or 0 for offset in stated]),

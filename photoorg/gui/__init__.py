@@ -1,0 +1,1 @@
+"""The window. It holds no logic that the command line would need too."""

@@ -1,0 +1,98 @@
+"""Deciding what is worth a notice or a toast: what a correction did, and what indexing found or lacks."""
+
+from PySide6.QtCore import QObject
+
+from photoorg.gui import dialogs
+from photoorg.gui.indexing import Indexing
+from photoorg.gui.library_commands import LibraryCommands
+from photoorg.gui.notices import Notices, Toast
+from photoorg.gui.session import Session
+from photoorg.gui.widgets import photo_count
+from photoorg.library import landmarks
+from photoorg.library.health import Health, health
+from photoorg.library.indexer import Summary
+from photoorg.library.journal import Outcome
+
+
+class Advisor(QObject):
+    def __init__(
+        self, session: Session, indexing: Indexing, commands: LibraryCommands, notices: Notices, toast: Toast
+    ) -> None:
+        super().__init__(session)
+        self._session, self._indexing, self._commands, self._notices, self._toast = (
+            session,
+            indexing,
+            commands,
+            notices,
+            toast,
+        )
+        notices.say("catalog", session.library.notice, "alert")
+        session.corrected.connect(self._tell_outcome)
+        session.failed.connect(lambda message: notices.say("error", message, "alert"))
+        session.told.connect(toast.say)
+        indexing.failed.connect(
+            lambda message: notices.say("indexing", message, "alert", (self.tr("Try again"), self._retry))
+        )
+        indexing.finished.connect(self._review)
+
+    def _retry(self) -> None:
+        for subject in ("indexing", "model"):
+            self._notices.say(subject, "")
+        self._session.prefer(download_model=True)
+        self._indexing.scan_all()
+
+    def _tell_outcome(self, outcome: Outcome, how: str) -> None:
+        self._notices.say("error", "")
+        if not outcome.changed:
+            return
+        text = self.tr("Undid: {}").format(outcome.name) if how == "undo" else outcome.name
+        text = self.tr("{}. Also {}").format(text, outcome.also) if outcome.also else text
+        act = self.tr("Redo") if how == "undo" else self.tr("Undo")
+        self._toast.say(text, (act, lambda: self._session.step(redo=how == "undo")))
+
+    def _review(self, summary: Summary) -> None:
+        session, library = self._session, self._session.library
+        if summary.learned:
+            self._toast.say(self.tr("Learned from your corrections: {}").format(summary.learned))
+        if summary.model_problem or library.model.ready or session.preferences.download_model:
+            self._notices.say("model", summary.model_problem, "offline", (self.tr("Try again"), self._retry))
+        else:
+            text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (813 MB).")
+            self._notices.say("model", text, "info", (self.tr("Download"), self._retry))
+        session.chores.run(lambda: health(library), self._tell_health, key="health")
+        session.chores.run(lambda: landmarks.missing_countries(library), self._offer_landmarks, key="countries")
+
+    def _tell_health(self, state: Health) -> None:
+        session, count = self._session, len(state.problems)
+        offline = self.tr("{} offline: on a drive that is not connected, or only in the cloud.").format(
+            photo_count(state.offline)
+        )
+        self._notices.say(
+            "offline", offline * bool(state.offline), "offline", (self.tr("Look again"), self._indexing.scan_all)
+        )
+        text = (
+            self.tr("1 file or folder could not be read.")
+            if count == 1
+            else self.tr("{} files or folders could not be read.").format(f"{count:,}")
+        )
+        self._notices.say(
+            "problems",
+            text * (count not in (0, session.preferences.dismissed_problems)),
+            "alert",
+            (self.tr("Show"), lambda: dialogs.show_lines(self._notices, self.tr("Could not be read"), state.problems)),
+            lambda: session.prefer(dismissed_problems=count),
+        )
+
+    def _offer_landmarks(self, countries: list[landmarks.Country]) -> None:
+        declined = self._session.preferences.declined_countries.split()
+        fresh = [country for country in countries if country.code not in declined]
+        names = ", ".join(country.name for country in fresh[:3]) + "…" * (len(fresh) > 3)
+        self._notices.say(
+            "landmarks",
+            self.tr("Name beaches, peaks and sights too, not only towns ({}).").format(names) * bool(fresh),
+            "place",
+            (self.tr("Get landmarks…"), self._commands.get_landmarks),
+            lambda: self._session.prefer(
+                declined_countries=" ".join([*declined, *(country.code for country in fresh)])
+            ),
+        )

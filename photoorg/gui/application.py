@@ -1,0 +1,54 @@
+"""The Qt application around the window."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from photoorg import __version__
+from photoorg.errors import PhotoorgError
+from photoorg.gui.window import Window
+from photoorg.library.home import Home
+from photoorg.library.library import Library
+from photoorg.shipped import APP_ID, RESOURCES
+
+
+def create_application() -> QApplication:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("photoorg")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName(APP_ID)
+    application.setWindowIcon(QIcon(str(RESOURCES / "app.svg")))
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for name, folder in ("qtbase", qt_folder), ("photoorg", str(RESOURCES / "translations")):
+        translator = QTranslator(application)
+        if translator.load(QLocale(), name, "_", folder):
+            application.installTranslator(translator)
+    sys.setswitchinterval(0.0005)  # how long painting waits for the GIL, each time that a background thread has it
+    return application
+
+
+def run(folders: Sequence[Path]) -> int:
+    application = create_application()
+    try:
+        library = Library(Home.from_environment())
+    except PhotoorgError as error:  # with no library there is no window to hold a notice
+        box = QMessageBox(QMessageBox.Icon.Warning, "photoorg", str(error))
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        if not (sys.stderr and sys.stderr.isatty()) and application.platformName() != "offscreen":
+            box.exec()
+        raise
+    with library:
+        window = Window(library)
+        window.show()
+        window.start(folders)
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, lambda *_: window.close())
+        try:
+            return application.exec()
+        finally:
+            window.close()

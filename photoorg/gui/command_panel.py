@@ -1,0 +1,24 @@
+"""The paper's command panel: open a folder, search, browse."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from photoorg.gui.browse_tree import BrowseTree
+from photoorg.gui.icons import icon
+from photoorg.gui.indexing import Indexing
+from photoorg.gui.progress import ProgressPanel
+from photoorg.gui.search_box import SearchBox
+from photoorg.gui.session import Session
+from photoorg.gui.widgets import column, push_button
+
+
+class CommandPanel(QWidget):
+    def __init__(self, session: Session, indexing: Indexing, open_folder: Callable[[], None]) -> None:
+        super().__init__()
+        self.search_box, self.tree, self.progress = SearchBox(session), BrowseTree(session), ProgressPanel(indexing)
+        self.open_button = push_button(self.tr("Open folder…"), open_folder)
+        self.open_button.setIcon(icon("folder"))
+        top, bottom = column(self.search_box, margins=(10, 9, 10, 4)), column(self.open_button, margins=(10, 0, 10, 10))
+        self.setLayout(column(top, column(self.tree, margins=(4, 0, 4, 0)), self.progress, bottom, spacing=4))
+        self.setMinimumWidth(190)

@@ -1,0 +1,74 @@
+"""Handing files to other programs: the file manager, a player, an editor, the clipboard."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QProcess, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from photoorg.library import browse
+from photoorg.library.library import Library
+
+PHOTOS_TYPE = "application/x-photoorg-photos"
+_MOST_FILES = 2000  # handed to another program at once
+
+
+def _url(path: str) -> QUrl:
+    return QUrl.fromEncoded(Path(path).as_uri().encode())  # keeps names that are not UTF-8
+
+
+def paths_of(urls: Sequence[QUrl]) -> list[Path]:
+    """The folders that were dropped, or that hold the files that were."""
+    paths = (Path(url.toLocalFile()) for url in urls if url.isLocalFile())
+    return list(dict.fromkeys(path.parent if path.is_file() else path for path in paths))
+
+
+def mime_data(library: Library, photos: Sequence[int]) -> QMimeData:
+    data, files = QMimeData(), [photo.files[0] for photo in browse.photos(library, photos[:_MOST_FILES])]
+    data.setData(PHOTOS_TYPE, b"selection")
+    if len(photos) <= _MOST_FILES:
+        data.setUrls([_url(file) for file in files])
+    return data
+
+
+@contextmanager
+def _systems_libraries() -> Iterator[None]:
+    """A frozen build points the loader at its own libraries, which other programs must not inherit."""
+    ours = os.environ.get("LD_LIBRARY_PATH") if getattr(sys, "frozen", False) else None
+    if ours is not None:
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    try:
+        yield
+    finally:
+        if ours is not None:
+            os.environ["LD_LIBRARY_PATH"] = ours
+
+
+def _start(program: str, *arguments: str) -> bool:
+    with _systems_libraries():
+        return bool(QProcess.startDetached(program, list(arguments))[0])
+
+
+def open_file(path: str) -> bool:
+    """With the system's choice of program."""
+    with _systems_libraries():
+        return QDesktopServices.openUrl(_url(path))
+
+
+def open_with(program: str, path: str) -> bool:
+    return _start("open", "-a", program, path) if sys.platform == "darwin" else _start(program, path)
+
+
+def show_in_folder(path: str) -> bool:
+    if sys.platform == "win32":
+        return _start("explorer", "/select,", os.path.normpath(path))
+    if sys.platform == "darwin":
+        return _start("open", "-R", path)
+    return open_file(os.path.dirname(path))
+
+
+def programs_folder() -> str:
+    return {"win32": os.environ.get("PROGRAMFILES", ""), "darwin": "/Applications"}.get(sys.platform, "/usr/bin")

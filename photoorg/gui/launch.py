@@ -1,0 +1,30 @@
+"""Starting the window, or saying in one line why it cannot start."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from photoorg.errors import PhotoorgError
+from photoorg.qt_libraries import install_command, missing_packages
+
+
+def _check_system() -> None:
+    """Qt would abort the process, so ask first."""
+    if sys.platform != "linux":
+        return
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if not (platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise PhotoorgError(
+            "There is no display to open the window on. `photoorg --help` lists what works without one."
+        )
+    uses_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
+    if not getattr(sys, "frozen", False) and (missing := missing_packages(x11=uses_x11)):
+        raise PhotoorgError(f"The window needs system libraries that are missing. Run: sudo {install_command(missing)}")
+
+
+def launch(folders: Sequence[Path]) -> int:
+    _check_system()
+    from photoorg.gui.application import run
+
+    return run(folders)

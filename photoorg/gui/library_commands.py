@@ -1,0 +1,277 @@
+"""What can be done to the library as a whole: folders, landmarks, tracks, albums, searches, export, preferences."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPoint, QStandardPaths, Qt
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QMenu, QSpinBox, QWidget
+
+from photoorg import __version__
+from photoorg.gui import dialogs, theme
+from photoorg.gui.dialogs import Form, ask_paths, ask_text
+from photoorg.gui.errands import Errands, Tell
+from photoorg.gui.indexing import Indexing
+from photoorg.gui.session import Session
+from photoorg.gui.widgets import check_box, photo_count
+from photoorg.library import corrections, landmarks
+from photoorg.library.facets import Facet
+from photoorg.shipped import RESOURCES
+
+if TYPE_CHECKING:
+    from photoorg.library.export import Written
+
+
+class LibraryCommands(QObject):
+    def __init__(self, session: Session, indexing: Indexing, errands: Errands, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._library, self._indexing, self._errands, self._parent = (
+            session,
+            session.library,
+            indexing,
+            errands,
+            parent,
+        )
+
+    def open_folder(self) -> None:
+        pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        ask_paths(self._parent, self.tr("Open a folder of photos"), self._indexing.add, start=pictures)
+
+    def exclude_folder(self, start: str = "") -> None:
+        ask_paths(
+            self._parent,
+            self.tr("Leave a folder out of the library"),
+            lambda paths: self._leave_out(paths[0]),
+            start=start,
+        )
+
+    def _leave_out(self, folder: Path) -> None:
+        self._session.correct(lambda library: corrections.leave_out_folder(library, folder))
+
+    def save_search(self) -> None:
+        query = self._session.query
+        ask_text(
+            self._parent,
+            self.tr("Save search"),
+            lambda name: self._session.correct(lambda _: corrections.save_search(name, query)),
+            text=query,
+        )
+
+    def geotag(self) -> None:
+        def then(paths: list[Path]) -> None:
+            for path in paths:
+                self._session.correct(partial(corrections.geotag, gpx=path))
+
+        ask_paths(self._parent, self.tr("Geotag photos from tracks"), then, files=self.tr("GPX tracks (*.gpx *.GPX)"))
+
+    def show_menu(self, group: str, facet: Facet, point: QPoint) -> None:
+        """For a row of the browse tree."""
+        correct, key, menu = self._session.correct, facet.key, QMenu(self._parent)
+
+        def renaming(title: str, make: Callable[..., corrections.Correction], subject: str | int) -> Callable[[], None]:
+            return lambda: ask_text(
+                self._parent, title, lambda name: correct(lambda library: make(library, subject, name)), text=facet.name
+            )
+
+        choices: dict[str, Callable[[], dict[str, Callable[[], object]]]] = {
+            "albums": lambda: {
+                self.tr("Rename album…"): renaming(self.tr("Rename album"), corrections.rename_album, key),
+                self.tr("Delete album"): lambda: correct(lambda library: corrections.delete_album(library, key)),
+            },
+            "trips": lambda: {
+                self.tr("Rename trip…"): renaming(self.tr("Rename trip"), corrections.set_trip_title, int(key))
+            },
+            "searches": lambda: {
+                self.tr("Delete saved search"): lambda: correct(lambda _: corrections.save_search(key, None))
+            },
+            "places": lambda: {
+                self.tr("Forget this place"): lambda: correct(lambda _: corrections.remove_own_place(key))
+            },
+            "folders": lambda: {
+                self.tr("Exclude a folder within it…"): lambda: self.exclude_folder(key),
+                self.tr("Remove from library"): lambda: self._leave_out(Path(key)),
+            },
+        }
+        for text, act in choices[group]().items():
+            menu.addAction(text, act)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(point)
+
+    # Landmarks
+
+    def get_landmarks(self) -> None:
+        self._session.details.run(
+            lambda: landmarks.missing_countries(self._library), self._ask_countries, key="countries"
+        )
+
+    def _ask_countries(self, countries: list[landmarks.Country]) -> None:
+        if not countries:
+            self._session.told.emit(
+                self.tr("You have landmarks for every country that your photos are known to be in.")
+            )
+            return
+        note = self.tr(
+            "Each country's list of places is downloaded from geonames.org, which sees the countries you choose. "
+            "Your photos and their positions stay on this computer."
+        )
+        form, choices = Form(self._parent, self.tr("Get landmarks"), note, self.tr("Download")), QListWidget()
+        choices.setAccessibleName(self.tr("Countries"))
+        items = {
+            country.code: QListWidgetItem(f"{country.name} ({photo_count(country.photos)})", choices)
+            for country in countries
+        }
+        for item in items.values():
+            item.setCheckState(Qt.CheckState.Checked)
+        form.fields.addRow(choices)
+        form.ask(
+            lambda: self._add_gazetteers(
+                [code for code, item in items.items() if item.checkState() == Qt.CheckState.Checked]
+            )
+        )
+
+    def add_gazetteer_files(self) -> None:
+        files = self.tr("GeoNames and NGA GNS files (*.zip *.txt)")
+        ask_paths(
+            self._parent,
+            self.tr("Add gazetteer files"),
+            lambda paths: self._add_gazetteers(list(map(str, paths))),
+            files=files,
+        )
+
+    def _add_gazetteers(self, sources: list[str]) -> None:
+        text = self.tr("Adding landmarks…")
+
+        def work(tell: Tell) -> landmarks.Added:
+            def report(name: str, done: int, total: int) -> None:
+                tell(f"{text} {name} {f'{done / total:.0%}' if total else f'{done:,}'}")
+
+            tell(text)
+            return self._errands.worker.call(landmarks.add, self._library.home, sources, report=report)
+
+        def then(added: landmarks.Added) -> None:
+            self._indexing.request()
+            self._session.failed.emit(" ".join(added.problems[:3])) if added.problems else self._session.told.emit(
+                "; ".join(added.done[:4])
+            )
+
+        self._errands.run(work, then)
+
+    # Taking work elsewhere
+
+    def _tell_written(self, text: str, written: "Written") -> None:
+        self._session.told.emit(text.format(written.count))
+        if written.problems:
+            dialogs.show_lines(self._parent, self.tr("These were left out"), written.problems)
+
+    def _chosen(self) -> list[int]:
+        return self._session.selected() or self._session.timeline.matching.tolist()
+
+    def export(self) -> None:
+        photos = self._chosen()
+        form = Form(
+            self._parent,
+            self.tr("Export {}").format(photo_count(len(photos))),
+            self.tr("No file is ever overwritten."),
+            self.tr("Choose folder…"),
+        )
+        size, private = QComboBox(), check_box(self.tr("Remove the location"), False)
+        size.addItem(self.tr("Original"), None)
+        for pixels in (4096, 2048, 1280):
+            size.addItem(self.tr("{} pixels").format(pixels), pixels)
+        form.fields.addRow(self.tr("Size"), size)
+        form.fields.addRow("", private)
+
+        def ask_folder() -> None:
+            then = partial(self._export, photos, size.currentData(), not private.isChecked())
+            ask_paths(self._parent, self.tr("Export to"), then, start=self._session.preferences.export_folder)
+
+        form.ask(ask_folder)
+
+    def _export(self, photos: list[int], long_side: int | None, keep_location: bool, folders: list[Path]) -> None:
+        text = self.tr("Exporting {} of {}…")
+
+        def work(tell: Tell) -> "Written":
+            from photoorg.library.export import ExportOptions, export
+
+            return export(
+                self._library,
+                photos,
+                folders[0],
+                ExportOptions(long_side, keep_location),
+                lambda *at: tell(text.format(*at)),
+            )
+
+        self._session.prefer(export_folder=str(folders[0]))
+        self._errands.run(work, partial(self._tell_written, self.tr("Photos exported: {}")))
+
+    def write_sidecars(self) -> None:
+        photos, text = self._chosen(), self.tr("Writing sidecars, {} of {}…")
+        note = self.tr(
+            "A small .xmp file beside each photo gets its keywords, labels, title, place, rating and date, "
+            "for digiKam, darktable and Immich to read. What a sidecar already holds is kept. The photos are not changed."
+        )
+
+        def work(tell: Tell) -> "Written":
+            from photoorg.library.export import write_sidecars
+
+            return write_sidecars(self._library, photos, lambda *at: tell(text.format(*at)))
+
+        form = Form(
+            self._parent, self.tr("Write sidecars for {}").format(photo_count(len(photos))), note, self.tr("Write")
+        )
+        form.ask(lambda: self._errands.run(work, partial(self._tell_written, self.tr("Sidecars written: {}"))))
+
+    # The program
+
+    def edit_preferences(self) -> None:
+        now, form, look = self._session.preferences, Form(self._parent, self.tr("Preferences")), QComboBox()
+        for name, value in (
+            (self.tr("Follow the system"), "system"),
+            (self.tr("Light"), "light"),
+            (self.tr("Dark"), "dark"),
+        ):
+            look.addItem(name, value)
+        look.setCurrentIndex(max(look.findData(now.theme), 0))
+        seconds = QSpinBox(minimum=1, maximum=60, value=now.slide_seconds, suffix=" s")
+        form.fields.addRow(self.tr("Appearance"), look)
+        form.fields.addRow(self.tr("Time for each slide"), seconds)
+        texts = {
+            "newest_first": self.tr("Newest events first"),
+            "stack_bursts": self.tr("Stack bursts and near-duplicates"),
+            "watch_folders": self.tr("Watch folders for changes"),
+            "download_model": self.tr("Download the labelling model if it is missing"),
+        }
+        boxes = {name: check_box(text, getattr(now, name)) for name, text in texts.items()}
+        for box in boxes.values():
+            form.fields.addRow(box)
+
+        def then() -> None:
+            self._session.prefer(
+                theme=look.currentData(),
+                slide_seconds=seconds.value(),
+                **{name: box.isChecked() for name, box in boxes.items()},
+            )
+            theme.apply_theme(look.currentData())
+            self._indexing.watch()
+
+        form.ask(then)
+
+    def _show_text(self, title: str, name: str) -> None:
+        dialogs.show_lines(self._parent, title, (RESOURCES / name).read_text("utf-8").splitlines())
+
+    def about(self) -> None:
+        self._show_text(f"photoorg {__version__}", "credits.txt")
+
+    def explain_search(self) -> None:
+        examples = {
+            self.tr("dog on a beach"): self.tr("what is in the picture"),
+            self.tr("dinner in Zermatt 2022"): self.tr("what, where and when together"),
+            self.tr("last summer, August 2022, 2018-2020, christmas 2020"): self.tr("dates"),
+            '"red car" -2019': self.tr("quotes bind words; a minus leaves out"),
+            "place:Bath scene:coast event:skiing keyword:Anna camera:iphone": self.tr("one field only"),
+            "is:video is:favourite is:raw is:hidden rating:4": self.tr("kinds of photo"),
+        }
+        dialogs.show_lines(
+            self._parent, self.tr("Searching"), [f"{query}\n      {meaning}" for query, meaning in examples.items()]
+        )

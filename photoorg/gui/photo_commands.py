@@ -1,0 +1,254 @@
+"""What can be done to the selected photos and their events. Each asks what it must, then makes one correction."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import partial
+
+from PySide6.QtCore import QDateTime, QObject, QTimeZone
+from PySide6.QtWidgets import QApplication, QDateTimeEdit, QSpinBox, QWidget
+
+from photoorg.clock import Precision, to_clock
+from photoorg.gui import desktop, dialogs
+from photoorg.gui.dialogs import Form, PlaceForm, ask_text
+from photoorg.gui.session import Session
+from photoorg.gui.widgets import check_box, line_edit, photo_count
+from photoorg.library import browse, corrections, duplicates
+from photoorg.library.corrections import Correction
+from photoorg.library.library import Library
+
+_DATE_LENGTHS = {Precision.SECOND: 19, Precision.DAY: 10, Precision.MONTH: 7, Precision.YEAR: 4, Precision.NONE: 0}
+
+
+class PhotoCommands(QObject):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._library, self._parent = session, session.library, parent
+
+    def _correct(self, make: Callable[[Library, list[int]], Correction], *, with_stacks: bool = True) -> None:
+        if photos := self._session.selected(with_stacks=with_stacks):
+            self._session.correct(lambda library: make(library, photos))
+
+    def _correct_events(self, make: Callable[[Library, list[int]], Correction]) -> None:
+        self._correct(lambda library, photos: make(library, browse.events_of(library, photos)))
+
+    def _first(self) -> browse.Photo | None:
+        return next(browse.photos(self._library, self._session.selected(with_stacks=False)[:1]), None)
+
+    # Words and marks
+
+    def set_keyword(self, keyword: str, is_on: bool) -> None:
+        self._correct(lambda library, photos: corrections.set_keyword(library, photos, keyword, is_on))
+
+    def set_scene(self, scene: str, is_on: bool, only: Sequence[int] | None = None) -> None:
+        self._correct(lambda library, photos: corrections.set_scene(library, only or photos, scene, is_on))
+
+    def set_album(self, album: str, is_on: bool) -> None:
+        self._correct(
+            lambda library, photos: corrections.set_album(library, photos, album, is_on),
+            with_stacks=not is_on or self._session.view == "events",
+        )
+
+    def ask_album(self) -> None:
+        note, known = self.tr("A new name makes a new album."), browse.albums(self._library)
+        ask_text(
+            self._parent, self.tr("Add to album"), lambda name: self.set_album(name, True), note=note, choices=known
+        )
+
+    def set_rating(self, stars: int) -> None:
+        self._correct(lambda library, photos: corrections.set_rating(photos, stars), with_stacks=False)
+
+    def toggle_favourite(self) -> None:
+        self._correct(corrections.toggle_favourite, with_stacks=False)
+
+    def toggle_hidden(self) -> None:
+        self._correct(corrections.toggle_hidden)
+
+    def rotate(self, degrees: int) -> None:
+        self._correct(lambda library, photos: corrections.rotate(library, photos, degrees))
+
+    # Time and place
+
+    def ask_date(self) -> None:
+        if photo := self._first():
+            note = self.tr(
+                "As much as you know: 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30. Several photos keep their spacing."
+            )
+
+            def then(text: str) -> None:
+                self._correct(lambda library, photos: corrections.set_date(library, photos, text))
+
+            ask_text(
+                self._parent,
+                self.tr("Set date"),
+                then,
+                text=photo.taken.isoformat(" ")[: _DATE_LENGTHS[photo.precision]],
+                note=note,
+            )
+
+    def ask_shift(self) -> None:
+        if not (photo := self._first()):
+            return
+        note = self.tr("This photo's clock said {}. Say when it was really taken, and the others move by as much.")
+        form = Form(
+            self._parent, self.tr("Shift a camera's clock"), note.format(photo.taken.isoformat(" ")), self.tr("Shift")
+        )
+        edit = QDateTimeEdit(displayFormat="yyyy-MM-dd HH:mm:ss", calendarPopup=True)
+        edit.setTimeZone(QTimeZone.utc())  # a plain clock, with no summer time of its own
+        edit.setDateTime(QDateTime.fromSecsSinceEpoch(to_clock(photo.taken), QTimeZone.utc()))
+        form.fields.addRow(self.tr("Really taken"), edit)
+        same_camera = browse.photos_of_camera(self._library, photo.id)
+        text = self.tr("All {} from {} in this event or trip").format(
+            photo_count(len(same_camera)), photo.camera or self.tr("this camera")
+        )
+        whole = check_box(text, len(self._session.selection) == 1)
+        form.fields.addRow(whole)
+
+        def then() -> None:
+            by = timedelta(seconds=edit.dateTime().toSecsSinceEpoch() - to_clock(photo.taken))
+            others = same_camera if whole.isChecked() else []
+            self._correct(lambda library, photos: corrections.shift_time(library, list({*photos, *others}), by))
+
+        form.ask(then)
+
+    def ask_place(self, *, of_event: bool = False) -> None:
+        form = PlaceForm(
+            self._parent, self._session, self.tr("Set the event's place") if of_event else self.tr("Set place")
+        )
+
+        def then() -> None:
+            place = form.place
+            if of_event:
+                self._correct_events(
+                    lambda library, events: corrections.set_place(browse.photos_of_events(library, events), place)
+                )
+            else:
+                self._correct(lambda library, photos: corrections.set_place(photos, place))
+
+        form.ask(then)
+
+    def remove_place(self) -> None:
+        self._correct(lambda library, photos: corrections.set_place(photos, None))
+
+    def ask_own_place(self) -> None:
+        photo = self._first()
+        if photo is None or (lat := photo.lat) is None or (lon := photo.lon) is None:
+            self._session.told.emit(self.tr("Choose a photo that has a position."))
+            return
+        form = Form(
+            self._parent,
+            self.tr("Name this place"),
+            self.tr("Every photo taken here, now or later, gets your name for it."),
+        )
+        name, radius = (
+            line_edit(self.tr("Name"), self.tr("Home, The cabin…")),
+            QSpinBox(minimum=10, maximum=50_000, value=200, suffix=" m", singleStep=50),
+        )
+        form.fields.addRow(self.tr("Name"), name)
+        form.fields.addRow(self.tr("Within"), radius)
+        name.setFocus()
+
+        def then() -> None:
+            text, km = name.text(), radius.value() / 1000
+            self._session.correct(lambda library: corrections.add_own_place(text, lat, lon, km))
+
+        form.ask(then)
+
+    # Events
+
+    def set_event_label(self, label: str) -> None:
+        self._correct_events(lambda library, events: corrections.set_event_label(library, events, label))
+
+    def ask_event_label(self) -> None:
+        note = self.tr("Choose one, or type a label of your own. Leave it empty for no particular occasion.")
+        ask_text(
+            self._parent,
+            self.tr("Label event"),
+            self.set_event_label,
+            note=note,
+            choices=[label.name for label in browse.event_label_choices(self._library)],
+        )
+
+    def ask_event_title(self) -> None:
+        def then(title: str) -> None:
+            self._correct_events(lambda library, events: corrections.set_event_title(library, events, title))
+
+        for event in browse.events(self._library, self._session.timeline.events_of(self._session.selection)[:1]):
+            ask_text(
+                self._parent,
+                self.tr("Rename event"),
+                then,
+                text=event.title,
+                note=self.tr("Leave it empty for an automatic title."),
+            )
+
+    def merge(self) -> None:
+        self._correct_events(corrections.merge_events)
+
+    def split(self) -> None:
+        self._correct(lambda library, photos: corrections.split_event(library, photos[0]), with_stacks=False)
+
+    def make_event(self) -> None:
+        self._correct(lambda library, photos: corrections.move_photos(library, photos, None))
+
+    def set_cover(self) -> None:
+        self._correct(lambda library, photos: corrections.set_cover(library, photos[0]), with_stacks=False)
+
+    # Files
+
+    def find_similar(self) -> None:
+        if photo := self._first():
+            self._session.best_first = True
+            self._session.search(f"like:{photo.id}")
+
+    def _hand_over(self, give: Callable[[str], bool]) -> None:
+        if (photo := self._first()) and not give(photo.files[0]):
+            self._session.told.emit(self.tr("No program could be started for that."))
+
+    def show_in_folder(self) -> None:
+        self._hand_over(desktop.show_in_folder)
+
+    def open_outside(self) -> None:
+        self._hand_over(desktop.open_file)
+
+    def ask_program(self) -> None:
+        dialogs.ask_paths(
+            self._parent,
+            self.tr("Open with which program?"),
+            lambda paths: self._hand_over(lambda file: desktop.open_with(str(paths[0]), file)),
+            files=self.tr("Programs (*)"),
+            start=desktop.programs_folder(),
+        )
+
+    def copy(self) -> None:
+        photos = self._session.selected()
+        data = desktop.mime_data(self._library, photos)
+        if data.hasUrls():
+            QApplication.clipboard().setMimeData(data)
+        self._session.told.emit(
+            self.tr("Copied {}").format(photo_count(len(photos)))
+            if data.hasUrls()
+            else self.tr("That is too many to copy. Use Export.")
+        )
+
+    def ask_trash(self) -> None:
+        session, photos = self._session, self._session.selected()
+
+        def trash() -> None:
+            session.write(lambda: duplicates.trash_photos(self._library, photos), self.tell_trashed)
+
+        ask = partial(self.confirm_trash, len(photos), then=trash)
+        session.details.run(lambda: duplicates.files_of(self._library, photos), ask, key="trash")
+
+    def confirm_trash(self, count: int, files: list[str], then: Callable[[], None]) -> None:
+        note = self.tr("These files go to the system's trash. If you restore them, your corrections come back too.")
+        form = Form(
+            self._parent, self.tr("Move {} to the trash?").format(photo_count(count)), note, self.tr("Move to trash")
+        )
+        form.fields.addRow(dialogs.lines_view(files))
+        form.ask(then)
+
+    def tell_trashed(self, trashed: duplicates.Trashed) -> None:
+        if trashed.problems:
+            self._session.failed.emit(trashed.problems[0])
+        if trashed.count:
+            self._session.told.emit(self.tr("Files moved to the trash: {}").format(trashed.count))

@@ -1,0 +1,101 @@
+"""Light and dark. Painted widgets take their colours from the palette, by the roles named here."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette
+from PySide6.QtWidgets import QApplication
+
+Role = QPalette.ColorRole
+PANEL, PAGE, TEXT, MUTED = Role.Window, Role.Base, Role.Text, Role.PlaceholderText
+LINE, TILE, ACCENT, SOFT_ACCENT = Role.Mid, Role.AlternateBase, Role.Highlight, Role.Midlight
+
+_COLOURS = {  # light, dark
+    (PANEL, Role.ToolTipBase): ("#f5f5f7", "#222326"),
+    (PAGE,): ("#ffffff", "#17181a"),
+    (TEXT, Role.WindowText, Role.ButtonText, Role.ToolTipText): ("#1c1d21", "#ececef"),
+    (MUTED,): ("#686c75", "#9da1aa"),
+    (LINE, Role.Dark, Role.Shadow): ("#dedfe3", "#37393e"),
+    (TILE,): ("#ebecef", "#2b2c30"),
+    (Role.Button, Role.Light): ("#ffffff", "#303236"),
+    (ACCENT, Role.Link, Role.Accent): ("#2a66e0", "#6ea1ff"),
+    (SOFT_ACCENT,): ("#e1ebfd", "#283857"),
+    (Role.HighlightedText,): ("#ffffff", "#0f1726"),
+}
+_STYLE = """
+QMenuBar { background: palette(window); border-bottom: 1px solid palette(mid); }
+QSplitter::handle { background: palette(mid); }
+#page { background: palette(base); }
+#bar { background: palette(base); border-bottom: 1px solid palette(mid); }
+QLabel[muted="true"] { color: palette(placeholder-text); }
+QLineEdit { border: 1px solid palette(mid); border-radius: 7px; padding: 5px 6px; background: palette(base); }
+QLineEdit:focus { border-color: palette(highlight); }
+QPushButton { border: 1px solid palette(mid); border-radius: 7px; padding: 6px 14px; background: palette(button); }
+QPushButton:hover { background: palette(alternate-base); }
+QPushButton:focus { border-color: palette(highlight); outline: none; }
+QPushButton:disabled { color: palette(placeholder-text); }
+QPushButton[primary="true"]:enabled { background: palette(highlight); color: palette(highlighted-text); }
+QPushButton[primary="true"]:focus { border-color: palette(text); }
+QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 4px; }
+QToolButton:hover { background: palette(alternate-base); }
+QToolButton[checkable="true"] { padding: 4px 2px 4px 6px; }
+QToolButton:checked { background: palette(midlight); }
+QToolButton:focus { border-color: palette(highlight); }
+QToolButton[link="true"] { color: palette(link); }
+QComboBox, QAbstractSpinBox { min-height: 26px; }
+QTreeView { background: transparent; border: none; outline: none; selection-background-color: palette(midlight); }
+QTreeView::item { height: 27px; border: none; }
+QTreeView::item:hover { background: palette(alternate-base); }
+QTreeView::item:selected { background: palette(midlight); color: palette(text); }
+QTreeView::item:focus { color: palette(highlight); }
+QProgressBar { border: none; border-radius: 2px; background: palette(mid); max-height: 4px; }
+QProgressBar::chunk { border-radius: 2px; background: palette(highlight); }
+QScrollBar:vertical { width: 9px; background: transparent; }
+QScrollBar::handle:vertical { background: palette(mid); border-radius: 3px; margin: 1px; min-height: 30px; }
+QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page { height: 0; background: none; }
+#chip QToolButton, #stars QToolButton { padding: 1px; border-radius: 8px; }
+#notice { background: palette(window); border-bottom: 1px solid palette(mid); }
+#toast { background: #2b2d33; border: 1px solid #4a4d55; border-radius: 9px; }
+#toast QLabel, #viewerBar QLabel { color: #f4f4f6; }
+#toast QToolButton { color: #9dbfff; }
+#toast QToolButton:hover, #viewerBar QToolButton:hover, #viewerBar QToolButton:checked { background: #45484f; }
+#viewerBar { background: rgba(16, 16, 18, 190); }
+"""
+
+
+def apply_theme(choice: str) -> None:
+    """`choice` is "light", "dark" or "system"."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    is_dark, palette = choice == "dark" or (choice == "system" and system_is_dark), QPalette()
+    for roles, colours in _COLOURS.items():
+        for role in roles:
+            palette.setColor(role, QColor(colours[is_dark]))
+    for role in (TEXT, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, palette.color(MUTED))
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE)
+
+
+def sized(font: QFont, scale: float, *, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * scale)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
+
+
+def paint_pill(painter: QPainter, rect: QRect, fill: QColor | None, outline: QColor | None = None) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(outline or Qt.PenStyle.NoPen)
+    painter.setBrush(fill or Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), rect.height() / 2, rect.height() / 2)
+    painter.restore()
+
+
+def paint_label_pill(painter: QPainter, rect: QRect, palette: QPalette, *, is_guess: bool) -> None:
+    """Filled for the user's word, and only outlined for a guess of ours."""
+    outline = palette.color(MUTED)
+    outline.setAlpha(130)
+    paint_pill(painter, rect, *((None, outline) if is_guess else (palette.color(SOFT_ACCENT), None)))

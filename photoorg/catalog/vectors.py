@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photoorg.arrays import Floats, Ints
+from photoorg.arrays import Floats, Ints, Mask
 
-_CACHE_SIZED = 256  # records to widen at a time
+_MAPPED, _CACHE_SIZED = 32_768, 256  # records to map, and to widen, at a time
 
 
 class Vectors:
@@ -53,17 +53,19 @@ class Vectors:
         for at in range(0, len(ids), size):
             yield ids[at : at + size], self.read(ids[at : at + size])
 
-    def cosines(self, query: Floats, count: int) -> tuple[Floats, Floats]:
-        """With the photos whose ids are below `count`, and their baselines."""
-        cosines, baselines = np.zeros((2, count), np.float32)
-        widened, end = np.empty((_CACHE_SIZED, self.width), np.float32), min(len(self), count)
-        for first in range(0, end, 256 * _CACHE_SIZED):
-            records = self._mapped(first, min(first + 256 * _CACHE_SIZED, end))
-            values, part = records["values"], cosines[first : first + len(records)]
-            for at in range(0, len(records), _CACHE_SIZED):
-                block = widened[: len(records) - at]
-                np.copyto(block, values[at : at + _CACHE_SIZED])
-                np.dot(block, query, out=part[at : at + _CACHE_SIZED])
-            part *= records["scale"]
-            baselines[first : first + len(records)] = records["baseline"]
+    def cosines(self, query: Floats, among: Mask) -> tuple[Floats, Floats]:
+        """With the chosen photos, and their baselines; both indexed by id, and zero for the others."""
+        cosines, baselines = np.zeros((2, len(among)), np.float32)
+        widened, end = np.empty((_CACHE_SIZED, self.width), np.float32), min(len(self), len(among))
+        for first in range(0, end, _MAPPED):
+            records = self._mapped(first, min(first + _MAPPED, end))
+            chosen = np.flatnonzero(among[first : first + len(records)])
+            values, products = records["values"], np.empty(len(chosen), np.float32)
+            for at in range(0, len(chosen), _CACHE_SIZED):
+                rows = chosen[at : at + _CACHE_SIZED]
+                is_run = rows[-1] - rows[0] < len(rows)
+                np.copyto(block := widened[: len(rows)], values[rows[0] : rows[-1] + 1] if is_run else values[rows])
+                np.dot(block, query, out=products[at : at + _CACHE_SIZED])
+            cosines[first + chosen] = products * records["scale"][chosen]
+            baselines[first + chosen] = records["baseline"][chosen]
         return cosines, baselines

@@ -182,7 +182,7 @@ class DisplayPanel(QWidget):
         session, view = self._session, self._session.view
         self.view_buttons[view].setChecked(True)
         self._bar.setEnabled(session.timeline.library_size > 0)
-        self.zoom.setEnabled(view == "timeline")
+        self.zoom.setVisible(view == "timeline")
         self._show_count()
         if (
             session.is_loaded

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from photoorg.gui.icons import icon
 from photoorg.gui.session import Session
-from photoorg.gui.widgets import tip
+from photoorg.gui.widgets import style_completions, tip
 from photoorg.library.searching import MAX_QUERY
 
 
@@ -26,6 +26,7 @@ class SearchBox(QLineEdit):
         self._completer = QCompleter(self.completions, self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.setWidget(self)
+        style_completions(self._completer)
         self._completer.activated.connect(self.setText)
         self.textChanged.connect(session.search)
         self.textEdited.connect(self._complete)

@@ -142,6 +142,8 @@ class Session(QObject):
         self.view_changed.emit()
 
     def zoom_to(self, row_height: int) -> None:
+        if row_height == self.row_height:
+            return
         before, self.preferences.row_height = self._arrangement(), min(max(row_height, SMALLEST_ROW), LARGEST_ROW)
         if self._arrangement() != before:
             self.reload()

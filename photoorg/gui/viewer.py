@@ -77,6 +77,11 @@ class Viewer(QWidget):
         pictures.arrived.connect(self.update)
         session.timeline_changed.connect(self._follow_timeline)
 
+    @property
+    def is_sharp(self) -> bool:
+        """It is no longer the thumbnail that is shown."""
+        return bool(self.tile and self._pictures.is_sharp(self.tile))
+
     def show_photo(self, photo: int) -> None:
         timeline = self._session.timeline
         if self.tile is None or self.tile.id != photo:
@@ -181,9 +186,7 @@ class Viewer(QWidget):
             if (image := self._pictures.get(self.tile)).isNull():
                 painter.setPen(QColor(WHITE))
                 painter.drawText(
-                    self.rect(),
-                    Qt.AlignmentFlag.AlignCenter,
-                    self.tr("This photo cannot be shown.") * self._pictures.is_sharp(self.tile),
+                    self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("This photo cannot be shown.") * self.is_sharp
                 )
             else:
                 painter.drawImage(self._picture_rect(), image)

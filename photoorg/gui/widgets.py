@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -107,6 +108,12 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     return edit
 
 
+def style_completions(completer: QCompleter) -> None:
+    if popup := completer.popup():
+        popup.setObjectName("completions")
+        popup.setItemDelegate(QStyledItemDelegate(popup))  # the completer's own ignores style sheets
+
+
 def offer(edit: QLineEdit, choices: Iterable[str]) -> None:
     """Complete what is typed from these."""
     if edit.completer() is None:
@@ -115,6 +122,7 @@ def offer(edit: QLineEdit, choices: Iterable[str]) -> None:
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         edit.setCompleter(completer)
+        style_completions(completer)
     model, wanted = edit.completer().model(), list(choices)
     if isinstance(model, QStringListModel) and model.stringList() != wanted:
         model.setStringList(wanted)

@@ -149,6 +149,8 @@ class _Run:
             self._tell(Stage.READING, done := done + len(batch), scan.found)
             if self._request.watched:
                 show_early()
+            elif done % (5 * _READ_BATCH) == 0:
+                self._refresh.photos()  # while the workers read on
         scan.finish()
         return done
 

@@ -89,4 +89,4 @@ def suggest(library: Library, text: str) -> list[Suggestion]:
 
 
 def largest_towns(library: Library, count: int) -> list[tuple[str, float, float]]:
-    return [(town.name, town.lat, town.lon) for town in library.gazetteer().largest_towns(count)]
+    return library.gazetteer().largest_towns(count)

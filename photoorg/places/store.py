@@ -99,8 +99,10 @@ class Store:
     def largest_in_zone(self, zone: str) -> list[Feature]:
         return self._select("zone = ? ORDER BY population DESC LIMIT 200", zone)
 
-    def largest(self, count: int) -> list[Feature]:
-        return self._select("city = 0 AND population >= 5000 ORDER BY population DESC LIMIT ?", count)
+    def largest(self, count: int) -> list[tuple[str, float, float]]:
+        """Names and positions, leaving out districts."""
+        query = "SELECT name, lat, lon FROM features WHERE city = 0 AND population >= 5000 ORDER BY population DESC"
+        return self._db.execute(f"{query} LIMIT ?", (count,)).fetchall()
 
     def called(self, name: str, codes: Sequence[str] = ()) -> list[Feature]:
         return [f for f in self._select("key = ?", " ".join(words(name))) if not codes or f.code in codes]

@@ -37,7 +37,7 @@ class Content:
     def showing(self, text: str, among: Mask, *, is_strange: bool = False) -> Found:
         """`among` are the embedded photos to choose from."""
         query = self._encode(f"a photo of {text}")
-        cosines, usual = self._vectors.cosines(query, len(among))
+        cosines, usual = self._vectors.cosines(query, among)
         fit = np.where(among, cosines - _BASELINE_SHARE * (usual - _USUAL_BASELINE), -1)
         best = np.argpartition(-fit, min(_FEEDBACK_PHOTOS, len(fit) - 1))[:_FEEDBACK_PHOTOS]
         top = float(fit.max())
@@ -46,9 +46,10 @@ class Content:
             return Found(np.zeros_like(among), fit)
         # The best photos vouch for others like them: a dog that is small in the frame fits the word "dog" poorly.
         direction = unit(examples.mean(0) - fitted().centre)
-        likeness = self._vectors.cosines(direction, len(among))[0]
+        bar = max(_LOWEST, top - _BELOW_BEST)
+        likeness = self._vectors.cosines(direction, close := fit > bar - _FEEDBACK / 3)[0]
         vouched = fit + _FEEDBACK * (likeness - likeness[best].mean())
-        return Found(among & (vouched > max(_LOWEST, top - _BELOW_BEST)), fit)
+        return Found(close & (vouched > bar), fit)
 
     @staticmethod
     def _is_present(query: Floats, top: float, examples: Floats, is_strange: bool) -> bool:
@@ -66,7 +67,7 @@ def similar(vectors: Vectors, photo: int, among: Mask) -> Found:
     if not (0 < photo < len(among) and among[photo]):
         return Found(np.zeros_like(among), np.zeros(len(among)))
     centre, (vector,) = fitted().centre, vectors.read(np.array([photo]))
-    with_photo, with_centre = (vectors.cosines(other, len(among))[0] for other in (vector - centre, centre))
+    with_photo, with_centre = (vectors.cosines(other, among)[0] for other in (vector - centre, centre))
     lengths = np.sqrt(np.maximum(1 - 2 * with_centre + centre @ centre, 1e-6))
     likeness = (with_photo - centre @ (vector - centre)) / (lengths * lengths[photo])
     return Found(among & (likeness > _SIMILAR), likeness / 5)

@@ -67,12 +67,12 @@ def _name_at(run: list[Word], is_last: bool, index: Words) -> tuple[Name, int] |
         if is_last and count == len(run) > 1 and run[0].term not in STOP_WORDS and not is_common(run[0].text):
             phrase = Phrase((*(word.term for word in run[:-1]), run[-1].text), EVERY_FIELD, prefix=True)
             if phrase.is_in(index):  # "buckingham pa"
-                return Name(tuple(run), phrase, False), count
+                return Name(tuple(run), phrase, replace(phrase, fields=PLACE_FIELDS).is_in(index)), count
     if is_common(run[0].text):
         return None
     phrase = Phrase((run[0].text,), (*PLAIN_FIELDS, "nearby"), prefix=True)
     if phrase.is_in(index):
-        return Name((run[0],), phrase, False), 1
+        return Name((run[0],), phrase, replace(phrase, fields=PLACE_FIELDS).is_in(index)), 1
     return None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from onnx import ModelProto, external_data_helper
 from tqdm import tqdm
 
 from photoorg.arrays import Pixels
@@ -16,6 +17,8 @@ from photoorg.shipped import RESOURCES
 from photoorg.vision.encoders import ModelFiles, accelerated_providers, open_session
 from photoorg.vision.graph import Int8, Weights, image_graph, text_graph
 from photoorg.vision.shape import MODEL, SIDE
+
+_PAGE = 65_536  # the coarsest alignment that any system wants of a mapping
 
 Progress = Callable[[int, int], None]  # bytes so far, bytes in all
 
@@ -67,16 +70,29 @@ def trial_picture() -> Pixels:
     return np.ascontiguousarray(colours.transpose(1, 2, 0)).astype(np.uint8)
 
 
-def _quantized_image_graph(weights: Weights, peaks: dict[str, Any]) -> bytes:
+def _quantized_image_graph(weights: Weights, peaks: dict[str, Any]) -> ModelProto:
     """Full-range int8, unless this processor's sums saturate (x86 without VNNI), which narrow weights cannot."""
     expected = np.load(RESOURCES / "model" / "trial.npy")
 
-    def attempt(limit: int) -> tuple[float, bytes]:
-        graph = image_graph(weights, Int8(peaks, limit)).SerializeToString()
-        return float(open_session(graph).run(None, {"pixels": trial_picture()})[0][0] @ expected), graph
+    def attempt(limit: int) -> tuple[float, ModelProto]:
+        graph = image_graph(weights, Int8(peaks, limit))
+        (embedding,) = open_session(graph.SerializeToString()).run(None, {"pixels": trial_picture()})[0]
+        return float(embedding @ expected), graph
 
     wide = attempt(127)
-    return wide[1] if wide[0] >= 0.985 else max(wide, attempt(63))[1]
+    return wide[1] if wide[0] >= 0.985 else max(wide, attempt(63), key=lambda tried: tried[0])[1]
+
+
+def _save(model: ModelProto, path: Path) -> None:
+    """With the weights in a file of their own, which onnxruntime maps rather than copies: half the memory."""
+    with replacing(weights := path.with_suffix(".weights")) as draft, draft.open("wb") as file:
+        for tensor in model.graph.initializer:
+            if len(content := tensor.raw_data) > 100_000:
+                offset = file.seek(-(-file.tell() // _PAGE) * _PAGE)
+                external_data_helper.set_external_data(tensor, weights.name, offset, file.write(content))
+                tensor.ClearField("raw_data")
+    with replacing(path) as draft:
+        draft.write_bytes(model.SerializeToString())
 
 
 def prepare_model(files: ModelFiles, progress: Progress) -> None:
@@ -86,10 +102,8 @@ def prepare_model(files: ModelFiles, progress: Progress) -> None:
         shutil.copyfile(pieces, draft)
     with replacing(files.folder / "tokens.npy") as draft, draft.open("wb") as file:
         np.save(file, weights("text_model.embeddings.token_embedding.weight").astype(np.float16))
-    with replacing(files.folder / "text.onnx") as draft:
-        draft.write_bytes(text_graph(weights).SerializeToString())
+    _save(text_graph(weights), files.folder / "text.onnx")
     if accelerated_providers():
-        with replacing(files.folder / "image-fp32.onnx") as draft:
-            draft.write_bytes(image_graph(weights).SerializeToString())
-    with replacing(files.folder / "image.onnx") as draft, np.load(RESOURCES / "model" / "peaks.npz") as peaks:
-        draft.write_bytes(_quantized_image_graph(weights, dict(peaks)))
+        _save(image_graph(weights), files.folder / "image-fp32.onnx")
+    with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
+        _save(_quantized_image_graph(weights, dict(peaks)), files.folder / "image.onnx")

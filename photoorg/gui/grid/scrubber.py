@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QLocale, QRect, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QWidget
 
-from photoorg.clock import to_datetime
+from photoorg.arrays import Ints
 from photoorg.gui import theme
 from photoorg.gui.grid.rows import Rows
 from photoorg.gui.widgets import label
@@ -13,6 +13,8 @@ from photoorg.library.timeline import Section
 
 WIDTH = 46
 _INSET, _MARK_SPACING = 14, 22
+
+Month = tuple[int, int]  # and its year, which comes first
 
 
 class Scrubber(QWidget):
@@ -39,27 +41,29 @@ class Scrubber(QWidget):
     def _y_of(self, position: int) -> int:
         return _INSET + round((self.height() - 2 * _INSET) * min(position / max(self._bar.maximum(), 1), 1))
 
-    def _position_at(self, y: float) -> int:
-        return round(min(max((y - _INSET) / (self.height() - 2 * _INSET), 0), 1) * self._bar.maximum())
+    def _positions_at(self, ys: Ints) -> Ints:
+        shares = np.clip((ys - _INSET) / (self.height() - 2 * _INSET), 0, 1)
+        return np.asarray(np.round(shares * self._bar.maximum()), int)
 
-    def _date_at(self, position: int) -> tuple[int, int] | None:
+    def _dates_at(self, ys: Ints) -> list[tuple[int, Month]]:
+        """For those of these heights where the photos have dates."""
         assert self._rows
-        timeline, row = self._rows.timeline, min(int(np.searchsorted(self._rows.tops, position)), len(self._rows) - 1)
-        if timeline.kinds[self._rows.sections[row]] in (Section.UNDATED, Section.BEST):
-            return None
-        day = to_datetime(timeline.clocks[self._rows.starts[row]])
-        return day.year, day.month
+        timeline = self._rows.timeline
+        rows = np.minimum(np.searchsorted(self._rows.tops, self._positions_at(ys)), len(self._rows) - 1)
+        is_dated = ~np.isin(timeline.kinds[self._rows.sections[rows]], (Section.UNDATED, Section.BEST))
+        months = timeline.clocks[self._rows.starts[rows]].astype("datetime64[s]").astype("datetime64[M]").astype(int)
+        return [
+            (y, (1970 + n // 12, n % 12 + 1))
+            for y, n in zip(ys[is_dated].tolist(), months[is_dated].tolist(), strict=True)
+        ]
 
     def _find_marks(self) -> list[tuple[int, str]]:
         """Where the year changes or, within a year or two, the month."""
-        dates = [
-            (y, date)
-            for y in range(_INSET, self.height() - _INSET + 1, 4)
-            if (date := self._date_at(self._position_at(y)))
-        ]
+        dates = self._dates_at(np.arange(_INSET, self.height() - _INSET + 1, 4))
         by_month, marks, last = len({date[0] for _, date in dates}) <= 2, list[tuple[int, str]](), (0, 0)
         for y, date in dates:
-            if (date[0] != last[0] or (by_month and date != last)) and (not marks or y - marks[-1][0] >= _MARK_SPACING):
+            is_new = date[0] != last[0] or (by_month and date != last)
+            if is_new and (not marks or y - marks[-1][0] >= _MARK_SPACING):
                 marks.append(
                     (
                         y,
@@ -94,10 +98,10 @@ class Scrubber(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not (self._rows and self._bar.maximum()):
             return
-        position = self._position_at(event.position().y())
+        position = int(self._positions_at(ys := np.array([round(event.position().y())]))[0])
         if event.buttons() & Qt.MouseButton.LeftButton:
             self._bar.setValue(position)
-        date = self._date_at(position)
+        date = next((date for _, date in self._dates_at(ys)), None)
         self.bubble.setVisible(date is not None)
         if date:
             self.bubble.setText(f"{QLocale().standaloneMonthName(date[1])} {date[0]}")

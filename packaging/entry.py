@@ -1,0 +1,5 @@
+"""Where the frozen program starts."""
+
+from photoorg.cli.main import main
+
+main()

@@ -13,10 +13,10 @@ import pillow_heif
 from PIL import Image
 
 from photoorg.arrays import unit
+from photoorg.catalog import stale
 from photoorg.labels.detectors import fitted
 from photoorg.library.home import Home
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.search.content import baselines
 from tests import samples

@@ -1,53 +1,63 @@
-"""Backing the catalog up, and putting a backup in the place of a damaged one."""
+"""Backing the catalog up, and putting a backup in the place of a damaged one.
 
+A backup is made daily. In between, whatever the user says is also appended to a log, so a restore loses none of it.
+"""
+
+import json
+import os
 import shutil
 import sqlite3
 import time
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from photoorg.atomic import replacing
 from photoorg.clock import DAY
 
 KEPT = 5
-_AFTER_CORRECTIONS = 600  # seconds
+
+
+def _folder(catalog: Path) -> Path:
+    return catalog.with_name("backups")
 
 
 def _backups(catalog: Path, pattern: str = "*") -> list[Path]:
     """The newest last."""
-    return sorted(catalog.with_name("backups").glob(f"{pattern}.sqlite"), key=lambda path: path.stat().st_mtime)
+    return sorted(_folder(catalog).glob(f"{pattern}.sqlite"), key=lambda path: path.stat().st_mtime)
 
 
-def _marker(catalog: Path) -> Path:
-    return catalog.with_suffix(".damaged")
+def _log(catalog: Path) -> Path:
+    return _folder(catalog) / "corrections.jsonl"
 
 
-def mark_damaged(catalog: Path) -> None:
-    with suppress(OSError):
-        _marker(catalog).touch()
+def append_to_log(catalog: Path, entry: Any) -> None:
+    _folder(catalog).mkdir(mode=0o700, exist_ok=True)
+    _log(catalog).touch(0o600)
+    with _log(catalog).open("a", encoding="ascii") as file:
+        file.write(f"\n{json.dumps(entry)}")  # on a line of its own even after one that was cut short
+        file.flush()
+        os.fsync(file.fileno())
 
 
-def is_marked_damaged(catalog: Path) -> bool:
-    return _marker(catalog).exists()
-
-
-def _is_due(connection: sqlite3.Connection, catalog: Path) -> bool:
-    """Daily; sooner if the user has said something since the last one."""
-    saved = max((path.stat().st_mtime for path in _backups(catalog, "daily-*")), default=0)
-    (corrected,) = connection.execute("SELECT ifnull(max(value), 0) FROM meta WHERE key = 'corrected'").fetchone()
-    return time.time() - saved > (_AFTER_CORRECTIONS if corrected > saved else DAY)
+def read_log(catalog: Path) -> Iterator[Any]:
+    with suppress(FileNotFoundError), _log(catalog).open("rb") as file:
+        for line in file:
+            with suppress(ValueError):
+                yield json.loads(line)
 
 
 def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> None:
-    if name is None and not _is_due(connection, catalog):
+    """Under this name; or, without one, if the last is a day old."""
+    if name is None and any(time.time() - path.stat().st_mtime < DAY for path in _backups(catalog, "daily-*")):
         return
-    target = catalog.with_name("backups") / f"{name or time.strftime('daily-%Y-%m-%d')}.sqlite"
-    target.parent.mkdir(mode=0o700, exist_ok=True)
-    with replacing(target) as draft:
+    _folder(catalog).mkdir(mode=0o700, exist_ok=True)
+    with replacing(_folder(catalog) / f"{name or time.strftime('daily-%Y-%m-%d')}.sqlite") as draft:
         draft.touch(0o600)
         with closing(sqlite3.connect(draft)) as copy:
             connection.backup(copy)
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):  # never replace a good backup with it
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):  # it must never push a good one out
                 error = sqlite3.DatabaseError()
                 error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
                 raise error
@@ -55,43 +65,32 @@ def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> 
         old.unlink()
 
 
-def _salvage(damaged: Path, restored: Path) -> bool:
-    """Carry over what the user said since the backup, if that much can still be read."""
-    with suppress(sqlite3.Error), closing(sqlite3.connect(restored)) as db:
-        db.execute("ATTACH ? AS damaged", (str(damaged),))
-        with db:
-            is_newer = "subject = 'photo' AND id > (SELECT ifnull(max(id), 0) FROM main.photos)"
-            (newer,) = db.execute(f"SELECT count(*) FROM damaged.said WHERE {is_newer}").fetchone()
-            db.execute(
-                "INSERT OR REPLACE INTO main.todo SELECT subject, id, 0 FROM main.said WHERE subject != 'library'"
-            )
-            db.execute("DELETE FROM main.said")
-            db.execute("DELETE FROM main.corrections")
-            db.execute(f"INSERT INTO main.said SELECT * FROM damaged.said WHERE NOT ({is_newer})")
-            db.execute(
-                "INSERT OR REPLACE INTO main.todo SELECT subject, id, 0 FROM main.said WHERE subject != 'library'"
-            )
-            db.execute("INSERT OR REPLACE INTO main.todo VALUES ('lessons', 0, 0)")
-        return not newer
-    return False
+def mark_damaged(catalog: Path) -> None:
+    with suppress(OSError):
+        catalog.with_suffix(".damaged").touch()
 
 
-def restore_if_damaged(catalog: Path) -> str:
-    """Says what was done, if anything was."""
-    is_emptied = catalog.exists() and not catalog.stat().st_size and _backups(catalog)
-    if not (is_marked_damaged(catalog) or is_emptied):
-        return ""
-    aside = catalog.with_name(time.strftime("damaged-%Y-%m-%d-%H%M%S.sqlite"))
+def is_damaged(catalog: Path) -> bool:
+    is_lost = not (catalog.exists() and catalog.stat().st_size) and any(_folder(catalog).glob("[!.]*"))
+    return is_lost or catalog.with_suffix(".damaged").exists()
+
+
+def replay_marker(catalog: Path) -> Path:
+    """There from the start of a restore until the log has been replayed. It holds the message for the user."""
+    return catalog.with_suffix(".restoring")
+
+
+def restore(catalog: Path) -> None:
+    aside, backups = catalog.with_name(time.strftime("damaged-%Y-%m-%d-%H%M%S.sqlite")), _backups(catalog)
+    cause = f"was damaged, and has been set aside as {aside}" if catalog.exists() else "was missing"
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(backups[-1].stat().st_mtime)) if backups else ""
+    outcome = f"restored from the backup of {when}" if backups else "started anew"
+    message = f"The catalog {cause}. It was {outcome}, with your corrections. Indexing will bring it up to date."
+    replay_marker(catalog).write_text(message, "utf-8", "replace")
     for ending in ("-shm", "-wal", ""):
         with suppress(FileNotFoundError):
             Path(f"{catalog}{ending}").replace(f"{aside}{ending}")
-    outcome = "There was no backup, so a new one was started; add your folders again."
-    if backups := _backups(catalog):
+    if backups:
         with replacing(catalog) as draft:
             shutil.copy(backups[-1], draft)
-            is_whole = _salvage(aside, draft)
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(backups[-1].stat().st_mtime))
-        outcome = f"It was restored from the backup of {when}"
-        outcome += ", with all your corrections." if is_whole else "; corrections made since then may be missing."
-    _marker(catalog).unlink(missing_ok=True)
-    return f"The catalog was damaged and was set aside as {aside}. {outcome}"
+    catalog.with_suffix(".damaged").unlink(missing_ok=True)

@@ -37,6 +37,10 @@ class Catalog:
     def path_of(self, file: rows.FileRow) -> str:
         return os.fsdecode(os.path.join(self.directories[file.directory].path, file.name))
 
+    def writer_name(self, photo: int) -> str:
+        """Stands for this photo of this catalog, in a sidecar."""
+        return f"{self.recall('name')}/{photo}"
+
     def recall(self, key: str) -> Any:
         return self.db.value("SELECT value FROM meta WHERE key = ?", key)
 

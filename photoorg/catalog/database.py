@@ -33,7 +33,7 @@ def as_list(values: Iterable[Any]) -> str:
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self.path, self.notice = path, ""
+        self.path = path
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
         # SQLite does not queue its writers. Passing through this first lets an edit in between two batches.
@@ -42,14 +42,16 @@ class Database:
             self._open()
         except PhotoorgError:
             self.close()
-            if not backups.is_marked_damaged(path):
+            if not backups.is_damaged(path):
                 raise
             self._open()
 
     def _open(self) -> None:
         with self._turnstile:
-            self.notice = backups.restore_if_damaged(self.path)
-            self.path.touch(0o600) if not self.path.exists() else None
+            if backups.is_damaged(self.path):
+                backups.restore(self.path)
+            if not self.path.exists():
+                self.path.touch(0o600)
             version, steps = self.value("PRAGMA user_version"), migrations.MIGRATIONS
             if version > len(steps):
                 raise PhotoorgError(

@@ -46,7 +46,7 @@ CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);
 CREATE TABLE todo (kind, id, rev, PRIMARY KEY (kind, id)) WITHOUT ROWID;
 CREATE INDEX todo_by_rev ON todo (rev, kind);
 CREATE TABLE meta (key PRIMARY KEY, value) WITHOUT ROWID;
-INSERT INTO meta VALUES ('rev', 0)
+INSERT INTO meta VALUES ('rev', 0), ('name', hex(randomblob(8)))
 """
 
 MIGRATIONS: list[tuple[str, str]] = [("the first format", _FIRST)]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from photoorg.catalog import backups
 from photoorg.catalog.database import IN_LIST, Database, as_list
 
 JOURNAL_LENGTH = 1000
@@ -46,7 +47,7 @@ class Said:
         rows = self._db.rows("SELECT * FROM said WHERE field = ? AND +subject = ?", field, subject)
         return [Statement(*row[:4], json.loads(row[4])) for row in rows]  # type: ignore[call-arg]
 
-    def put(self, statements: Iterable[Statement]) -> list[Statement]:
+    def put(self, statements: Iterable[Statement], *, is_logged: bool = True) -> list[Statement]:
         """Store them, and return what stood before in the place of each one that changed something."""
         latest = {statement[:4]: statement for statement in statements}
         before = {
@@ -61,6 +62,12 @@ class Said:
         self._db.many(f"DELETE FROM said WHERE {where}", (s[:4] for s in changes if s.value is None))
         kept = ((*s[:4], json.dumps(s.value)) for s in changes if s.value is not None)
         self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?)", kept)
+        if changes and is_logged:
+            photos = as_list({statement.id for statement in changes if statement.subject == "photo"})
+            backups.append_to_log(
+                self._db.path,
+                [changes, self._db.rows(f"SELECT id, fingerprint FROM photos WHERE id {IN_LIST}", photos)],
+            )
         return [statement._replace(value=before.get(statement[:4])) for statement in changes]
 
     def correct(self, name: str, statements: Sequence[Statement]) -> list[Statement]:
@@ -72,6 +79,9 @@ class Said:
             )
             self._db.rows("DELETE FROM corrections WHERE id <= ?", id - JOURNAL_LENGTH)
         return inverse
+
+    def forget_journal(self) -> None:
+        self._db.rows("DELETE FROM corrections")
 
     def _next(self, columns: str, undone: bool) -> list[Any]:
         order = "id" if undone else "id DESC"

@@ -36,7 +36,7 @@ def _correct(make: Callable[["Library"], "Correction"]) -> None:
 
 
 def _duration(text: str) -> timedelta:
-    if not re.fullmatch(r"[+-]?(\d{1,6}[ydhms])+", text):
+    if not re.fullmatch(r"[+-]?(\d{1,5}[ydhms]){1,5}", text):
         raise PhotoorgError(f"{text!r} is not a length of time such as +1h, -30m or +1d2h.")
     seconds = sum(int(number) * _UNITS[unit] for number, unit in re.findall(r"(\d+)(\w)", text))
     return timedelta(seconds=-seconds if text.startswith("-") else seconds)

@@ -52,6 +52,7 @@ class Advisor(QObject):
 
     def _review(self, summary: Summary) -> None:
         session, library = self._session, self._session.library
+        self._notices.say("indexing", "")
         if summary.learned:
             self._toast.say(self.tr("Learned from your corrections: {}").format(summary.learned))
         if summary.model_problem or library.model.ready or session.preferences.download_model:

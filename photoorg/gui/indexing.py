@@ -96,7 +96,7 @@ class Indexing(QObject):
     def add(self, paths: Iterable[Path]) -> None:
         def start(added: tuple[list[str], list[str]]) -> None:
             for complaint in added[1]:
-                self.failed.emit(complaint)
+                self._session.failed.emit(complaint)
             self.is_paused = False
             self.request(added[0])
             self.watch()

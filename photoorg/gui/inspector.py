@@ -127,6 +127,10 @@ class Inspector(QWidget):
         edit.returnPressed.connect(enter)
         return edit
 
+    @property
+    def is_loading(self) -> bool:
+        return self._soon.isActive()
+
     def focus_on(self, edit: QLineEdit) -> None:
         self._pages.setCurrentIndex(1)
         edit.setFocus()

@@ -149,7 +149,7 @@ class PhotoCommands(QObject):
 
         def then() -> None:
             text, km = name.text(), radius.value() / 1000
-            self._session.correct(lambda library: corrections.add_own_place(text, lat, lon, km))
+            self._correct(lambda library, photos: corrections.add_own_place(text, lat, lon, km, photos))
 
         form.ask(then)
 

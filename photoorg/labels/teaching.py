@@ -19,6 +19,11 @@ _FEWEST, _PER_GROUP, _MOST_GROUPS, _MOST_EXAMPLES = 3, 8, 6, 300
 _STEEPNESS, _LIFT = 12, 4
 
 
+def centre_of(sample: Floats) -> Floats:
+    """The library's average photo. A small library leans on ours."""
+    return np.asarray((sample.sum(0) + 5 * fitted().centre) / (len(sample) + 5))
+
+
 @dataclass(frozen=True)
 class Space:
     centre: Floats
@@ -27,9 +32,9 @@ class Space:
 
     @classmethod
     def of(cls, sample: Floats) -> "Space":
-        centre = (sample.sum(0) + 20 * fitted().centre) / (len(sample) + 20)  # a small library leans on ours
+        centre = centre_of(sample)
         variances, axes = np.linalg.eigh((sample - centre).T @ (sample - centre))
-        floor = _SHRINKAGE * variances.mean() + 1e-9
+        floor = _SHRINKAGE * variances.sum() / min(len(variances), 3 * len(sample)) + 1e-9  # few photos prove little
         return cls(centre, axes[:, -_AXES:], 1 - np.sqrt(floor / (np.maximum(variances[-_AXES:], 0) + floor)))
 
     def __call__(self, vectors: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from photoorg.catalog.rows import USERS_WORD, Flag
 from photoorg.catalog.said import Statement
-from photoorg.clock import Precision
+from photoorg.clock import Precision, to_clock
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_positions, valid_position
 from photoorg.labels import vocabulary
@@ -24,7 +24,7 @@ from photoorg.places.zones import offset_at
 from photoorg.text import readable, terms
 
 MAX_NAME, MAX_CAPTION = 200, 10_000
-_LARGEST_SHIFT = timedelta(days=200 * 365)
+_EARLIEST, _LATEST = to_clock(datetime(1826, 1, 1)), to_clock(datetime(2201, 1, 1))
 
 Ids = Sequence[int]
 
@@ -141,7 +141,7 @@ def set_date(library: Library, ids: Ids, date: str) -> Correction:
         raise PhotoorgError(f"{date[:40]!r} is not a past date such as 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30.")
     photos = library.catalog.photos.by_id(ids).values()
     start = min((photo.clock for photo in photos if photo.precision == Precision.SECOND), default=0)
-    statements = _of_photos(ids, "shift", None) + _unpinned(library, ids)
+    statements = _unpinned(library, ids)
     for photo in photos:
         later = photo.clock - start if photo.precision == stamp.precision == Precision.SECOND else 0
         statements.append(Statement("photo", photo.id, "taken", "", [stamp.clock + later, int(stamp.precision)]))
@@ -149,12 +149,13 @@ def set_date(library: Library, ids: Ids, date: str) -> Correction:
 
 
 def shift_time(library: Library, ids: Ids, by: timedelta) -> Correction:
-    said, seconds = library.catalog.said.about("photo", ids), round(by.total_seconds())
-    totals = {id: said[id].get("shift", {}).get("", 0) + seconds for id in ids}
-    if any(abs(total) > _LARGEST_SHIFT.total_seconds() for total in totals.values()):
-        raise PhotoorgError("A clock can be shifted by at most 200 years.")
-    shifts = [Statement("photo", id, "shift", "", total or None) for id, total in totals.items()]
-    return Correction("Shift time", shifts + _unpinned(library, ids))
+    """It is the new times that are kept, not the shift, so no later change to a file can add it twice."""
+    photos = [photo for photo in library.catalog.photos.by_id(ids).values() if photo.precision < Precision.NONE]
+    shifted = {photo.id: [photo.clock + round(by.total_seconds()), photo.precision] for photo in photos}
+    if not all(_EARLIEST < clock < _LATEST for clock, _ in shifted.values()):
+        raise PhotoorgError("That would put a photo outside the years 1826 to 2200.")
+    statements = [Statement("photo", id, "taken", "", taken) for id, taken in shifted.items()]
+    return Correction("Shift time", statements + _unpinned(library, list(shifted)))
 
 
 def set_place(ids: Ids, place: Suggestion | None) -> Correction:
@@ -190,12 +191,12 @@ def geotag(library: Library, gpx: Path) -> Correction:
     return Correction(f"Geotag {len(found):,} from {readable(gpx.name)}", found)
 
 
-def add_own_place(name: str, lat: float, lon: float, radius_km: float) -> Correction:
+def add_own_place(name: str, lat: float, lon: float, radius_km: float, photos: Ids = ()) -> Correction:
+    """`photos` give up any other name that they were given by hand."""
     if not (valid_position(lat, lon) and 0 < radius_km <= 500):
         raise PhotoorgError("A place needs a latitude, a longitude, and a radius of at most 500 km.")
-    return Correction(
-        f"Add place “{_name(name)}”", [Statement("library", 0, "place", _name(name), [lat, lon, radius_km])]
-    )
+    place = Statement("library", 0, "place", _name(name), [lat, lon, radius_km])
+    return Correction(f"Add place “{place.key}”", [place, *_of_photos(photos, "place", None)])
 
 
 def remove_own_place(name: str) -> Correction:

@@ -4,15 +4,17 @@ import filecmp
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from photoorg.arrays import unit
 from photoorg.catalog.rows import FileRow, State
 from photoorg.library.library import Library
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.library.pipeline.resolve import in_showing_order
 from photoorg.library.pipeline.scan import set_state
-from photoorg.vision.likeness import DUPLICATE_COSINE, candidate_pairs, sketch_planes
+from photoorg.vision.likeness import DUPLICATE_CORRELATION, DUPLICATE_COSINE, candidate_pairs, sketch_planes
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,28 @@ def _lookalikes(library: Library, count: int) -> list[tuple[int, int]]:
     ]
     parts = np.array_split(pairs, len(pairs) // 4096 + 1)
     cosines = np.concatenate([(vectors.read(part[:, 0]) * vectors.read(part[:, 1])).sum(1) for part in parts])
-    best = np.argsort(-cosines)[:count]
-    return [(a, b) for a, b in pairs[best[cosines[best] >= DUPLICATE_COSINE]].tolist()]
+    best = np.argsort(-cosines)[: 4 * count]
+    likely = pairs[best[cosines[best] >= DUPLICATE_COSINE]].tolist()
+    prints = snapshot.photos.fingerprint
+    return [
+        (a, b) for a, b in likely if _correlation(library, int(prints[a]), int(prints[b])) >= DUPLICATE_CORRELATION
+    ][:count]
+
+
+def _correlation(library: Library, *fingerprints: int) -> float:
+    """Of two thumbnails, much reduced. The model alone would take any two receipts for one."""
+    from photoorg.media.renditions import square_rgb
+
+    try:
+        pixels = np.array(
+            [np.frombuffer(square_rgb(Path(library.home.thumbnail(each)), 32), np.uint8) for each in fingerprints],
+            float,
+        )
+    except OSError:
+        return 0
+    colours = pixels.reshape(2, -1, 3)
+    a, b = unit((colours - colours.mean(1, keepdims=True)).reshape(2, -1))
+    return float(a @ b)
 
 
 def duplicates(library: Library, count: int = 500) -> list[Duplicate]:

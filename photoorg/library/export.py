@@ -45,7 +45,7 @@ def _taken(photo: browse.Photo) -> str:
     return (photo.taken.isoformat() + offset)[: _ISO_LENGTHS.get(photo.precision)]
 
 
-def _description(photo: browse.Photo, event: browse.Event, said: Fields) -> Description:
+def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer: str) -> Description:
     notes, place = photo.notes, photo.place if photo.location_source != "estimated" else None
     removed = [keyword for keyword, is_on in said.get("keyword", {}).items() if not is_on]
     corrections: dict[str, Any] = {
@@ -62,6 +62,7 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields) -> Desc
     labels = [("Scene", scene.name) for scene in photo.scenes] + [("Album", album) for album in notes.albums]
     labels += [("Occasion", event.label.name)] if event.label else []
     return Description(
+        writer=writer,
         keywords=tuple(notes.keywords),
         removed_keywords=tuple(removed),
         labels=(*labels, *[("Event", event.title)] * (photo.precision < Precision.NONE)),
@@ -82,7 +83,11 @@ def _described(library: Library, ids: Sequence[int]) -> Iterator[tuple[browse.Ph
             library.catalog.said.about("photo", ids[at : at + 500]),
         )
         events = {event.id: event for event in browse.events(library, {photo.event for photo in photos})}
-        yield from ((p, _description(p, events[p.event], said[p.id])) for p in photos if p.event in events)
+        yield from (
+            (p, _description(p, events[p.event], said[p.id], library.catalog.writer_name(p.id)))
+            for p in photos
+            if p.event in events
+        )
 
 
 def _write_sidecars(job: tuple[browse.Photo, Description]) -> Written:
@@ -137,7 +142,7 @@ def _render(photo: browse.Photo, description: Description, options: ExportOption
     is_timed = photo.precision == Precision.SECOND
     kept = {key: value for key, value in description.corrections.items() if key in ("scene", "event_label")}
     description = replace(
-        description, corrections=kept, taken=_taken(photo) if photo.precision < Precision.NONE else None
+        description, writer="", corrections=kept, taken=_taken(photo) if photo.precision < Precision.NONE else None
     )
     if not options.keep_location:  # titles name places too
         scenes = tuple(label for label in description.labels if label[0] == "Scene")

@@ -12,6 +12,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from photoorg.arrays import Mask
+from photoorg.catalog import stale
 from photoorg.catalog.rows import Flag
 from photoorg.clock import day_of
 from photoorg.errors import PhotoorgError
@@ -19,7 +20,7 @@ from photoorg.library.folders import folders
 from photoorg.library.home import Home
 from photoorg.library.journal import describe_tally
 from photoorg.library.library import Library
-from photoorg.library.pipeline import jobs, pictures, stale
+from photoorg.library.pipeline import jobs, pictures
 from photoorg.library.pipeline.identify import record
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.library.pipeline.scan import Scan
@@ -230,7 +231,7 @@ class _Run:
         read = self.read()
         _notice_gazetteers(self._library)
         self._settle()
-        learned = "" if read else describe_tally(self._refresh.tally)
+        learned = describe_tally(self._refresh.learned)
         if self._request.until == Until.THUMBNAILS:
             self.thumbnails()
         problem = self.labels() if self._request.until == Until.LABELS else ""

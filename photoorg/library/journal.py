@@ -1,17 +1,16 @@
 """Making corrections, and taking them back. Each is one transaction, with its neighbours inferred again inside it."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from photoorg.catalog import stale
 from photoorg.catalog.said import Entry, Statement
 from photoorg.clock import day_of
 from photoorg.labels import vocabulary
 from photoorg.library import folders
 from photoorg.library.corrections import Correction
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.labelling import Tally
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.text import counted
@@ -67,7 +66,6 @@ def _change(library: Library, write: Callable[[], Entry | None]) -> Outcome | No
             return None
         _mark_stale(library, entry.statements)
         refresh.after_correction()
-        library.catalog.remember("corrected", time.time())
     rescan = any(statement.field == "folder" for statement in entry.statements)
     return Outcome(entry.name, bool(entry.statements), describe_tally(refresh.tally), rescan)
 

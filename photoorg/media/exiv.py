@@ -15,7 +15,7 @@ Tags = dict[str, list[str]]  # by exiv2's key; most have one value
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 exiv2.XmpProperties.registerNs("urn:photoorg:xmp:1/", "photoorg")
 
-_XMP_BAGS = {"Xmp.dc.subject", "Xmp.lr.hierarchicalSubject", "Xmp.photoorg.Added"}
+_XMP_BAGS = {"Xmp.dc.subject", "Xmp.lr.hierarchicalSubject"}
 _XMP_SEQUENCES = {"Xmp.digiKam.TagsList"}
 _XMP_TRANSLATED = {"Xmp.dc.description", "Xmp.tiff.ImageDescription", "Xmp.iptcExt.Event"}
 

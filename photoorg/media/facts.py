@@ -48,6 +48,8 @@ class Facts:
     album: str = ""
     place: str = ""
     own: dict[str, Any] = field(default_factory=dict)  # the user's corrections, from a sidecar that we wrote
+    writer: str = ""  # of that sidecar
+    before_writing: dict[str, Any] = field(default_factory=dict)  # these facts, plain, without what it wrote
     problem: str = ""
 
     def to_plain(self) -> dict[str, Any]:

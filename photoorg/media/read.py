@@ -4,6 +4,7 @@ import hashlib
 import mmap
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import BinaryIO
@@ -12,10 +13,12 @@ from photoorg.errors import PhotoorgError
 from photoorg.media import dates, exiv, tags, takeout
 from photoorg.media.facts import Facts, Stamp
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, extension, identify
+from photoorg.media.imprint import KEY, Imprint, without
 from photoorg.media.walk import Entry
 from photoorg.text import readable
 
 MAX_SIDECAR_BYTES = 16_000_000
+_NO_IMPRINT = Imprint()
 _HEAD, _SAMPLE = 65_536, 8_192
 _UNCOMPRESSED = ("tiff", "bmp")  # two scans can agree in size, head and tail
 _SCREENSHOT = re.compile(
@@ -55,6 +58,9 @@ def from_path(entry: Entry, problem: str = "") -> Facts:
 
 def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
     """The facts with what these tags add, or say otherwise."""
+    if (imprint := Imprint.of(found)) != _NO_IMPRINT:
+        found = without(found, imprint.guessed)
+        facts = replace(facts, own=imprint.corrections, writer=imprint.writer)
     return replace(
         facts,
         position=tags.position(found) or facts.position,
@@ -62,7 +68,6 @@ def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
         caption=tags.caption(found) or facts.caption,
         rating=tags.rating(found) or facts.rating,
         place=tags.place(found) or facts.place,
-        own=tags.corrections(found) or facts.own,
     )
 
 
@@ -123,9 +128,12 @@ def read_sidecar(path: str) -> bytes:
         return file.read()
 
 
-def _with_sidecar(facts: Facts, path: str) -> tuple[Facts, Stamp | None]:
+def _with_sidecar(facts: Facts, path: str, before_writing: bool) -> tuple[Facts, Stamp | None]:
     if extension(path) == "xmp":
         found = exiv.parse_xmp(read_sidecar(path))
+        if before_writing and (imprint := Imprint.of(found)).writer:
+            found = without(without(found, imprint.guessed), imprint.said)
+            del found[KEY]
         return _with_tags(facts, found), tags.sidecar_stamp(found)
     said = takeout.parse(read_sidecar(path))
     return replace(
@@ -138,20 +146,26 @@ def _with_sidecar(facts: Facts, path: str) -> tuple[Facts, Stamp | None]:
     ), said.taken
 
 
-def read_facts(entry: Entry) -> Facts:
-    """Never fails for a bad file: `problem` says what was wrong, beside whatever could be read."""
-    facts, stamps = from_path(entry), list[Stamp]()
-    by_path = facts.taken
-    try:
-        if not entry.status.in_cloud:
-            facts, stamps = _read_content(entry, facts)
-    except OSError as error:
-        facts = replace(facts, problem=f"the file cannot be read: {error.strerror}", retry=True)
-    for path in reversed(entry.sidecars):  # the likeliest last, so that it wins
+def _with_sidecars(facts: Facts, stamps: list[Stamp], sidecars: Sequence[str], *, before_writing: bool) -> Facts:
+    for path in reversed(sidecars):  # the likeliest last, so that it wins
         try:
-            facts, stamp = _with_sidecar(facts, path)
+            facts, stamp = _with_sidecar(facts, path, before_writing)
+            stamps = [stamp, *stamps] if stamp else stamps
         except (PhotoorgError, OSError) as error:
             reason = f"{readable(os.path.basename(path))} was left out: {getattr(error, 'strerror', error)}"
-            facts, stamp = replace(facts, problem=facts.problem or reason), None
-        stamps[:0] = [stamp] if stamp else []
-    return replace(facts, taken=dates.best([*stamps, by_path]))
+            facts = replace(facts, problem=facts.problem or reason)
+    return replace(facts, taken=dates.best([*stamps, facts.taken]))
+
+
+def read_facts(entry: Entry) -> Facts:
+    """Never fails for a bad file: `problem` says what was wrong, beside whatever could be read."""
+    own, stamps = from_path(entry), list[Stamp]()
+    try:
+        if not entry.status.in_cloud:
+            own, stamps = _read_content(entry, own)
+    except OSError as error:
+        own = replace(own, problem=f"the file cannot be read: {error.strerror}", retry=True)
+    facts = _with_sidecars(own, stamps, entry.sidecars, before_writing=False)
+    if not facts.writer:
+        return facts
+    return replace(facts, before_writing=_with_sidecars(own, stamps, entry.sidecars, before_writing=True).to_plain())

@@ -1,10 +1,7 @@
 """What EXIF, IPTC and XMP tags mean: which ones we read for each fact, and in what order."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import Any
 
 from photoorg.geo import Position, valid_position
 from photoorg.media import dates
@@ -120,7 +117,7 @@ def exposure(tags: Tags) -> str:
 
 
 def keywords(tags: Tags) -> list[str]:
-    """Flat keywords, the leaves of keyword trees, and people's names; not what we ourselves added to a sidecar."""
+    """Flat keywords, the leaves of keyword trees, and people's names."""
     # Programs that write XMP copy it into IPTC, often in the wrong encoding.
     found = list(tags.get("Xmp.dc.subject") or tags.get("Iptc.Application2.Keywords") or ())
     found += first(tags, "Exif.Image.XPKeywords").split(";") + tags.get("Xmp.iptcExt.PersonInImage", [])
@@ -128,8 +125,7 @@ def keywords(tags: Tags) -> list[str]:
         paths = (path.split(separator) for path in tags.get(key, ()) if path not in found)
         found += [path[-1] for path in paths if path[0] not in _NOT_KEYWORDS]
     found += [values[0] for key, values in tags.items() if "Region" in key and _FACE_NAME.fullmatch(key)]
-    ours = {"", *tags.get("Xmp.photoorg.Added", ())}
-    return [word.strip() for word in found if word.strip() not in ours]
+    return [word.strip() for word in found if word.strip()]
 
 
 def caption(tags: Tags) -> str:
@@ -144,18 +140,8 @@ def rating(tags: Tags) -> int:
 
 def place(tags: Tags) -> str:
     """Place names that another program's user typed."""
-    if "Xmp.photoorg.Corrections" in tags:
-        return ""  # these are ours
     return ", ".join(filter(None, (first(tags, *keys) for keys in zip(_PLACES, _IPTC_PLACES, strict=True))))
 
 
 def is_screenshot(tags: Tags) -> bool:
     return first(tags, "Exif.Photo.UserComment", "Xmp.exif.UserComment").endswith("Screenshot")
-
-
-def corrections(tags: Tags) -> dict[str, Any]:
-    """The user's own word, where sidecar.py put it."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(found := json.loads(first(tags, "Xmp.photoorg.Corrections") or "null"), dict):
-            return found
-    return {}

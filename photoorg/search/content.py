@@ -8,6 +8,7 @@ import numpy as np
 from photoorg.arrays import Floats, Mask, unit
 from photoorg.catalog.vectors import Vectors
 from photoorg.labels.detectors import fitted
+from photoorg.labels.teaching import centre_of
 
 _USUAL_BASELINE, _BASELINE_SHARE = 0.032, 0.6
 # The best photo's fit that shows the thing is there: alone; when the best photos fit the words about as well as they
@@ -66,7 +67,8 @@ def similar(vectors: Vectors, photo: int, among: Mask) -> Found:
     """More like this photo."""
     if not (0 < photo < len(among) and among[photo]):
         return Found(np.zeros_like(among), np.zeros(len(among)))
-    centre, (vector,) = fitted().centre, vectors.read(np.array([photo]))
+    ids = np.flatnonzero(among)
+    centre, (vector,) = centre_of(vectors.read(ids[:: len(ids) // 300 + 1])), vectors.read(np.array([photo]))
     with_photo, with_centre = (vectors.cosines(other, among)[0] for other in (vector - centre, centre))
     lengths = np.sqrt(np.maximum(1 - 2 * with_centre + centre @ centre, 1e-6))
     likeness = (with_photo - centre @ (vector - centre)) / (lengths * lengths[photo])

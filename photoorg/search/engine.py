@@ -57,7 +57,10 @@ class _Narrowing:
     matches: Mask
     weights: Floats | None = None
     words: Sequence[Word] = ()
-    is_place: bool = False
+
+    @property
+    def follows_preposition(self) -> bool:
+        return self.words[0].text in PREPOSITIONS
 
 
 @dataclass
@@ -112,7 +115,7 @@ class Search:
         text, spans = name.respelled.title() or typed, tuple((clause.start, clause.end) for clause in clauses)
         self._chips.append(Chip("place" if name.is_place else "name", text, spans, also_words=name.also_words))
         weights = self._weights(name.phrase, text)
-        return _Narrowing(weights > 0, weights, name.words if name.also_words else (), name.is_place)
+        return _Narrowing(weights > 0, weights, name.words if name.also_words else ())
 
     def _by_clause(self, clause: Clause) -> tuple[Mask, Floats]:
         """Which photos a clause is true of, its minus aside, and what it adds to their scores."""
@@ -199,7 +202,7 @@ def _readings(
     readings = []
     for as_words in [[], *some, *([ambiguous] if ambiguous else [])]:
         words = description + [word for n in as_words for word in narrowings[n].words]
-        places = [narrowings[n].words[-1].text for n in as_words if narrowings[n].is_place]
+        places = [narrowings[n].words[-1].text for n in as_words if narrowings[n].follows_preposition]
         kept = [narrowing for n, narrowing in enumerate(narrowings) if n not in as_words]
         readings.append((kept, sorted(words, key=lambda word: word.clause.start), places))
     return readings

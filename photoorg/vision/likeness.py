@@ -5,7 +5,7 @@ import numpy as np
 from photoorg.arrays import Floats, Ints
 
 BURST_SECONDS, BURST_COSINE = 30, 0.93
-DUPLICATE_COSINE = 0.975
+DUPLICATE_COSINE, DUPLICATE_CORRELATION = 0.92, 0.98  # of the embeddings, and then of the pixels
 
 
 def burst_leaders(vectors: Floats, instants: Ints) -> Ints:
@@ -27,6 +27,6 @@ def candidate_pairs(sketches: Floats) -> Ints:
         order = np.lexsort((sketches[:, table], code))
         for step in (1, 2, 3):
             a, b = order[:-step], order[step:]
-            close = (signs[a] == signs[b]).mean(1) >= 0.72
+            close = (signs[a] == signs[b]).mean(1) >= 0.66
             pairs.append(np.sort(np.c_[a[close], b[close]], axis=1))
     return np.unique(np.concatenate(pairs), axis=0)

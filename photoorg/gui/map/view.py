@@ -39,7 +39,7 @@ class MapView(QWidget):
         self._is_drawing = self._is_stale = False
         self._pressed: QPointF | None = None
         self._region: QRectF | None = None
-        self._has_moved = False
+        self._has_moved = self._is_choosing = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(self.tr("Map"))
         self.area_button = push_button(
@@ -183,12 +183,13 @@ class MapView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._has_moved = event.position(), False
+        self._is_choosing = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed is None or (not self._has_moved and (event.position() - self._pressed).manhattanLength() < 4):
             return
         self._has_moved, moved = True, event.position() - self._pressed
-        if self._region or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if self._is_choosing:
             self._region = QRectF(self._pressed, event.position()).normalized()
             self.update()
         else:

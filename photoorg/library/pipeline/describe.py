@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import EventRow, TripRow
 from photoorg.catalog.words import Document
@@ -15,7 +16,6 @@ from photoorg.events.titles import HOME, Where, event_title, folder_title, trip_
 from photoorg.events.trips import find_trips
 from photoorg.labels import vocabulary
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.naming import PlaceNamer, read_places, shared_place
 from photoorg.library.pipeline.regroup import points_of
 from photoorg.places.place import Place

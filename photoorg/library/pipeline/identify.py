@@ -4,10 +4,10 @@ import json
 import os
 from collections.abc import Iterable
 
+from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow, State
 from photoorg.catalog.said import Statement
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.jobs import Job
 from photoorg.library.pipeline.scan import UNREAD
 from photoorg.media.companions import are_companions, family_name, same_shot

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from photoorg.catalog import stale
 from photoorg.catalog.rows import USERS_WORD, EventRow, Flag, PhotoRow, Tag
 from photoorg.catalog.said import Fields
 from photoorg.clock import HOUR, Precision, to_datetime
@@ -13,7 +14,6 @@ from photoorg.labels.annotate import Annotation, EventPhotos, annotate
 from photoorg.labels.context import Occasion
 from photoorg.labels.teaching import Examples, Lessons
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.notes import Notes
 from photoorg.library.pipeline.regroup import points_of
 from photoorg.library.pipeline.summarize import photos_by_event

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask, place_in_run, run_bounds
+from photoorg.catalog import stale
 from photoorg.catalog.rows import Flag, State
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.workers import Pool, WorkerDiedError, cores
 from photoorg.media.renditions import Thumbnailed, make_thumbnail, square_rgb
 from photoorg.search.content import baselines

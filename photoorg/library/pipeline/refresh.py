@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from photoorg.catalog import stale
 from photoorg.library.library import Library
-from photoorg.library.pipeline import describe, labelling, regroup, resolve, stale, summarize
+from photoorg.library.pipeline import describe, labelling, regroup, resolve, summarize
 
 _TRANSACTION_SECONDS = 0.04  # what an edit may have to wait
 _SMALL_LIBRARY = 1500  # events, whose trips take no time to find
@@ -21,7 +22,8 @@ class _Step(NamedTuple):
 class Refresh:
     def __init__(self, library: Library) -> None:
         self._library, self._catalog = library, library.catalog
-        self.tally: labelling.Tally = Counter()
+        self.tally: labelling.Tally = Counter()  # what labelling has changed
+        self.learned: labelling.Tally = Counter()  # the part of that which came of new lessons
         self._grouping = (
             _Step(stale.PHOTO, resolve.resolve, 3000),
             _Step(stale.DAY, regroup.regroup, 60),
@@ -81,3 +83,6 @@ class Refresh:
             self._replan(stale.TRIPS, describe.plan_trips)
             self._drain(self._naming, progress)
             self._replan(stale.LESSONS, labelling.plan_lessons)
+            before = self.tally.copy()
+            self._drain(self._naming, progress)
+            self.learned += self.tally - before

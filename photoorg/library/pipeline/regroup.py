@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, nearest, run_bounds
+from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import Flag, PhotoRow
 from photoorg.clock import DAY, HOUR, Precision, day_of, day_start
@@ -13,7 +14,6 @@ from photoorg.events.grouping import NIGHT_GAP, Shots, group_events
 from photoorg.events.identity import assign_ids
 from photoorg.geo import to_points, to_positions
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.naming import PlaceNamer
 from photoorg.library.pipeline.notes import Notes
 from photoorg.library.pipeline.resolve import local_offset

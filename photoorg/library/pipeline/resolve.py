@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from photoorg.catalog import stale
 from photoorg.catalog.rows import FileRow, Flag, PhotoRow, State, Tag
 from photoorg.catalog.said import Fields
 from photoorg.catalog.words import Document
 from photoorg.clock import Precision, day_of
 from photoorg.events.titles import folder_title
 from photoorg.library.library import Library
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.identify import facts_of
 from photoorg.library.pipeline.notes import Notes
 from photoorg.media.companions import showing_order
@@ -75,10 +75,6 @@ def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: 
     stamp = min((facts.taken for _, facts in known), key=lambda s: (s.trust, s.precision, s.is_utc, s.clock))
     if said := word.here("taken"):
         stamp = Stamp(said[0], "user", None, said[1])
-    if shift := word.here("shift"):  # a clock that was wrong is no witness to the zone
-        stamp = stamp._replace(
-            clock=stamp.clock + shift, source="user", offset=None if lat is not None else stamp.offset
-        )
     clock, offset, floating = stamp.clock, stamp.offset, None
     if offset is None and lat is not None and lon is not None and stamp.precision == Precision.SECOND:
         offset = offset_at((lat, lon), clock, is_utc=stamp.is_utc)
@@ -128,6 +124,11 @@ def _notes(word: _Word, known: Known) -> Notes:
 
 
 def _resolved(library: Library, old: PhotoRow, known: Known, said: Fields) -> tuple[PhotoRow, Notes, Document]:
+    if any(facts.writer for _, facts in known):  # what we wrote of this very photo is only an echo of `said`
+        writer = library.catalog.writer_name(old.id)
+        known = [
+            (file, Facts.from_plain(facts.before_writing) if facts.writer == writer else facts) for file, facts in known
+        ]
     word, (file, shown) = _Word(said, known), known[0]
     lat, lon, source = _position(word, known)
     notes, turn = _notes(word, known), word.one("turn", 0) // 90 % 4 * 90

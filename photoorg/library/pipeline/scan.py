@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import DirectoryRow, FileRow, State
-from photoorg.library.pipeline import stale
 from photoorg.library.pipeline.jobs import Job
 from photoorg.media.walk import Listing, walk
 from photoorg.search.documents import Owner, document

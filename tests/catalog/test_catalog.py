@@ -1,0 +1,115 @@
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from photoorg.catalog import migrations
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import PhotoRow
+from photoorg.catalog.said import Statement
+from photoorg.errors import PhotoorgError
+from photoorg.library import corrections
+from photoorg.library.library import Library
+
+
+def with_keyword(house):
+    (path,) = house.shoot("a", "2020-01-01 10:00")
+    house.index("thumbnails")
+    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Anna", True))
+    return path
+
+
+def test_an_error_rolls_the_whole_transaction_back(house):
+    catalog = house.library.catalog
+    with pytest.raises(ZeroDivisionError), catalog.db.writing():
+        catalog.photos.save([PhotoRow(1)])
+        catalog.photos.save([PhotoRow(1 // 0)])
+    assert catalog.photos.get(1) is None
+
+
+def test_a_newer_catalog_is_refused_and_left_alone(house):
+    house.library.catalog.db.rows("PRAGMA user_version = 99")
+    with pytest.raises(PhotoorgError, match="newer photoorg"):
+        Library(house.home)
+    assert house.library.catalog.db.value("PRAGMA user_version") == 99
+
+
+def test_a_migration_is_backed_up_first_and_keeps_what_the_user_said(house, monkeypatch):
+    path = with_keyword(house)
+    monkeypatch.setattr(
+        migrations, "MIGRATIONS", [*migrations.MIGRATIONS, ("a test's", "ALTER TABLE photos ADD extra")]
+    )
+    house.reopen()
+    assert house.photo(path).notes.keywords == ["Anna"]
+    with closing(
+        sqlite3.connect(house.home.data / "backups" / f"format-{len(migrations.MIGRATIONS) - 1}.sqlite")
+    ) as backup:
+        assert backup.execute("PRAGMA user_version").fetchone() == (len(migrations.MIGRATIONS) - 1,)
+
+
+def test_a_migration_that_fails_changes_nothing(house, monkeypatch):
+    path = with_keyword(house)
+    with monkeypatch.context() as patch, pytest.raises(sqlite3.OperationalError):
+        patch.setattr(
+            migrations, "MIGRATIONS", [*migrations.MIGRATIONS, ("a broken one", "DELETE FROM said; NONSENSE")]
+        )
+        house.reopen()
+    house.reopen()
+    assert house.photo(path).notes.keywords == ["Anna"]
+
+
+@pytest.mark.parametrize("damage", [b"not a database" * 99, b""], ids=["overwritten", "emptied"])
+def test_a_ruined_catalog_is_set_aside_and_restored_with_every_correction(house, damage):
+    path = with_keyword(house)
+    newer = house.shoot("after the backup", "2021-01-01 10:00", 2)[1]
+    house.index()
+    house.correct(corrections.set_event_title(house.library, [house.photo(newer).event], "Our day"))
+    house.library.close()
+    house.home.catalog.write_bytes(damage)
+    house.reopen()
+    assert "restored from the backup" in house.library.notice
+    assert [file.read_bytes() for file in house.home.data.glob("damaged-*.sqlite")] == [damage]
+    house.index()
+    assert (house.photo(path).notes.keywords, house.event(newer).title, len(house.photos())) == (["Anna"], "Our day", 3)
+
+
+def test_damage_deep_in_the_file_is_mended_at_the_next_start(house):
+    path = with_keyword(house)
+    page = house.library.catalog.db.value("SELECT rootpage FROM sqlite_master WHERE name = 'photos'")
+    house.library.close()
+    with house.home.catalog.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    assert "Start photoorg again" in house.run("photos", status=1)[1]
+    assert "restored" in house.run("index", "--until", "timeline")[1]
+    assert f"{path}  Anna" in house.run("photos")[0]
+
+
+def test_only_the_owner_can_read_the_catalog_and_the_thumbnails(house):
+    with_keyword(house)
+    paths = [house.home.data, *house.home.data.rglob("*")]
+    assert any(path.suffix == ".jpg" for path in paths)
+    assert [path for path in paths if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)] == []
+
+
+statements = st.builds(
+    Statement, st.just("photo"), st.integers(1, 3), st.just("f"), st.sampled_from("ab"), st.none() | st.integers(2, 4)
+)
+
+
+@given(st.lists(st.lists(statements, max_size=4), max_size=6))
+def test_undo_and_redo_retrace_every_state(tmp_path_factory, steps):
+    catalog = Catalog(tmp_path_factory.mktemp("journal") / "catalog.sqlite")
+    with closing(catalog.db), catalog.db.writing():
+        states = [{}]
+        for step in steps:
+            if catalog.said.correct("step", step):
+                states.append(catalog.said.about("photo", [1, 2, 3]))
+        for redo, expected in (False, states[-2::-1]), (True, states[1:]):
+            assert [
+                catalog.said.step(redo=redo) and catalog.said.about("photo", [1, 2, 3]) for _ in expected
+            ] == expected
+            assert catalog.said.step(redo=redo) is None

@@ -1,0 +1,111 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests import samples
+
+
+def test_index_correct_search_and_undo_across_runs(house, model):
+    path = house.shoot("a", "2022-08-06 11:00", 3, samples.NEWQUAY, kind="sea")[0]
+    (house.folder / "empty.jpg").touch()
+    output, messages = house.run("index", house.folder)
+    assert (output, "empty.jpg: the file is empty" in messages) == ("", True)
+    house.run("edit", path, "--add-keyword", "Zoë", "--event-title", "Our day", "--event-label", "playground")
+    first = json.loads(house.run("photos", "--json")[0])[0]
+    expected = {
+        "files": [str(path)],
+        "taken": "2022-08-06T11:00:00",
+        "utc_offset": "+01:00",
+        "time_source": "exif",
+        "keywords": ["Zoë"],
+    }
+    expected |= {"location_source": "recorded", "width": 448, "height": 336, "offline": False, "problem": None}
+    assert expected.items() <= first.items()
+    assert {"town": "Newquay", "region": "England", "country_code": "GB"}.items() <= first["place"].items()
+    assert os.path.exists(first["thumbnail"])
+    event = json.loads(house.run("events", "--json")[0])[0]
+    assert {
+        "id": first["event"],
+        "title": "Our day",
+        "label": "playground",
+        "category": "yard-park",
+        "photos": 3,
+        "trip": None,
+    }.items() <= event.items()
+    answers = [
+        json.loads(line)
+        for line in house.run("search", "--json", "-", stdin=f"zoe\n{'x' * 2000}\n-2021 newquay\n")[0].splitlines()
+    ]
+    assert [len(hits) for hits in answers] == [1, 0, 3]
+    assert answers[0][0]["score"] > 0
+    assert "Undid" in house.run("undo")[1]
+    assert "Nothing found" in house.run("search", "zoe")[1]
+    house.run("redo")
+    assert "Our day [Playground]" in house.run("search", "Zoe", "-2021", "--why")[0]
+    assert "You said so" in house.run("why", path)[0]
+    assert "Photos: 4" in house.run("status")[0]
+
+
+def test_events_and_places_by_hand(house, tmp_path):
+    paths = house.shoot(os.fsdecode(b"caf\xe9"), "2022-08-06 11:00", 4)
+    house.index()
+    house.run("split", paths[2])
+    house.run("move", paths[1], "--to", paths[3])
+    assert [event.size for event in house.events()] == [1, 3]
+    house.run("merge", *paths[:2])
+    house.run("edit", "--search", "2022", "--place", "Zermatt", "--shift", "-1d2h", "--add-to-album", "Best")
+    house.run("place", "add", "The cabin", "--at", "Zermatt")
+    assert "5 August 2022, 4 photos" in house.run("events")[0]
+    assert str(paths[0]) in house.run("photos")[0]
+    house.run("export", "--search", "album:best", "--to", tmp_path, "--size", 100)
+    assert len(list(tmp_path.iterdir())) == 4
+    house.run("exclude", house.folder)
+    assert house.photos() == []
+    house.run("undo")
+    assert len(house.photos()) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["index", "/no/such/folder"], 1, "There is no folder"),
+        (["index"], 1, "no folders yet"),
+        (["edit", "/no/such.jpg", "--rating", "3"], 1, "not in the library"),
+        (["edit", "a.jpg"], 2, "Say what to change"),
+        (["undo"], 1, "nothing to undo"),
+        (["gazetteer", "add", "nowhere.zip"], 1, "No such file"),
+        (["serch", "x"], 2, "no command or folder"),
+        (["search", "--jsno", "x"], 2, "--jsno"),
+    ],
+)
+def test_a_failure_is_one_clear_line(house, arguments, status, message):
+    output, messages = house.run(*arguments, status=status)
+    assert (output, messages.count("\n"), message in messages) == ("", 1, True), messages
+
+
+def test_an_empty_folder_is_a_message_and_no_failure(house):
+    assert "no photos or videos" in house.run("index", house.folder)[1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_no_display_is_a_message(house):
+    assert "no display" in house.run(env={"QT_QPA_PLATFORM": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}, status=1)[1]
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, photoorg.cli.main; print(sorted({'numpy', 'PySide6', 'PIL', 'onnxruntime'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.skipif(not shutil.which("desktop-file-validate"), reason="desktop-file-utils is not installed")
+def test_the_menu_entry_is_valid_and_can_be_removed(house, tmp_path):
+    house.run("add-to-menu", env={"XDG_DATA_HOME": str(tmp_path)})
+    (entry,) = tmp_path.rglob("*.desktop")
+    assert subprocess.run(["desktop-file-validate", entry], capture_output=True, text=True).stdout == ""
+    assert sys.executable in entry.read_text()
+    house.run("add-to-menu", "--remove", env={"XDG_DATA_HOME": str(tmp_path)})
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -1,0 +1,125 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from photoorg.library import browse, folders, indexer, journal
+from photoorg.library.home import Home
+from photoorg.library.library import Library
+from photoorg.library.searching import Searcher
+from photoorg.places.towns import prepare_towns, towns_file
+from photoorg.vision.encoders import ModelFiles
+from photoorg.vision.prepare import prepare_model
+from tests import samples
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The user's own cache, so that the model is downloaded and prepared once, not once a run."""
+    return Home.at(Path()).shared
+
+
+@pytest.fixture(scope="session")
+def model(shared):
+    files = ModelFiles(shared)
+    if not files.ready:
+        prepare_model(files, lambda done, total: None)
+    return files
+
+
+@pytest.fixture(scope="session")
+def towns(shared):
+    if not towns_file(shared).exists():
+        prepare_towns(towns_file(shared))
+    return towns_file(shared)
+
+
+class Household:
+    """A folder of photos and its library, with short ways to do what tests keep doing."""
+
+    def __init__(self, root):
+        self.folder, self.home = root / "Pictures", Home.at(root / "home")
+        self.folder.mkdir(parents=True)
+        self.library = Library(self.home)
+
+    def reopen(self, **home):
+        self.library.close()
+        self.library = Library(replace(self.home, **home))
+
+    def shoot(self, name, start, count=1, at=None, minutes=6, kind=None, **options):
+        """A run of photos; with `kind`, drawings that the model knows."""
+        first, paths = datetime.fromisoformat(start), []
+        for n in range(count):
+            image = samples.drawing(kind, first.toordinal() * 100 + n) if kind else None
+            paths.append(
+                samples.photo(
+                    self.folder / f"{name}{n}.jpg", first + timedelta(minutes=minutes * n), at, image, **options
+                )
+            )
+        return paths
+
+    def index(self, until="timeline"):
+        paths, _ = folders.add_folders(self.library, [self.folder])
+        return indexer.index(self.library, indexer.Request(paths, indexer.Until(until)))
+
+    def photos(self):
+        return list(browse.photos(self.library, browse.every_photo(self.library)))
+
+    def photo(self, path):
+        return next(browse.photos(self.library, self.ids([path])))
+
+    def ids(self, paths):
+        return [browse.photo_of_file(self.library, path) for path in paths]
+
+    def events(self):
+        return browse.events(self.library)
+
+    def event(self, path):
+        return browse.events(self.library, [self.photo(path).event])[0]
+
+    def scenes(self, path):
+        return [scene.id for scene in self.photo(path).scenes]
+
+    def correct(self, correction):
+        outcome = journal.apply(self.library, correction)
+        indexer.catch_up(self.library)
+        return outcome
+
+    def undo(self, redo=False):
+        outcome = journal.step(self.library, redo=redo)
+        indexer.catch_up(self.library)
+        return outcome
+
+    def find(self, query):
+        ids = Searcher(self.library).ranked(query)[0].tolist()
+        return [Path(photo.files[0]) for photo in browse.photos(self.library, ids)]
+
+    def start(self, *arguments, env=None, **options):
+        variables = os.environ | {"PHOTOORG_HOME": str(self.home.data)} | (env or {})
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
+        command = [sys.executable, "-m", "photoorg", *map(str, arguments)]
+        return subprocess.Popen(command, env=variables, text=True, errors="surrogateescape", **pipes, **options)
+
+    def run(self, *arguments, stdin="", status=0, **options):
+        """The real command line. Returns its output and its messages."""
+        with self.start(*arguments, **options) as process:
+            output, messages = process.communicate(stdin, timeout=200)
+        assert "Traceback" not in messages
+        assert process.returncode == status, messages
+        return output, messages
+
+
+@pytest.fixture
+def house(tmp_path_factory, towns):
+    household = Household(tmp_path_factory.mktemp("house"))
+    yield household
+    household.library.close()

@@ -1,0 +1,78 @@
+from datetime import datetime
+
+import numpy as np
+import pytest
+
+from photoorg.clock import DAY, HOUR, Precision, to_clock
+from photoorg.events.titles import HOME, Where, event_title, folder_title
+from photoorg.events.trips import find_trips
+from photoorg.geo import to_points
+
+
+def trips(events):
+    """From {day: latitude} to the days of each trip."""
+    days, lats = np.array(sorted(events.items())).T
+    numbers = find_trips(
+        days.astype(int) * DAY + 12 * HOUR, np.full(len(days), 6), to_points(lats, 0 * lats), 0 * days.astype(int)
+    ).numbers
+    return [days[numbers == number].astype(int).tolist() for number in np.unique(numbers[numbers > 0])]
+
+
+def test_days_away_are_a_trip_and_a_day_out_or_days_at_home_are_not():
+    home = dict.fromkeys([*range(0, 360, 10), 11, 12], 51.0)
+    assert trips(home | {102: 46.0, 103: np.nan, 105: 46.2, 155: 53.0}) == [[102, 103, 105]]
+
+
+def test_after_moving_house_the_old_home_is_a_trip():
+    homes = dict.fromkeys(range(0, 700, 5), 51.0) | dict.fromkeys(range(700, 1400, 5), 55.0)
+    assert trips(homes | {701: 55.0, 702: 55.0, 1201: 51.0, 1202: 51.0}) == [[1201, 1202]]
+
+
+def test_without_gps_a_run_of_busy_days_is_a_trip():
+    assert trips(dict.fromkeys([0, 40, 41, 42, 44, 90, 200], np.nan)) == [[40, 41, 42, 44]]
+
+
+def test_somebody_who_photographs_every_day_is_not_always_away():
+    assert trips(dict.fromkeys(range(300), np.nan)) == []
+
+
+@pytest.mark.parametrize(
+    ("label", "opening", "where", "start", "title"),
+    [
+        ("skiing", "Skiing", Where("Gornergrat", "ridge"), "2022-02-07 10:00", "Skiing at Gornergrat"),
+        ("christmas", "Christmas", HOME, "2022-12-25 10:00", "Christmas at home"),
+        ("dining", "Meal", Where("Zermatt", "town"), "2022-02-07 19:30", "Dinner in Zermatt"),
+        ("", "", Where("The cabin", "own"), "2022-12-31 22:30", "New Year's Eve at the cabin"),
+        ("", "", Where("Yulara", "town", near=True), "2022-03-05 14:00", "Afternoon near Yulara"),
+        ("", "", None, "2022-03-06 01:00", "Saturday night"),
+    ],
+)
+def test_titles(label, opening, where, start, title):
+    clock = to_clock(datetime.fromisoformat(start))
+    assert event_title(label, opening, where, clock, clock + HOUR, Precision.SECOND) == title
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("Anna's 40th", "Anna's 40th"),
+        ("2019-06-07 Rome", "Rome"),
+        ("2019_06_ski_trip", "Ski trip"),
+        ("京都", "京都"),
+        *(
+            (name, None)
+            for name in (
+                "DCIM",
+                "100CANON",
+                "Camera Roll",
+                "Photos from 2023",
+                "2019",
+                "June 2019",
+                "New folder (2)",
+                "WhatsApp Images",
+            )
+        ),
+    ],
+)
+def test_which_folder_names_are_titles(name, title):
+    assert folder_title(name) == title

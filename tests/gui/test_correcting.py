@@ -1,0 +1,212 @@
+import shutil
+from datetime import datetime
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QDateTimeEdit, QLabel
+
+from photoorg.gui.desktop import mime_data
+from tests import samples
+from tests.places.test_tracks import gpx
+
+CONTROL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
+
+
+def sizes(user):
+    return [event.size for event in user.house.events()]
+
+
+@pytest.fixture
+def trash(tmp_path, monkeypatch):
+    monkeypatch.setattr("send2trash.send2trash", lambda paths: [shutil.move(path, tmp_path) for path in paths])
+    return tmp_path
+
+
+def test_rename_in_place_then_undo_by_name(three_days, house):
+    user, before = three_days, three_days.titles
+    user.qtbot.mouseDClick(user.grid.viewport(), LEFT, pos=user.grid.heading_rect(0).center())
+    user.enter("<b>Fish & chips")
+    assert user.titles[0] == "<b>Fish & chips"
+    assert user.window.menus.actions["undo"].text() == "Undo: Rename event"
+    user.select(house.sea[0])
+    assert {label.textFormat() for label in user.window.findChildren(QLabel) if "<b>" in label.text()} == {
+        Qt.TextFormat.PlainText
+    }
+    user.press("F2")
+    user.type("not this")
+    user.press("Esc", "Ctrl+Z")
+    assert user.titles == before
+    user.press("Ctrl+Shift+Z")
+    assert user.titles[0] == "<b>Fish & chips"
+
+
+def test_guesses_look_different_say_why_and_can_be_confirmed(three_days, house):
+    user = three_days
+    user.select(house.sea[0])
+    guess = user.chip(user.inspector.scenes, "Coast")
+    assert guess.is_guess and "likely to show this" in guess.toolTip()
+    user.click(guess.confirm_button)
+    assert not user.chip(user.inspector.scenes, "Coast").is_guess
+
+
+def test_a_correction_says_what_else_it_changed_and_can_be_undone_there(user, house):
+    sea, fog = samples.drawing("sea"), samples.noise(0, (448, 336))
+    fading = (Image.blend(sea, fog, n / 14) for n in range(15))
+    paths = [
+        samples.photo(house.folder / f"{n}.jpg", f"2021:08:06 11:{n:02}:00", image=image)
+        for n, image in enumerate(fading)
+    ]
+    house.index("labels")
+    last = max(n for n, path in enumerate(paths) if "coast" in house.scenes(path))  # the least sure of them
+    user.launch().select(paths[last - 1])
+    user.click(user.chip(user.inspector.scenes, "Coast").remove_button)
+    assert user.window.toast.text.text().startswith("Remove Coast. Also removed Coast from ")
+    assert "coast" not in house.scenes(paths[last])
+    user.click(user.window.toast.button)
+    assert "coast" in house.scenes(paths[last])
+
+
+def test_label_cover_split_merge_and_drag(three_days, house):
+    user = three_days
+    user.select(house.checks[2])
+    user.inspector.event_label.setFocus()
+    user.press("Down")
+    user.wait(lambda: user.headings[1].label and user.headings[1].label.is_users)
+    user.select(house.checks[2])
+    user.press("L")
+    user.enter("Skiing")
+    user.press("C")
+    assert (user.titles[1], house.event(house.checks[0]).cover) == ("Skiing in Zermatt", house.ids(house.checks)[2])
+    user.press("Ctrl+K")
+    assert sizes(user) == [5, 2, 2, 3]
+    user.select(house.circles[0], CONTROL)
+    user.press("Ctrl+M")
+    assert sizes(user) == [5, 2, 5]
+    user.select(house.checks[0])
+    data = mime_data(house.library, user.session.selected())
+    user.grid.dropEvent(
+        QDropEvent(
+            QPointF(user.point(house.sea[0])), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+        )
+    )
+    user.wait()
+    assert sizes(user) == [6, 1, 5]
+
+
+def test_caption_rating_favourite_album_and_hiding(three_days, house):
+    user, path = three_days, house.sea[0]
+    user.select(path)
+    user.click(user.inspector.stars[3])
+    user.click(user.inspector.heart)
+    user.click(user.inspector.caption)
+    user.type("First swim")
+    user.select(house.sea[1])  # leaving the field saves it, to the photo that it was typed for
+    found = house.photo(path)
+    assert (found.rating, found.is_favourite, found.notes.caption, house.photo(house.sea[1]).notes.caption) == (
+        4,
+        True,
+        "First swim",
+        "",
+    )
+    user.press("2", "A")
+    user.enter("Best")
+    assert (user.browse("albums", "Best").text(1), user.shown) == ("1", house.ids(house.sea[1:2]))
+    user.browse("all")
+    user.select(path)
+    user.press("H")
+    assert found.id not in user.shown
+    user.browse("hidden")
+    assert user.shown == [found.id]
+
+
+def test_date_clock_and_place(three_days, house, tmp_path):
+    user, path = three_days, house.sea[0]
+    user.select(path)
+    user.menu("shift")
+    edit = user.dialog().findChild(QDateTimeEdit)
+    edit.setDateTime(edit.dateTime().addSecs(3600))
+    user.accept()
+    assert [house.photo(each).taken.hour for each in house.sea] == [12] * 5
+    user.press("P")
+    user.enter("Wien")
+    assert (user.inspector.place.main.text(), user.inspector.place.note.text()) == ("Vienna, Austria", "Set by you")
+    user.menu("own place")
+    user.enter("Gran's")
+    assert house.photo(path).place.name == "Gran's"
+    user.click(user.inspector.date.button)
+    user.enter("1987-06")
+    assert (user.inspector.date.main.text(), house.photo(path).taken) == ("June 1987", datetime(1987, 6, 1, 12))
+    user.click(user.inspector.date.button)
+    user.enter("soon")
+    assert "not a past date" in user.display.notices.shown["error"].text.text()
+
+
+def test_geotag_export_and_sidecars(user, house, tmp_path):
+    (path,) = house.shoot("a", "2022-07-01 12:00")
+    house.index()
+    (tmp_path / "a.gpx").write_text(gpx(("2022-07-01T10:00:00Z", *samples.PARIS)))
+    user.launch().menu("geotag")
+    user.choose_path(tmp_path / "a.gpx")
+    assert house.photo(path).place.name == "Paris"
+    user.press("Ctrl+E")
+    user.accept()
+    user.choose_path(tmp_path)
+    user.menu("sidecars")
+    user.accept()
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+    assert "Paris" in path.with_suffix(".jpg.xmp").read_text()
+
+
+def test_the_trash_asks_first(three_days, house, trash):
+    user, path = three_days, house.sea[0]
+    user.select(path)
+    user.press("Del")
+    user.dialog()
+    user.press("Esc")
+    assert path.exists()
+    user.press("Del")
+    user.accept()
+    assert (path.exists(), (trash / path.name).exists(), len(user.shown)) == (False, True, 11)
+
+
+def test_labels_are_reviewed_a_keystroke_each(user, house):
+    for day in range(1, 13):
+        house.shoot(f"{day}-", f"2021-08-{day:02} 11:00", kind="sea")
+    house.index("labels")
+    user.launch().press("Ctrl+4")
+    page = user.display.pages["review"].labels
+    first, second = page.items[:2]
+    assert first.name in page.question.text()
+    user.press("Y", "N", "Space")
+    said = house.library.catalog.said.about("photo", [first.photo, second.photo])
+    assert (said[first.photo]["scene"][first.label], said[second.photo]["scene"][second.label], page.at) == (
+        True,
+        False,
+        3,
+    )
+    user.press("Ctrl+Z")
+    assert page.at == 1
+
+
+def test_duplicates_side_by_side(user, house, trash):
+    (path,) = house.shoot("a", "2021-08-06 11:00")
+    copy = shutil.copy(path, house.folder / "copy.jpg")
+    house.index("thumbnails")
+    user.launch().press("Ctrl+4")
+    page = user.display.pages["review"]
+    user.click(page.tabs[1])
+    assert page.duplicates.title.text() == "Two copies of one file"
+    user.click(page.duplicates.keep_buttons[0])
+    user.accept()
+    assert (path.exists(), copy.exists(), house.photo(path).files) == (True, False, [str(path)])
+
+
+def test_a_correction_made_just_before_closing_is_kept(three_days, house):
+    user = three_days
+    user.select(house.sea[0])
+    for stars in range(1, 6):
+        user.window.photos.set_rating(stars)
+    user.restart()
+    assert house.photo(house.sea[0]).rating == 5

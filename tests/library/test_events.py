@@ -1,0 +1,201 @@
+import random
+from datetime import datetime, timedelta
+
+import pytest
+
+from photoorg.errors import PhotoorgError
+from photoorg.library import browse, corrections, landmarks
+from photoorg.library.searching import Searcher
+from photoorg.library.timeline import Arrangement, Grouping, Section, arrange
+from tests import samples
+from tests.conftest import Household
+from tests.places.test_tracks import gpx
+from tests.samples import LONDON, PARIS, TOKYO, ZERMATT, photo
+
+
+def sizes(house):
+    return [event.size for event in house.events()]
+
+
+def timeline(house, **arrangement):
+    return arrange(house.library, Searcher(house.library), Arrangement(**arrangement))
+
+
+@pytest.fixture
+def year(house):
+    for month in range(1, 9):
+        house.shoot(f"home{month}-", f"2022-{month:02}-20 18:00", 1, LONDON)
+    house.trip = house.shoot("ski", "2022-02-07 10:00", 5, ZERMATT) + house.shoot("gap", "2022-02-08 10:00", 5)
+    house.trip += house.shoot("lake", "2022-02-10 13:00", 5, (46.68, 7.86))
+    house.party = house.shoot("party", "2022-06-04 15:00", 6, LONDON)
+    house.shoot("Anna's 40th/a", "2022-07-02 15:00", 4, LONDON)
+    photo(house.folder / "scan.jpg", camera=None)
+    house.index()
+    return house
+
+
+def test_a_year_has_titles_a_trip_and_a_home(year):
+    titles = [event.title for event in year.events() if event.size > 1]
+    assert titles == [
+        "Morning in Zermatt",
+        "Morning in Switzerland",
+        "Afternoon in Interlaken",
+        "Afternoon at home",
+        "Anna's 40th",
+    ]
+    (trip,) = browse.trips(year.library, {event.trip for event in year.events()}).values()
+    assert trip.title == "Switzerland, 7-10 February 2022"
+    assert year.find("Switzerland") == year.find(f"trip:{trip.id}") == year.trip
+
+
+def test_stray_photos_fold_and_undated_ones_come_last(year):
+    shown = timeline(year)
+    quiet, event = Section.EVERYDAY, Section.EVENT
+    assert shown.kinds.tolist() == [quiet, event, event, event, quiet, event, quiet, event, quiet, Section.UNDATED]
+    assert timeline(year, newest_first=True).kinds[-1] == Section.UNDATED
+    assert timeline(year, grouping=Grouping.COVERS).stacked.tolist() == [5, 5, 5, 6, 4]
+
+
+def test_the_users_own_place_names_photos_and_titles_until_undone(year):
+    year.correct(corrections.add_own_place("The cabin", *ZERMATT, 0.3))
+    assert (year.event(year.trip[0]).title, year.find("cabin")) == ("Morning at the cabin", year.trip[:5])
+    year.undo()
+    assert year.event(year.trip[0]).title == "Morning in Zermatt"
+
+
+def test_a_place_is_set_by_its_name_or_removed(year):
+    year.correct(corrections.set_place(year.ids(year.party), landmarks.suggest(year.library, "Wien")[0]))
+    assert (year.event(year.party[0]).title, year.photo(year.party[0]).location_source) == (
+        "Afternoon in Vienna",
+        "user",
+    )
+    year.correct(corrections.set_place(year.ids(year.party[:1]), None))
+    assert year.photo(year.party[0]).lat is None
+
+
+def test_an_event_keeps_its_id_as_it_grows_and_others_are_not_touched(year):
+    id, other = year.event(year.party[0]).id, year.ids(year.trip)[0]
+    last_changed = year.library.catalog.db.value("SELECT rev FROM photos WHERE id = ?", other)
+    year.shoot("earlier", "2022-06-04 13:00", 20, LONDON)
+    year.index()
+    assert (year.event(year.party[0]).id, year.event(year.party[0]).size) == (id, 26)
+    assert year.library.catalog.db.value("SELECT rev FROM photos WHERE id = ?", other) == last_changed
+
+
+def test_two_titled_events_stay_two_when_new_photos_bridge_them(house):
+    runs = house.shoot("a", "2022-05-01 09:00", 6), house.shoot("b", "2022-05-01 16:00", 6)
+    house.index()
+    for run, title in zip(runs, ("First", "Second"), strict=True):
+        house.correct(corrections.set_event_title(house.library, [house.photo(run[0]).event], title))
+    house.shoot("between", "2022-05-01 10:00", 12, minutes=30)
+    house.index()
+    assert [(event.title, event.size) for event in house.events()] == [("First", 12), ("Second", 12)]
+
+
+def test_merge_split_and_move_hold_through_regrouping_and_undo(house):
+    first, second = house.shoot("a", "2022-05-01 09:00", 6), house.shoot("b", "2022-06-01 09:00", 4)
+    house.index()
+    library, history = house.library, [sizes(house)]
+    house.correct(corrections.split_event(library, house.ids(first)[4]))
+    history.append(sizes(house))
+    house.correct(corrections.move_photos(library, house.ids(first[:1]), house.photo(second[0]).event))
+    history.append(sizes(house))
+    house.correct(corrections.merge_events(library, browse.events_of(library, house.ids(first[3:5]))))
+    assert [*history, sizes(house)] == [[6, 4], [4, 2, 4], [5, 3, 2], [5, 5]]
+    (extra,) = house.shoot("c", "2022-06-01 09:01")
+    house.index()
+    assert sizes(house) == [6, 5]
+    extra.unlink()
+    house.index()
+    for expected in history[::-1]:
+        house.undo()
+        assert sizes(house) == expected
+
+
+def test_indexing_in_any_order_gives_the_same_events(house, tmp_path):
+    chance, moment, rows = random.Random(4), datetime(2022, 1, 1), []
+    for n in range(150):
+        moment += timedelta(minutes=chance.choice([2, 2, 2, 9, 9, 70, 200, 500]))
+        rows.append((f"{n}.jpg", moment, chance.choice([None, LONDON, LONDON])))
+    other = Household(tmp_path)
+    for name, taken, at in rows:
+        photo(other.folder / name, taken, at)
+    other.index()
+    chance.shuffle(rows)
+    for part in range(3):
+        for name, taken, at in rows[part::3]:
+            photo(house.folder / name, taken, at)
+        house.index()
+    assert [(e.start, e.end, e.size, e.title) for e in house.events()] == [
+        (e.start, e.end, e.size, e.title) for e in other.events()
+    ]
+    other.library.close()
+
+
+def test_a_clip_in_utc_lands_beside_the_stills_even_if_they_come_later(house):
+    clip = samples.clip(house.folder / "clip.mp4", creation_time="2022-05-01T03:10:00Z")
+    house.index()
+    stills = house.shoot("a", "2022-05-01 12:00", 4, TOKYO)
+    house.index()
+    found = house.photo(clip)
+    assert (found.taken, found.event, found.location_source) == (
+        datetime(2022, 5, 1, 12, 10),
+        house.photo(stills[0]).event,
+        "estimated",
+    )
+
+
+def test_a_flight_west_keeps_its_order(house):
+    paths = house.shoot("tokyo", "2022-05-01 21:00", 1, TOKYO) + house.shoot(
+        "honolulu", "2022-05-01 10:00", 1, (21.3, -157.86)
+    )
+    house.index()
+    assert house.find("2022") == paths
+    assert [house.photo(path).utc_offset // 3600 for path in paths] == [9, -10]
+
+
+def test_a_cameras_clock_is_shifted_in_one_step(house):
+    right, wrong = (
+        house.shoot("phone", "2022-05-01 12:00", 5, PARIS),
+        house.shoot("cam", "2021-05-01 12:01", 5, camera="Old"),
+    )
+    house.index()
+    ids = browse.photos_of_camera(house.library, house.ids(wrong)[0])
+    house.correct(corrections.shift_time(house.library, ids, timedelta(days=365)))
+    assert (sizes(house), house.photo(wrong[0]).place) == ([10], house.photo(right[0]).place)
+    house.undo()
+    assert sizes(house) == [5, 5]
+
+
+def test_a_scan_can_be_given_just_a_year(house):
+    scan = photo(house.folder / "scan.jpg", camera=None)
+    house.index()
+    assert house.find(str(datetime.now().year)) == []  # a file's time is no date
+    house.correct(corrections.set_date(house.library, house.ids([scan]), "1987"))
+    assert (house.event(scan).dates, house.find("1980s"), house.find("January 1987")) == ("1987", [scan], [])
+    with pytest.raises(PhotoorgError, match="not a past date"):
+        corrections.set_date(house.library, house.ids([scan]), "01/02/1987")
+
+
+def test_a_screenshot_gets_no_position_and_is_no_cover(house):
+    house.shoot("a", "2022-05-01 12:00", 2, PARIS)
+    shot = photo(house.folder / "Screenshot_20220501-120300.jpg", camera=None)
+    house.index()
+    assert (house.photo(shot).lat, house.scenes(shot), shot in house.find("place:Paris")) == (
+        None,
+        ["screenshot"],
+        False,
+    )
+    assert house.event(shot).cover != house.photo(shot).id
+
+
+def test_a_track_geotags_what_it_covers_by_local_time(house, tmp_path):
+    covered, later = house.shoot("a", "2022-07-01 12:05", 2, minutes=600)
+    house.index()
+    (tmp_path / "a.gpx").write_text(gpx(("2022-07-01T10:00:00Z", 48.85, 2.29), ("2022-07-01T10:10:00Z", 48.87, 2.29)))
+    house.correct(corrections.geotag(house.library, tmp_path / "a.gpx"))
+    assert (round(house.photo(covered).lat, 3), house.photo(covered).location_source, house.photo(later).lat) == (
+        48.86,
+        "track",
+        None,
+    )

@@ -1,0 +1,128 @@
+"""Sidecars, export and the trash."""
+
+import json
+import shutil
+import subprocess
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from photoorg.library import browse, corrections, duplicates
+from photoorg.library.export import ExportOptions, export, write_sidecars
+from tests import samples
+from tests.conftest import Household
+
+needs_exiftool = pytest.mark.skipif(not shutil.which("exiftool"), reason="ExifTool is not installed")
+
+
+def exiftool(path):
+    return json.loads(subprocess.run(["exiftool", "-json", "-n", path], capture_output=True, check=True).stdout)[0]
+
+
+@pytest.fixture
+def path(house, model):
+    """A corrected photo, beside another program's sidecar."""
+    (path,) = house.shoot("a", "2022-08-06 11:00", 1, samples.NEWQUAY, kind="sea")
+    theirs = samples.bag("dc:subject", "Old", "Wrong") + samples.bag("lr:hierarchicalSubject", "People|Old")
+    path.with_suffix(".jpg.xmp").write_text(samples.xmp(theirs + "<darktable:history_end>7</darktable:history_end>"))
+    house.index("labels")
+    library, ids, events = house.library, house.ids([path]), [house.photo(path).event]
+    made = [
+        corrections.set_keyword(library, ids, "Zoë <&>", True),
+        corrections.set_keyword(library, ids, "wrong", False),
+        corrections.set_scene(library, ids, "office", True),
+        corrections.set_rating(ids, 4),
+        corrections.set_caption(ids, 'lang="x" first day'),
+        corrections.shift_time(library, ids, timedelta(hours=1)),
+        corrections.set_event_title(library, events, "Our day"),
+        corrections.set_event_label(library, events, "wedding"),
+    ]
+    house.correct(corrections.together(made))
+    return path
+
+
+@needs_exiftool
+def test_exiftool_reads_our_sidecar_and_what_was_there_is_kept(house, path):
+    original = path.read_bytes()
+    assert write_sidecars(house.library, house.ids([path])).count == 1
+    tags = exiftool(f"{path}.xmp")
+    assert {"Old", "Zoë <&>", "Coast", "Our day", "Wedding"} <= set(tags["Subject"]) and "Wrong" not in tags["Subject"]
+    assert {"People|Old", "Zoë <&>", "photoorg|Scene|Coast"} <= set(tags["HierarchicalSubject"])
+    assert {"Old", "Zoë <&>", "photoorg/Scene/Coast"} <= set(tags["TagsList"])
+    assert (tags["Rating"], tags["Event"], tags["City"], tags["History_end"]) == (4, "Our day", "Newquay", 7)
+    assert (tags["Description"], tags["DateTimeOriginal"]) == ('lang="x" first day', "2022:08:06 12:00:00+01:00")
+    assert (round(tags["GPSLongitude"], 4), path.read_bytes()) == (-5.08, original)
+    assert write_sidecars(house.library, house.ids([path])).count == 0
+
+
+def test_a_fresh_catalog_reads_the_users_word_back_and_not_our_guesses(house, path, tmp_path):
+    write_sidecars(house.library, house.ids([path]))
+    fresh = Household(tmp_path)
+    fresh.folder = house.folder
+    fresh.index("timeline")
+    found, event = fresh.photo(path), fresh.event(path)
+    assert (sorted(found.notes.keywords), found.rating, found.taken) == (["Old", "Zoë <&>"], 4, house.photo(path).taken)
+    assert [(scene.id, scene.is_users) for scene in found.scenes] == [("office", True)]
+    assert (event.title, event.label.id) == ("Our day", "wedding")
+    fresh.library.close()
+
+
+def test_undo_still_works_after_writing_sidecars(house, path):
+    before = house.photo(path)
+    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Oops", True))
+    write_sidecars(house.library, house.ids([path]))
+    house.index()
+    house.undo()
+    assert house.photo(path) == before
+    house.undo()
+    write_sidecars(house.library, house.ids([path]))
+    written = Path(f"{path}.xmp").read_text()
+    assert (house.photo(path).taken.hour, house.photo(path).rating, "Wrong" in written) == (11, 0, True)
+    assert not [word for word in ("Oops", "Our day", "first day", "Rating") if word in written]
+
+
+def test_a_sidecar_that_cannot_be_understood_is_left_as_it_is(house):
+    broken, _ = house.shoot("a", "2022-08-06 11:00", 2)
+    broken.with_suffix(".jpg.xmp").write_text("<x:xmpmeta")
+    house.index()
+    written = write_sidecars(house.library, browse.every_photo(house.library))
+    assert (written.count, len(written.problems), broken.with_suffix(".jpg.xmp").read_text()) == (1, 1, "<x:xmpmeta")
+
+
+def test_export_never_overwrites(house, path, tmp_path):
+    (tmp_path / path.name).write_text("somebody else's")
+    export(house.library, house.ids([path]), tmp_path, ExportOptions())
+    assert (tmp_path / path.name).read_text() == "somebody else's"
+    assert (tmp_path / "a0 (2).jpg").read_bytes() == path.read_bytes()
+    assert "Our day" in (tmp_path / "a0 (2).jpg.xmp").read_text()
+
+
+@needs_exiftool
+def test_an_export_without_location_says_nothing_of_where(house, path, tmp_path):
+    clip = samples.clip(house.folder / "clip.mp4", location="+50.4-005.1/")
+    house.index()
+    house.correct(corrections.rotate(house.library, house.ids([path]), 90))
+    written = export(house.library, house.ids([path, clip]), tmp_path, ExportOptions(200, keep_location=False))
+    (copy,) = tmp_path.iterdir()
+    assert not [tag for tag, value in exiftool(copy).items() if "GPS" in tag or "Newquay" in str(value)]
+    assert exiftool(copy)["DateTimeOriginal"].startswith("2022:08:06 12:00:00")
+    assert "cannot be removed from a video" in written.problems[0]
+    with Image.open(copy) as image:
+        assert image.size == (150, 200)
+
+
+def test_a_copy_is_trashed_only_after_a_full_comparison(house, tmp_path, monkeypatch):
+    monkeypatch.setattr("send2trash.send2trash", lambda paths: [shutil.move(path, tmp_path) for path in paths])
+    original = samples.photo(house.folder / "a.jpg", image=Image.effect_noise((900, 900), 60))
+    content = bytearray(original.read_bytes())
+    (house.folder / "b.jpg").write_bytes(content)
+    (house.folder / "link.jpg").symlink_to(original)
+    content[len(content) // 2] ^= 1
+    (house.folder / "c.jpg").write_bytes(content)
+    house.index()
+    pairs = duplicates.duplicates(house.library)
+    assert [duplicates.keep_one(house.library, pair.left, pair.right).count for pair in pairs] == [1, 0, 0]
+    assert duplicates.keep_one(house.library, pairs[2].right, pairs[2].left).count == 0
+    assert sorted(path.name for path in house.folder.iterdir()) == ["a.jpg", "c.jpg", "link.jpg"]

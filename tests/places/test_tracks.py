@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from photoorg.errors import PhotoorgError
+from photoorg.geo import to_points, to_positions
+from photoorg.places.tracks import estimate, locate, read_gpx
+
+
+def gpx(*fixes):
+    points = "".join(
+        f'<trkpt lat="{lat}" lon="{lon}"><ele>3</ele><time>{time}</time></trkpt>' for time, lat, lon in fixes
+    )
+    return f'<gpx xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>{points}</trkseg></trk></gpx>'
+
+
+def test_a_track_covers_the_time_between_its_fixes_even_across_the_date_line(tmp_path):
+    (tmp_path / "a.gpx").write_text(
+        gpx(("1970-01-02T00:00:00Z", 10, 179.99), ("1970-01-02T01:10:00+01:00", 10, -179.99))
+    )
+    lats, lons = to_positions(locate(read_gpx(tmp_path / "a.gpx"), 86400 + np.array([300.0, 5000])))
+    assert (round(lats[0], 3), round(abs(lons[0]), 3)) == (10, 180)
+    assert np.isnan(lats[1])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('<!DOCTYPE gpx [<!ENTITY a "b">]><gpx>&a;</gpx>', "entities"),
+        ("<a>" * 500 + "</a>" * 500, "nests"),
+        ("<gpx><trk>", "not valid GPX"),
+        ('<gpx><rte><rtept lat="1" lon="2"/></rte></gpx>', "no track points"),
+    ],
+)
+def test_a_bad_track_is_refused_with_its_cause(tmp_path, content, message):
+    (tmp_path / "a.gpx").write_text(content)
+    with pytest.raises(PhotoorgError, match=message):
+        read_gpx(tmp_path / "a.gpx")
+
+
+def test_a_position_is_estimated_from_the_same_camera_first_and_only_for_a_short_time():
+    points = to_points([50, 51, np.nan, np.nan], [0.0, 0, 0, 0])
+    lats, _ = to_positions(estimate(np.array([0.0, 590, 600, 9000]), points, ["A", "B", "A", "A"]))
+    assert round(lats[2]) == 50
+    assert np.isnan(lats[3])

@@ -1,0 +1,28 @@
+"""Keep a few of the numbers that `transformers` gives for SigLIP, in tests/vision/transformers_numbers.json.
+
+python training/reference_numbers.py      in an environment with torch, transformers, sentencepiece and this project
+"""
+
+import json
+from pathlib import Path
+
+import torch
+from PIL import Image
+from transformers import AutoProcessor, SiglipModel
+
+from photoorg.vision.prepare import trial_picture
+from photoorg.vision.shape import MODEL
+
+TEXTS = ["A child on a swing.", "Zürich's red trams, at night!"]
+NUMBERS = Path(__file__).parents[1] / "tests" / "vision" / "transformers_numbers.json"
+
+if __name__ == "__main__":
+    process, picture = AutoProcessor.from_pretrained(MODEL), Image.fromarray(trial_picture())
+    with torch.no_grad():
+        found = SiglipModel.from_pretrained(MODEL)(
+            **process(text=TEXTS, images=picture, padding="max_length", return_tensors="pt")
+        )
+    first = [
+        [round(value, 6) for value in vector[:24].tolist()] for vector in (*found.image_embeds, *found.text_embeds)
+    ]
+    NUMBERS.write_text(json.dumps({"image": first[0], "texts": dict(zip(TEXTS, first[1:], strict=True))}) + "\n")

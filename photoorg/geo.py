@@ -1,6 +1,7 @@
 """Distances on the globe. Positions become points in space, so the poles and the date line need no care."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,9 +21,9 @@ def valid_position(lat: float | None, lon: float | None) -> Position | None:
     return lat, lon
 
 
-def to_points(lat: ArrayLike, lon: ArrayLike) -> Floats:
-    """x, y, z in km on the last axis; NaN where the position is."""
-    phi, lam = np.radians(lat), np.radians(lon)
+def to_points(lat: ArrayLike | Sequence[float | None], lon: ArrayLike | Sequence[float | None]) -> Floats:
+    """x, y, z in km on the last axis; NaN where the position is NaN or None."""
+    phi, lam = np.radians(np.asarray(lat, float)), np.radians(np.asarray(lon, float))
     points: Floats = EARTH_KM * np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], -1)
     return points
 

@@ -20,7 +20,7 @@ CREATE TABLE photos (id INTEGER PRIMARY KEY, rev, state, file, directory, finger
     problem, utc_offset, instant, lat, lon, place, event, embedded, paperwork, stack);
 CREATE INDEX photos_by_rev ON photos (rev);
 CREATE INDEX photos_by_clock ON photos (clock);
-CREATE INDEX photos_by_event ON photos (event);
+CREATE INDEX photos_by_event ON photos (event, instant);
 CREATE INDEX photos_by_directory ON photos (directory, clock) WHERE state < 2 AND precision < 2;
 CREATE INDEX photos_with_problems ON photos (id) WHERE problem != '';
 CREATE INDEX photos_floating ON photos (clock) WHERE floating IS NOT NULL;

@@ -140,3 +140,4 @@ class Tag(NamedTuple):
 
 
 USERS_WORD = 2.0  # the confidence of what the user said, above any of ours
+SCENE_KINDS = ("scene", "doubt", "removed")

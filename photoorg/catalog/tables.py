@@ -92,6 +92,12 @@ class Photos(Table[PhotoRow]):
     def of_events(self, events: Iterable[int]) -> list[PhotoRow]:
         return self._select(f"event {IN_LIST} AND {_LIVE} ORDER BY instant, id", as_list(events))
 
+    def around(self, photo: PhotoRow, reach: int) -> list[PhotoRow]:
+        """The photo, with so many of its event's on each side."""
+        key, same = (photo.event, photo.instant, photo.id), f"event = ? AND {_LIVE} AND (instant, id)"
+        before = self._select(f"{same} < (?, ?) ORDER BY instant DESC, id DESC LIMIT ?", *key, reach)
+        return before[::-1] + self._select(f"{same} >= (?, ?) ORDER BY instant, id LIMIT ?", *key, reach + 1)
+
     def between(self, first: int, end: int) -> list[PhotoRow]:
         return self._select(f"clock >= ? AND clock < ? AND {_LIVE}", first, end)
 
@@ -230,8 +236,10 @@ class Todo:
     def done(self, kind: str, ids: Iterable[int]) -> None:
         self._db.rows(f"DELETE FROM todo WHERE kind = ? AND id {IN_LIST}", kind, as_list(ids))
 
-    def done_unless_changed(self, kind: str, rev: int) -> None:
-        self._db.rows("DELETE FROM todo WHERE kind = ? AND rev <= ?", kind, rev)
+    def are_unchanged(self, kind: str, ids: list[int], rev: int) -> bool:
+        """Whether they are all still waiting, and have been since this revision."""
+        query = f"SELECT count(*) FROM todo WHERE kind = ? AND id {IN_LIST} AND +rev <= ?"
+        return bool(self._db.value(query, kind, as_list(ids), rev) == len(ids))
 
     def count(self, kind: str) -> int:
         return int(self._db.value("SELECT count(*) FROM todo WHERE kind = ?", kind))

@@ -121,7 +121,7 @@ class _Run:
     def _settle(self) -> None:
         self._refresh.photos()
         self._need_towns()
-        self._refresh.everything(lambda kind, count: self._tell(Stage.GROUPING))
+        self._refresh.everything(lambda: self._tell(Stage.GROUPING))
 
     def _show_early(self) -> None:
         """While files are still being read: the timeline so far, and the thumbnails on screen."""

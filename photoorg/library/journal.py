@@ -47,7 +47,7 @@ def _mark_stale(library: Library, statements: Sequence[Statement]) -> None:
         if statement.subject == "photo":
             ids[stale.PHOTO].add(statement.id)
         elif statement.subject == "event":
-            ids[stale.TITLE if statement.field == "title" else stale.EVENT].add(statement.id)
+            ids[stale.TITLE if statement.field == "title" else stale.LABELS].add(statement.id)
             if kind := _STALE_BY_EVENT_FIELD.get(statement.field):
                 ids[kind].add(0)
         elif statement.field == "place":

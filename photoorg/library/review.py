@@ -8,10 +8,10 @@ import numpy as np
 from photoorg.labels import context, vocabulary
 from photoorg.library import corrections
 from photoorg.library.library import Library
-from photoorg.library.pipeline import labelling
+from photoorg.library.pipeline import inference
 from photoorg.library.pipeline.notes import Notes
 
-_NEIGHBOURS = 150  # on each side, when explaining one photo of a huge event
+_SAMPLE = 150  # photos, when explaining a large event
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,11 @@ def explain_scenes(library: Library, photo: int) -> dict[str, str]:
     """For each scene that the photo has."""
     catalog, row = library.catalog, library.catalog.photos[photo]
     said = {scene: "You said so." for scene, is_on in Notes.from_json(row.notes).scenes.items() if is_on}
-    members = labelling.seen(catalog.photos.of_events([row.event]))
+    members = inference.seen(catalog.photos.around(row, inference.REACH))
     if row not in members:
         return said
     at, event = members.index(row), catalog.events[row.event]
-    members, at = members[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS], min(at, _NEIGHBOURS)
-    found, given = labelling.infer(library, event, members, event.label)
+    found, given = inference.infer(library, event, members, event.label)
     reasons = {}
     for column in np.flatnonzero(found.given[at]).tolist():
         scene, alone = found.scene_ids[column], found.alone[at, column]
@@ -73,12 +72,16 @@ def explain_scenes(library: Library, photo: int) -> dict[str, str]:
 
 def explain_event(library: Library, id: int) -> str:
     catalog, event = library.catalog, library.catalog.events[id]
-    photos = catalog.photos.of_events([id])
-    if labelling.label_said(catalog.said.about("event", [id])[id], photos) is not None:
+    snapshot = catalog.snapshot()
+    members = np.flatnonzero(snapshot.listed & (snapshot.photos.event == id))
+    photos = sorted(
+        catalog.photos.by_id(members[:: len(members) // _SAMPLE + 1].tolist()).values(), key=lambda p: p.instant
+    )
+    if inference.label_said(catalog.said.about("event", [id])[id], photos) is not None:
         return "You said so."
-    if not (members := labelling.seen(photos)):
+    if not (looked_at := inference.seen(photos)):
         return "Its photos have not been looked at yet."
-    found, given = labelling.infer(library, event, members[:: len(members) // _NEIGHBOURS + 1], None)
+    found, given = inference.infer(library, event, looked_at, None)
     best = event.label or max(found.label_shares, key=lambda label: found.label_shares[label])
     label = vocabulary.event_label(best)
     looks = f"{found.label_shares.get(best, 0):.0%} of its photos look like {label.name}"

@@ -5,7 +5,8 @@ import shutil
 import pytest
 from PIL import Image
 
-from photoorg.library import corrections, duplicates, review
+from photoorg.library import corrections, duplicates, indexer, journal, review
+from photoorg.library.pipeline import refresh
 from photoorg.library.searching import Searcher
 from photoorg.library.timeline import Arrangement, arrange
 from tests import samples
@@ -72,6 +73,20 @@ def test_an_events_label_teaches_too(house):
     house.index("labels")
     house.correct(corrections.set_event_label(house.library, [house.photo(first[0]).event], "Chess club"))
     assert (house.event(second[0]).label.id, house.event(second[0]).label.is_users) == ("Chess club", False)
+
+
+def test_a_correction_in_a_huge_event_shows_at_once_and_ends_as_it_would_in_a_small_one(house, monkeypatch):
+    paths = house.shoot("a", "2022-08-06 11:00", 5, kind="sea")
+    house.index("labels")
+    correction = corrections.set_scene(house.library, house.ids(paths[2:3]), "coast", False)
+    house.correct(correction)
+    expected = house.photos()
+    house.undo()
+    monkeypatch.setattr(refresh, "_HUGE_EVENT", 2)
+    journal.apply(house.library, correction)
+    assert "coast" not in house.scenes(paths[2])
+    indexer.catch_up(house.library)
+    assert house.photos() == expected
 
 
 def test_a_burst_stacks_and_a_resized_copy_is_a_duplicate(house):

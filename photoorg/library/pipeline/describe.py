@@ -14,10 +14,10 @@ from photoorg.catalog.words import Document
 from photoorg.clock import HOUR, Precision
 from photoorg.events.titles import HOME, Where, event_title, folder_title, trip_title
 from photoorg.events.trips import find_trips
+from photoorg.geo import to_points
 from photoorg.labels import vocabulary
 from photoorg.library.library import Library
 from photoorg.library.pipeline.naming import PlaceNamer, read_places, shared_place
-from photoorg.library.pipeline.regroup import points_of
 from photoorg.places.place import Place
 from photoorg.search.documents import Owner, document
 from photoorg.text import readable
@@ -111,7 +111,7 @@ def plan_trips(library: Library) -> Callable[[], None]:
     wanted = {event.id: (0, 0) for event in catalog.events.undated_on_trips()}
     if events:
         starts, sizes = np.array([(event.start, event.size) for event in events]).T
-        points = points_of((event.lat for event in events), (event.lon for event in events))
+        points = to_points([event.lat for event in events], [event.lon for event in events])
         countries = np.array([int(places[e.place].area.country_code or "0", 36) if e.place else 0 for e in events])
         numbers, at_home = find_trips(starts, sizes, points, countries)
         for event, number, is_home in zip(events, numbers.tolist(), at_home.tolist(), strict=True):

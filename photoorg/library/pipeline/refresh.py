@@ -3,86 +3,85 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from functools import partial
 
 from photoorg.catalog import stale
+from photoorg.catalog.rows import State
 from photoorg.library.library import Library
-from photoorg.library.pipeline import describe, labelling, regroup, resolve, summarize
+from photoorg.library.pipeline import describe, labelling, lessons, regroup, resolve, summarize
 
-_TRANSACTION_SECONDS = 0.04  # what an edit may have to wait
-_SMALL_LIBRARY = 1500  # events, whose trips take no time to find
+_BATCH_SECONDS = 0.04  # what an edit may have to wait
+# With more than this stale, a correction leaves it to the indexer.
+_AT_ONCE = {stale.PHOTO: 3000, stale.DAY: 60, stale.EVENT: 200, stale.LABELS: 200, stale.TITLE: 2000}
+_SMALL_LIBRARY, _HUGE_EVENT, _FEW_PHOTOS = 1500, 600, 10  # events; photos; photos corrected in a huge event
 
-
-class _Step(NamedTuple):
-    kind: str
-    run: Callable[[Library, list[int]], Iterable[int] | None]  # may return the ids that it got through
-    at_once: int  # with more stale than this, a correction leaves them to the indexer
+Store = Callable[[], Iterable[int] | None]  # does the writing; may return the ids that it got through
 
 
 class Refresh:
     def __init__(self, library: Library) -> None:
-        self._library, self._catalog = library, library.catalog
+        self._library, self._catalog, self._todo = library, library.catalog, library.catalog.todo
         self.tally: labelling.Tally = Counter()  # what labelling has changed
         self.learned: labelling.Tally = Counter()  # the part of that which came of new lessons
-        self._grouping = (
-            _Step(stale.PHOTO, resolve.resolve, 3000),
-            _Step(stale.DAY, regroup.regroup, 60),
-            _Step(stale.EVENT, summarize.summarize, 200),
-        )
-        self._naming = (
-            _Step(stale.LABELS, lambda library, ids: labelling.label_events(library, ids, self.tally), 200),
-            _Step(stale.TITLE, describe.give_titles, 2000),
-        )
+        # What can be worked out before the catalog is locked, is.
+        self._plans: dict[str, Callable[[list[int]], Store]] = {
+            stale.PHOTO: lambda ids: partial(resolve.resolve, library, ids),
+            stale.DAY: lambda ids: partial(regroup.regroup, library, ids),
+            stale.EVENT: lambda ids: partial(summarize.summarize, library, ids),
+            stale.TRIPS: lambda ids: describe.plan_trips(library),
+            stale.LABELS: lambda ids: labelling.plan_labels(library, ids, self.tally),
+            stale.TITLE: lambda ids: partial(describe.give_titles, library, ids),
+            stale.LESSONS: lambda ids: lessons.plan_lessons(library),
+        }
 
-    def _run(self, step: _Step, ids: list[int]) -> None:
-        done = step.run(self._library, ids)
-        self._catalog.todo.done(step.kind, ids if done is None else done)
+    def _store(self, kind: str, ids: list[int], store: Store) -> None:
+        done = store()
+        self._todo.done(kind, ids if done is None else done)
+
+    def _just_added(self, kind: str, leaving: Callable[[list[int]], Iterable[int]] = lambda ids: ()) -> None:
+        while ids := self._todo.just_added(kind):
+            if not 0 < len(ids := sorted(set(ids) - set(leaving(ids)))) <= _AT_ONCE.get(kind, 1):
+                return
+            self._store(kind, ids, self._plans[kind](ids))
+
+    def _huge(self, events: Iterable[int]) -> list[int]:
+        return [event.id for event in self._catalog.events.by_id(events).values() if event.size > _HUGE_EVENT]
 
     def after_correction(self) -> None:
         """Inside the correction's transaction."""
-        todo = self._catalog.todo
-        for step in (*self._grouping, *self._naming):
-            if (
-                step.kind == stale.LABELS
-                and todo.just_added(stale.TRIPS)
-                and self._catalog.events.next_id() < _SMALL_LIBRARY
-            ):
-                describe.plan_trips(self._library)()
-                todo.done(stale.TRIPS, [0])
-            while 0 < len(ids := todo.just_added(step.kind)) <= step.at_once:
-                self._run(step, ids)
+        corrected = self._todo.just_added(stale.PHOTO)
+        for kind in (stale.PHOTO, stale.DAY, stale.EVENT):
+            self._just_added(kind)
+        if self._catalog.events.next_id() < _SMALL_LIBRARY:
+            self._just_added(stale.TRIPS)
+        self._just_added(stale.LABELS, leaving=self._huge)
+        if len(corrected) <= _FEW_PHOTOS and (huge := self._todo.just_added(stale.LABELS)):
+            for photo in self._catalog.photos.by_id(corrected).values():
+                if photo.event in huge and photo.state != State.GONE:
+                    labelling.label_neighbours(self._library, photo, self.tally)
+        self._just_added(stale.TITLE)
 
-    def _drain(self, steps: Iterable[_Step], progress: Callable[[str, int], None]) -> None:
-        todo = self._catalog.todo
-        for step in steps:
+    def _drain(self, kinds: Iterable[str], progress: Callable[[], None] = lambda: None) -> None:
+        for kind in kinds:
             size = 16
-            while todo.waiting(step.kind, 1):
-                started = time.monotonic()
+            while ids := self._todo.waiting(kind, size):
+                started, planned_at = time.monotonic(), self._catalog.db.rev
+                store = self._plans[kind](ids)
                 with self._catalog.db.writing():
-                    if ids := todo.waiting(step.kind, size):
-                        self._run(step, ids)
+                    if self._todo.are_unchanged(kind, ids, planned_at):  # else a correction came between
+                        self._store(kind, ids, store)
                 # Batches grow or shrink to the time allowed, since an event may hold one photo or thousands.
-                pace = _TRANSACTION_SECONDS / max(time.monotonic() - started, 1e-3)
+                pace = _BATCH_SECONDS / max(time.monotonic() - started, 1e-3)
                 size = int(min(max(size * min(pace, 4), 1), 2000))
-                progress(step.kind, len(ids))
-
-    def _replan(self, kind: str, plan: Callable[[Library], Callable[[], None]]) -> None:
-        if self._catalog.todo.waiting(kind, 1):
-            rev, store = self._catalog.db.rev, plan(self._library)
-            with self._catalog.db.writing():
-                store()
-                self._catalog.todo.done_unless_changed(kind, rev)
+                progress()
 
     def photos(self) -> None:
-        self._drain(self._grouping[:1], lambda kind, count: None)
+        self._drain([stale.PHOTO])
 
-    def everything(self, progress: Callable[[str, int], None] = lambda kind, count: None) -> None:
-        """`progress` hears of each batch: its kind, and how many it held."""
-        while not self._catalog.todo.is_empty():
-            self._drain(self._grouping, progress)
-            self._replan(stale.TRIPS, describe.plan_trips)
-            self._drain(self._naming, progress)
-            self._replan(stale.LESSONS, labelling.plan_lessons)
+    def everything(self, progress: Callable[[], None] = lambda: None) -> None:
+        """`progress` is called after each batch."""
+        while not self._todo.is_empty():
+            self._drain(self._plans, progress)
             before = self.tally.copy()
-            self._drain(self._naming, progress)
+            self._drain([stale.LABELS, stale.TITLE], progress)
             self.learned += self.tally - before

@@ -1,7 +1,6 @@
 """Placing and grouping the photos of some days: their zones, estimated positions, place names and events."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -21,10 +20,6 @@ from photoorg.places.tracks import estimate
 
 _BATCH = 1000  # photos, about
 _ZONE_REACH, _SURE_OF_ZONE = 2 * DAY, 3 * HOUR
-
-
-def points_of(lats: Iterable[float | None], lons: Iterable[float | None]) -> Floats:
-    return to_points(np.array(list(lats), float), np.array(list(lons), float))
 
 
 def _land_floating(catalog: Catalog, days: list[int]) -> set[int]:
@@ -113,7 +108,7 @@ def _group(library: Library, photos: list[PhotoRow]) -> None:
     offsets, stated = _offsets(catalog, photos, clocks)
     order = np.lexsort(([photo.id for photo in photos], clocks - offsets))
     photos, stated, instants = [photos[n] for n in order], [stated[n] for n in order], (clocks - offsets)[order]
-    points = points_of((photo.fix_lat for photo in photos), (photo.fix_lon for photo in photos))
+    points = to_points([photo.fix_lat for photo in photos], [photo.fix_lon for photo in photos])
     cameras = np.unique([photo.camera for photo in photos], return_inverse=True)[1]
     precisions, old, pins = np.array([(photo.precision, photo.event, photo.pin) for photo in photos]).T
     groups = group_events(shots := Shots(instants, clocks[order], points, cameras, precisions))

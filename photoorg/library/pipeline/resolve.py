@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from photoorg.catalog import stale
-from photoorg.catalog.rows import FileRow, Flag, PhotoRow, State, Tag
+from photoorg.catalog.rows import SCENE_KINDS, FileRow, Flag, PhotoRow, State, Tag
 from photoorg.catalog.said import Fields
 from photoorg.catalog.words import Document
 from photoorg.clock import Precision, day_of
@@ -166,7 +166,7 @@ def resolve(library: Library, ids: list[int]) -> None:
     for file in catalog.files.among("photo", ids):
         files[file.photo].append(file)
     olds, said = catalog.photos.by_id(ids), catalog.said.about("photo", ids)
-    rows, tags, documents, days, events = [], [], {}, set(), set()
+    rows, tags, documents, days, events, labels = [], [], {}, set(), set(), set()
     for id in ids:
         old = olds.get(id) or PhotoRow(id)
         before = Notes.from_json(old.notes)
@@ -188,17 +188,20 @@ def resolve(library: Library, ids: list[int]) -> None:
             or any(getattr(row, k) != getattr(old, k) for k in _GROUPED_BY)
         ):
             days |= {day_of(each.clock) for each in (old, row) if each.state != State.GONE}
-        if old.event and (has_come_or_gone or _bears_on_event(row, notes) != _bears_on_event(old, before)):
+        if has_come_or_gone or (row.clock, row.directory) != (old.clock, old.directory):
             events.add(old.event)
+        if _bears_on_labels(row, notes) != _bears_on_labels(old, before):
+            labels.add(old.event)
         if notes.scenes != before.scenes:
             catalog.todo.add(stale.LESSONS)
     catalog.photos.save(rows)
     catalog.tags.replace(olds, ("keyword", "album"), tags)
-    catalog.tags.replace((row.id for row in rows if row.state == State.GONE), ("scene", "doubt", "removed"), ())
+    catalog.tags.replace((row.id for row in rows if row.state == State.GONE), SCENE_KINDS, ())
     catalog.words.save(documents)
     catalog.todo.add(stale.DAY, days)
-    catalog.todo.add(stale.EVENT, events)
+    catalog.todo.add(stale.EVENT, events - {0})
+    catalog.todo.add(stale.LABELS, labels - {0})
 
 
-def _bears_on_event(row: PhotoRow, notes: Notes) -> tuple[Any, ...]:
-    return row.clock, row.directory, row.flags, row.rating, notes.scenes, notes.event_title, notes.event_label
+def _bears_on_labels(row: PhotoRow, notes: Notes) -> tuple[Any, ...]:
+    return row.fingerprint, row.flags, row.rating, notes.scenes, notes.event_title, notes.event_label

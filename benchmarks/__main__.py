@@ -39,10 +39,8 @@ def window(home: Path, *arguments: object) -> tuple[dict, Cost]:
 
 def against_peers(options: argparse.Namespace) -> Rows:
     work = options.work
-    large, small = (
-        libraries.camera_files(work / "jpeg", 400),
-        libraries.small_files(work / "10000", libraries.life(10_000), 640),
-    )
+    large = libraries.camera_files(work / "jpeg", 400)
+    small = libraries.small_files(work / "10000", libraries.life(10_000), 640)
 
     def row(what: str, ours: float, peer: str, theirs: float | None, unit: str = "s") -> list:
         against = [f"{peer} {theirs:.3g} {unit}", f"{theirs / ours:.1f}x"] if theirs else ["not run", ""]
@@ -69,7 +67,8 @@ def against_peers(options: argparse.Namespace) -> Rows:
 
 
 def _library(work: Path, name: str, shots: Iterator) -> dict[str, str]:
-    folder, home = libraries.small_files(work / name, shots), fresh(work / f"home-{name}")
+    folder = libraries.small_files(work / name, shots)
+    home = fresh(work / f"home-{name}")
     timeline = photoorg(home, "index", folder, "--until", "timeline")
     libraries.add_synthetic_pictures(home)
     photoorg(home, "index")

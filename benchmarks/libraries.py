@@ -37,14 +37,19 @@ _CAMERA_TAGS = {33434: (1, 250), 33437: (18, 10), 34855: 100, 37386: (26, 1), 37
 
 def life(count: int, per_event: int = 20) -> Iterator[Shot]:
     """Twenty years at most: outings around home, and a trip now and then. Two photos in three have a position."""
-    chance, moment, made, away = random.Random(count), datetime(2005, 1, 1, 10), 0, 0
+    chance = random.Random(count)
+    moment = datetime(2005, 1, 1, 10)
+    made = 0
+    away = 0
     hours = min(20 * 8760 / (count / per_event), 72)
     while made < count:
         if away <= 0:
             base, away = (
                 (chance.choice(_CITIES), chance.randint(3, 12)) if chance.random() < 0.03 else (samples.LONDON, 1)
             )
-        lat, lon, away = base[0] + chance.gauss(0, 0.08), base[1] + chance.gauss(0, 0.12), away - 1
+        lat = base[0] + chance.gauss(0, 0.08)
+        lon = base[1] + chance.gauss(0, 0.12)
+        away = away - 1
         size, start = min(1 + int(chance.expovariate(1 / per_event)), count - made), moment
         for second in sorted(chance.uniform(0, min(hours * 600, 240 * size)) for _ in range(size)):
             lat, lon = lat + chance.gauss(0, 2e-4), lon + chance.gauss(0, 3e-4)
@@ -94,7 +99,8 @@ def camera_files(folder: Path, count: int, extension: str = "jpg") -> Path:
         pillow_heif.register_heif_opener()
         bases = [np.asarray(_textured(seed, (4032, 3024))) for seed in range(4)]
         for n, (taken, at) in enumerate(life(count)):
-            image, path = Image.fromarray(np.roll(bases[n % 4], 37 * n, 1)), folder / f"IMG_{n:04}.{extension}"
+            image = Image.fromarray(np.roll(bases[n % 4], 37 * n, 1))
+            path = folder / f"IMG_{n:04}.{extension}"
             if extension == "dng":
                 samples.raw(path, taken, image.resize((1620, 1215)), size=image.size)
             elif extension == "heic":  # with a thumbnail inside, as phones write
@@ -127,7 +133,8 @@ def add_synthetic_pictures(home: Path) -> None:
     chance, prompts = np.random.default_rng(0), fitted().scenes.prompts
     with Library(Home.at(home)) as library:
         snapshot = library.catalog.snapshot()
-        ids, models = np.flatnonzero(snapshot.listed), [home / f"model-{n}.jpg" for n in range(60)]
+        ids = np.flatnonzero(snapshot.listed)
+        models = [home / f"model-{n}.jpg" for n in range(60)]
         for seed, model in enumerate(models):
             _textured(seed, (504, 378)).save(model, quality=82)
         for n in range(256):

@@ -22,10 +22,12 @@ from training.referee import ask_pystruct, random_model
 def encoder(photos: list[Path]) -> dict[str, float]:
     """Median milliseconds on one thread, the two taking turns so that they meet the same noise."""
     pictures = [np.asarray(decode(str(path), THUMBNAIL).image.resize((SIDE, SIDE))) for path in photos]
-    session, ours = open_session(image_graph(published_weights()).SerializeToString()), ImageEncoder(model())
+    session = open_session(image_graph(published_weights(model())).SerializeToString())
+    ours = ImageEncoder(model())
     times, cosines = [], []
     for pixels in pictures:
-        started, exact = time.perf_counter(), session.run(None, {"pixels": pixels})[0][0]
+        started = time.perf_counter()
+        exact = session.run(None, {"pixels": pixels})[0][0]
         middle, quick = time.perf_counter(), ours(pixels)
         times.append((middle - started, time.perf_counter() - middle))
         cosines.append(exact @ quick)

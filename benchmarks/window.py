@@ -29,7 +29,9 @@ class Driver:
         """Milliseconds."""
         from PySide6.QtCore import QEventLoop, QTimer
 
-        started, loop, timer = time.perf_counter(), QEventLoop(), QTimer(interval=1)
+        started = time.perf_counter()
+        loop = QEventLoop()
+        timer = QTimer(interval=1)
         timer.timeout.connect(lambda: is_done() and loop.quit())
         timer.start()
         loop.exec()
@@ -61,7 +63,8 @@ class Driver:
 
         def tick() -> bool:
             nonlocal last, longest
-            longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+            longest = max(longest, time.perf_counter() - last)
+            last = time.perf_counter()
             return is_done()
 
         self.until(tick)
@@ -79,7 +82,9 @@ def launch(driver: Driver, started_at: str) -> dict:
 
 def _typing(driver: Driver, queries: list[str]) -> dict:
     """The 95th percentile of the keystrokes that needed the picture's content, and of those that did not."""
-    box, session, times = driver.window.panel.search_box, driver.session, {"keywords": [], "content": []}
+    box = driver.window.panel.search_box
+    session = driver.session
+    times = {"keywords": [], "content": []}
     for query in queries:
         for end in range(1, len(query) + 1):
             text = query[:end]

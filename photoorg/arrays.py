@@ -23,6 +23,11 @@ def place_in_run(lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
+def spread_in_runs(lengths: Ints, most: int) -> Mask:
+    """Chooses at most so many of each run, evenly."""
+    return np.asarray(place_in_run(lengths) % np.repeat(-(-lengths // most), lengths) == 0)
+
+
 def nearest(ascending: NDArray[Any], values: NDArray[Any]) -> Ints:
     """For each value, the index of the closest item of a sorted array that is not empty."""
     after = np.minimum(np.searchsorted(ascending, values), len(ascending) - 1)

@@ -3,6 +3,7 @@
 It is not an instant. Subtracting the UTC offset, where there is one, gives the instant.
 """
 
+import time
 from datetime import date, datetime, timedelta
 from enum import IntEnum
 from typing import TypeVar
@@ -47,15 +48,30 @@ def day_start(day: int) -> int:
     return day * DAY + DAY_ENDS
 
 
+def local_offset(instant: int) -> int:
+    """This computer's, then."""
+    return time.localtime(min(max(instant, DAY), 2**32)).tm_gmtoff
+
+
+def southern_month(month: int) -> int:
+    """The month with the same season on the other side of the equator."""
+    return (month + 5) % 12 + 1
+
+
+def iso_text(moment: datetime, precision: Precision, separator: str = " ") -> str:
+    """As much of it as is known: "1987-06"."""
+    return moment.isoformat(separator)[: (19, 10, 7, 4, 0)[precision]]
+
+
 def offset_text(seconds: int) -> str:
     hours, minutes = divmod(abs(seconds) // MINUTE, 60)
     return f"{'-' if seconds < 0 else '+'}{hours:02}:{minutes:02}"
 
 
-def dates_text(start: int, end: int, precision: Precision = Precision.SECOND) -> str:
+def dates_text(start: int, end: int | None = None, precision: Precision = Precision.SECOND) -> str:
     """A period as people write it: "7-10 February 2022", "28 December 2021 - 2 January 2022"."""
     first = to_datetime(start).date()
-    last = max(first, to_datetime(end - DAY_ENDS).date())
+    last = first if end is None else max(first, to_datetime(end - DAY_ENDS).date())
 
     def month(day: date) -> str:
         return f"{MONTHS[day.month - 1]} {day.year}"

@@ -3,3 +3,8 @@
 
 class PhotoorgError(Exception):
     """Its message is one line for the user: what went wrong, and what to do next."""
+
+
+def reason(error: Exception) -> str:
+    """Without the error number and the file's name, which the caller says better."""
+    return getattr(error, "strerror", None) or str(error)

@@ -10,6 +10,7 @@ from photoorg.arrays import Floats
 
 EARTH_KM = 6371.0
 KM_PER_DEGREE = EARTH_KM * math.pi / 180
+KM_PER_ARC_MINUTE = KM_PER_DEGREE / 60
 
 Position = tuple[float, float]  # latitude, longitude
 
@@ -23,7 +24,8 @@ def valid_position(lat: float | None, lon: float | None) -> Position | None:
 
 def to_points(lat: ArrayLike | Sequence[float | None], lon: ArrayLike | Sequence[float | None]) -> Floats:
     """x, y, z in km on the last axis; NaN where the position is NaN or None."""
-    phi, lam = np.radians(np.asarray(lat, float)), np.radians(np.asarray(lon, float))
+    phi = np.radians(np.asarray(lat, float))
+    lam = np.radians(np.asarray(lon, float))
     points: Floats = EARTH_KM * np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], -1)
     return points
 

@@ -65,8 +65,10 @@ def table(data: Path) -> list[list]:
     _, scenes, scene_names = labelled(data / "scenes/test")
     event_paths, events, event_names = labelled(data / "events/test")
     albums = [(album.parent.name, embed(sorted(album.glob("*.jpg")))) for album in sorted(data.glob("albums/*/*"))]
-    chance, singles = random.Random(0), np.flatnonzero(np.isin(scene_names, PAPER_SCENES))
-    runs, cases = staged_runs(scene_names, chance), staged_events(event_paths, event_names, chance)
+    chance = random.Random(0)
+    singles = np.flatnonzero(np.isin(scene_names, PAPER_SCENES))
+    runs = staged_runs(scene_names, chance)
+    cases = staged_events(event_paths, event_names, chance)
     rows = [["Model", "First scene, photo alone", "First scene, staged runs", "Staged events", "Real albums"]]
     for name, without in VARIANTS.items():
         outcomes = (

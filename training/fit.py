@@ -76,10 +76,14 @@ def with_svms(detector: Detector, vectors: np.ndarray, truth: dict[str, np.ndarr
     The sigmoid is fitted on held-out margins (Platt). The training photos are narrower than a real library, so
     the result is blended with the prompts alone.
     """
-    svm, sigmoids, odds = detector.svm.copy(), detector.sigmoid.copy(), detector.prompt_odds(vectors)
+    svm = detector.svm.copy()
+    sigmoids = detector.sigmoid.copy()
+    odds = detector.prompt_odds(vectors)
     for id, answers in truth.items():
         at, known = detector.ids.index(id), answers >= 0
-        machine, x, y = LinearSVC(C=2, class_weight="balanced", random_state=0), vectors[known], answers[known]
+        machine = LinearSVC(C=2, class_weight="balanced", random_state=0)
+        x = vectors[known]
+        y = answers[known]
         folds = StratifiedKFold(5, shuffle=True, random_state=0)
         margins = cross_val_predict(machine, x, y, cv=folds, method="decision_function")
         platt = LogisticRegression(C=1, class_weight={0: 1, 1: LEAN}).fit(np.c_[odds[known, at], 3 * margins], y)
@@ -106,7 +110,8 @@ def compatibility(scenes: Detector, vectors: np.ndarray, names: np.ndarray) -> n
 def main(data: Path) -> None:
     scene_paths, scene_vectors, scene_names = labelled(data / "scenes/train")
     _, event_vectors, event_names = labelled(data / "events/train")
-    vectors, everyday = np.vstack([scene_vectors, event_vectors]), (RESOURCES / "everyday.txt").read_text().splitlines()
+    vectors = np.vstack([scene_vectors, event_vectors])
+    everyday = (RESOURCES / "everyday.txt").read_text().splitlines()
 
     truth = {
         id: np.r_[scene_names == id, [0 if id in vocabulary.event_label(name).unlikely else -1 for name in event_names]]

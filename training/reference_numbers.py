@@ -17,7 +17,8 @@ TEXTS = ["A child on a swing.", "Zürich's red trams, at night!"]
 NUMBERS = Path(__file__).parents[1] / "tests" / "vision" / "transformers_numbers.json"
 
 if __name__ == "__main__":
-    process, picture = AutoProcessor.from_pretrained(MODEL), Image.fromarray(trial_picture())
+    process = AutoProcessor.from_pretrained(MODEL)
+    picture = Image.fromarray(trial_picture())
     with torch.no_grad():
         found = SiglipModel.from_pretrained(MODEL)(
             **process(text=TEXTS, images=picture, padding="max_length", return_tensors="pt")

@@ -81,7 +81,8 @@ def replay_marker(catalog: Path) -> Path:
 
 
 def restore(catalog: Path) -> None:
-    aside, backups = catalog.with_name(time.strftime("damaged-%Y-%m-%d-%H%M%S.sqlite")), _backups(catalog)
+    aside = catalog.with_name(time.strftime("damaged-%Y-%m-%d-%H%M%S.sqlite"))
+    backups = _backups(catalog)
     cause = f"was damaged, and has been set aside as {aside}" if catalog.exists() else "was missing"
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(backups[-1].stat().st_mtime)) if backups else ""
     outcome = f"restored from the backup of {when}" if backups else "started anew"

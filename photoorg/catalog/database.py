@@ -14,6 +14,8 @@ from photoorg.catalog import backups, migrations
 from photoorg.errors import PhotoorgError
 
 _WAIT_SECONDS = 120
+_OLDEST_SQLITE = (3, 32)
+_SETTINGS = "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 50000000; PRAGMA fullfsync = ON"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _ADVICE = {
     sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing was lost.",
@@ -33,6 +35,8 @@ def as_list(values: Iterable[Any]) -> str:
 
 class Database:
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise PhotoorgError(f"photoorg needs a Python with SQLite 3.32 or later, not {sqlite3.sqlite_version}.")
         self.path = path
         self._local = threading.local()
         self._connections: list[sqlite3.Connection] = []
@@ -48,8 +52,7 @@ class Database:
 
     def _open(self) -> None:
         with self._turnstile:
-            if backups.is_damaged(self.path):
-                backups.restore(self.path)
+            self._join_other_users()
             if not self.path.exists():
                 self.path.touch(0o600)
             version, steps = self.value("PRAGMA user_version"), migrations.MIGRATIONS
@@ -66,6 +69,21 @@ class Database:
             with self._explained():
                 self._connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {len(steps)}; COMMIT")
 
+    def _join_other_users(self) -> None:
+        """Each program holds a shared lock while the catalog is open, and only one that is alone may restore it."""
+        users = self.path.with_suffix(".users")
+        users.touch(0o600)
+        with self._explained():
+            self._connections.append(lock := sqlite3.connect(users, 0, isolation_level=None, check_same_thread=False))
+            if backups.is_damaged(self.path):
+                try:
+                    lock.executescript("BEGIN EXCLUSIVE; ROLLBACK")
+                except sqlite3.OperationalError as error:
+                    advice = "Close every photoorg and start it again, and it will be restored from its backup."
+                    raise PhotoorgError(f"The catalog {self.path} is damaged. {advice}") from error
+                backups.restore(self.path)
+            lock.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+
     @property
     def _connection(self) -> sqlite3.Connection:
         connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
@@ -73,7 +91,7 @@ class Database:
             connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
             self._connections.append(connection)
             self._local.connection = connection
-            connection.executescript("PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 50000000")
+            connection.executescript(_SETTINGS)
         return connection
 
     def close(self) -> None:
@@ -122,13 +140,21 @@ class Database:
         with self._turnstile.acquire(poll_interval=0.002):
             self.rows("BEGIN IMMEDIATE")
         try:
-            self._local.rev = self.value("UPDATE meta SET value = value + 1 WHERE key = 'rev' RETURNING value")
+            self.rows("UPDATE meta SET value = value + 1 WHERE key = 'rev'")
+            self._local.rev, self._local.to_log = self.rev, []
             yield
             self.rows("COMMIT")
+            with suppress(OSError):  # it is in the catalog, and will be in the next backup
+                for entry in self._local.to_log:
+                    backups.append_to_log(self.path, entry)
         finally:
             self._local.rev = None
             with suppress(sqlite3.Error):
                 self._connection.rollback()
+
+    def log(self, entry: Any) -> None:
+        """For a restore to replay, if the open transaction commits."""
+        self._local.to_log.append(entry)
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from photoorg.catalog import backups
 from photoorg.catalog.database import IN_LIST, Database, as_list
 
 JOURNAL_LENGTH = 1000
@@ -64,20 +63,15 @@ class Said:
         self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?)", kept)
         if changes and is_logged:
             photos = as_list({statement.id for statement in changes if statement.subject == "photo"})
-            backups.append_to_log(
-                self._db.path,
-                [changes, self._db.rows(f"SELECT id, fingerprint FROM photos WHERE id {IN_LIST}", photos)],
-            )
+            self._db.log([changes, self._db.rows(f"SELECT id, fingerprint FROM photos WHERE id {IN_LIST}", photos)])
         return [statement._replace(value=before.get(statement[:4])) for statement in changes]
 
     def correct(self, name: str, statements: Sequence[Statement]) -> list[Statement]:
         """Store them as one step of the journal."""
         if inverse := self.put(statements):
             self._db.rows("DELETE FROM corrections WHERE undone")
-            id = self._db.value(
-                "INSERT INTO corrections VALUES (NULL, ?, ?, 0) RETURNING id", name, json.dumps(inverse)
-            )
-            self._db.rows("DELETE FROM corrections WHERE id <= ?", id - JOURNAL_LENGTH)
+            self._db.rows("INSERT INTO corrections VALUES (NULL, ?, ?, 0)", name, json.dumps(inverse))
+            self._db.rows("DELETE FROM corrections WHERE id <= last_insert_rowid() - ?", JOURNAL_LENGTH)
         return inverse
 
     def forget_journal(self) -> None:

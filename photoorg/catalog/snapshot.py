@@ -33,7 +33,8 @@ class _Columns:
         """With the rows changed after a revision. The arrays are new, so other threads may go on with the old."""
         if not db.rows(f"SELECT 1 FROM {table} WHERE rev > ? LIMIT 1", since):
             return self
-        size, columns = db.value(f"SELECT max(id) + 1 FROM {table}"), fields(self)
+        size = db.value(f"SELECT max(id) + 1 FROM {table}")
+        columns = fields(self)
         arrays = {column.name: getattr(self, column.name) for column in columns}
         arrays = {name: np.append(old, np.full(size - len(old), old[0])) for name, old in arrays.items()}
         lists = ", ".join(f"group_concat({column.metadata['sql'] or column.name})" for column in columns)

@@ -94,7 +94,8 @@ class Photos(Table[PhotoRow]):
 
     def around(self, photo: PhotoRow, reach: int) -> list[PhotoRow]:
         """The photo, with so many of its event's on each side."""
-        key, same = (photo.event, photo.instant, photo.id), f"event = ? AND {_LIVE} AND (instant, id)"
+        key = (photo.event, photo.instant, photo.id)
+        same = f"event = ? AND {_LIVE} AND (instant, id)"
         before = self._select(f"{same} < (?, ?) ORDER BY instant DESC, id DESC LIMIT ?", *key, reach)
         return before[::-1] + self._select(f"{same} >= (?, ?) ORDER BY instant, id LIMIT ?", *key, reach + 1)
 
@@ -155,8 +156,8 @@ class Events(Table[EventRow]):
         spoken_of = self._db.value("SELECT ifnull(max(id), 0) FROM said WHERE subject = 'event'")
         return max(super().next_id(), int(spoken_of) + 1)
 
-    def label_counts(self) -> dict[str, int]:
-        return dict(self._db.rows("SELECT label, sum(size) FROM events WHERE size > 0 AND label != '' GROUP BY label"))
+    def labels(self) -> list[str]:
+        return self._db.column("SELECT DISTINCT label FROM events WHERE label > ''")
 
     def undated_on_trips(self) -> list[EventRow]:
         return self._select(f"trip > 0 AND precision > {Precision.DAY:d}")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from photoorg.arrays import Floats, Ints, Mask
 
-_MAPPED, _CACHE_SIZED = 32_768, 256  # records to map, and to widen, at a time
+_MAPPED, _PART, _CACHE_SIZED = 32_768, 8192, 256  # records to map, to hand out, and to widen, at a time
 
 
 class Vectors:
@@ -42,21 +42,23 @@ class Vectors:
 
     def read(self, ids: Ints) -> Floats:
         """Zeros for an id with no record."""
-        vectors, known = np.zeros((len(ids), self.width), np.float32), ids < len(self)
+        vectors = np.zeros((len(ids), self.width), np.float32)
+        known = ids < len(self)
         if known.any():
             first = int(ids.min())
             records = self._mapped(first, int(ids[known].max()) + 1)[ids[known] - first]
             vectors[known] = records["values"] * records["scale"][:, None]
         return vectors
 
-    def in_parts(self, ids: Ints, size: int = 8192) -> Iterator[tuple[Ints, Floats]]:
-        for at in range(0, len(ids), size):
-            yield ids[at : at + size], self.read(ids[at : at + size])
+    def in_parts(self, ids: Ints) -> Iterator[tuple[Ints, Floats]]:
+        for at in range(0, len(ids), _PART):
+            yield ids[at : at + _PART], self.read(ids[at : at + _PART])
 
     def cosines(self, query: Floats, among: Mask) -> tuple[Floats, Floats]:
         """With the chosen photos, and their baselines; both indexed by id, and zero for the others."""
         cosines, baselines = np.zeros((2, len(among)), np.float32)
-        widened, end = np.empty((_CACHE_SIZED, self.width), np.float32), min(len(self), len(among))
+        widened = np.empty((_CACHE_SIZED, self.width), np.float32)
+        end = min(len(self), len(among))
         for first in range(0, end, _MAPPED):
             records = self._mapped(first, min(first + _MAPPED, end))
             chosen = np.flatnonzero(among[first : first + len(records)])

@@ -63,16 +63,14 @@ class Bars:
         self._bar: Any = None
 
     def show(self, title: str, done: int, total: int, unit: str = "") -> None:
-        if not sys.stderr.isatty():
+        if not (sys.stderr and sys.stderr.isatty()):
             return
         if title != self._title or self._bar is None:
             from tqdm import tqdm
 
             self.close()
-            self._title, self._bar = (
-                title,
-                tqdm(desc=title, unit=unit, unit_scale=unit == "B", leave=False, initial=done),
-            )
+            self._title = title
+            self._bar = tqdm(desc=title, unit=unit, unit_scale=unit == "B", leave=False, initial=done)
         self._bar.total = total or None
         self._bar.update(done - self._bar.n)
 

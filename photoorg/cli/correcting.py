@@ -14,8 +14,8 @@ from photoorg.errors import PhotoorgError
 if TYPE_CHECKING:
     from photoorg.library.corrections import Correction
     from photoorg.library.journal import Outcome
-    from photoorg.library.landmarks import Suggestion
     from photoorg.library.library import Library
+    from photoorg.library.places import Suggestion
 
 _UNITS = {"y": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 
@@ -43,9 +43,9 @@ def _duration(text: str) -> timedelta:
 
 
 def _place(library: "Library", name: str) -> "Suggestion":
-    from photoorg.library import landmarks
+    from photoorg.library import places
 
-    if not (found := landmarks.suggest(library, name)):
+    if not (found := places.suggest(library, name)):
         raise PhotoorgError(f"No place is called {name!r}. Try a town nearby, or a position such as 50.417,-5.1.")
     return found[0]
 
@@ -102,6 +102,8 @@ def edit(files: tuple[Path, ...], query: str | None, **given: Any) -> None:
 
     if all(value in (None, ()) for value in given.values()):
         raise click.UsageError("Say what to change, such as --add-keyword.", click.get_current_context())
+    if given["date"] and given["shift"]:
+        raise click.UsageError("Give --date or --shift, not both.", click.get_current_context())
     _correct(lambda library: together(list(_edits(library, chosen_photos(library, files, query), given))))
 
 

@@ -82,10 +82,10 @@ def gazetteer() -> None:
 @click.argument("sources", nargs=-1, required=True, metavar="FILE_OR_COUNTRY...")
 def add_gazetteers(sources: tuple[str, ...]) -> None:
     """Add GeoNames dumps or tables, or NGA GNS files. A country code, such as GB, downloads that country."""
-    from photoorg.library import indexer, landmarks
+    from photoorg.library import indexer, places
 
     with opened() as library, closing(Bars()) as bars:
-        added = landmarks.add(
+        added = places.add(
             library.home, sources, lambda name, done, total: bars.show(name, done, total, "B" * bool(total))
         )
         indexer.catch_up(library)
@@ -98,11 +98,11 @@ def add_gazetteers(sources: tuple[str, ...]) -> None:
 @gazetteer.command("missing")
 def missing_gazetteers() -> None:
     """List the countries where the library has photos but no landmarks."""
-    from photoorg.library import landmarks
+    from photoorg.library import places
     from photoorg.text import counted
 
     with opened() as library:
-        for country in landmarks.missing_countries(library):
+        for country in places.missing_countries(library):
             print(f"{country.code}  {country.name} ({counted(country.photos, 'photo')})")
 
 

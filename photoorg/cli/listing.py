@@ -54,7 +54,8 @@ def _answer(library: "Library", searcher: "Searcher", query: str, as_json: bool,
     from photoorg.library import browse
 
     ids, scores, results = searcher.ranked(query, best_first=best)
-    found, score = browse.photos(library, ids.tolist()), dict(zip(ids.tolist(), scores.tolist(), strict=True))
+    found = browse.photos(library, ids.tolist())
+    score = dict(zip(ids.tolist(), scores.tolist(), strict=True))
     if as_json:
         scored = (records.photo_json(photo) | {"score": round(score[photo.id], 6)} for photo in found)
         print_array(record | {"why": results.why(record["id"])} if why else record for record in scored)
@@ -140,7 +141,7 @@ def list_duplicates() -> None:
 @click.command()
 def status() -> None:
     """Show the library's folders, its size, and what could not be read."""
-    from photoorg.library import landmarks
+    from photoorg.library import places
     from photoorg.library.folders import folders
     from photoorg.library.health import health
 
@@ -149,7 +150,7 @@ def status() -> None:
         print(f"Catalog: {library.home.catalog}\nThumbnails: {library.home.thumbnails}")
         print(f"Model: {library.model.folder if library.model.ready else 'not downloaded yet'}")
         lines = [f"Folder: {path}" for path in known.included] + [f"Excluded: {path}" for path in known.excluded]
-        lines += [f"Place: {p.name} ({p.lat}, {p.lon}, {p.radius_km * 1000:.0f} m)" for p in landmarks.own(library)]
+        lines += [f"Place: {p.name} ({p.lat}, {p.lon}, {p.radius_km * 1000:.0f} m)" for p in places.own(library)]
         lines += [f"Photos: {state.photos:,} ({state.offline:,} offline, {state.unlabelled:,} not labelled)"]
         print(
             *lines,

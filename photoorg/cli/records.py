@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from photoorg.clock import Precision, offset_text
+from photoorg.clock import iso_text, offset_text
 from photoorg.library.browse import Event, Photo, Place
 from photoorg.text import counted
 
@@ -65,7 +65,7 @@ def event_json(event: Event, trip_title: str | None) -> dict[str, Any]:
 
 
 def photo_line(photo: Photo) -> str:
-    when = "undated" if photo.precision == Precision.NONE else f"{photo.taken:%Y-%m-%d %H:%M}"
+    when = iso_text(photo.taken, photo.precision)[:16] or "undated"
     words = ", ".join([*(scene.name for scene in photo.scenes), *photo.notes.keywords])
     parts = [photo.place.text if photo.place else "", words, "offline" * photo.is_offline, photo.problem]
     return "  ".join(filter(None, [f"{when:16}", photo.files[0], *parts]))

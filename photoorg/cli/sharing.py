@@ -38,7 +38,8 @@ def export_photos(
     from photoorg.library.export import ExportOptions, export
 
     with opened() as library, closing(Bars()) as bars:
-        ids, options = chosen_photos(library, files, query), ExportOptions(size, not no_location)
+        ids = chosen_photos(library, files, query)
+        options = ExportOptions(size, not no_location)
         written = export(library, ids, folder, options, lambda done, total: bars.show("Exporting", done, total))
     _finish(written, "Exported", "photo")
 

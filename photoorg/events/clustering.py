@@ -9,7 +9,8 @@ _STEPS = 20
 
 def _pairs_in_window(times: Floats, centres: Floats) -> tuple[Ints, Ints]:
     """Each centre with each of the sorted times within one bandwidth of it."""
-    low, high = np.searchsorted(times, centres - 1), np.searchsorted(times, centres + 1, "right")
+    low = np.searchsorted(times, centres - 1)
+    high = np.searchsorted(times, centres + 1, "right")
     return np.repeat(np.arange(len(centres)), high - low), np.repeat(low, high - low) + place_in_run(high - low)
 
 

@@ -14,10 +14,11 @@ import numpy as np
 from photoorg.arrays import Floats, Ints, run_bounds
 from photoorg.clock import HOUR, MINUTE, Precision, day_of
 from photoorg.events.clustering import constrained_clusters
+from photoorg.geo import KM_PER_ARC_MINUTE
 
 NIGHT_GAP = 4 * HOUR  # no event spans a gap this long across 04:00, so days can be regrouped alone
 
-_PIECE_SECONDS, _PIECE_KM = 15 * MINUTE, 1.852  # the paper's units: a quarter hour, a minute of arc
+_PIECE_SECONDS, _PIECE_KM = 15 * MINUTE, KM_PER_ARC_MINUTE  # the paper's units
 _BREAK, _LONG_BREAK, _DAY_BREAK = 50 * MINUTE, 3.5 * HOUR, 11 * HOUR
 _SAME_AREA_KM, _WALKING_KMH, _DRIVING_KMH, _FLYING_KMH = 4, 5, 160, 1000
 _FAR_KM = 400
@@ -55,7 +56,8 @@ class _Group:
         self.size += later.size
         if later.end >= self.end:
             self.end, self.last_day, self.camera = later.end, later.last_day, later.camera
-        self.first_fix, self.last_fix = self.first_fix or later.first_fix, later.last_fix or self.last_fix
+        self.first_fix = self.first_fix or later.first_fix
+        self.last_fix = later.last_fix or self.last_fix
         self.is_outing |= later.is_outing
 
 
@@ -113,11 +115,15 @@ def _join(groups: list[_Group], belongs: Callable[[_Group, _Group], bool]) -> li
 
 def _pieces(shots: Shots, members: Ints) -> tuple[list[_Group], Ints]:
     """The clusters among these photos in order of time, and each photo's cluster."""
-    instants, points, cameras = shots.instants[members], shots.points[members], shots.cameras[members]
+    instants = shots.instants[members]
+    points = shots.points[members]
+    cameras = shots.cameras[members]
     clusters = constrained_clusters(instants, points, _PIECE_SECONDS, _PIECE_KM, cameras)
     order = np.argsort(clusters, kind="stable")
     bounds = run_bounds(clusters[order]).tolist()
-    times, days, located = instants.tolist(), day_of(shots.clocks[members]).tolist(), (~np.isnan(points[:, 0])).tolist()
+    times = instants.tolist()
+    days = day_of(shots.clocks[members]).tolist()
+    located = (~np.isnan(points[:, 0])).tolist()
     groups = []
     for low, high in pairwise(bounds):
         rows = order[low:high].tolist()
@@ -135,7 +141,8 @@ def group_events(shots: Shots) -> Ints:
 
     A photo with only a day joins that day's largest event. Rougher dates, and files' times, keep to themselves.
     """
-    numbers, exact = np.zeros(len(shots.instants), int), np.flatnonzero(shots.precisions == Precision.SECOND)
+    numbers = np.zeros(len(shots.instants), int)
+    exact = np.flatnonzero(shots.precisions == Precision.SECOND)
     pieces, clusters = _pieces(shots, exact) if len(exact) else ([], exact)
     outings = _join(pieces, _follows_on)
     for outing in outings:

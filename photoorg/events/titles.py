@@ -74,7 +74,7 @@ def event_title(label: str, opening: str, where: Where | None, start: int, end: 
     if precision == Precision.NONE:
         return opening or "Undated"
     if precision > Precision.DAY:
-        opening = opening or dates_text(start, start, Precision(precision))
+        opening = opening or dates_text(start, precision=Precision(precision))
     else:
         opening = _opening(label, opening, where, start, end, precision == Precision.SECOND)
     return f"{opening} {where.phrase}" if where else opening

@@ -35,7 +35,9 @@ def _homes(starts: Ints, points: Floats) -> tuple[Floats, Floats]:
     """For each event, the home area and the house as they were before it and after it: people move."""
     months, located = starts // _MONTH, ~np.isnan(points[:, 0])
     areas, houses = np.full((2, len(starts), 2, 3), np.nan)
-    known_months, known_days, known = months[located], starts[located] // DAY, points[located]
+    known_months = months[located]
+    known_days = starts[located] // DAY
+    known = points[located]
     for month in np.unique(known_months):
         now = slice(*np.searchsorted(months, [month, month + 1]))
         for side, window in enumerate([(month - _HOME_WINDOW, month + 1), (month, month + _HOME_WINDOW + 1)]):
@@ -67,7 +69,8 @@ def _runs(days: list[int], from_home: Floats, is_located: Mask, is_busy: Mask) -
             # Someone who stayed behind does not end the trip, if it is seen to go on today or tomorrow.
             is_open = is_open and (day in away_days or (day + 1 in away_days and day == last_away))
             continue
-        gap, is_on_trip = day - days[runs[-1][-1]] if is_open else np.inf, day - last_away <= _BUSY_GAP_DAYS
+        gap = day - days[runs[-1][-1]] if is_open else np.inf
+        is_on_trip = day - last_away <= _BUSY_GAP_DAYS
         is_away = km > AWAY_KM
         if gap <= (_TRIP_GAP_DAYS if is_located[n] else _BUSY_GAP_DAYS) and (is_away or is_busy[n] or is_on_trip):
             runs[-1].append(n)

@@ -8,7 +8,7 @@ from photoorg.gui.library_commands import LibraryCommands
 from photoorg.gui.notices import Notices, Toast
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import photo_count
-from photoorg.library import landmarks
+from photoorg.library import places
 from photoorg.library.health import Health, health
 from photoorg.library.indexer import Summary
 from photoorg.library.journal import Outcome
@@ -19,13 +19,11 @@ class Advisor(QObject):
         self, session: Session, indexing: Indexing, commands: LibraryCommands, notices: Notices, toast: Toast
     ) -> None:
         super().__init__(session)
-        self._session, self._indexing, self._commands, self._notices, self._toast = (
-            session,
-            indexing,
-            commands,
-            notices,
-            toast,
-        )
+        self._session = session
+        self._indexing = indexing
+        self._commands = commands
+        self._notices = notices
+        self._toast = toast
         notices.say("catalog", session.library.notice, "alert")
         session.corrected.connect(self._tell_outcome)
         session.failed.connect(lambda message: notices.say("error", message, "alert"))
@@ -38,8 +36,11 @@ class Advisor(QObject):
     def _retry(self) -> None:
         for subject in ("indexing", "model"):
             self._notices.say(subject, "")
-        self._session.prefer(download_model=True)
         self._indexing.scan_all()
+
+    def _download(self) -> None:
+        self._session.prefer(download_model=True)
+        self._retry()
 
     def _tell_outcome(self, outcome: Outcome, how: str) -> None:
         self._notices.say("error", "")
@@ -59,9 +60,9 @@ class Advisor(QObject):
             self._notices.say("model", summary.model_problem, "offline", (self.tr("Try again"), self._retry))
         else:
             text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (813 MB).")
-            self._notices.say("model", text, "info", (self.tr("Download"), self._retry))
+            self._notices.say("model", text, "info", (self.tr("Download"), self._download))
         session.chores.run(lambda: health(library), self._tell_health, key="health")
-        session.chores.run(lambda: landmarks.missing_countries(library), self._offer_landmarks, key="countries")
+        session.chores.run(lambda: places.missing_countries(library), self._offer_landmarks, key="countries")
 
     def _tell_health(self, state: Health) -> None:
         session, count = self._session, len(state.problems)
@@ -84,7 +85,7 @@ class Advisor(QObject):
             lambda: session.prefer(dismissed_problems=count),
         )
 
-    def _offer_landmarks(self, countries: list[landmarks.Country]) -> None:
+    def _offer_landmarks(self, countries: list[places.Country]) -> None:
         declined = self._session.preferences.declined_countries.split()
         fresh = [country for country in countries if country.code not in declined]
         names = ", ".join(country.name for country in fresh[:3]) + "…" * (len(fresh) > 3)

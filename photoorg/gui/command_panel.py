@@ -16,9 +16,12 @@ from photoorg.gui.widgets import column, push_button
 class CommandPanel(QWidget):
     def __init__(self, session: Session, indexing: Indexing, open_folder: Callable[[], None]) -> None:
         super().__init__()
-        self.search_box, self.tree, self.progress = SearchBox(session), BrowseTree(session), ProgressPanel(indexing)
+        self.search_box = SearchBox(session)
+        self.tree = BrowseTree(session)
+        self.progress = ProgressPanel(indexing)
         self.open_button = push_button(self.tr("Open folder…"), open_folder)
         self.open_button.setIcon(icon("folder"))
-        top, bottom = column(self.search_box, margins=(10, 9, 10, 4)), column(self.open_button, margins=(10, 0, 10, 10))
+        top = column(self.search_box, margins=(10, 9, 10, 4))
+        bottom = column(self.open_button, margins=(10, 0, 10, 10))
         self.setLayout(column(top, column(self.tree, margins=(4, 0, 4, 0)), self.progress, bottom, spacing=4))
         self.setMinimumWidth(190)

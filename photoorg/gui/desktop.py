@@ -27,7 +27,8 @@ def paths_of(urls: Sequence[QUrl]) -> list[Path]:
 
 
 def mime_data(library: Library, photos: Sequence[int]) -> QMimeData:
-    data, files = QMimeData(), [photo.files[0] for photo in browse.photos(library, photos[:_MOST_FILES])]
+    data = QMimeData()
+    files = [photo.files[0] for photo in browse.photos(library, photos[:_MOST_FILES])]
     data.setData(PHOTOS_TYPE, b"selection")
     if len(photos) <= _MOST_FILES:
         data.setUrls([_url(file) for file in files])

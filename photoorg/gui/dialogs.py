@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayou
 
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import column, label, line_edit, offer
-from photoorg.library import landmarks
+from photoorg.library import places
 from photoorg.text import readable
 
 _MOST_LINES = 5000
@@ -100,8 +100,9 @@ class PlaceForm(Form):
     def __init__(self, parent: QWidget, session: Session, title: str) -> None:
         super().__init__(parent, title)
         self._session = session
-        self._found: list[landmarks.Suggestion] = []
-        self.edit, self.list = line_edit(self.tr("Place"), self.tr("A name, or latitude, longitude")), QListWidget()
+        self._found: list[places.Suggestion] = []
+        self.edit = line_edit(self.tr("Place"), self.tr("A name, or latitude, longitude"))
+        self.list = QListWidget()
         self.list.setAccessibleName(self.tr("Matching places"))
         self.list.itemDoubleClicked.connect(self.accept)
         self.fields.addRow(self.edit)
@@ -113,14 +114,14 @@ class PlaceForm(Form):
         self.finished.connect(lambda: setattr(self, "_is_open", False))
 
     @property
-    def place(self) -> landmarks.Suggestion:
+    def place(self) -> places.Suggestion:
         return self._found[max(self.list.currentRow(), 0)]
 
     def _look_up(self, text: str) -> None:
         self.accept_button.setEnabled(False)
-        self._session.details.run(lambda: landmarks.suggest(self._session.library, text), self._show, key="places")
+        self._session.lookups.run(lambda: places.suggest(self._session.library, text), self._show, key="places")
 
-    def _show(self, found: list[landmarks.Suggestion]) -> None:
+    def _show(self, found: list[places.Suggestion]) -> None:
         if self._is_open:
             self._found = found
             self.list.clear()

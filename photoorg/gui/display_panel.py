@@ -4,60 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QButtonGroup, QLabel, QSlider, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QSlider, QStackedWidget, QToolButton, QWidget
 
 from photoorg.gui.chips import Chip, ChipFlow
 from photoorg.gui.grid.view import Grid
 from photoorg.gui.icons import icon
 from photoorg.gui.indexing import Indexing
 from photoorg.gui.notices import Notices
+from photoorg.gui.placeholder import Placeholder
 from photoorg.gui.session import LARGEST_ROW, SMALLEST_ROW, Session
-from photoorg.gui.widgets import column, label, link_button, panel, photo_count, push_button, row, tab_button
+from photoorg.gui.widgets import column, label, link_button, panel, photo_count, row, tab_button
 from photoorg.library import searching
 from photoorg.library.folders import folders
-from photoorg.shipped import RESOURCES
-
-
-class Placeholder(QWidget):
-    """Stands in for a view that has nothing to show."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._act: Callable[[], object] = lambda: None
-        self.picture, self.title, self.text = (
-            QLabel(),
-            label(scale=1.7, bold=True, wrap=True),
-            label(muted=True, scale=1.05, wrap=True),
-        )
-        self.button = push_button("", lambda: self._act(), primary=True)
-        for part in (self.picture, self.title, self.text):
-            part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(
-            column(
-                None,
-                self.picture,
-                6,
-                self.title,
-                self.text,
-                10,
-                row(None, self.button, None),
-                None,
-                60,
-                margins=(60, 0, 60, 0),
-                spacing=8,
-            )
-        )
-
-    def say(
-        self, glyph: str, title: str, text: str, action: str = "", act: Callable[[], object] = lambda: None
-    ) -> None:
-        self.picture.setPixmap(icon(glyph).pixmap(56) if glyph else QIcon(str(RESOURCES / "app.svg")).pixmap(104))
-        self.title.setText(title)
-        self.text.setText(text)
-        self.button.setText(action)
-        self.button.setVisible(bool(action))
-        self._act = act
 
 
 class DisplayPanel(QWidget):
@@ -73,7 +31,10 @@ class DisplayPanel(QWidget):
         super().__init__()
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._session, self._indexing, self._makers, self._open_folder = session, indexing, pages, open_folder
+        self._session = session
+        self._indexing = indexing
+        self._makers = pages
+        self._open_folder = open_folder
         self.pages: dict[str, QWidget] = {"timeline": grid, "events": grid}
         self.view_names = {
             "timeline": self.tr("Timeline"),
@@ -81,7 +42,9 @@ class DisplayPanel(QWidget):
             "map": self.tr("Map"),
             "review": self.tr("Review"),
         }
-        self.notices, self.placeholder, self.stack = Notices(), Placeholder(), QStackedWidget()
+        self.notices = Notices()
+        self.placeholder = Placeholder()
+        self.stack = QStackedWidget()
         self.stack.addWidget(grid)
         self.stack.addWidget(self.placeholder)
         self.view_buttons = {view: self._view_button(view, name) for view, name in self.view_names.items()}
@@ -125,7 +88,8 @@ class DisplayPanel(QWidget):
         return button
 
     def _show_count(self) -> None:
-        total, chosen = len(self._session.timeline.matching), len(self._session.selection)
+        total = len(self._session.timeline.matching)
+        chosen = len(self._session.selection)
         self.count.setText(self.tr("{} selected").format(f"{chosen:,}") if chosen > 1 else photo_count(total))
 
     def _show_reading(self) -> None:

@@ -50,8 +50,10 @@ class Errands(QObject):
             with closing(self.worker):
                 try:
                     return work(tell)
-                except (_CancelledError, WorkerDiedError):
-                    return None
+                except (_CancelledError, WorkerDiedError) as error:
+                    if self._is_cancelled:
+                        return None
+                    raise PhotoorgError(self.tr("That was ended, perhaps for lack of memory. Try again.")) from error
 
         def done(result: Any) -> None:
             self._clear()

@@ -73,10 +73,8 @@ class Indexing(QObject):
         self._watcher: Watcher | None = None
         self._watched: list[str] = []
         self._watching, self._changed_folders = Lane(self), set[str]()
-        self._settle, self._rescan = (
-            QTimer(self, interval=_SETTLE_MS, singleShot=True),
-            QTimer(self, interval=_RESCAN_MS),
-        )
+        self._settle = QTimer(self, interval=_SETTLE_MS, singleShot=True)
+        self._rescan = QTimer(self, interval=_RESCAN_MS)
         self._settle.timeout.connect(self._scan_changed)
         self._rescan.timeout.connect(self._scan_if_idle)
         self._rescan.start()
@@ -130,7 +128,8 @@ class Indexing(QObject):
 
     def _start(self, scan: list[str]) -> None:
         request = Request(scan, download_model=self._session.preferences.download_model, watched=True)
-        self._thread, self._waiting = IndexThread(self._library.home, request, self._wanted, self), None
+        self._thread = IndexThread(self._library.home, request, self._wanted, self)
+        self._waiting = None
         self._thread.progressed.connect(self._advance)
         self._thread.finished.connect(self._end)
         self._thread.start()

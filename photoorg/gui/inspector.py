@@ -27,7 +27,9 @@ class Fact(QWidget):
 
     def __init__(self, glyph: str, edit: tuple[str, Callable[[], object]] | None = None) -> None:
         super().__init__()
-        mark, self.main, self.note = QLabel(), label(wrap=True), label(muted=True, scale=0.9, wrap=True)
+        mark = QLabel()
+        self.main = label(wrap=True)
+        self.note = label(muted=True, scale=0.9, wrap=True)
         mark.setPixmap(icon(glyph).pixmap(16))
         self.button = tool_button("edit", *edit, size=14) if edit else None
         layout = row(
@@ -57,22 +59,23 @@ class Inspector(QWidget):
         ]
         self.caption = line_edit(self.tr("Caption"), self.tr("Add a caption"))
         self.caption.editingFinished.connect(self._set_caption)
-        self.problem, self.match, self.camera = Fact("alert"), Fact("search"), Fact("camera")
-        self.date, self.place = (
-            Fact("calendar", (self.tr("Set date"), commands.ask_date)),
-            Fact("place", (self.tr("Set place"), commands.ask_place)),
-        )
-        self.occasion, self.files = (
-            Fact("occasion", (self.tr("Rename event"), commands.ask_event_title)),
-            Fact("folder"),
-        )
-        self.event_label, self.event_reason = QComboBox(), label(muted=True, scale=0.9, wrap=True)
+        self.problem = Fact("alert")
+        self.match = Fact("search")
+        self.camera = Fact("camera")
+        self.date = Fact("calendar", (self.tr("Set date"), commands.ask_date))
+        self.place = Fact("place", (self.tr("Set place"), commands.ask_place))
+        self.occasion = Fact("occasion", (self.tr("Rename event"), commands.ask_event_title))
+        self.files = Fact("folder")
+        self.event_label = QComboBox()
+        self.event_reason = label(muted=True, scale=0.9, wrap=True)
         self.event_label.setAccessibleName(self.tr("Kind of event"))
         self.event_label.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.event_label.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.event_label.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scrolling must not relabel
         self.event_label.activated.connect(self._label_event)
-        self.scenes, self.keywords, self.albums = ChipFlow(), ChipFlow(), ChipFlow()
+        self.scenes = ChipFlow()
+        self.keywords = ChipFlow()
+        self.albums = ChipFlow()
         self.scene_edit = self._adder(self.tr("Add a scene"), commands.set_scene)
         self.keyword_edit = self._adder(self.tr("Add a keyword"), commands.set_keyword)
         self._albums_title = self._title(self.tr("Albums"))
@@ -145,10 +148,10 @@ class Inspector(QWidget):
         session = self._session
         if not (photos := session.selected()) or self.isHidden():
             self._show(None)
-        elif session.details.is_busy:
+        elif session.lookups.is_busy:
             self._soon.start()
         else:
-            session.details.run(lambda: details(session.library, photos), self._show, key="inspector")
+            session.lookups.run(lambda: details(session.library, photos), self._show, key="inspector")
 
     # Corrections
 
@@ -230,14 +233,12 @@ class Inspector(QWidget):
             "name": self.tr("From the file's name"),
             "edited": self.tr("When it was last edited"),
             "folder": self.tr("From the folder's name"),
-            "file": self.tr("Its file was saved on {}").format(dates_text(to_clock(photo.taken), 0)),
+            "file": self.tr("Its file was saved on {}").format(dates_text(to_clock(photo.taken))),
         }[photo.time_source]
 
     def _show_when_and_where(self, found: Details) -> None:
-        first, dated = (
-            found.photos[0],
-            [to_clock(photo.taken) for photo in found.photos if photo.precision < Precision.NONE],
-        )
+        first = found.photos[0]
+        dated = [to_clock(photo.taken) for photo in found.photos if photo.precision < Precision.NONE]
         dates = dates_text(min(dated), max(dated), first.precision) if dated else self.tr("No date")
         if len(found.ids) == 1 and first.precision == Precision.SECOND:
             day = QLocale().standaloneDayName(first.taken.isoweekday(), QLocale.FormatType.ShortFormat)

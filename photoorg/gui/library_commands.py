@@ -15,7 +15,7 @@ from photoorg.gui.errands import Errands, Tell
 from photoorg.gui.indexing import Indexing
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, photo_count
-from photoorg.library import corrections, landmarks
+from photoorg.library import corrections, places
 from photoorg.library.facets import Facet
 from photoorg.shipped import RESOURCES
 
@@ -26,13 +26,11 @@ if TYPE_CHECKING:
 class LibraryCommands(QObject):
     def __init__(self, session: Session, indexing: Indexing, errands: Errands, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._library, self._indexing, self._errands, self._parent = (
-            session,
-            session.library,
-            indexing,
-            errands,
-            parent,
-        )
+        self._session = session
+        self._library = session.library
+        self._indexing = indexing
+        self._errands = errands
+        self._parent = parent
 
     def open_folder(self) -> None:
         pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
@@ -101,11 +99,9 @@ class LibraryCommands(QObject):
     # Landmarks
 
     def get_landmarks(self) -> None:
-        self._session.details.run(
-            lambda: landmarks.missing_countries(self._library), self._ask_countries, key="countries"
-        )
+        self._session.lookups.run(lambda: places.missing_countries(self._library), self._ask_countries, key="countries")
 
-    def _ask_countries(self, countries: list[landmarks.Country]) -> None:
+    def _ask_countries(self, countries: list[places.Country]) -> None:
         if not countries:
             self._session.told.emit(
                 self.tr("You have landmarks for every country that your photos are known to be in.")
@@ -115,7 +111,8 @@ class LibraryCommands(QObject):
             "Each country's list of places is downloaded from geonames.org, which sees the countries you choose. "
             "Your photos and their positions stay on this computer."
         )
-        form, choices = Form(self._parent, self.tr("Get landmarks"), note, self.tr("Download")), QListWidget()
+        form = Form(self._parent, self.tr("Get landmarks"), note, self.tr("Download"))
+        choices = QListWidget()
         choices.setAccessibleName(self.tr("Countries"))
         items = {
             country.code: QListWidgetItem(f"{country.name} ({photo_count(country.photos)})", choices)
@@ -142,18 +139,19 @@ class LibraryCommands(QObject):
     def _add_gazetteers(self, sources: list[str]) -> None:
         text = self.tr("Adding landmarks…")
 
-        def work(tell: Tell) -> landmarks.Added:
+        def work(tell: Tell) -> places.Added:
             def report(name: str, done: int, total: int) -> None:
                 tell(f"{text} {name} {f'{done / total:.0%}' if total else f'{done:,}'}")
 
             tell(text)
-            return self._errands.worker.call(landmarks.add, self._library.home, sources, report=report)
+            return self._errands.worker.call(places.add, self._library.home, sources, report=report)
 
-        def then(added: landmarks.Added) -> None:
+        def then(added: places.Added) -> None:
             self._indexing.request()
-            self._session.failed.emit(" ".join(added.problems[:3])) if added.problems else self._session.told.emit(
-                "; ".join(added.done[:4])
-            )
+            if added.problems:
+                self._session.failed.emit(" ".join(added.problems[:3]))
+            else:
+                self._session.told.emit("; ".join(added.done[:4]))
 
         self._errands.run(work, then)
 
@@ -175,7 +173,8 @@ class LibraryCommands(QObject):
             self.tr("No file is ever overwritten."),
             self.tr("Choose folder…"),
         )
-        size, private = QComboBox(), check_box(self.tr("Remove the location"), False)
+        size = QComboBox()
+        private = check_box(self.tr("Remove the location"), False)
         size.addItem(self.tr("Original"), None)
         for pixels in (4096, 2048, 1280):
             size.addItem(self.tr("{} pixels").format(pixels), pixels)
@@ -208,8 +207,9 @@ class LibraryCommands(QObject):
     def write_sidecars(self) -> None:
         photos, text = self._chosen(), self.tr("Writing sidecars, {} of {}…")
         note = self.tr(
-            "A small .xmp file beside each photo gets its keywords, labels, title, place, rating and date, "
-            "for digiKam, darktable and Immich to read. What a sidecar already holds is kept. The photos are not changed."
+            "A small .xmp file beside each photo gets its keywords, labels, title, place and rating, "
+            "for digiKam, darktable and Immich to read. What a sidecar already holds is kept. "
+            "The photos are not changed."
         )
 
         def work(tell: Tell) -> "Written":
@@ -225,7 +225,9 @@ class LibraryCommands(QObject):
     # The program
 
     def edit_preferences(self) -> None:
-        now, form, look = self._session.preferences, Form(self._parent, self.tr("Preferences")), QComboBox()
+        now = self._session.preferences
+        form = Form(self._parent, self.tr("Preferences"))
+        look = QComboBox()
         for name, value in (
             (self.tr("Follow the system"), "system"),
             (self.tr("Light"), "light"),

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from photoorg.gui.session import VIEWS
+from photoorg.gui.session import GRID_VIEWS, VIEWS
 from photoorg.gui.widgets import unmarked
 from photoorg.library import journal
 
@@ -33,10 +33,8 @@ class Menus(QObject):
         self._add(self.tr("&File"), self._file())
         self._add(self.tr("&Edit"), self._edit())
         self._add(self.tr("&View"), self._view())
-        self._photo_menu, self._event_menu = (
-            self._add(self.tr("&Photo"), self._photo()),
-            self._add(self.tr("Eve&nt"), self._event()),
-        )
+        self._photo_menu = self._add(self.tr("&Photo"), self._photo())
+        self._event_menu = self._add(self.tr("Eve&nt"), self._event())
         rating = QMenu(self.tr("Rating"), self._photo_menu)
         self._photo_menu.insertMenu(self.actions["rotate right"], rating)
         self._fill(
@@ -174,7 +172,7 @@ class Menus(QObject):
 
     def _enable(self) -> None:
         session = self._session
-        has_photos = bool(session.selection) and (session.view in VIEWS[:2] or session.is_viewing)
+        has_photos = bool(session.selection) and (session.view in GRID_VIEWS or session.is_viewing)
         rating = (action for id, action in self.actions.items() if id.startswith("rate"))
         for action in (*self._photo_menu.actions(), *self._event_menu.actions(), *rating, self.actions["copy"]):
             action.setEnabled(has_photos)
@@ -185,4 +183,4 @@ class Menus(QObject):
             for id, verb, name in zip(("undo", "redo"), (self.tr("Undo"), self.tr("Redo")), names, strict=True):
                 self.actions[id].setText(f"{verb}: {unmarked(name[:60])}" if name else verb)
 
-        self._session.details.run(lambda: journal.next_steps(self._session.library), show, key="steps")
+        self._session.lookups.run(lambda: journal.next_steps(self._session.library), show, key="steps")

@@ -90,7 +90,8 @@ class Toast(QFrame):
         self._timer.start()
 
     def _place(self) -> None:
-        natural, room = self.fontMetrics().horizontalAdvance(self.text.text()) + 4, max(self._over.width() - 160, 200)
+        natural = self.fontMetrics().horizontalAdvance(self.text.text()) + 4
+        room = max(self._over.width() - 160, 200)
         self.text.setWordWrap(natural > room)
         self.text.setFixedWidth(min(natural, room))
         self.adjustSize()

@@ -7,16 +7,14 @@ from functools import partial
 from PySide6.QtCore import QDateTime, QObject, QTimeZone
 from PySide6.QtWidgets import QApplication, QDateTimeEdit, QSpinBox, QWidget
 
-from photoorg.clock import Precision, to_clock
+from photoorg.clock import iso_text, to_clock
 from photoorg.gui import desktop, dialogs
 from photoorg.gui.dialogs import Form, PlaceForm, ask_text
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, line_edit, photo_count
-from photoorg.library import browse, corrections, duplicates
+from photoorg.library import browse, corrections, trash
 from photoorg.library.corrections import Correction
 from photoorg.library.library import Library
-
-_DATE_LENGTHS = {Precision.SECOND: 19, Precision.DAY: 10, Precision.MONTH: 7, Precision.YEAR: 4, Precision.NONE: 0}
 
 
 class PhotoCommands(QObject):
@@ -49,7 +47,8 @@ class PhotoCommands(QObject):
         )
 
     def ask_album(self) -> None:
-        note, known = self.tr("A new name makes a new album."), browse.albums(self._library)
+        note = self.tr("A new name makes a new album.")
+        known = browse.albums(self._library)
         ask_text(
             self._parent, self.tr("Add to album"), lambda name: self.set_album(name, True), note=note, choices=known
         )
@@ -77,13 +76,7 @@ class PhotoCommands(QObject):
             def then(text: str) -> None:
                 self._correct(lambda library, photos: corrections.set_date(library, photos, text))
 
-            ask_text(
-                self._parent,
-                self.tr("Set date"),
-                then,
-                text=photo.taken.isoformat(" ")[: _DATE_LENGTHS[photo.precision]],
-                note=note,
-            )
+            ask_text(self._parent, self.tr("Set date"), then, text=iso_text(photo.taken, photo.precision), note=note)
 
     def ask_shift(self) -> None:
         if not (photo := self._first()):
@@ -139,10 +132,8 @@ class PhotoCommands(QObject):
             self.tr("Name this place"),
             self.tr("Every photo taken here, now or later, gets your name for it."),
         )
-        name, radius = (
-            line_edit(self.tr("Name"), self.tr("Home, The cabin…")),
-            QSpinBox(minimum=10, maximum=50_000, value=200, suffix=" m", singleStep=50),
-        )
+        name = line_edit(self.tr("Name"), self.tr("Home, The cabin…"))
+        radius = QSpinBox(minimum=10, maximum=50_000, value=200, suffix=" m", singleStep=50)
         form.fields.addRow(self.tr("Name"), name)
         form.fields.addRow(self.tr("Within"), radius)
         name.setFocus()
@@ -233,11 +224,13 @@ class PhotoCommands(QObject):
     def ask_trash(self) -> None:
         session, photos = self._session, self._session.selected()
 
-        def trash() -> None:
-            session.write(lambda: duplicates.trash_photos(self._library, photos), self.tell_trashed)
+        def go_ahead() -> None:
+            session.write(
+                lambda: trash.trash_files(self._library, trash.present_files(self._library, photos)), self.tell_trashed
+            )
 
-        ask = partial(self.confirm_trash, len(photos), then=trash)
-        session.details.run(lambda: duplicates.files_of(self._library, photos), ask, key="trash")
+        ask = partial(self.confirm_trash, len(photos), then=go_ahead)
+        session.lookups.run(lambda: list(trash.present_files(self._library, photos)), ask, key="trash")
 
     def confirm_trash(self, count: int, files: list[str], then: Callable[[], None]) -> None:
         note = self.tr("These files go to the system's trash. If you restore them, your corrections come back too.")
@@ -247,7 +240,7 @@ class PhotoCommands(QObject):
         form.fields.addRow(dialogs.lines_view(files))
         form.ask(then)
 
-    def tell_trashed(self, trashed: duplicates.Trashed) -> None:
+    def tell_trashed(self, trashed: trash.Trashed) -> None:
         if trashed.problems:
             self._session.failed.emit(trashed.problems[0])
         if trashed.count:

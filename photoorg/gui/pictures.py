@@ -24,16 +24,19 @@ class _Key(NamedTuple):
 
 class Pictures(QObject):
     arrived = Signal()
+    failed = Signal(str)
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self._library, self._decoder, self._lane = library, Decoder(library), Lane(self)
+        self._library = library
+        self._decoder = Decoder(library)
+        self._lane = Lane(self)
         self._cache = OrderedDict[_Key, tuple[QImage, int]]()  # with the long side that was asked for
         self._wanted: Sequence[tuple[Tile, int]] = ()
-        self._is_loading = False
+        self._lane.failed.connect(self.failed)
 
     def warm_up(self) -> None:
-        self._lane.run(self._decoder.warm_up, key="warm up")
+        self._lane.run(self._decoder.warm_up, lambda _: self._load_next())
 
     def is_sharp(self, tile: Tile) -> bool:
         return self._cache.get(_Key(tile.fingerprint, tile.turn), (None, 0))[1] > 0
@@ -54,9 +57,10 @@ class Pictures(QObject):
         self._load_next()
 
     def _load_next(self) -> None:
-        for tile, side in () if self._is_loading else self._wanted:
+        if self._lane.is_busy:
+            return
+        for tile, side in self._wanted:
             if self._cache.get(_Key(tile.fingerprint, tile.turn), (None, 0))[1] < side:
-                self._is_loading = True
                 self._lane.run(partial(self._decode, tile, side), partial(self._keep, tile, side))
                 return
 
@@ -69,7 +73,6 @@ class Pictures(QObject):
         for key in [key for key in self._cache if key not in needed]:
             if sum(image.sizeInBytes() for image, _ in self._cache.values()) > _CACHE_BYTES:
                 del self._cache[key]
-        self._is_loading = False
         self.arrived.emit()
         self._load_next()
 

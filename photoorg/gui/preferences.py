@@ -27,9 +27,11 @@ class Preferences:
     @classmethod
     def load(cls, path: Path) -> "Preferences":
         """A value that is missing or makes no sense is the default."""
-        settings, loaded = QSettings(str(path), QSettings.Format.IniFormat), cls()
+        settings = QSettings(str(path), QSettings.Format.IniFormat)
+        loaded = cls()
         for field in fields(cls):
-            text, default = str(settings.value(field.name, "")).strip(), getattr(loaded, field.name)
+            text = str(settings.value(field.name, "")).strip()
+            default = getattr(loaded, field.name)
             if isinstance(default, bool):
                 setattr(loaded, field.name, {"true": True, "false": False}.get(text.lower(), default))
             elif isinstance(default, int):

@@ -18,7 +18,8 @@ class ProgressPanel(QWidget):
         super().__init__()
         self._indexing = indexing
         self._began: tuple[Progress, float] | None = None  # the first report of this stage, and when
-        self.title, self.detail = label(wrap=True), label(muted=True, scale=0.92, wrap=True)
+        self.title = label(wrap=True)
+        self.detail = label(muted=True, scale=0.92, wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(self.tr("Indexing progress"))
         self.pause_button = tool_button("pause", self.tr("Pause"), lambda: indexing.set_paused(not indexing.is_paused))

@@ -7,12 +7,13 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QSizePolicy, QStackedWidget, QWidget
 
-from photoorg.gui.display_panel import Placeholder
+from photoorg.clock import iso_text
 from photoorg.gui.photo_commands import PhotoCommands
 from photoorg.gui.pictures import Pictures
+from photoorg.gui.placeholder import Placeholder
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import column, label, panel, push_button, row, tab_button, tip
-from photoorg.library import browse, duplicates, review
+from photoorg.library import browse, duplicates, review, trash
 from photoorg.library.journal import Outcome
 from photoorg.library.timeline import Tile
 from photoorg.text import readable
@@ -49,7 +50,9 @@ class _Queue(QStackedWidget, Generic[Item]):
         super().__init__()
         self._session, self._pictures = session, pictures
         self.items: list[Item] = []
-        self.at, self.empty, self.position = 0, Placeholder(), label(muted=True)
+        self.at = 0
+        self.empty = Placeholder()
+        self.position = label(muted=True)
         self.addWidget(self.empty)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -106,18 +109,14 @@ class LabelReview(_Queue[review.Question]):
     def __init__(self, session: Session, pictures: Pictures) -> None:
         super().__init__(session, pictures)
         self.setAccessibleName(self.tr("Labels to review"))
-        self._frame, self.question, self._note = (
-            Frame(pictures),
-            label(scale=1.5, bold=True, wrap=True),
-            label(muted=True, wrap=True),
-        )
+        self._frame = Frame(pictures)
+        self.question = label(scale=1.5, bold=True, wrap=True)
+        self._note = label(muted=True, wrap=True)
         self._answered: list[int] = []
         for text in (self.question, self._note):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        yes, no = (
-            push_button(self.tr("Yes  (Y)"), lambda: self.answer(True), primary=True),
-            push_button(self.tr("No  (N)"), lambda: self.answer(False)),
-        )
+        yes = push_button(self.tr("Yes  (Y)"), lambda: self.answer(True), primary=True)
+        no = push_button(self.tr("No  (N)"), lambda: self.answer(False))
         skip = push_button(self.tr("Skip  (Space)"), lambda: self.go_to(self.at + 1))
         self._set_page(
             column(
@@ -133,6 +132,7 @@ class LabelReview(_Queue[review.Question]):
         session.corrected.connect(self._go_back_on_undo)
 
     def _find(self) -> list[review.Question]:
+        self._answered = []
         return review.questions(self._session.library, 30)
 
     def _present(self, item: review.Question) -> None:
@@ -185,7 +185,8 @@ class DuplicateReview(_Queue[duplicates.Duplicate]):
         super().__init__(session, pictures)
         self.setAccessibleName(self.tr("Duplicates"))
         self._commands, self.title = commands, label(scale=1.5, bold=True)
-        self._frames, self._notes = [Frame(pictures), Frame(pictures)], [label(wrap=True), label(wrap=True)]
+        self._frames = [Frame(pictures), Frame(pictures)]
+        self._notes = [label(wrap=True), label(wrap=True)]
         self.keep_buttons = [push_button(self.tr("Keep only this one…"), partial(self._keep, side)) for side in (0, 1)]
         sides = [column(*parts) for parts in zip(self._frames, self._notes, self.keep_buttons, strict=True)]
         skip = push_button(self.tr("Keep both  (Space)"), lambda: self.go_to(self.at + 1))
@@ -205,7 +206,7 @@ class DuplicateReview(_Queue[duplicates.Duplicate]):
         self.title.setText(self.tr("Two copies of one file") if item.is_exact else self.tr("These look the same"))
         for note, side in zip(self._notes, (item.left, item.right), strict=True):
             sizes = [
-                f"{photo.width} × {photo.height} · {photo.taken:%Y-%m-%d %H:%M}"
+                f"{photo.width} × {photo.height} · {iso_text(photo.taken, photo.precision)}"
                 for photo in browse.photos(self._session.library, [side.photo])
             ]
             path = note.fontMetrics().elidedText(
@@ -220,25 +221,23 @@ class DuplicateReview(_Queue[duplicates.Duplicate]):
 
     def _keep(self, side: int) -> None:
         pair, library = self.items[self.at], self._session.library
-        kept, other = (pair.left, pair.right)[:: 1 - 2 * side]
+        kept, other = (pair.right, pair.left) if side else (pair.left, pair.right)
 
-        def trash() -> None:
+        def go_ahead() -> None:
             self._session.write(lambda: duplicates.keep_one(library, kept, other), self._commands.tell_trashed)
             self.go_to(self.at + 1)
 
         self._commands.confirm_trash(
-            1, [other.path] if pair.is_exact else duplicates.files_of(library, [other.photo]), trash
+            1, [other.path] if pair.is_exact else list(trash.present_files(library, [other.photo])), go_ahead
         )
 
 
 class Review(QWidget):
     def __init__(self, session: Session, pictures: Pictures, commands: PhotoCommands) -> None:
         super().__init__()
-        self.labels, self.duplicates, pages = (
-            LabelReview(session, pictures),
-            DuplicateReview(session, pictures, commands),
-            QStackedWidget(),
-        )
+        self.labels = LabelReview(session, pictures)
+        self.duplicates = DuplicateReview(session, pictures, commands)
+        pages = QStackedWidget()
         self.tabs = [tab_button(self.tr("Labels"), True), tab_button(self.tr("Duplicates"), False)]
         group = QButtonGroup(self)
         for n, tab in enumerate(self.tabs):

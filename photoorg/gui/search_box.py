@@ -37,7 +37,7 @@ class SearchBox(QLineEdit):
             self.setText(query)
 
     def _complete(self, text: str) -> None:
-        self._session.details.run(lambda: self._session.searcher.complete(text), self._offer, key="completions")
+        self._session.lookups.run(lambda: self._session.searcher.complete(text), self._offer, key="completions")
 
     def _offer(self, queries: list[str]) -> None:
         self.completions.setStringList(queries)

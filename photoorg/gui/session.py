@@ -15,7 +15,8 @@ from photoorg.library.library import Library
 from photoorg.library.searching import Searcher
 from photoorg.library.timeline import Arrangement, Grouping, Timeline, arrange
 
-VIEWS = ("timeline", "events", "map", "review")
+GRID_VIEWS = ("timeline", "events")
+VIEWS = (*GRID_VIEWS, "map", "review")
 SMALLEST_ROW, LARGEST_ROW = 36, 400
 _YEARS_BELOW, _MONTHS_BELOW = 48, 80
 _POLL_MS = 250
@@ -38,14 +39,14 @@ class Session(QObject):
         self.preferences = Preferences.load(library.home.settings)
         self.timeline, self.is_loaded = Timeline(), False
         self.query, self.best_first = "", False
-        self.view = self.preferences.view if self.preferences.view in VIEWS[:3] else VIEWS[0]
+        self.view = self.preferences.view if self.preferences.view in (*GRID_VIEWS, "map") else "timeline"
         self.selection: frozenset[int] = frozenset()
         self.current: int | None = None  # the photo that the keyboard is on
         self.is_viewing = False  # one photo, in the viewer
         self._opened_stacks: frozenset[int] = frozenset()
         self._rest_until = 0.0
         # Apart, so that neither a search nor a correction ever waits for the others.
-        self._arranging, self.details, self.chores, self._writes = self._lanes = [Lane(self) for _ in range(4)]
+        self._arranging, self.lookups, self.chores, self._writes = self._lanes = [Lane(self) for _ in range(4)]
         for lane in self._lanes:
             lane.failed.connect(self.failed)
         self._poll = QTimer(self, interval=_POLL_MS)
@@ -91,7 +92,9 @@ class Session(QObject):
         )
 
     def reload(self) -> None:
-        arrangement, shown, started = self._arrangement(), self.timeline, time.monotonic()
+        arrangement = self._arrangement()
+        shown = self.timeline
+        started = time.monotonic()
         self._arranging.run(
             lambda: arrange(self.library, self.searcher, arrangement, shown),
             lambda new: self._show(new, started),
@@ -102,7 +105,7 @@ class Session(QObject):
         """Indexing, and other programs, change the catalog. Keeping up takes at most a fifth of the time."""
         if not self._arranging.is_busy and time.monotonic() > self._rest_until:
             self._rest_until = time.monotonic() + 2  # in case it fails
-            self.details.run(self.library.revision, self._reload_if_behind, key="revision")
+            self.lookups.run(self.library.revision, self._reload_if_behind, key="revision")
 
     def _reload_if_behind(self, revision: int) -> None:
         if revision == self.timeline.snapshot.rev:
@@ -144,7 +147,8 @@ class Session(QObject):
     def zoom_to(self, row_height: int) -> None:
         if row_height == self.row_height:
             return
-        before, self.preferences.row_height = self._arrangement(), min(max(row_height, SMALLEST_ROW), LARGEST_ROW)
+        before = self._arrangement()
+        self.preferences.row_height = min(max(row_height, SMALLEST_ROW), LARGEST_ROW)
         if self._arrangement() != before:
             self.reload()
         self.zoom_changed.emit()

@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QApplication
 
 Role = QPalette.ColorRole
 PANEL, PAGE, TEXT, MUTED = Role.Window, Role.Base, Role.Text, Role.PlaceholderText
-LINE, TILE, ACCENT, SOFT_ACCENT = Role.Mid, Role.AlternateBase, Role.Highlight, Role.Midlight
+LINE = Role.Mid
+TILE = Role.AlternateBase
+ACCENT = Role.Highlight
+SOFT_ACCENT = Role.Midlight
 
 _COLOURS = {  # light, dark
     (PANEL, Role.ToolTipBase): ("#f5f5f7", "#222326"),
@@ -69,7 +72,8 @@ def apply_theme(choice: str) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    is_dark, palette = choice == "dark" or (choice == "system" and system_is_dark), QPalette()
+    is_dark = choice == "dark" or (choice == "system" and system_is_dark)
+    palette = QPalette()
     for roles, colours in _COLOURS.items():
         for role in roles:
             palette.setColor(role, QColor(colours[is_dark]))

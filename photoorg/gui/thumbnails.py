@@ -78,7 +78,8 @@ class Thumbnails(QObject):
         self._library, self._decoder = library, Decoder(library)
         self._cache = OrderedDict[tuple[int, int], tuple[QPixmap, bool]]()  # with whether it is as sharp as it can be
         self._bytes, self._missing = 0, set[int]()
-        self._quick, self._sharp = _Loader(self._from_thumbnail), _Loader(self._from_original)
+        self._quick = _Loader(self._from_thumbnail)
+        self._sharp = _Loader(self._from_original)
         self._loaded.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
     def get(self, fingerprint: int, turn: int) -> QPixmap | None:
@@ -91,10 +92,12 @@ class Thumbnails(QObject):
         absent, resized, soft = [], [], []
         for each in wanted:
             found = self._cache.get((each.fingerprint, each.turn))
+            if each.fingerprint in self._missing:
+                continue
             if found is None:
-                absent += [each] * (each.fingerprint not in self._missing)
-            elif (found[0].width(), found[0].height()) != each[3:]:
-                resized += [each] * (each.fingerprint not in self._missing)
+                absent.append(each)
+            elif (found[0].width(), found[0].height()) != (each.width, each.height):
+                resized.append(each)
             elif not found[1]:
                 soft.append(each)
         self._quick.want(absent + resized)
@@ -107,11 +110,10 @@ class Thumbnails(QObject):
             self.arrived.emit()
 
     def _from_thumbnail(self, wanted: Wanted) -> None:
-        reader, size = (
-            QImageReader(self._library.home.thumbnail(wanted.fingerprint), b"jpeg"),
-            QSize(wanted.width, wanted.height),
-        )
-        stored, unturned = reader.size(), size.transposed() if wanted.turn % 180 else size
+        reader = QImageReader(self._library.home.thumbnail(wanted.fingerprint), b"jpeg")
+        size = QSize(wanted.width, wanted.height)
+        stored = reader.size()
+        unturned = size.transposed() if wanted.turn % 180 else size
         if stored.isEmpty():
             self._loaded.emit(wanted, QImage(), True)
             return
@@ -124,7 +126,9 @@ class Thumbnails(QObject):
     def _from_original(self, wanted: Wanted) -> None:
         size = QSize(wanted.width, wanted.height)
         try:
-            image = to_image(self._decoder.photo(wanted.photo, round(1.4 * max(wanted[3:]))), wanted.turn)
+            image = to_image(
+                self._decoder.photo(wanted.photo, round(1.4 * max(wanted.width, wanted.height))), wanted.turn
+            )
         except PhotoorgError:
             image = QImage()
         if not image.isNull():

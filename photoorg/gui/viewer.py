@@ -67,7 +67,8 @@ class Viewer(QWidget):
             row(self.back_button, 4, self.title, *buttons, margins=(10, 7, 10, 7), spacing=4), "viewerBar"
         )
         self._bar.setParent(self)
-        self.slideshow, self._idle = QTimer(self), QTimer(self, interval=_IDLE_MS, singleShot=True)
+        self.slideshow = QTimer(self)
+        self._idle = QTimer(self, interval=_IDLE_MS, singleShot=True)
         self.slideshow.timeout.connect(lambda: None if self.step(1) else self.toggle_slideshow())
         self._idle.timeout.connect(
             lambda: self._bar.setVisible(
@@ -86,11 +87,12 @@ class Viewer(QWidget):
         timeline = self._session.timeline
         if self.tile is None or self.tile.id != photo:
             self.zoom, self._centre = 1, QPointF(0.5, 0.5)
-        self.tile, self._rank = timeline.tile_of(photo), timeline.rank_of(photo) or 0
+        self.tile = timeline.tile_of(photo)
+        self._rank = timeline.rank_of(photo) or 0
         self._session.select([photo], photo)
         self._heart.setIcon(icon("heart-filled" if self.tile.is_favourite else "heart", WHITE))
         for each in browse.photos(self._session.library, [photo]):
-            when = dates_text(to_clock(each.taken), 0, each.precision) * (each.precision < Precision.NONE)
+            when = dates_text(to_clock(each.taken), precision=each.precision) * (each.precision < Precision.NONE)
             titles = [event.title for event in browse.events(self._session.library, [each.event])]
             self.title.setText(
                 "  ·  ".join(filter(None, [*titles, when, f"{self._rank + 1:,} / {len(timeline.matching):,}"]))
@@ -101,7 +103,8 @@ class Viewer(QWidget):
     def _load(self) -> None:
         """This one at the screen's size, then whole if zoomed in, then its neighbours."""
         if self.tile:
-            timeline, side = self._session.timeline, round(max(self.width(), self.height()) * self.devicePixelRatio())
+            timeline = self._session.timeline
+            side = round(max(self.width(), self.height()) * self.devicePixelRatio())
             ranks = (self._rank + step for step in (1, -1, 2))
             around = [
                 timeline.tile_of(int(timeline.matching[rank])) for rank in ranks if 0 <= rank < len(timeline.matching)
@@ -129,9 +132,10 @@ class Viewer(QWidget):
         return moves
 
     def toggle_slideshow(self) -> None:
-        self.slideshow.stop() if self.slideshow.isActive() else self.slideshow.start(
-            1000 * max(self._session.preferences.slide_seconds, 1)
-        )
+        if self.slideshow.isActive():
+            self.slideshow.stop()
+        else:
+            self.slideshow.start(1000 * max(self._session.preferences.slide_seconds, 1))
         self._wake()
 
     def leave(self) -> None:
@@ -165,7 +169,8 @@ class Viewer(QWidget):
         self.update()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
-        rect, about = self._picture_rect(), about or QRectF(self.rect()).center()
+        rect = self._picture_rect()
+        about = about or QRectF(self.rect()).center()
         factor = min(max(self.zoom * factor, 1), _MOST_ZOOM) / self.zoom
         self.zoom = 1 if self.zoom * factor < 1.01 else self.zoom * factor
         self._look_at(QRectF(about + (rect.topLeft() - about) * factor, rect.size() * factor))

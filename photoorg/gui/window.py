@@ -22,7 +22,7 @@ from photoorg.gui.notices import Toast
 from photoorg.gui.photo_commands import PhotoCommands
 from photoorg.gui.pictures import Pictures
 from photoorg.gui.review import Review
-from photoorg.gui.session import Session
+from photoorg.gui.session import GRID_VIEWS, Session
 from photoorg.gui.thumbnails import Thumbnails
 from photoorg.gui.viewer import Viewer
 from photoorg.gui.widgets import tool_button
@@ -47,12 +47,11 @@ class Window(QMainWindow):
         self.session = session = Session(library, self)
         session.reload()
         theme.apply_theme(session.preferences.theme)
-        self.indexing, self._thumbnails, self._pictures = (
-            Indexing(session),
-            Thumbnails(library, self),
-            Pictures(library, self),
-        )
-        self.photos, self.grid = PhotoCommands(session, self), Grid(session, self._thumbnails)
+        self.indexing = Indexing(session)
+        self._thumbnails = Thumbnails(library, self)
+        self._pictures = Pictures(library, self)
+        self.photos = PhotoCommands(session, self)
+        self.grid = Grid(session, self._thumbnails)
         pages = {
             "map": lambda: MapView(session, self._thumbnails),
             "review": lambda: Review(session, self._pictures, self.photos),
@@ -61,16 +60,15 @@ class Window(QMainWindow):
         self.display.tools.addWidget(tool_button("info", self.tr("Inspector"), self.toggle_inspector))
         self.errands = Errands(session, self.display.notices)
         self.commands = LibraryCommands(session, self.indexing, self.errands, self)
-        self.panel, self.inspector = (
-            CommandPanel(session, self.indexing, self.commands.open_folder),
-            Inspector(session, self.photos),
-        )
+        self.panel = CommandPanel(session, self.indexing, self.commands.open_folder)
+        self.inspector = Inspector(session, self.photos)
         tools = {
             "play": (self.tr("Slideshow"), self.toggle_slideshow),
             "fullscreen": (self.tr("Full screen"), self.toggle_full_screen),
             "info": (self.tr("Inspector"), self.toggle_inspector),
         }
-        self.viewer, self._pages = Viewer(session, self._pictures, self.photos, tools), QStackedWidget()
+        self.viewer = Viewer(session, self._pictures, self.photos, tools)
+        self._pages = QStackedWidget()
         self._pages.addWidget(_splitter((self.panel, 236), (self.display, 0)))
         self._pages.addWidget(self.viewer)
         self.setCentralWidget(_splitter((self._pages, 0), (self.inspector, 272)))
@@ -92,6 +90,7 @@ class Window(QMainWindow):
         grid.menu_wanted.connect(self.menus.show_context)
         self.viewer.menu_wanted.connect(self.menus.show_context)
         self.viewer.closed.connect(self.leave_viewer)
+        self._pictures.failed.connect(session.failed)
         self.inspector.left.connect(self._focus_view)
         self.panel.search_box.done.connect(self._focus_view)
         self.panel.tree.menu_wanted.connect(self.commands.show_menu)
@@ -115,7 +114,7 @@ class Window(QMainWindow):
     def _fit_panels(self) -> None:
         session = self.session
         is_bare = session.is_viewing and self.isFullScreen()
-        has_photos = (session.is_viewing or session.view in ("timeline", "events")) and (
+        has_photos = (session.is_viewing or session.view in GRID_VIEWS) and (
             session.timeline.library_size > 0 or not session.is_loaded
         )
         self.menuBar().setVisible(not is_bare)
@@ -153,7 +152,10 @@ class Window(QMainWindow):
     def rename_event(self) -> None:
         session = self.session
         index = session.timeline.index_of(session.current or 0)
-        self.photos.ask_event_title() if session.is_viewing or index is None else self.grid.rename_event(index)
+        if session.is_viewing or index is None:
+            self.photos.ask_event_title()
+        else:
+            self.grid.rename_event(index)
 
     def view_photo(self, photo: int) -> None:
         self.session.is_viewing = True

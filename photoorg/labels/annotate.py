@@ -87,13 +87,15 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
     counted = int((~paperwork).sum())
     shares = looks.sum(0) / max(counted, 1)
     occasion = context.Occasion() if "context" in without else photos.occasion
-    ids, event = [*label_ids, NO_LABEL], np.r_[_event_evidence(label_ids, shares, counted, occasion), 0]
+    ids = [*label_ids, NO_LABEL]
+    event = np.r_[_event_evidence(label_ids, shares, counted, occasion), 0]
     if photos.label_said is not None:
         ids += [] if photos.label_said in ids else [photos.label_said]
         event = np.where(np.array(ids) == photos.label_said, 0, -np.inf)
 
     # Scenes add up over photos. Scaling both sides keeps a long event's scenes from outvoting its label's evidence.
-    compatibility, size = np.zeros((len(ids), len(scene_ids))), np.sqrt(max(count, 4) / 4)
+    compatibility = np.zeros((len(ids), len(scene_ids)))
+    size = np.sqrt(max(count, 4) / 4)
     if "compatibility" not in without:
         compatibility[: len(model.events.ids), : len(model.scenes.ids)] = model.compatibility * _COMPATIBILITY / size
     steadiness = np.where(is_setting, 1, _SUBJECT_CLOSENESS) * ("closeness" not in without)

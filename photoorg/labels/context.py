@@ -9,12 +9,11 @@ from datetime import datetime
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, sigmoid
-from photoorg.clock import MINUTE
-from photoorg.geo import km_between
+from photoorg.clock import MINUTE, southern_month
+from photoorg.geo import KM_PER_ARC_MINUTE, km_between
 from photoorg.labels.vocabulary import EventLabel
 
 _BY_TIME, _BY_DISTANCE = 4.0, 0.6
-_KM_PER_ARC_MINUTE = 1.852
 _TROPICS = 25  # degrees, within which there is no season to go by
 
 
@@ -28,7 +27,7 @@ class Occasion:
 def closeness(instants: Ints, points: Floats) -> Floats:
     """Between each photo and the next. Missing GPS adds nothing, as in the paper."""
     by_time = sigmoid(-np.diff(instants) / (15 * MINUTE))
-    by_distance = np.nan_to_num(sigmoid(-km_between(points[:-1], points[1:]) / _KM_PER_ARC_MINUTE))
+    by_distance = np.nan_to_num(sigmoid(-km_between(points[:-1], points[1:]) / KM_PER_ARC_MINUTE))
     return _BY_TIME * by_time + _BY_DISTANCE * by_distance
 
 
@@ -45,7 +44,7 @@ def reasons(label: EventLabel, occasion: Occasion) -> dict[str, float]:
     if when and label.dates:
         found |= {"the date fits": 0.6} if _is_within(label.dates, when) else {"the date does not fit": -2.0}
     if when and label.months and latitude is not None and abs(latitude) > _TROPICS:
-        month = when.month if latitude > 0 else (when.month + 5) % 12 + 1  # the south skis in July
+        month = when.month if latitude > 0 else southern_month(when.month)  # the south skis in July
         found |= {"it is the season": 0.25} if month in label.months else {"it is out of season": -0.5}
     if when and label.hours and not label.hours[0] <= when.hour < label.hours[1]:
         found["the hour does not fit"] = -0.5

@@ -37,7 +37,8 @@ class _Chains:
         possible = np.where(np.isfinite(model.event)[:, None], model.compatibility, 0)
         keys, which = np.unique(np.arange(model.scene.shape[1]) + 1j * possible, return_inverse=True)
         scenes = keys.real.astype(int)
-        evidence, closeness = model.scene.take(scenes, 1) + keys.imag, model.closeness.take(scenes, 1)
+        evidence = model.scene.take(scenes, 1) + keys.imag
+        closeness = model.closeness.take(scenes, 1)
         return cls(evidence, closeness, which.reshape(possible.shape))
 
 

@@ -69,7 +69,8 @@ def _direction(examples: Floats, library: Floats, rounds: int, strictness: float
     total, unseen = examples.sum(0), (library @ examples.T).max(1) < 0.999
     for round in range(rounds + 1):
         direction = unit(total)
-        scores, held_out = library @ direction, (examples * unit(total - examples)).sum(1).mean()
+        scores = library @ direction
+        held_out = (examples * unit(total - examples)).sum(1).mean()
         low, middle = np.percentile(scores, [16, 50])
         bar = min(max(strictness * held_out, middle + 4.5 * (middle - low), 0.1), max(_TWIN, strictness * held_out))
         best = np.argsort(-scores)[: len(examples) + 8 * (round + 1)]
@@ -88,7 +89,8 @@ class Lessons:
         """`sample` is of the library's photos."""
         if not examples or not len(sample):
             return cls()
-        space, known = Space.of(sample), {f"scene:{id}" for id in fitted().scenes.ids}
+        space = Space.of(sample)
+        known = {f"scene:{id}" for id in fitted().scenes.ids}
         library, taught = space(sample), {}
         for key, shown in examples.items():
             rows = []
@@ -127,7 +129,8 @@ class Lessons:
         result[:, : len(ids)] = logits
         if taught:
             columns = np.array([every.index(id) for id in taught])
-            verdicts, before = self.verdicts(vectors, [f"{kind}:{id}" for id in taught]), result[:, columns]
+            verdicts = self.verdicts(vectors, [f"{kind}:{id}" for id in taught])
+            before = result[:, columns]
             raised = np.where(columns < len(ids), np.minimum(before + np.minimum(verdicts, _LIFT), LIMIT), verdicts)
             result[:, columns] = np.where(
                 verdicts > 0, raised, np.where(verdicts < 0, np.minimum(before, verdicts - 2), before)

@@ -15,8 +15,8 @@ from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library.folders import known_path
 from photoorg.library.library import Library
+from photoorg.library.notes import Notes
 from photoorg.library.pipeline.naming import read_places
-from photoorg.library.pipeline.notes import Notes
 from photoorg.library.pipeline.resolve import in_showing_order
 from photoorg.media.companions import family_name
 from photoorg.places.place import Place
@@ -92,13 +92,16 @@ def _label(known: vocabulary.Label, confidence: float) -> Label:
 
 
 def _some_photos(library: Library, ids: Sequence[int]) -> Iterator[Photo]:
-    catalog, files, scenes = library.catalog, defaultdict[int, list[FileRow]](list), defaultdict[int, list[Tag]](list)
+    catalog = library.catalog
+    files = defaultdict[int, list[FileRow]](list)
+    scenes = defaultdict[int, list[Tag]](list)
     with catalog.db.reading():
         rows = catalog.photos.by_id(ids)
         for file in catalog.files.among("photo", ids):
             files[file.photo].append(file)
         for tag in catalog.tags.of(ids):
-            scenes[tag.photo] += [tag] * (tag.kind == "scene")
+            if tag.kind == "scene":
+                scenes[tag.photo].append(tag)
         places = read_places(catalog, {row.place for row in rows.values()})
         folders = catalog.directories.by_id({file.directory for group in files.values() for file in group})
     for row in (rows[id] for id in ids if id in rows):

@@ -15,7 +15,7 @@ from photoorg.clock import Precision, to_clock
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_positions, valid_position
 from photoorg.labels import vocabulary
-from photoorg.library import folders
+from photoorg.library import browse, folders
 from photoorg.library.library import Library
 from photoorg.media import dates
 from photoorg.places.place import Suggestion
@@ -24,7 +24,8 @@ from photoorg.places.zones import offset_at
 from photoorg.text import readable, terms
 
 MAX_NAME, MAX_CAPTION = 200, 10_000
-_EARLIEST, _LATEST = to_clock(datetime(1826, 1, 1)), to_clock(datetime(2201, 1, 1))
+_EARLIEST = to_clock(datetime(1826, 1, 1))
+_LATEST = to_clock(datetime(2201, 1, 1))
 
 Ids = Sequence[int]
 
@@ -55,22 +56,27 @@ def _of_photos(ids: Iterable[int], field: str, value: Any, key: str = "") -> lis
     return [Statement("photo", id, field, key, value) for id in ids]
 
 
+def _same_name(one: str, other: str) -> bool:
+    return one.casefold().split() == other.casefold().split()
+
+
 def _as_known(typed: str, known: Iterable[str]) -> str:
     """So that "grandma" does not become a second keyword beside "Grandma"."""
-    same = [name for name in known if name.casefold() == typed.casefold()]
-    return typed if typed in same or not same else same[0]
+    same = [name for name in known if _same_name(name, typed)]
+    return typed if typed in same else same[0] if same else _name(typed)
 
 
 # Words and labels
 
 
 def set_keyword(library: Library, ids: Ids, keyword: str, is_on: bool) -> Correction:
-    typed, tags = _name(keyword), library.catalog.tags
+    keyword = _as_known(keyword, library.catalog.tags.names("keyword"))
     if is_on:
-        keyword = _as_known(typed, tags.names("keyword"))
         return Correction(f"Add keyword “{keyword}”", _of_photos(ids, "keyword", True, keyword))
-    had = (tag for tag in tags.of(ids) if tag.kind == "keyword" and tag.name.casefold() == typed.casefold())
-    return Correction(f"Remove keyword “{typed}”", [Statement("photo", t.photo, "keyword", t.name, False) for t in had])
+    had = (tag for tag in library.catalog.tags.of(ids) if tag.kind == "keyword" and _same_name(tag.name, keyword))
+    return Correction(
+        f"Remove keyword “{keyword}”", [Statement("photo", t.photo, "keyword", t.name, False) for t in had]
+    )
 
 
 def _label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
@@ -236,7 +242,7 @@ def set_trip_title(library: Library, trip: int, title: str) -> Correction:
 
 def set_event_label(library: Library, events: Ids, label: str) -> Correction:
     """An empty label, or "none", says that it is no particular occasion."""
-    known = vocabulary.event_labels().values(), library.catalog.events.label_counts()
+    known = vocabulary.event_labels().values(), library.catalog.events.labels()
     id = "" if label.strip().lower() in ("", "none") else _label_id(_name(label), *known)
     statements = _of_events(library, events, "label", id) + [
         Statement("event", event, "not", id, None) for event in events
@@ -264,6 +270,7 @@ def merge_events(library: Library, events: Ids) -> Correction:
         for row in rows
         for f, values in said[row.id].items()
         for key, v in values.items()
+        if v or f != "title"
     ]
     return Correction(
         "Merge events", words + _pinned(kept, (photo.id for photo in library.catalog.photos.of_events(events)))
@@ -289,13 +296,16 @@ def split_event(library: Library, photo: int) -> Correction:
 
 
 def set_album(library: Library, ids: Ids, album: str, is_on: bool) -> Correction:
-    album = _as_known(_name(album), [*library.catalog.said.of_library("album"), *library.catalog.tags.names("album")])
-    statements = [Statement("library", 0, "album", album, True), *_of_photos(ids, "album", is_on, album)]
+    album = _as_known(album, browse.albums(library))
+    members = ids if is_on else sorted(set(ids) & set(library.catalog.tags.photos("album", album)))
+    statements = _of_photos(members, "album", is_on, album)
+    if members:  # the album stays, though its last photo leaves
+        statements.append(Statement("library", 0, "album", album, True))
     return Correction(f"Add to “{album}”" if is_on else f"Remove from “{album}”", statements)
 
 
 def delete_album(library: Library, album: str) -> Correction:
-    members = _of_photos(library.catalog.tags.photos("album", _name(album)), "album", False, album)
+    members = _of_photos(library.catalog.tags.photos("album", album), "album", False, album)
     return Correction(f"Delete album “{album}”", [Statement("library", 0, "album", album, None), *members])
 
 
@@ -314,7 +324,8 @@ def save_search(name: str, query: str | None) -> Correction:
 
 def leave_out_folder(library: Library, folder: Path) -> Correction:
     """Removes one of the library's folders, or excludes a folder within one. No file is touched."""
-    path, known = folders.known_path(library, folder), folders.folders(library)
+    path = folders.known_path(library, folder)
+    known = folders.folders(library)
     if not known.holds(path):
         raise PhotoorgError(f"{path} is not in the library.")
     inner = [folders.statement(other, None) for other in known.included if Path(other).is_relative_to(path)]

@@ -42,10 +42,8 @@ class Details:
 
 def details(library: Library, ids: Sequence[int]) -> Details:
     photos = list(browse.photos(library, ids[:: len(ids) // _SAMPLE + 1]))
-    bearers, events = (
-        defaultdict[str, dict[int, Label]](dict),
-        browse.events(library, {photo.event for photo in photos}),
-    )
+    bearers = defaultdict[str, dict[int, Label]](dict)
+    events = browse.events(library, {photo.event for photo in photos})
     for photo in photos:
         for scene in photo.scenes:
             bearers[scene.id][photo.id] = scene

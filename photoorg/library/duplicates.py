@@ -1,19 +1,16 @@
-"""Finding the same picture twice, and moving files to the system's trash: the one thing that touches originals."""
+"""Finding the same picture twice, and keeping only one."""
 
 import filecmp
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from photoorg.arrays import unit
-from photoorg.catalog.rows import FileRow, State
+from photoorg.catalog.rows import State
 from photoorg.library.library import Library
-from photoorg.library.pipeline.refresh import Refresh
-from photoorg.library.pipeline.resolve import in_showing_order
-from photoorg.library.pipeline.scan import set_state
+from photoorg.library.trash import Trashed, present_files, trash_files
 from photoorg.vision.likeness import DUPLICATE_CORRELATION, DUPLICATE_COSINE, candidate_pairs, sketch_planes
 
 
@@ -33,19 +30,6 @@ class Duplicate:
     @property
     def is_exact(self) -> bool:
         return self.left.photo == self.right.photo
-
-
-@dataclass(frozen=True)
-class Trashed:
-    count: int
-    problems: list[str]
-
-
-def _present_files(library: Library, photo: int) -> dict[str, FileRow]:
-    files = (
-        file for file, _ in in_showing_order(library.catalog.files.having(photo=photo)) if file.state == State.PRESENT
-    )
-    return {library.catalog.path_of(file): file for file in files}
 
 
 def _lookalikes(library: Library, count: int) -> list[tuple[int, int]]:
@@ -90,39 +74,13 @@ def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
     found = []
     for photo in library.catalog.files.photos_with_copies()[:count]:
         first: dict[int, str] = {}
-        for path, file in _present_files(library, photo).items():
+        for path, file in present_files(library, [photo]).items():
             if (other := first.setdefault(file.fingerprint, path)) != path:
                 found.append(Duplicate(Side(photo, other), Side(photo, path)))
     for pair in _lookalikes(library, count):
-        sides = [Side(photo, path) for photo in pair for path in list(_present_files(library, photo))[:1]]
+        sides = [Side(photo, path) for photo in pair for path in list(present_files(library, [photo]))[:1]]
         found += [Duplicate(*sides)] if len(sides) == 2 else []
     return found
-
-
-def _trash(library: Library, files: dict[str, FileRow]) -> Trashed:
-    from send2trash import send2trash
-
-    gone, problems = [], []
-    for path, file in files.items():
-        try:
-            send2trash([path, *filter(os.path.exists, [f"{path}.xmp"])])
-            gone.append(file.id)
-        except OSError as error:
-            problems.append(f"{path} could not be moved to the trash: {error.strerror or error}.")
-    with library.catalog.db.writing():
-        set_state(library.catalog, list(library.catalog.files.by_id(gone).values()), State.GONE)
-        Refresh(library).after_correction()
-    return Trashed(len(gone), problems)
-
-
-def files_of(library: Library, photos: Sequence[int]) -> list[str]:
-    """What `trash_photos` would move."""
-    return [path for photo in photos for path in _present_files(library, photo)]
-
-
-def trash_photos(library: Library, photos: Sequence[int]) -> Trashed:
-    """All their files. What the user said of them is kept, for if they are put back."""
-    return _trash(library, {path: file for photo in photos for path, file in _present_files(library, photo).items()})
 
 
 def keep_one(library: Library, kept: Side, other: Side) -> Trashed:
@@ -131,12 +89,12 @@ def keep_one(library: Library, kept: Side, other: Side) -> Trashed:
         if os.path.realpath(kept.path, strict=True) == os.path.realpath(other.path):
             return Trashed(0, [f"{other.path} and {kept.path} are one file under two names, so it was kept."])
         if kept.photo != other.photo:
-            return trash_photos(library, [other.photo])
+            return trash_files(library, present_files(library, [other.photo]))
         filecmp.clear_cache()
         if not filecmp.cmp(kept.path, other.path, shallow=False):
             return Trashed(0, [f"{other.path} differs from {kept.path} after all, so both were kept."])
     except OSError as error:
         return Trashed(0, [f"{error.filename} cannot be read ({error.strerror}), so nothing was moved to the trash."])
-    return _trash(
-        library, {path: file for path, file in _present_files(library, other.photo).items() if path == other.path}
+    return trash_files(
+        library, {path: file for path, file in present_files(library, [other.photo]).items() if path == other.path}
     )

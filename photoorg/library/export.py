@@ -10,8 +10,8 @@ from typing import Any
 
 from photoorg.atomic import replacing
 from photoorg.catalog.said import Fields
-from photoorg.clock import Precision, offset_text
-from photoorg.errors import PhotoorgError
+from photoorg.clock import Precision, iso_text, offset_text
+from photoorg.errors import PhotoorgError, reason
 from photoorg.library import browse
 from photoorg.library.library import Library
 from photoorg.library.workers import Pool
@@ -21,7 +21,6 @@ from photoorg.media.sidecar import Description
 Progress = Callable[[int, int], None]
 
 _DATE_TAKEN, _OFFSET_TAKEN = 0x9003, 0x9011
-_ISO_LENGTHS = {Precision.DAY: 10, Precision.MONTH: 7, Precision.YEAR: 4}
 
 
 @dataclass(frozen=True)
@@ -40,13 +39,16 @@ class Written:
     problems: list[str] = field(default_factory=list)
 
 
-def _taken(photo: browse.Photo) -> str:
-    offset = offset_text(photo.utc_offset) if photo.utc_offset is not None else ""
-    return (photo.taken.isoformat() + offset)[: _ISO_LENGTHS.get(photo.precision)]
+def _dated(description: Description, photo: browse.Photo) -> Description:
+    offset = offset_text(photo.utc_offset) if photo.utc_offset is not None and not photo.precision else ""
+    return replace(
+        description, clock=photo.taken.isoformat(), taken=iso_text(photo.taken, photo.precision, "T") + offset
+    )
 
 
 def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer: str) -> Description:
-    notes, place = photo.notes, photo.place if photo.location_source != "estimated" else None
+    notes = photo.notes
+    place = photo.place if photo.location_source != "estimated" else None
     removed = [keyword for keyword, is_on in said.get("keyword", {}).items() if not is_on]
     corrections: dict[str, Any] = {
         "scene": notes.scenes,
@@ -61,7 +63,7 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer:
     }
     labels = [("Scene", scene.name) for scene in photo.scenes] + [("Album", album) for album in notes.albums]
     labels += [("Occasion", event.label.name)] if event.label else []
-    return Description(
+    description = Description(
         writer=writer,
         keywords=tuple(notes.keywords),
         removed_keywords=tuple(removed),
@@ -69,19 +71,17 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer:
         event=event.title,
         caption=notes.caption if notes.caption or "caption" in said else None,
         rating=photo.rating if photo.rating or "rating" in said else None,
-        taken=_taken(photo) if photo.time_source in ("user", "takeout") else None,
         position=(photo.lat, photo.lon) if place and photo.lat is not None and photo.lon is not None else None,
         place=(place.name, place.area.town, place.area.region, place.area.country) if place else None,
         corrections={key: value for key, value in corrections.items() if value},
     )
+    return _dated(description, photo) if photo.time_source in ("user", "takeout") else description
 
 
 def _described(library: Library, ids: Sequence[int]) -> Iterator[tuple[browse.Photo, Description]]:
     for at in range(0, len(ids), 500):
-        photos, said = (
-            list(browse.photos(library, ids[at : at + 500])),
-            library.catalog.said.about("photo", ids[at : at + 500]),
-        )
+        photos = list(browse.photos(library, ids[at : at + 500]))
+        said = library.catalog.said.about("photo", ids[at : at + 500])
         events = {event.id: event for event in browse.events(library, {photo.event for photo in photos})}
         yield from (
             (p, _description(p, events[p.event], said[p.id], library.catalog.writer_name(p.id)))
@@ -96,7 +96,7 @@ def _write_sidecars(job: tuple[browse.Photo, Description]) -> Written:
         try:
             written.count += path.exists() and sidecar.write_sidecar(path, description)
         except (PhotoorgError, OSError) as error:
-            written.problems.append(f"{path}: {getattr(error, 'strerror', error)}.")
+            written.problems.append(f"{path}: {reason(error)}.")
     return written
 
 
@@ -129,21 +129,21 @@ def _export(job: tuple[browse.Photo, Description, Path, ExportOptions]) -> Writt
             for source in sources:
                 with _new_file(folder / source.name) as (draft, target):
                     shutil.copy2(source, draft)
-                sidecar.write_sidecar(target, description)
+                sidecar.write_sidecar(target, description, source)
         else:
             with _new_file(folder / f"{Path(photo.files[0]).stem}.jpg") as (draft, _):
                 _render(photo, description, options, draft)
     except (PhotoorgError, OSError) as error:
-        return Written(0, [f"{photo.files[0]}: {getattr(error, 'strerror', error)}."])
+        return Written(0, [f"{photo.files[0]}: {reason(error)}."])
     return Written(1)
 
 
 def _render(photo: browse.Photo, description: Description, options: ExportOptions, target: Path) -> None:
     is_timed = photo.precision == Precision.SECOND
     kept = {key: value for key, value in description.corrections.items() if key in ("scene", "event_label")}
-    description = replace(
-        description, writer="", corrections=kept, taken=_taken(photo) if photo.precision < Precision.NONE else None
-    )
+    description = replace(description, writer="", corrections=kept)
+    if photo.precision < Precision.NONE:
+        description = _dated(description, photo)
     if not options.keep_location:  # titles name places too
         scenes = tuple(label for label in description.labels if label[0] == "Scene")
         description = replace(description, position=None, place=None, event=None, labels=scenes)

@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 import numpy as np
 
-from photoorg.catalog.rows import Flag, State
-from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.labels import vocabulary
 from photoorg.library import browse
 from photoorg.library.folders import folders
 from photoorg.library.library import Library
 from photoorg.library.searching import quote
+from photoorg.search.filters import of_kind
 from photoorg.text import readable
 
 _MOST = 300  # of any one list; search finds the rest
@@ -47,16 +47,11 @@ def _places(library: Library, snapshot: Snapshot) -> list[Facet]:
 
 
 def _kinds(snapshot: Snapshot) -> list[Facet]:
-    flags, shown = snapshot.photos.flags, snapshot.shown
     masks = {
-        "all": shown,
-        "favourite": shown & (flags & Flag.FAVOURITE != 0),
-        "video": shown & (flags & Flag.VIDEO != 0),
-        "undated": shown & ~snapshot.dated,
-        "offline": shown & (snapshot.photos.state == State.OFFLINE),
-        "unreadable": shown & (flags & Flag.NO_PIXELS != 0) & (snapshot.photos.state == State.PRESENT),
-        "hidden": snapshot.listed & ~shown,
+        kind: snapshot.shown & of_kind(snapshot, kind)
+        for kind in ("favourite", "video", "undated", "offline", "unreadable")
     }
+    masks |= {"all": snapshot.shown, "hidden": snapshot.listed & ~snapshot.shown}
     return [
         Facet(name, f"is:{name}" * (name != "all"), count)
         for name, mask in masks.items()
@@ -70,7 +65,12 @@ def facets(library: Library) -> dict[str, list[Facet]]:
     years = photos.clock[shown & snapshot.dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
     on_trips = np.bincount(snapshot.events.trip[photos.event[shown]])
     latest = sorted((np.flatnonzero(on_trips[1:]) + 1).tolist(), key=lambda id: -snapshot.events.start[id])[:_MOST]
-    trips, albums = browse.trips(library, latest), catalog.tags.counts("album")
+    hidden = catalog.tags.of(np.flatnonzero(snapshot.listed & ~shown).tolist())
+
+    def counts(kind: str) -> Counter[str]:
+        return Counter(catalog.tags.counts(kind)) - Counter(tag.name for tag in hidden if tag.kind == kind)
+
+    trips, albums = browse.trips(library, latest), counts("album")
     in_directory = np.bincount(photos.directory[shown], minlength=catalog.directories.next_id())
 
     def folder(path: str) -> Facet:
@@ -78,7 +78,9 @@ def facets(library: Library) -> dict[str, list[Facet]]:
         return Facet(readable(PurePath(path).name or path), quote("folder", path), count, key=path)
 
     labels = Counter[str]()
-    for id, count in catalog.events.label_counts().items():
+    in_event = np.bincount(photos.event[shown], minlength=len(snapshot.events.start))
+    for id in catalog.events.labels():
+        count = int(look_up(in_event, np.array(catalog.events.ids_labelled([id]), int)).sum())
         labels.update(dict.fromkeys({id, vocabulary.event_label(id).category or id}, count))
     return {
         "kinds": _kinds(snapshot),
@@ -86,14 +88,14 @@ def facets(library: Library) -> dict[str, list[Facet]]:
             Facet(str(year), str(year), int(n)) for year, n in zip(*np.unique(years, return_counts=True), strict=True)
         ][::-1],
         "trips": [Facet(trips[id].title, f"trip:{id}", int(on_trips[id]), key=str(id)) for id in latest if id in trips],
-        "events": _largest([Facet(vocabulary.event_label(id).name, quote("event", id), n) for id, n in labels.items()]),
+        "events": _largest(
+            [Facet(vocabulary.event_label(id).name, quote("event", id), n) for id, n in (+labels).items()]
+        ),
         "scenes": _largest(
-            [Facet(vocabulary.scene(id).name, quote("scene", id), n) for id, n in catalog.tags.counts("scene").items()]
+            [Facet(vocabulary.scene(id).name, quote("scene", id), n) for id, n in counts("scene").items()]
         ),
         "places": _places(library, snapshot),
-        "keywords": _largest(
-            [Facet(name, quote("keyword", name), n) for name, n in catalog.tags.counts("keyword").items()]
-        ),
+        "keywords": _largest([Facet(name, quote("keyword", name), n) for name, n in counts("keyword").items()]),
         "albums": [Facet(name, quote("album", name), albums.get(name, 0), key=name) for name in browse.albums(library)],
         "searches": [Facet(name, query, key=name) for name, query in browse.saved_searches(library).items()],
         "folders": [folder(path) for path in folders(library).roots],

@@ -36,9 +36,7 @@ def statement(path: str, is_included: bool | None) -> Statement:
 
 
 def folders(library: Library) -> Folders:
-    said = {
-        os.fsdecode(unquote_to_bytes(key)): is_on for key, is_on in library.catalog.said.of_library("folder").items()
-    }
+    said = {path_of(key): is_on for key, is_on in library.catalog.said.of_library("folder").items()}
     return Folders(*(sorted(path for path, is_on in said.items() if is_on == wanted) for wanted in (True, False)))
 
 
@@ -80,5 +78,6 @@ def drop_what_is_left_out(library: Library, path: str) -> None:
             set_directory_state(library.catalog, directory, State.GONE)
 
 
-def path_of(folder: Statement) -> str:
-    return os.fsdecode(unquote_to_bytes(folder.key))
+def path_of(key: str) -> str:
+    """The folder that a statement with this key is about."""
+    return os.fsdecode(unquote_to_bytes(key))

@@ -9,7 +9,7 @@ from enum import StrEnum
 from itertools import chain
 
 import numpy as np
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from photoorg.arrays import Mask
 from photoorg.catalog import stale
@@ -95,13 +95,11 @@ def _notice_gazetteers(library: Library) -> None:
 
 class _Run:
     def __init__(self, library: Library, request: Request, report: Report, pool: Pool) -> None:
-        self._library, self._catalog, self._request, self._report, self._pool = (
-            library,
-            library.catalog,
-            request,
-            report,
-            pool,
-        )
+        self._library = library
+        self._catalog = library.catalog
+        self._request = request
+        self._report = report
+        self._pool = pool
         self._refresh = Refresh(library)
         self._wanted: Sequence[int] = ()
         self._reported, self._stage = 0.0, Stage.WAITING
@@ -169,7 +167,8 @@ class _Run:
             snapshot = self._catalog.snapshot()
             missing = pictures.can_be_decoded(snapshot) & ~pictures.has_thumbnail(self._library, snapshot)
             missing &= ~np.isin(snapshot.photos.fingerprint, tried)
-            total, chosen = int(missing.sum()), missing if among is None else missing & among
+            total = int(missing.sum())
+            chosen = missing if among is None else missing & among
             if not chosen.any():
                 return
             tried = np.append(tried, snapshot.photos.fingerprint[chosen])
@@ -239,9 +238,13 @@ class _Run:
         return Summary(read, problem, learned)
 
 
+def _indexing_lock(library: Library) -> BaseFileLock:
+    return FileLock(library.home.data / "indexing.lock", mode=0o600)
+
+
 def index(library: Library, request: Request, report: Report = lambda progress: None) -> Summary:
     """One program indexes a library at a time; another waits its turn."""
-    lock = FileLock(library.home.data / "indexing.lock", mode=0o600)
+    lock = _indexing_lock(library)
     try:
         try:
             lock.acquire(blocking=False)
@@ -270,7 +273,7 @@ def catch_up(library: Library) -> str:
     refresh = Refresh(library)
     _notice_gazetteers(library)
     try:
-        with FileLock(library.home.data / "indexing.lock", mode=0o600, blocking=False):
+        with _indexing_lock(library).acquire(blocking=False):
             refresh.everything()
             library.catalog.db.back_up()
     except Timeout:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from photoorg.catalog import stale
 from photoorg.catalog.said import Entry, Statement
 from photoorg.clock import day_of
+from photoorg.geo import KM_PER_DEGREE
 from photoorg.labels import vocabulary
 from photoorg.library import folders
 from photoorg.library.corrections import Correction
@@ -52,9 +53,11 @@ def _mark_stale(library: Library, statements: Sequence[Statement]) -> None:
                 ids[kind].add(0)
         elif statement.field == "place":
             for lat, _, km in filter(None, (statement.value, catalog.said.of_library("place").get(statement.key))):
-                ids[stale.DAY].update(map(day_of, catalog.photos.located_clocks(lat - km / 110, lat + km / 110)))
+                ids[stale.DAY].update(
+                    map(day_of, catalog.photos.located_clocks(lat - km / KM_PER_DEGREE, lat + km / KM_PER_DEGREE))
+                )
         elif statement.field == "folder":
-            folders.drop_what_is_left_out(library, folders.path_of(statement))
+            folders.drop_what_is_left_out(library, folders.path_of(statement.key))
     for kind, stale_ids in ids.items():
         catalog.todo.add(kind, stale_ids)
 

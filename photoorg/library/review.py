@@ -8,8 +8,8 @@ import numpy as np
 from photoorg.labels import context, vocabulary
 from photoorg.library import corrections
 from photoorg.library.library import Library
+from photoorg.library.notes import Notes
 from photoorg.library.pipeline import inference
-from photoorg.library.pipeline.notes import Notes
 
 _SAMPLE = 150  # photos, when explaining a large event
 

@@ -44,7 +44,7 @@ class Searcher:
             if self._library.model.ready:
                 self._encode("a photo")
 
-    def search(self, text: str, today: date | None = None) -> tuple[Results, Snapshot]:
+    def search(self, text: str) -> tuple[Results, Snapshot]:
         library, catalog = self._library, self._library.catalog
         with self._lock:
             snapshot = catalog.snapshot()
@@ -52,7 +52,7 @@ class Searcher:
                 self._keywords = snapshot, Keywords(catalog.words, snapshot)
             pictures = Content(library.vectors, self._encode) if library.model.ready else None
             search = Search(catalog, snapshot, self._keywords[1], library.vectors, pictures)
-            return search.run(text, today or date.today()), snapshot
+            return search.run(text, date.today()), snapshot
 
     def ranked(self, text: str, *, best_first: bool = False) -> tuple[Ints, Floats, Results]:
         """Ids and their scores, oldest first unless the best are wanted first."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from photoorg.arrays import Floats, Ints, place_in_run, run_bounds
+from photoorg.arrays import Floats, Ints, run_bounds, spread_in_runs
 from photoorg.catalog.rows import Flag, State
 from photoorg.catalog.snapshot import DEGREE, NOWHERE, Snapshot
 from photoorg.clock import DAY_ENDS, Precision
@@ -198,10 +198,8 @@ def _sections(snapshot: Snapshot, ids: Ints, grouping: Grouping) -> tuple[Ints, 
     months = (events.start - DAY_ENDS).astype("datetime64[s]").astype("datetime64[M]").astype(int)
     if grouping == Grouping.EVENTS:
         is_stray = events.stray.astype(bool) & (events.trip == 0)
-        kinds, keys = (
-            np.where(is_stray, Section.EVERYDAY, Section.EVENT),
-            np.where(is_stray, months // 12, np.arange(len(months))),
-        )
+        kinds = np.where(is_stray, Section.EVERYDAY, Section.EVENT)
+        keys = np.where(is_stray, months // 12, np.arange(len(months)))
     else:
         kinds = np.full(len(months), Section.MONTH if grouping == Grouping.MONTHS else Section.YEAR)
         keys = months if grouping == Grouping.MONTHS else months // 12
@@ -224,7 +222,8 @@ def _cover_sizes(snapshot: Snapshot, ids: Ints, arrangement: Arrangement) -> Int
     """An event's photos all stand under its cover, or under the first of them if the cover did not match."""
     of, sizes = snapshot.photos.event[ids], np.zeros(len(ids), int)
     bounds = run_bounds(of)
-    at, covers = bounds[:-1].copy(), np.flatnonzero(snapshot.events.cover[of] == ids)
+    at = bounds[:-1].copy()
+    covers = np.flatnonzero(snapshot.events.cover[of] == ids)
     at[np.searchsorted(bounds, covers, "right") - 1] = covers
     events = snapshot.events
     is_minor = (events.stray.astype(bool) & (events.trip == 0)) | (events.precision == Precision.NONE)
@@ -233,7 +232,8 @@ def _cover_sizes(snapshot: Snapshot, ids: Ints, arrangement: Arrangement) -> Int
 
 
 def _arranged(arrangement: Arrangement, snapshot: Snapshot, results: Results | None) -> Timeline:
-    grouping, ids = arrangement.grouping, results.ids if results else np.flatnonzero(snapshot.shown)
+    grouping = arrangement.grouping
+    ids = results.ids if results else np.flatnonzero(snapshot.shown)
     if not len(ids):
         return Timeline(arrangement, snapshot, results)
     if grouping == Grouping.BEST and results:
@@ -245,7 +245,7 @@ def _arranged(arrangement: Arrangement, snapshot: Snapshot, results: Results | N
     bounds = run_bounds(kinds, keys)
     sizes = np.diff(bounds)
     if grouping == Grouping.YEARS:
-        stacked = (place_in_run(sizes) % np.repeat(-(-sizes // _PHOTOS_A_YEAR), sizes) == 0).astype(int)
+        stacked = spread_in_runs(sizes, _PHOTOS_A_YEAR).astype(int)
     else:
         stacked = (_cover_sizes if grouping == Grouping.COVERS else _stack_sizes)(snapshot, ids, arrangement)
     has_tile = stacked > 0

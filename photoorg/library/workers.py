@@ -182,7 +182,8 @@ class Pool:
         may_hang: bool = True,
     ) -> Iterator[list[tuple[Item, Result | WorkerDiedError]]]:
         """Batches of items with their results, in order. `items` is drawn on only `ahead` batches a worker ahead."""
-        remaining, running = iter(items), deque[Future[list[tuple[Item, Result | WorkerDiedError]]]]()
+        remaining = iter(items)
+        running = deque[Future[list[tuple[Item, Result | WorkerDiedError]]]]()
         while True:
             while len(running) < ahead * len(self._workers) and (batch := list(islice(remaining, size))):
                 running.append(

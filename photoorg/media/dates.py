@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from photoorg.clock import DAY, HOUR, MINUTE, MONTHS, Precision, to_clock
+from photoorg.clock import DAY, HOUR, MINUTE, MONTHS, Precision, local_offset, to_clock
 from photoorg.media.facts import Stamp
 
 _FIRST_PHOTOGRAPH = 1826
@@ -117,7 +117,7 @@ def from_folders(names: tuple[str, ...]) -> Stamp | None:
 
 def from_file_time(mtime_ns: int) -> Stamp:
     seconds = min(max(mtime_ns // 10**9, DAY), 2**32)
-    return Stamp(seconds + time.localtime(seconds).tm_gmtoff, "file", None, Precision.NONE)
+    return Stamp(seconds + local_offset(seconds), "file", None, Precision.NONE)
 
 
 def zone_between(local: int, utc: int, tolerance: int) -> int | None:

@@ -1,6 +1,8 @@
 """The home of exiv2: tags as plain strings, RAW previews, and XMP packets."""
 
+import json
 import mmap
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -16,8 +18,9 @@ exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 exiv2.XmpProperties.registerNs("urn:photoorg:xmp:1/", "photoorg")
 
 _XMP_BAGS = {"Xmp.dc.subject", "Xmp.lr.hierarchicalSubject"}
-_XMP_SEQUENCES = {"Xmp.digiKam.TagsList"}
-_XMP_TRANSLATED = {"Xmp.dc.description", "Xmp.tiff.ImageDescription", "Xmp.iptcExt.Event"}
+_XMP_SEQUENCES = {"Xmp.digiKam.TagsList", "Xmp.dc.creator"}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_XMP_TRANSLATED = {"Xmp.dc.description", "Xmp.dc.rights", "Xmp.tiff.ImageDescription", "Xmp.iptcExt.Event"}
 
 
 @cache
@@ -76,6 +79,15 @@ def read_tags(content: bytes | mmap.mmap, exif_keys: Iterable[str]) -> tuple[Tag
         return {}, 0, 0
 
 
+def embedded_xmp(content: mmap.mmap) -> bytes:
+    """Empty if the file has none that can be read."""
+    try:
+        image = _open(content)
+        return _encode(image.xmpData())
+    except (exiv2.Exiv2Error, PhotoorgError):
+        return b""
+
+
 def preview(content: mmap.mmap, pixels: int) -> bytes | None:
     """The smallest preview in a RAW file with this many pixels a side, or else the largest."""
     try:
@@ -94,33 +106,57 @@ def _decode(packet: bytes) -> Any:
     sidecar = exiv2.ImageFactory.create(exiv2.ImageType.xmp)
     try:
         # exiv2 refuses a DOCTYPE, and so entities, and elements nested more than 1,000 deep.
-        sidecar.setXmpPacket(packet.decode("utf-8-sig").strip(" \t\r\n\0"))
+        sidecar.setXmpPacket(packet.decode(json.detect_encoding(packet)).strip(" \t\r\n\0"))
     except (exiv2.Exiv2Error, ValueError) as error:
-        raise PhotoorgError("it is not valid XMP (well-formed UTF-8 XML with no DOCTYPE)") from error
+        raise PhotoorgError("it is not valid XMP (well-formed Unicode XML with no DOCTYPE)") from error
     return sidecar.xmpData()
+
+
+def _encode(data: Any) -> bytes:
+    failed, text = exiv2.XmpParser.encode(data, exiv2.XmpParser.XmpFormatFlags.omitPacketWrapper)
+    if failed:
+        raise PhotoorgError("it holds XMP that cannot be written back")
+    return str(text).encode()
+
+
+def cleaned(changes: Mapping[str, Iterable[str]]) -> Tags:
+    """Without empty and repeated values, and the characters that XML cannot hold."""
+    return {
+        key: list(dict.fromkeys(filter(None, (_NOT_XML.sub("", text).strip() for text in texts))))
+        for key, texts in changes.items()
+    }
 
 
 def parse_xmp(packet: bytes) -> Tags:
     return _xmp(_decode(packet))
 
 
+def _value(key: str, values: list[str], old: Any) -> Any:
+    """Of the kind that it had, if it was a list; translations into other languages stay."""
+    kind = old.typeName() if old is not None else ""
+    if key in _XMP_TRANSLATED:
+        texts = dict(old.value()) if kind == "LangAlt" else {}
+        shown = texts.get("x-default") or next(iter(texts.values()), None)
+        return exiv2.LangAltValue(
+            {lang: text for lang, text in texts.items() if text != shown} | {"x-default": values[0]}
+        )
+    if kind in ("XmpBag", "XmpSeq"):
+        return exiv2.XmpArrayValue(values, old.typeId())
+    if key in _XMP_BAGS | _XMP_SEQUENCES:
+        return exiv2.XmpArrayValue(values, exiv2.TypeId.xmpBag if key in _XMP_BAGS else exiv2.TypeId.xmpSeq)
+    value = exiv2.XmpTextValue()
+    value.read(values[0].replace("type=", " type=", values[0].startswith("type=")))  # exiv2's own prefix
+    return value
+
+
 def update_xmp(packet: bytes, changes: Mapping[str, list[str]]) -> bytes:
     """The packet with these properties replaced (an empty list removes one), and all others kept."""
     data = _decode(packet)
     for key, values in changes.items():
-        if (datum := data.findKey(exiv2.XmpKey(key))) != data.end():
-            data.erase(datum)
-        if not values:
-            continue
-        if key in _XMP_TRANSLATED:
-            value = exiv2.LangAltValue({"x-default": values[0]})
-        elif key in _XMP_BAGS | _XMP_SEQUENCES:
-            value = exiv2.XmpArrayValue(values, exiv2.TypeId.xmpBag if key in _XMP_BAGS else exiv2.TypeId.xmpSeq)
-        else:
-            value = exiv2.XmpTextValue()
-            value.read(values[0].replace("type=", " type=", values[0].startswith("type=")))  # exiv2's own prefix
-        data.add(exiv2.XmpKey(key), value)
-    failed, text = exiv2.XmpParser.encode(data, exiv2.XmpParser.XmpFormatFlags.omitPacketWrapper)
-    if failed:
-        raise PhotoorgError("it holds XMP that cannot be written back")
-    return str(text).encode()
+        old = next((datum for datum in data if datum.key() == key), None)
+        value = _value(key, values, old) if values else None
+        for part in [name for datum in data if (name := datum.key()) == key or name.startswith((f"{key}[", f"{key}/"))]:
+            data.erase(data.findKey(exiv2.XmpKey(part)))
+        if value is not None:
+            data.add(exiv2.XmpKey(key), value)
+    return _encode(data)

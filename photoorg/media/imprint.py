@@ -23,19 +23,20 @@ class Imprint:
     corrections: dict[str, Any] = field(default_factory=dict)  # those that XMP has no place for
     said: Changes = field(default_factory=dict)
     guessed: Changes = field(default_factory=dict)  # made after `said`
+    inherited: Changes = field(default_factory=dict)  # copied at the start; what they were copied from outranks them
 
     @classmethod
     def of(cls, tags: Tags) -> "Imprint":
         with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
             if KEY in tags and (plain := json.loads(tags[KEY][0])):
-                said, guessed = (
+                changes = (
                     {
                         key: [list(map(str, added)), list(map(str, removed))]
                         for key, (added, removed) in plain[part].items()
                     }
-                    for part in ("said", "guessed")
+                    for part in ("said", "guessed", "inherited")
                 )
-                return cls(str(plain["writer"]), dict(plain["corrections"]), said, guessed)
+                return cls(str(plain["writer"]), dict(plain["corrections"]), *changes)
         return cls()
 
     def to_tags(self) -> Tags:

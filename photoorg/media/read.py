@@ -4,18 +4,20 @@ import hashlib
 import mmap
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
-from photoorg.errors import PhotoorgError
+from photoorg.errors import PhotoorgError, reason
 from photoorg.media import dates, exiv, tags, takeout
 from photoorg.media.facts import Facts, Stamp
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, extension, identify
-from photoorg.media.imprint import KEY, Imprint, without
+from photoorg.media.imprint import Imprint, without
 from photoorg.media.walk import Entry
 from photoorg.text import readable
+
+T = TypeVar("T")
 
 MAX_SIDECAR_BYTES = 16_000_000
 _NO_IMPRINT = Imprint()
@@ -35,7 +37,8 @@ def _hash(*parts: bytes) -> int:
 
 def _fingerprint(file: BinaryIO, size: int, head: bytes, format: Format) -> int:
     """Of size, head and tail: enough to find moves and copies without reading whole files."""
-    samples, parts = 16 if format.name in _UNCOMPRESSED else 1, [str(size).encode(), head]
+    samples = 16 if format.name in _UNCOMPRESSED else 1
+    parts = [str(size).encode(), head]
     for n in range(1, samples + 1) if size > _HEAD else ():
         file.seek(max(size * n // samples - _SAMPLE, 0))
         parts.append(file.read(_SAMPLE))
@@ -57,23 +60,32 @@ def from_path(entry: Entry, problem: str = "") -> Facts:
 
 
 def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
-    """The facts with what these tags add, or say otherwise."""
+    """The facts with what these tags add, or say otherwise. What they only inherited fills gaps."""
     if (imprint := Imprint.of(found)) != _NO_IMPRINT:
         found = without(found, imprint.guessed)
         facts = replace(facts, own=imprint.corrections, writer=imprint.writer)
+    own = without(found, imprint.inherited)
+
+    def value(read: Callable[[exiv.Tags], T], known: T) -> T:
+        return read(own if known else found) or known
+
     return replace(
         facts,
-        position=tags.position(found) or facts.position,
-        keywords=tuple(dict.fromkeys([*facts.keywords, *tags.keywords(found)])),
-        caption=tags.caption(found) or facts.caption,
-        rating=tags.rating(found) or facts.rating,
-        place=tags.place(found) or facts.place,
+        position=value(tags.position, facts.position),
+        keywords=tuple(dict.fromkeys([*facts.keywords, *tags.keywords(own if facts.keywords else found)])),
+        caption=value(tags.caption, facts.caption),
+        rating=value(tags.rating, facts.rating),
+        place=value(tags.place, facts.place),
     )
 
 
+def mapped(file: BinaryIO) -> mmap.mmap:
+    """So that only the pages with tags are read. It closes when exiv2 lets go of it."""
+    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
 def _read_picture(file: BinaryIO, head: bytes, format: Format, facts: Facts) -> tuple[Facts, list[Stamp]]:
-    # Mapped, so that only the pages with tags are read. It closes when exiv2 lets go of it.
-    found, width, height = exiv.read_tags(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), tags.EXIF_KEYS)
+    found, width, height = exiv.read_tags(mapped(file), tags.EXIF_KEYS)
     if tags.orientation(found) > 4:
         width, height = height, width
     camera = tags.camera(found)
@@ -128,13 +140,14 @@ def read_sidecar(path: str) -> bytes:
         return file.read()
 
 
-def _with_sidecar(facts: Facts, path: str, before_writing: bool) -> tuple[Facts, Stamp | None]:
+def _with_sidecar(facts: Facts, path: str, is_dated: bool, before_writing: bool) -> tuple[Facts, Stamp | None]:
     if extension(path) == "xmp":
         found = exiv.parse_xmp(read_sidecar(path))
-        if before_writing and (imprint := Imprint.of(found)).writer:
+        imprint = Imprint.of(found)
+        if before_writing and imprint.writer:
             found = without(without(found, imprint.guessed), imprint.said)
-            del found[KEY]
-        return _with_tags(facts, found), tags.sidecar_stamp(found)
+            found |= Imprint(inherited=imprint.inherited).to_tags()
+        return _with_tags(facts, found), tags.sidecar_stamp(without(found, imprint.inherited) if is_dated else found)
     said = takeout.parse(read_sidecar(path))
     return replace(
         facts,
@@ -149,11 +162,11 @@ def _with_sidecar(facts: Facts, path: str, before_writing: bool) -> tuple[Facts,
 def _with_sidecars(facts: Facts, stamps: list[Stamp], sidecars: Sequence[str], *, before_writing: bool) -> Facts:
     for path in reversed(sidecars):  # the likeliest last, so that it wins
         try:
-            facts, stamp = _with_sidecar(facts, path, before_writing)
+            facts, stamp = _with_sidecar(facts, path, bool(stamps), before_writing)
             stamps = [stamp, *stamps] if stamp else stamps
         except (PhotoorgError, OSError) as error:
-            reason = f"{readable(os.path.basename(path))} was left out: {getattr(error, 'strerror', error)}"
-            facts = replace(facts, problem=facts.problem or reason)
+            problem = f"{readable(os.path.basename(path))} was left out: {reason(error)}"
+            facts = replace(facts, problem=facts.problem or problem)
     return replace(facts, taken=dates.best([*stamps, facts.taken]))
 
 

@@ -3,9 +3,7 @@
 The user's keywords go in as they are. Labels go under a branch of the keyword tree, photoorg/Scene/Coast.
 """
 
-import re
 import shutil
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,12 +14,11 @@ from photoorg.geo import Position
 from photoorg.media import exiv, tags
 from photoorg.media.exiv import Tags
 from photoorg.media.imprint import Imprint, changes_between, without
-from photoorg.media.read import read_sidecar
+from photoorg.media.inheritance import own_sidecar, starting_packet
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_FLAT, _EVENT = "Xmp.dc.subject", "Xmp.iptcExt.Event"
+_EVENT = "Xmp.iptcExt.Event"
 _TREES = {"Xmp.digiKam.TagsList": "/", "Xmp.lr.hierarchicalSubject": "|"}
-_PLACE_KEYS = ("Xmp.iptc.Location", "Xmp.photoshop.City", "Xmp.photoshop.State", "Xmp.photoshop.Country")
+_OTHER_LISTS = {"Xmp.MicrosoftPhoto.LastKeywordXMP": "/", "Xmp.mediapro.CatalogSets": "|", "Xmp.acdsee.keywords": "|"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,8 @@ class Description:
     event: str | None = None
     caption: str | None = None
     rating: int | None = None
-    taken: str | None = None  # ISO 8601
+    clock: str | None = None  # ISO 8601, to the second and with no offset, which is all that some readers take
+    taken: str | None = None  # the same as far as it is known, with its offset
     position: Position | None = None
     place: tuple[str, str, str, str] | None = None  # name, town, region, country
     corrections: dict[str, Any] = field(default_factory=dict)
@@ -46,43 +44,45 @@ def _coordinate(degrees: float, sides: str) -> str:
     return f"{whole:.0f},{minutes:.6f}{sides[degrees < 0]}"
 
 
-def _cleaned(changes: Mapping[str, Iterable[str]]) -> Tags:
-    return {
-        key: list(dict.fromkeys(filter(None, (_NOT_XML.sub("", text).strip() for text in texts))))
-        for key, texts in changes.items()
-    }
+def _path(parts: list[str], separator: str) -> str:
+    """A separator within a name becomes a character that only looks like it, so "AC/DC" stays one keyword."""
+    return separator.join(part.replace(separator, tags.LOOKALIKES[separator]) for part in parts)
+
+
+def _keyword_lists(old: Tags, new: Description) -> Tags:
+    """The flat list and both trees get every keyword, since readers stop at the first list that they find."""
+    removed = set(new.removed_keywords)
+    lists = {tags.FLAT: [word for word in old.get(tags.FLAT, ()) if word not in removed] + list(new.keywords)}
+    for key, separator in (_TREES | _OTHER_LISTS).items():
+        lists[key] = [path for path in old.get(key, ()) if not {path, tags.branches(path, separator)[-1]} & removed]
+    paths = [tags.branches(path, separator) for key, separator in _TREES.items() for path in lists[key]]
+    in_trees = {part for path in paths for part in path} | {path for key in _TREES for path in lists[key]}
+    paths += [[word] for word in lists[tags.FLAT] if word not in in_trees]
+    return lists | {key: lists[key] + [_path(path, separator) for path in paths] for key, separator in _TREES.items()}
 
 
 def _users_word(old: Tags, new: Description) -> Tags:
-    """All three keyword lists get every keyword, since readers stop at the first list that they find."""
     values = {
         "Xmp.dc.description": new.caption,
         "Xmp.tiff.ImageDescription": new.caption,
         "Xmp.xmp.Rating": None if new.rating is None else str(new.rating),
-        "Xmp.exif.DateTimeOriginal": new.taken,
+        "Xmp.exif.DateTimeOriginal": new.clock,
         "Xmp.photoshop.DateCreated": new.taken,
         "Xmp.exif.GPSLatitude": new.position and _coordinate(new.position[0], "NS"),
         "Xmp.exif.GPSLongitude": new.position and _coordinate(new.position[1], "EW"),
         _EVENT: new.event if "event_title" in new.corrections else None,
     }
-    changes, removed = {key: [value] for key, value in values.items() if value is not None}, set(new.removed_keywords)
-    changes[_FLAT] = [word for word in old.get(_FLAT, ()) if word not in removed] + list(new.keywords)
-    for key, separator in _TREES.items():
-        paths = [path for path in old.get(key, ()) if not {path, path.rpartition(separator)[2]} & removed]
-        present = {part for path in paths for part in (path, *path.split(separator))}
-        changes[key] = paths + [word for word in changes[_FLAT] if word not in present]
-    return _cleaned(changes)
+    return exiv.cleaned({key: [value] for key, value in values.items() if value is not None} | _keyword_lists(old, new))
 
 
 def _guesses(old: Tags, new: Description) -> Tags:
     """What we inferred fills only what is empty."""
-    inferred = {_EVENT: new.event or ""} | dict(zip(_PLACE_KEYS, new.place or (), strict=False))
+    inferred = {_EVENT: new.event or ""} | dict(zip(tags.PLACES, new.place or (), strict=False))
     changes = {key: [value] for key, value in inferred.items() if not tags.first(old, key)}
-    changes[_FLAT] = old[_FLAT] + [name for _, name in new.labels]
+    changes[tags.FLAT] = old[tags.FLAT] + [name for _, name in new.labels]
     for key, separator in _TREES.items():
-        ours = (separator.join([tags.OUR_BRANCH, branch, name.replace(separator, "-")]) for branch, name in new.labels)
-        changes[key] = [*old[key], *ours]
-    return _cleaned(changes)
+        changes[key] = old[key] + [_path([tags.OUR_BRANCH, *label], separator) for label in new.labels]
+    return exiv.cleaned(changes)
 
 
 def merged(packet: bytes, new: Description) -> bytes:
@@ -92,29 +92,24 @@ def merged(packet: bytes, new: Description) -> bytes:
     theirs = without(without(stored, last.guessed), last.said if last.writer == new.writer else {})
     said = _users_word(theirs, new)
     guessed = _guesses(theirs | said, new)
-    imprint = Imprint(
-        new.writer, new.corrections, changes_between(theirs, said), changes_between(theirs | said, guessed)
-    )
-    wanted = theirs | said | guessed | imprint.to_tags()
+    made = changes_between(theirs, said), changes_between(theirs | said, guessed)
+    wanted = theirs | said | guessed | Imprint(new.writer, new.corrections, *made, last.inherited).to_tags()
     changes = {key: values for key, values in wanted.items() if values != stored.get(key, [])}
     return exiv.update_xmp(packet, changes) if changes else packet
 
 
-def write_sidecar(photo: Path, description: Description) -> bool:
-    """Write IMG.jpg.xmp, starting from it or else from IMG.xmp. False if it already said all this."""
-    target = photo.with_name(photo.name + ".xmp")
-    names = (target, target.with_suffix(".XMP"), photo.with_suffix(".xmp"))
-    source = next((path for path in names if path.exists()), None)
-    target = names[1] if source == names[1] else target
+def write_sidecar(photo: Path, description: Description, original: Path | None = None) -> bool:
+    """Write IMG.jpg.xmp; for a copy, starting from its `original`'s. False if it already said all this."""
+    existing = own_sidecar(photo)
     try:
-        before = read_sidecar(str(source)) if source else b""
+        before = starting_packet(original or photo)
         after = merged(before, description)
     except PhotoorgError as error:
         raise PhotoorgError(f"its sidecar was left as it is, since {error}") from error
-    if after == before and source == target:
+    if existing and after == before:
         return False
-    with replacing(target.resolve()) as draft:
+    with replacing((existing or photo.with_name(photo.name + ".xmp")).resolve()) as draft:
         draft.write_bytes(after)
-        if source:
-            shutil.copymode(source, draft)
+        if existing:
+            shutil.copymode(existing, draft)
     return True

@@ -10,6 +10,15 @@ from photoorg.media.facts import Stamp
 
 OUR_BRANCH = "photoorg"  # of the keyword tree; see sidecar.py
 
+LOOKALIKES = {"/": "\u2215", "|": "\u2223"}  # for a tree's separator within a name
+FLAT = "Xmp.dc.subject"
+PLACES = {  # name, town, region and country, each with its older IPTC tag
+    "Xmp.iptc.Location": ("Iptc.Application2.SubLocation",),
+    "Xmp.photoshop.City": ("Iptc.Application2.City",),
+    "Xmp.photoshop.State": ("Iptc.Application2.ProvinceState",),
+    "Xmp.photoshop.Country": ("Iptc.Application2.CountryName",),
+}
+
 _XMP_DATES = ("Xmp.exif.DateTimeOriginal", "Xmp.photoshop.DateCreated")
 _DATES = (  # the date, and the tag that holds its offset
     ("Exif.Photo.DateTimeOriginal", "Exif.Photo.OffsetTimeOriginal"),
@@ -19,6 +28,7 @@ _DATES = (  # the date, and the tag that holds its offset
     ("Xmp.xmp.CreateDate", ""),
 )
 _GPS = tuple(f"Exif.GPSInfo.GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref"))
+_XMP_GPS = ("Xmp.exif.GPSLatitude", "Xmp.exif.GPSLongitude")
 _TREES = (
     ("Xmp.digiKam.TagsList", "/"),
     ("Xmp.lr.hierarchicalSubject", "|"),
@@ -35,8 +45,6 @@ _CAMERA_CAPTION = re.compile(
     r"|<?samsung.*|<kenox.*|picture|lavc.*|created with gimp|lead technologies.*|\W*",
     re.IGNORECASE,
 )
-_PLACES = ("Xmp.iptc.Location", "Xmp.photoshop.City", "Xmp.photoshop.State", "Xmp.photoshop.Country")
-_IPTC_PLACES = tuple(f"Iptc.Application2.{n}" for n in ("SubLocation", "City", "ProvinceState", "CountryName"))
 _EXPOSURE: tuple[tuple[str, Callable[[float], str]], ...] = (
     ("Exif.Photo.FocalLength", lambda mm: f"{mm:.3g} mm"),
     ("Exif.Photo.FNumber", lambda stop: f"f/{stop:.2g}"),
@@ -52,6 +60,7 @@ EXIF_KEYS = tuple(
     for key in dict.fromkeys((*sum(_DATES, ()), *_GPS, *_CAPTIONS, *(key for key, _ in _EXPOSURE), *_OTHERS))
     if key.startswith("Exif.")
 )
+XMP_KEYS = {FLAT, "Xmp.xmp.Rating", *_XMP_GPS, *_XMP_DATES, *_CAPTIONS, *PLACES, *dict(_TREES)}
 
 
 def first(tags: Tags, *keys: str) -> str:
@@ -81,7 +90,10 @@ def stamps(tags: Tags) -> Iterator[Stamp]:
 
 
 def sidecar_stamp(tags: Tags) -> Stamp | None:
-    return dates.from_tag(first(tags, *_XMP_DATES), "sidecar")
+    """The first tag is a plain clock. Where the second agrees, it adds the offset, or how little is known."""
+    plain, full = (dates.from_tag(first(tags, key), "sidecar") for key in _XMP_DATES)
+    adds = plain and full and plain.clock == full.clock and (full.precision or plain.offset is None)
+    return full if adds else plain or full
 
 
 def position(tags: Tags) -> Position | None:
@@ -93,7 +105,7 @@ def position(tags: Tags) -> Position | None:
     lat, lat_side, lon, lon_side = (first(tags, key) for key in _GPS)
     is_void = first(tags, "Exif.GPSInfo.GPSStatus") == "V" and not lat_side
     return (None if is_void else valid_position(degrees(lat + lat_side), degrees(lon + lon_side))) or valid_position(
-        degrees(first(tags, "Xmp.exif.GPSLatitude")), degrees(first(tags, "Xmp.exif.GPSLongitude"))
+        *(degrees(first(tags, key)) for key in _XMP_GPS)
     )
 
 
@@ -116,13 +128,26 @@ def exposure(tags: Tags) -> str:
     return "  ".join(show(value[0]) for show, value in values if value and value[0])
 
 
+def branches(path: str, separator: str) -> list[str]:
+    return [part.replace(LOOKALIKES[separator], separator) for part in path.split(separator)]
+
+
+def _bookkeeping(tags: Tags) -> set[str]:
+    """darktable also lists the parts of "darktable|format|jpg" as flat keywords."""
+    paths = [path.split("|") for path in tags.get("Xmp.lr.hierarchicalSubject", ())]
+    its, users = ({part for path in paths if (path[0] == "darktable") == own for part in path} for own in (True, False))
+    return its - users
+
+
 def keywords(tags: Tags) -> list[str]:
     """Flat keywords, the leaves of keyword trees, and people's names."""
     # Programs that write XMP copy it into IPTC, often in the wrong encoding.
-    found = list(tags.get("Xmp.dc.subject") or tags.get("Iptc.Application2.Keywords") or ())
+    found = list(tags.get(FLAT) or tags.get("Iptc.Application2.Keywords") or ())
+    if "darktable" in found:
+        found = sorted(set(found) - _bookkeeping(tags), key=found.index)
     found += first(tags, "Exif.Image.XPKeywords").split(";") + tags.get("Xmp.iptcExt.PersonInImage", [])
     for key, separator in _TREES:
-        paths = (path.split(separator) for path in tags.get(key, ()) if path not in found)
+        paths = (branches(path, separator) for path in tags.get(key, ()) if path not in found)
         found += [path[-1] for path in paths if path[0] not in _NOT_KEYWORDS]
     found += [values[0] for key, values in tags.items() if "Region" in key and _FACE_NAME.fullmatch(key)]
     return [word.strip() for word in found if word.strip()]
@@ -140,7 +165,7 @@ def rating(tags: Tags) -> int:
 
 def place(tags: Tags) -> str:
     """Place names that another program's user typed."""
-    return ", ".join(filter(None, (first(tags, *keys) for keys in zip(_PLACES, _IPTC_PLACES, strict=True))))
+    return ", ".join(filter(None, (first(tags, key, *older) for key, older in PLACES.items())))
 
 
 def is_screenshot(tags: Tags) -> bool:

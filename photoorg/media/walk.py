@@ -72,7 +72,8 @@ class Listing:
         raw_stems = {os.path.splitext(n)[0].lower() for n in self.media if MEDIUM_BY_EXTENSION[extension(n)] == "raw"}
         found: dict[str, list[str]] = {}
         for name in sorted(self.media):
-            stem, wanted = os.path.splitext(name)[0].lower(), [f"{name}.xmp".lower()]
+            stem = os.path.splitext(name)[0].lower()
+            wanted = [f"{name}.xmp".lower()]
             if stem not in raw_stems or MEDIUM_BY_EXTENSION[extension(name)] == "raw":  # Lightroom's are the RAW's
                 wanted.append(f"{stem}.xmp")
             if has_json:

@@ -2,9 +2,12 @@
 
 import http.client
 import os
+import ssl
 import urllib.request
 from collections.abc import Callable
 from pathlib import Path
+
+import truststore
 
 from photoorg import __version__
 from photoorg.errors import PhotoorgError
@@ -16,9 +19,10 @@ MAX_BYTES = 10**9
 def download(name: str, folder: Path, progress: Callable[[int, int], None]) -> Path:
     base = os.environ.get("PHOTOORG_GEONAMES_URL", "https://download.geonames.org/export/dump").rstrip("/")
     request = urllib.request.Request(f"{base}/{name}", headers={"User-Agent": f"photoorg/{__version__}"})
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python on macOS may have no certificates of its own
     target, done = folder / name, 0
     try:
-        with urllib.request.urlopen(request, timeout=30) as response, target.open("wb") as file:
+        with urllib.request.urlopen(request, timeout=30, context=context) as response, target.open("wb") as file:
             total = int(response.headers.get("Content-Length") or 0)
             while chunk := response.read(1 << 18):
                 done += file.write(chunk)

@@ -5,15 +5,16 @@ import io
 import itertools
 import json
 import re
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from photoorg.atomic import replacing
-from photoorg.errors import PhotoorgError
+from photoorg.errors import PhotoorgError, reason
 from photoorg.places.kinds import AREA_CODES, exact_code, kinds
 from photoorg.places.store import Feature, write_store
 from photoorg.places.towns import countries
@@ -128,7 +129,14 @@ def read_names(table: Path) -> dict[str, str]:
     return dict(json.loads(table.read_bytes())) if table.exists() else {}
 
 
-def _add_features(target: Path, features: Iterator[Feature], progress: Callable[[int], None]) -> str:
+def stores_in(folder: Path) -> list[Path]:
+    """The newest of each name. One is replaced under a new name, since Windows will not replace a file that is open."""
+    return list(
+        {path.stem.rpartition(".")[0] or path.stem: path for path in sorted(folder.glob("[!.]*.sqlite"))}.values()
+    )
+
+
+def _add_features(folder: Path, name: str, features: Iterator[Feature], progress: Callable[[int], None]) -> str:
     count = 0
 
     def counted() -> Iterator[Feature]:
@@ -138,18 +146,22 @@ def _add_features(target: Path, features: Iterator[Feature], progress: Callable[
                 progress(count)
             yield feature
 
-    write_store(target, counted(), TILE_KM)
+    write_store(folder / f"{name}.{time.time_ns()}.sqlite", counted(), TILE_KM)
+    for outdated in set(folder.glob("[!.]*.sqlite")) - set(stores_in(folder)):
+        with suppress(OSError):
+            outdated.unlink()
     return f"{count:,} places"
 
 
 def _add(rows: Rows, stem: str, folder: Path, progress: Callable[[int], None]) -> str:
     """Tells the kind of file from its first rows."""
     for number, row in itertools.islice(rows, 5):
-        header, again = [field.lower() for field in row], itertools.chain([(number, row)], rows)
+        header = [field.lower() for field in row]
+        again = itertools.chain([(number, row)], rows)
         if "ufi" in header:
-            return _add_features(folder / f"gns-{stem}.sqlite", _gns(header, rows), progress)
+            return _add_features(folder, f"gns-{stem}", _gns(header, rows), progress)
         if len(row) >= 15 and row[0].isdigit():
-            return _add_features(folder / f"{stem}.sqlite", _geonames(again), progress)
+            return _add_features(folder, stem, _geonames(again), progress)
         if re.fullmatch(r"[A-Z]{2}(\.[^.]+){1,2}", row[0]) and len(row) > 1:
             return _add_names(folder / "names.json", ((row[0], row[1]) for _, row in again if len(row) > 1))
         if re.fullmatch(r"[A-Z]\.\w+", row[0]) or (len(row) >= 15 and re.fullmatch("[A-Z]{2}", row[0])):
@@ -168,12 +180,10 @@ def add_file(path: Path, folder: Path, progress: Callable[[int], None] = lambda 
                 return _add(rows, stem, folder, progress)
             finally:
                 rows.close()  # type: ignore[attr-defined]
-    except PhotoorgError as error:
-        reason = str(error)
+    except (PhotoorgError, OSError) as error:
+        cause = reason(error)
     except UnicodeDecodeError:
-        reason = "it is not UTF-8 text; save it as UTF-8"
+        cause = "it is not UTF-8 text; save it as UTF-8"
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
-        reason = "the archive is damaged; download it again"
-    except OSError as error:
-        reason = error.strerror or str(error)
-    raise PhotoorgError(f"{path.name} was not added: {reason.rstrip('.')}.")
+        cause = "the archive is damaged; download it again"
+    raise PhotoorgError(f"{path.name} was not added: {cause.rstrip('.')}.")

@@ -18,16 +18,18 @@ from photoorg.places.town_finder import TownFinder
 from photoorg.places.towns import country_name
 
 _OUTSKIRTS_KM, _COUNTRYSIDE_KM = 3, 1.5
+_SUGGESTIONS = 8
 
 
 class Gazetteer:
     """The world's towns, the added dumps, and the user's own places."""
 
     def __init__(self, towns: Path, added: Path) -> None:
-        self._towns, self._added = Store(towns), added
-        self._dumps = [Store(path) for path in sorted(added.glob("*.sqlite"))]
+        self._towns = Store(towns)
+        self._dumps = [Store(path) for path in dumps.stores_in(added)]
         self._admin_names = lru_cache(1)(lambda: dumps.read_names(added / "names.json"))
-        self._town_finder, self._landmark_finder = TownFinder(self._towns), LandmarkFinder(self._dumps)
+        self._town_finder = TownFinder(self._towns)
+        self._landmark_finder = LandmarkFinder(self._dumps)
         self._area = lru_cache(1024)(self._make_area)
         self._name = lru_cache(4096)(self._name_spot)
 
@@ -78,13 +80,15 @@ class Gazetteer:
         aliases = [town.aliases, *(f.aliases for f in wider if f.country == country)]
         return Area(town.name, *names, country, "\n".join(filter(None, aliases)))
 
-    def suggest(self, text: str, count: int = 8) -> list[Suggestion]:
+    def suggest(self, text: str) -> list[Suggestion]:
         """Places that a typed name may mean, likeliest first. "Cambridge, Massachusetts" narrows it."""
         name, _, within = (part.strip() for part in text.partition(","))
         if len(name) < 2:
             return []
         found = [
-            f for store in (self._towns, *self._dumps) for f in store.starting_with(name, 200 if within else count)
+            f
+            for store in (self._towns, *self._dumps)
+            for f in store.starting_with(name, 200 if within else _SUGGESTIONS)
         ]
         if not any(f.name.casefold() == name.casefold() and f.fame > 20 for f in found):
             found += self._towns.also_called(name, 3)
@@ -99,7 +103,7 @@ class Gazetteer:
             others = [shown, f.country, *country_aliases().get(f.country, ())]
             if within.casefold() in ", ".join(others).casefold():
                 suggestions.setdefault(shown, Suggestion(f.name, shown, f.lat, f.lon))
-        return list(suggestions.values())[:count]
+        return list(suggestions.values())[:_SUGGESTIONS]
 
 
 def renamed(place: Place | None, name: str, kind: str) -> Place:

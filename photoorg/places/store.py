@@ -60,8 +60,8 @@ def write_store(path: Path, features: Iterable[Feature], tile_km: float) -> None
             db.executemany(
                 f"INSERT INTO features VALUES (?, ?{', ?' * len(Feature._fields)})", _rows(features, tile_km)
             )
-            db.execute("CREATE TABLE about AS SELECT ? AS tile_km, count(*) AS size FROM features", (tile_km,))
-            db.execute("CREATE TABLE countries AS SELECT DISTINCT country FROM features")
+            db.execute("CREATE TABLE about AS SELECT ? AS tile_km", (tile_km,))
+            db.execute("CREATE TABLE countries AS SELECT DISTINCT country FROM features WHERE code NOT LIKE 'PPL%'")
             db.executescript("CREATE INDEX by_tile ON features (tile); CREATE INDEX by_key ON features (key)")
     except sqlite3.Error as error:
         raise PhotoorgError(f"Could not write {path}: {error}. Is the disk full?") from error
@@ -69,9 +69,9 @@ def write_store(path: Path, features: Iterable[Feature], tile_km: float) -> None
 
 class Store:
     def __init__(self, path: Path) -> None:
-        self._db = sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        self._db = sqlite3.connect(path, check_same_thread=False, cached_statements=0)  # threads cannot share those
         try:
-            self.tile_km, self.size = self._db.execute("SELECT tile_km, size FROM about").fetchone()
+            (self.tile_km,) = self._db.execute("SELECT tile_km FROM about").fetchone()
         except sqlite3.Error as error:
             self.close()
             raise PhotoorgError(f"The gazetteer {path} is damaged. Delete it and try again.") from error
@@ -80,6 +80,7 @@ class Store:
         self._db.close()
 
     def countries(self) -> set[str]:
+        """Those that it has more than towns in."""
         return {country for (country,) in self._db.execute("SELECT country FROM countries")}
 
     def around(self, tile: int, ring: int = 1) -> list[tuple[int, Feature]]:
@@ -104,8 +105,8 @@ class Store:
         query = "SELECT name, lat, lon FROM features WHERE city = 0 AND population >= 5000 ORDER BY population DESC"
         return self._db.execute(f"{query} LIMIT ?", (count,)).fetchall()
 
-    def called(self, name: str, codes: Sequence[str] = ()) -> list[Feature]:
-        return [f for f in self._select("key = ?", " ".join(words(name))) if not codes or f.code in codes]
+    def called(self, name: str, codes: Sequence[str]) -> list[Feature]:
+        return [f for f in self._select("key = ?", " ".join(words(name))) if f.code in codes]
 
     def starting_with(self, text: str, count: int) -> list[Feature]:
         key = " ".join(words(text))

@@ -84,15 +84,17 @@ def _with_region_names(towns: list[Feature]) -> list[Feature]:
             votes[town.country, town.region][match["state"]] += 1
     regions = {key: names.most_common(1)[0][0] for key, names in votes.items()}
     return [
-        Feature(*town[:5], regions.get((town.country, town.region), ""), match.get("county", ""), *town[7:])
+        town._replace(region=regions.get((town.country, town.region), ""), county=match.get("county", ""))
         for town, match in zip(towns, matches, strict=True)
     ]
 
 
 def _mark_districts(towns: list[Feature]) -> None:
     """`towns` is sorted by latitude. The largest cities choose first."""
-    lats, people = np.array([town.lat for town in towns]), np.array([town.population for town in towns], float)
-    points, radii = to_points(lats, [town.lon for town in towns]), radius_km(people)
+    lats = np.array([town.lat for town in towns])
+    people = np.array([town.population for town in towns], float)
+    points = to_points(lats, [town.lon for town in towns])
+    radii = radius_km(people)
     for at in np.argsort(-people)[: np.count_nonzero(people >= _SMALLEST_CITY)].tolist():
         city = towns[at]
         if city.city:

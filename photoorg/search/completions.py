@@ -8,6 +8,7 @@ from photoorg.search.filters import IS_VALUES
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.text import singular, words
 
+_OFFERED = 8
 _FIELDS = {"place": ["place"], "scene": ["label"], "event": ["label"], "keyword": ["own"], "album": ["own"]}
 
 
@@ -16,12 +17,13 @@ def _names(index: Words, fields: list[str], typed: str) -> list[str]:
     if not (parts := words(typed)):
         return []
     counts = Counter(index.names_starting(fields, [*map(singular, parts[:-1]), parts[-1]]))
-    start, folded = " ".join(parts), {name: " ".join(words(name)) for name in counts}
+    start = " ".join(parts)
+    folded = {name: " ".join(words(name)) for name in counts}
     fitting = [name for name in counts if f" {start}" in f" {folded[name]}" and folded[name] != start]
     return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
 
 
-def complete(text: str, index: Words, count: int = 8) -> list[str]:
+def complete(text: str, index: Words) -> list[str]:
     """Whole queries."""
     tokens = list(re.finditer(r'[^\s"-][^\s"]*', text))
     if not tokens or tokens[-1].end() < len(text) or len(text) > MAX_QUERY:
@@ -30,8 +32,8 @@ def complete(text: str, index: Words, count: int = 8) -> list[str]:
     if colon:
         is_values = [option for option in IS_VALUES if field == "is" and option.startswith(value) and option != value]
         names = _names(index, _FIELDS[field], value) if field in _FIELDS else is_values
-        return [text[: tokens[-1].start()] + quote(field, name) for name in names[:count]]
+        return [text[: tokens[-1].start()] + quote(field, name) for name in names[:_OFFERED]]
     for token in tokens[-3:]:  # the longest ending that begins a name
         if len(text) - token.start() > 1 and (names := _names(index, ["own", "label", "place"], text[token.start() :])):
-            return [text[: token.start()] + name for name in names[:count]]
+            return [text[: token.start()] + name for name in names[:_OFFERED]]
     return []

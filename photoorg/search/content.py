@@ -68,7 +68,8 @@ def similar(vectors: Vectors, photo: int, among: Mask) -> Found:
     if not (0 < photo < len(among) and among[photo]):
         return Found(np.zeros_like(among), np.zeros(len(among)))
     ids = np.flatnonzero(among)
-    centre, (vector,) = centre_of(vectors.read(ids[:: len(ids) // 300 + 1])), vectors.read(np.array([photo]))
+    centre = centre_of(vectors.read(ids[:: len(ids) // 300 + 1]))
+    (vector,) = vectors.read(np.array([photo]))
     with_photo, with_centre = (vectors.cosines(other, among)[0] for other in (vector - centre, centre))
     lengths = np.sqrt(np.maximum(1 - 2 * with_centre + centre @ centre, 1e-6))
     likeness = (with_photo - centre @ (vector - centre)) / (lengths * lengths[photo])

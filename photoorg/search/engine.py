@@ -93,7 +93,8 @@ class Search:
                     narrowings.append(_Narrowing(self._by_clause(clause)[0], words=split_words([clause])))
                 else:
                     matches, scores = self._by_clause(clause)
-                    allowed, bonus = allowed & (matches != clause.negated), bonus + scores * (not clause.negated)
+                    allowed = allowed & (matches != clause.negated)
+                    bonus = bonus + scores * (not clause.negated)
         if any(word.term not in STOP_WORDS for word in description):
             spans = tuple(dict.fromkeys((word.clause.start, word.clause.end) for word in description))
             self._chips.append(Chip("words", " ".join(word.text for word in description), spans))
@@ -112,14 +113,16 @@ class Search:
     def _by_name(self, name: Name) -> _Narrowing:
         clauses = dict.fromkeys(word.clause for word in name.words)
         typed = " ".join(clause.text for clause in clauses if clause.text.lower() not in PREPOSITIONS)
-        text, spans = name.respelled.title() or typed, tuple((clause.start, clause.end) for clause in clauses)
+        text = name.respelled.title() or typed
+        spans = tuple((clause.start, clause.end) for clause in clauses)
         self._chips.append(Chip("place" if name.is_place else "name", text, spans, also_words=name.also_words))
         weights = self._weights(name.phrase, text)
         return _Narrowing(weights > 0, weights, name.words if name.also_words else ())
 
     def _by_clause(self, clause: Clause) -> tuple[Mask, Floats]:
         """Which photos a clause is true of, its minus aside, and what it adds to their scores."""
-        everything, scores = self.snapshot.listed, np.zeros(len(self.snapshot.listed), np.float32)
+        everything = self.snapshot.listed
+        scores = np.zeros(len(self.snapshot.listed), np.float32)
         if clause.period:
             matches, kind = in_period(clause.period, self.snapshot), "date"
         elif clause.field == "like":
@@ -173,14 +176,16 @@ class Search:
         self, among: Mask, words: list[Word], named: list[Floats], *, bound: bool = False, places: Sequence[str] = ()
     ) -> Floats:
         """Photos that have all the words, or that show what they say."""
-        text, meant = " ".join(word.text for word in words), [word for word in words if word.term not in STOP_WORDS]
+        text = " ".join(word.text for word in words)
+        meant = [word for word in words if word.term not in STOP_WORDS]
         if bound:
             weights = [
                 self._weights(Phrase(tuple(word.term for word in words), PLAIN_FIELDS, ("alias", "nearby")), text)
             ]
         else:
             weights = [self._weights(Phrase((word.term,)), word.text) for word in meant[:12]]
-        matches, scores = np.logical_and.reduce([w > 0 for w in weights]), self.keywords.cosines(named + weights)
+        matches = np.logical_and.reduce([w > 0 for w in weights])
+        scores = self.keywords.cosines(named + weights)
         if self.pictures and (seen := self._seen(among)).any():
             found = self.pictures.showing(text, seen, is_strange=not any(is_common(word.text) for word in meant))
             # The model takes "dinner in Paris" for any dinner, so a place that we do not know must show by itself.

@@ -17,17 +17,23 @@ from photoorg.text import terms
 
 _FLAGS = {
     "video": Flag.VIDEO, "raw": Flag.RAW, "live": Flag.LIVE, "favourite": Flag.FAVOURITE, "favorite": Flag.FAVOURITE,
-    "hidden": Flag.HIDDEN, "screenshot": Flag.SCREENSHOT, "unreadable": Flag.NO_PIXELS,
+    "hidden": Flag.HIDDEN, "screenshot": Flag.SCREENSHOT,
 }  # fmt: skip
 _STATES: dict[str, Callable[[Snapshot], Mask]] = {
     "photo": lambda s: s.photos.flags & Flag.VIDEO == 0,
     "offline": lambda s: s.photos.state == State.OFFLINE,
+    "unreadable": lambda s: (s.photos.flags & Flag.NO_PIXELS != 0) & (s.photos.state == State.PRESENT),
     "undated": lambda s: ~s.dated,
     "located": lambda s: s.photos.lat != NOWHERE,
 }
 IS_VALUES = tuple(value for value in (*_FLAGS, *_STATES) if value != "favorite")
 # A photo that is only known to be from 2019 is not from 1 January 2019.
 _DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
+
+
+def of_kind(snapshot: Snapshot, kind: str) -> Mask:
+    """For `is:`."""
+    return _STATES[kind](snapshot) if kind in _STATES else np.asarray(snapshot.photos.flags & _FLAGS.get(kind, 0) != 0)
 
 
 def in_period(period: Period, snapshot: Snapshot) -> Mask:
@@ -65,22 +71,17 @@ class Filters:
 
     def tagged(self, kind: str, value: str, names: Callable[[str], list[str]] = lambda name: [name]) -> Mask:
         tags, wanted = self._catalog.tags, terms(value)
-        matching = [tag for tag in tags.names(kind) if tag == value or (wanted and wanted in map(terms, names(tag)))]
+        known = tags.names(kind)
+        matching = [value] if value in known else [tag for tag in known if wanted and wanted in map(terms, names(tag))]
         return self.of_ids([photo for tag in matching for photo in tags.photos(kind, tag)])
 
     def _event(self, value: str) -> Mask:
         if value.startswith("#"):
             return np.asarray(self._snapshot.photos.event == number(value[1:]))
         wanted, events = terms(value), self._catalog.events
-        labels = [id for id in events.label_counts() if wanted in map(terms, event_names(id))]
+        labels = [id for id in events.labels() if wanted in map(terms, event_names(id))]
         by_label = np.isin(self._snapshot.photos.event, events.ids_labelled(labels))
         return by_label if labels else self._in_fields(value, "title")
-
-    def _is(self, value: str) -> Mask:
-        value = "".join(terms(value))
-        if value in _STATES:
-            return _STATES[value](self._snapshot)
-        return np.asarray(self._snapshot.photos.flags & _FLAGS.get(value, 0) != 0)
 
     def _folder(self, value: str) -> Mask:
         if not os.path.isabs(value):
@@ -113,7 +114,7 @@ class Filters:
             "scene": lambda: self.tagged("scene", value, scene_names),
             "event": lambda: self._event(value),
             "camera": lambda: self._in_fields(value, "camera"),
-            "is": lambda: self._is(value),
+            "is": lambda: of_kind(self._snapshot, "".join(terms(value))),
             "keyword": lambda: self.tagged("keyword", value),
             "album": lambda: self.tagged("album", value),
             "rating": lambda: photos.rating >= min(number(value.rstrip("+")), 6),

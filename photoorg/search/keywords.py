@@ -62,7 +62,8 @@ class Keywords:
     def _photos(self, documents: Ints) -> Mask:
         found = np.zeros(len(self._lengths), bool)
         for owner in np.unique(documents % OWNERS).tolist():
-            ids, of_photos = documents[documents % OWNERS == owner] // OWNERS, self._owners[Owner(owner)]
+            ids = documents[documents % OWNERS == owner] // OWNERS
+            of_photos = self._owners[Owner(owner)]
             has = np.zeros(max(ids.max(), of_photos.max()) + 1, bool)
             has[ids] = True
             found |= has[of_photos]
@@ -84,7 +85,8 @@ class Keywords:
         return weights
 
     def cosines(self, term_weights: Sequence[Floats]) -> Floats:
-        size, total = int(np.count_nonzero(self._snapshot.listed)), np.zeros(len(self._lengths), np.float32)
+        size = int(np.count_nonzero(self._snapshot.listed))
+        total = np.zeros(len(self._lengths), np.float32)
         rarities = [float(np.log1p(size / max(int(np.count_nonzero(weights)), 1))) for weights in term_weights]
         for weights, rarity in zip(term_weights, rarities, strict=True):
             total += rarity * weights

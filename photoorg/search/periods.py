@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from photoorg.clock import DAY, MONTHS, easter
+from photoorg.clock import DAY, MONTHS, easter, southern_month
 
 Span = tuple[date, date]  # the first day, and the day after the last
 
@@ -70,7 +70,7 @@ def _yearly(name: str, years: Iterable[int]) -> Period | None:
     if name in HOLIDAYS:
         return Period(tuple(map(HOLIDAYS[name], years)))
     if name in _SEASONS:
-        starts = _SEASONS[name], (_SEASONS[name] + 5) % 12 + 1
+        starts = _SEASONS[name], southern_month(_SEASONS[name])
         return Period(*(tuple(_months(year, start, 3) for year in years) for start in starts))  # type: ignore[arg-type]
     match = re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)? (?:of )?([a-z]+)|([a-z]+) (\d\d?)(?:st|nd|rd|th)?", name)
     if match and (month := _MONTH_NUMBERS.get(match[2] or match[3])):
@@ -91,7 +91,8 @@ def _in_year(name: str, year: int) -> Period | None:
 
 
 def _relative(which: str, name: str, today: date) -> Period | None:
-    back, monday = int(which == "last"), today - timedelta(days=today.weekday())
+    back = int(which == "last")
+    monday = today - timedelta(days=today.weekday())
     units = {
         "year": _months(today.year - back, 1, 12),
         "month": _months(today.year, today.month - back),

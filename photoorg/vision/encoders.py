@@ -1,7 +1,9 @@
 """Running the prepared model: pictures and sentences in, unit vectors out."""
 
 import string
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,6 +32,7 @@ def open_session(model: Path | bytes, threads: int = 1, providers: Sequence[str]
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
+    options.enable_mem_pattern = not providers  # DirectML cannot have it
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=[*providers, "CPUExecutionProvider"])
@@ -44,6 +47,10 @@ class ModelFiles:
     @property
     def folder(self) -> Path:
         return self.cache / "siglip-1"  # the number changes with the graphs
+
+    @property
+    def downloads(self) -> Path:
+        return self.cache / "downloads"
 
     @property
     def ready(self) -> bool:
@@ -62,13 +69,14 @@ class ImageEncoder:
     def __init__(self, files: ModelFiles) -> None:
         # int8 is for processors. A graphics card runs the fp32 graph, which is prepared only where there is one.
         providers = accelerated_providers() if (files.folder / "image-fp32.onnx").exists() else []
-        self._session = files.session("image-fp32.onnx", 1, providers) if providers else None
-        if self._session is None or self._session.get_providers() == ["CPUExecutionProvider"]:
-            self._session = files.session("image.onnx")
+        session = files.session("image-fp32.onnx", 1, providers) if providers else None
+        is_accelerated = session is not None and session.get_providers() != ["CPUExecutionProvider"]
+        self._session: Any = session if is_accelerated else files.session("image.onnx")
+        self._turn = threading.Lock() if is_accelerated else nullcontext()  # DirectML takes one call at a time
 
     def __call__(self, pixels: Pixels) -> Floats:
-        assert self._session
-        embedding: Floats = self._session.run(None, {"pixels": pixels})[0][0]
+        with self._turn:
+            embedding: Floats = self._session.run(None, {"pixels": pixels})[0][0]
         return embedding
 
 

@@ -14,7 +14,7 @@ from photoorg.vision.shape import PATCH, SIDE, TEXT_LENGTH, WIDTH
 LAYERS, HEADS, EPSILON = 12, 12, 1e-6
 TOKENS = (SIDE // PATCH) ** 2
 # Layer -> how many of the image's tokens (sky, wall, blur) join their closest twin there. More costs recall.
-MERGES = {5: 24, 8: 40}
+MERGES = {6: 56}
 _MICROSOFT = "com.microsoft"
 _FUSED = {"DynamicQuantizeMatMul", "FastGelu", "MatMulNBits", "MultiHeadAttention"}
 
@@ -59,7 +59,8 @@ class _Graph:
         return self._constants[-1].name
 
     def norm(self, x: str, name: str, divisor: Floats | float = 1.0) -> Any:
-        gain, bias = self.weight(f"{name}.weight") / divisor, self.weight(f"{name}.bias") / divisor
+        gain = self.weight(f"{name}.weight") / divisor
+        bias = self.weight(f"{name}.bias") / divisor
         return self.op("LayerNormalization", x, gain, bias, epsilon=EPSILON)
 
     def exact(self, x: str, matrix: Floats, bias: Floats) -> Any:
@@ -77,8 +78,8 @@ class _Graph:
 Product = Callable[[str, Floats, Floats], Any]
 
 
-def _merge_tokens(graph: _Graph, x: str, keys: str, sizes: str, count: int, merged: int) -> tuple[str, str]:
-    """Token merging (Bolya et al.): the even tokens most like some odd token are averaged into it.
+def _merge_tokens(graph: _Graph, x: str, sizes: str, count: int, merged: int) -> tuple[str, str]:
+    """Token merging (Bolya et al.): the even tokens closest to some odd token are averaged into it.
 
     `sizes` (tokens, 1) counts the patches that each token stands for.
     """
@@ -86,9 +87,12 @@ def _merge_tokens(graph: _Graph, x: str, keys: str, sizes: str, count: int, merg
     def halves(rows: str) -> list[str]:
         return [graph.op("Gather", rows, np.arange(first, count, 2)) for first in (0, 1)]
 
-    keys, x = (graph.op("Reshape", rows, np.array([count, WIDTH])) for rows in (keys, x))
-    even, odd = halves(graph.op("LpNormalization", graph.op("Sub", keys, graph.op("ReduceMean", keys, axes=[0]))))
-    likeness = graph.op("Gemm", even, odd, transB=1)
+    # By distance rather than by the keys' angle, which would now and then merge a token that holds the whole scene.
+    x = graph.op("Reshape", x, np.array([count, WIDTH]))
+    even, odd = halves(x)
+    even_squares, odd_squares = halves(graph.op("ReduceSumSquare", x, axes=[1]))
+    squares = graph.op("Add", even_squares, graph.op("Transpose", odd_squares))
+    likeness = graph.op("Gemm", even, odd, squares, transB=1, alpha=2.0, beta=-1.0)
     best = graph.op("ReduceMax", likeness, axes=[1], keepdims=0)
     _, order = graph.op("TopK", best, np.array([count // 2]), outputs=2)
     going, staying = graph.op("Split", order, np.array([merged, count // 2 - merged]), outputs=2)
@@ -135,11 +139,10 @@ def _encoder(graph: _Graph, x: str, product: Product, int8: Int8 | None, probes:
         qkv, divisor = smoothed(f"qkv{n}", qkv / fold_into_values)
         h = probed(f"qkv{n}", graph.norm(x, f"{layer}.layer_norm1", divisor))
         parts = zip(np.split(qkv, 3, 1), np.split(qkv_bias / fold_into_values, 3), strict=True)
-        queries, keys, values = (product(h, *part) for part in parts)
-        h = graph.op("MultiHeadAttention", queries, keys, values, *by_size, num_heads=HEADS)
+        h = graph.op("MultiHeadAttention", *(product(h, *part) for part in parts), *by_size, num_heads=HEADS)
         x = graph.op("Add", x, product(probed(f"out{n}", h), out, out_bias))
         if int8 and n in MERGES:
-            x, sizes = _merge_tokens(graph, x, keys, sizes, count, MERGES[n])
+            x, sizes = _merge_tokens(graph, x, sizes, count, MERGES[n])
             count -= MERGES[n]
             row = graph.op("Transpose", graph.op("Log", sizes))
             by_size = ["", "", graph.op("Expand", row, np.array([1, 1, count, count]))]
@@ -191,7 +194,7 @@ def image_graph(weights: Weights, int8: Int8 | None = None, *, probe: bool = Fal
     return graph.model("pixels", TensorProto.UINT8, [SIDE, SIDE, 3], x, probes)
 
 
-def text_graph(weights: Weights, *, quantize: bool = True) -> ModelProto:
+def text_graph(weights: Weights) -> ModelProto:
     """From `tokens` (1, 64 token embeddings) to a unit `embedding`."""
     graph, block = _Graph(weights, "text_model"), 64
 
@@ -205,7 +208,7 @@ def text_graph(weights: Weights, *, quantize: bool = True) -> ModelProto:
         return graph.op("Add", graph.op("MatMulNBits", x, packed, scales, **sizes), bias)
 
     x = graph.op("Add", "tokens", graph.weight("embeddings.position_embedding.weight"))
-    x, _ = _encoder(graph, x, quantized if quantize else graph.exact, None, None)
+    x, _ = _encoder(graph, x, quantized, None, None)
     x = graph.norm(graph.op("Gather", x, np.array([TEXT_LENGTH - 1]), axis=1), "final_layer_norm")
     x = graph.exact(x, *graph.linear("head"))
     return graph.model("tokens", TensorProto.FLOAT, [1, TEXT_LENGTH, WIDTH], x, [])

@@ -1,57 +1,27 @@
 """Downloading SigLIP and building our graphs from it, once for each user."""
 
-import logging
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import ModelProto, external_data_helper
-from tqdm import tqdm
 
 from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
-from photoorg.errors import PhotoorgError
 from photoorg.shipped import RESOURCES
+from photoorg.vision.download import Progress, download
 from photoorg.vision.encoders import ModelFiles, accelerated_providers, open_session
 from photoorg.vision.graph import Int8, Weights, image_graph, text_graph
-from photoorg.vision.shape import MODEL, SIDE
+from photoorg.vision.shape import SIDE
 
 _PAGE = 65_536  # the coarsest alignment that any system wants of a mapping
 
-Progress = Callable[[int, int], None]  # bytes so far, bytes in all
 
-
-def download(name: str, progress: Progress = lambda done, total: None) -> Path:
-    """One file of the model, from Hugging Face's cache if it is there: then nothing is asked of the network."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    class Bar(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
-            super().__init__(total=total, initial=initial, disable=True)
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(int(self.n), int(self.total or 0))
-
-    if isinstance(cached := try_to_load_from_cache(MODEL, name), str):
-        return Path(cached)
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    try:
-        return Path(hf_hub_download(MODEL, name, token=False, tqdm_class=Bar))
-    except Exception as error:  # the errors of whichever transport huggingface_hub is using
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else "huggingface.co did not answer"
-        raise PhotoorgError(
-            f"The model that labels photos could not be downloaded ({cause}). "
-            "Everything else works; labels will follow once it can be."
-        ) from error
-
-
-def published_weights(progress: Progress = lambda done, total: None) -> Weights:
+def published_weights(files: ModelFiles, progress: Progress = lambda done, total: None) -> Weights:
     from safetensors import safe_open
 
-    path = download("model.safetensors", progress)
+    path = download("model.safetensors", files.downloads, progress)
 
     def weight(name: str) -> Any:
         with safe_open(path, "np") as file:
@@ -96,7 +66,8 @@ def _save(model: ModelProto, path: Path) -> None:
 
 
 def prepare_model(files: ModelFiles, progress: Progress) -> None:
-    pieces, weights = download("spiece.model"), published_weights(progress)
+    pieces = download("spiece.model", files.downloads)
+    weights = published_weights(files, progress)
     files.folder.mkdir(parents=True, exist_ok=True)
     with replacing(files.folder / "spiece.model") as draft:
         shutil.copyfile(pieces, draft)
@@ -107,3 +78,4 @@ def prepare_model(files: ModelFiles, progress: Progress) -> None:
         _save(image_graph(weights), files.folder / "image-fp32.onnx")
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
         _save(_quantized_image_graph(weights, dict(peaks)), files.folder / "image.onnx")
+    shutil.rmtree(files.downloads, ignore_errors=True)

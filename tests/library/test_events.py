@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from photoorg.errors import PhotoorgError
-from photoorg.library import browse, corrections, landmarks
+from photoorg.library import browse, corrections, places
 from photoorg.library.searching import Searcher
 from photoorg.library.timeline import Arrangement, Grouping, Section, arrange
 from tests import samples
@@ -64,7 +64,7 @@ def test_the_users_own_place_names_photos_and_titles_until_undone(year):
 
 
 def test_a_place_is_set_by_its_name_or_removed(year):
-    year.correct(corrections.set_place(year.ids(year.party), landmarks.suggest(year.library, "Wien")[0]))
+    year.correct(corrections.set_place(year.ids(year.party), places.suggest(year.library, "Wien")[0]))
     assert (year.event(year.party[0]).title, year.photo(year.party[0]).location_source) == (
         "Afternoon in Vienna",
         "user",

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from photoorg.library import landmarks
+from photoorg.library import places
 from tests import samples
 
 
@@ -64,12 +64,12 @@ def closed_port():
 def test_a_country_is_offered_and_fetched_only_when_asked(house, geonames):
     (path,) = house.shoot("a", "2022-08-06 11:00", 1, samples.NEWQUAY)
     house.index()
-    assert ([country.code for country in landmarks.missing_countries(house.library)], geonames.asked) == (["GB"], [])
+    assert ([country.code for country in places.missing_countries(house.library)], geonames.asked) == (["GB"], [])
     progress = []
-    assert landmarks.add(house.home, ["gb"], lambda *at: progress.append(at)).problems == []
+    assert places.add(house.home, ["gb"], lambda *at: progress.append(at)).problems == []
     assert progress[-1] == ("GB.zip", len(dump()), len(dump()))
     house.index()
-    assert (house.photo(path).place.name, landmarks.missing_countries(house.library)) == ("Fistral Beach", [])
+    assert (house.photo(path).place.name, places.missing_countries(house.library)) == ("Fistral Beach", [])
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_failed_download_says_why_and_leaves_nothing(house, geonames, closed_p
     geonames.files["GB.zip"] = {"junk": b"<html>Please log in</html>", "absent": None}.get(fault, dump())
     if fault == "offline":
         monkeypatch.setenv("PHOTOORG_GEONAMES_URL", closed_port)
-    (problem,) = landmarks.add(house.home, ["GB"]).problems
+    (problem,) = places.add(house.home, ["GB"]).problems
     assert message in problem
     assert [path for path in house.home.data.rglob("*") if "GB" in path.name or path.suffix == ".part"] == []
 
@@ -107,7 +107,8 @@ def test_no_process_opens_a_connection(house, model, tmp_path):
     (house.folder / "playlist.mp4").write_text(
         "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nhttp://127.0.0.1:9/a.ts\n"
     )
-    script = '"$@" index "$P"; "$@" search "red car"; "$@" edit "$F" --place Paris; "$@" sidecars --all; timeout 4 "$@" || true'
+    script = '"$@" index "$P"; "$@" search "red car"; "$@" edit "$F" --place Paris; '
+    script += '"$@" sidecars --all; timeout 4 "$@" || true'
     trace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=socket,execve", "-o", tmp_path / "trace"]
     env = os.environ | {
         "PHOTOORG_HOME": str(house.home.data),

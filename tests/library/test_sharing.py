@@ -50,9 +50,10 @@ def test_exiftool_reads_our_sidecar_and_what_was_there_is_kept(house, path):
     tags = exiftool(f"{path}.xmp")
     assert {"Old", "Zoë <&>", "Coast", "Our day", "Wedding"} <= set(tags["Subject"]) and "Wrong" not in tags["Subject"]
     assert {"People|Old", "Zoë <&>", "photoorg|Scene|Coast"} <= set(tags["HierarchicalSubject"])
-    assert {"Old", "Zoë <&>", "photoorg/Scene/Coast"} <= set(tags["TagsList"])
+    assert {"People/Old", "Zoë <&>", "photoorg/Scene/Coast"} <= set(tags["TagsList"])
     assert (tags["Rating"], tags["Event"], tags["City"], tags["History_end"]) == (4, "Our day", "Newquay", 7)
-    assert (tags["Description"], tags["DateTimeOriginal"]) == ('lang="x" first day', "2022:08:06 12:00:00+01:00")
+    assert (tags["Description"], tags["DateTimeOriginal"]) == ('lang="x" first day', "2022:08:06 12:00:00")
+    assert tags["DateCreated"] == "2022:08:06 12:00:00+01:00"
     assert (round(tags["GPSLongitude"], 4), path.read_bytes()) == (-5.08, original)
     assert write_sidecars(house.library, house.ids([path])).count == 0
 
@@ -91,12 +92,65 @@ def test_a_sidecar_that_cannot_be_understood_is_left_as_it_is(house):
     assert (written.count, len(written.problems), broken.with_suffix(".jpg.xmp").read_text()) == (1, 1, "<x:xmpmeta")
 
 
+@needs_exiftool
+def test_a_new_sidecar_repeats_what_the_file_says_and_does_not_mask_later_edits(house):
+    credits = {samples.IMAGE.Artist: "The photographer", samples.IMAGE.ImageDescription: "First"}
+    inside = samples.xmp(samples.bag("lr:hierarchicalSubject", "People|Old") + "<xmp:Rating>2</xmp:Rating>").encode()
+    path = samples.photo(house.folder / "a.jpg", "2022:08:06 11:00:00", image_tags=credits, xmp=inside)
+    house.index()
+    house.correct(corrections.set_keyword(house.library, house.ids([path]), "AC/DC", True))
+    write_sidecars(house.library, house.ids([path]))
+    tags = exiftool(f"{path}.xmp")
+    assert (tags["Creator"], tags["Description"], tags["Rating"]) == ("The photographer", "First", 2)
+    assert {"People/Old", "AC\u2215DC"} <= set(tags["TagsList"]) and "AC/DC" in tags["Subject"]
+    path.with_suffix(".xmp").write_text(samples.xmp("<xmp:Rating>5</xmp:Rating>"))
+    house.index()
+    assert (house.photo(path).rating, sorted(house.photo(path).notes.keywords)) == (5, ["AC/DC", "Old"])
+
+
+def test_a_jpeg_does_not_inherit_the_sidecar_of_a_raw_file(house):
+    (path,) = house.shoot("a", "2022-08-06 11:00", 1)
+    path.with_suffix(".NEF").touch()
+    path.with_suffix(".xmp").write_text(samples.xmp(samples.bag("dc:subject", "Developed")))
+    house.index()
+    write_sidecars(house.library, house.ids([path]))
+    assert "Developed" not in Path(f"{path}.xmp").read_text()
+
+
+def test_other_languages_stay_and_a_removed_keyword_leaves_every_list(house):
+    (path,) = house.shoot("a", "2022-08-06 11:00", 1)
+    texts = '<rdf:li xml:lang="x-default">Sea</rdf:li><rdf:li xml:lang="fr">Mer</rdf:li>'
+    windows = '<m:LastKeywordXMP xmlns:m="http://ns.microsoft.com/photo/1.0/"><rdf:Bag><rdf:li>A/Wrong</rdf:li>'
+    body = f"<dc:description><rdf:Alt>{texts}</rdf:Alt></dc:description>{windows}</rdf:Bag></m:LastKeywordXMP>"
+    Path(f"{path}.xmp").write_text(samples.xmp(body), "utf-16")
+    house.index()
+    ids = house.ids([path])
+    house.correct(corrections.set_caption(ids, "Ocean"))
+    house.correct(corrections.set_keyword(house.library, ids, "Wrong", False))
+    write_sidecars(house.library, ids)
+    written = Path(f"{path}.xmp").read_text()
+    assert [f">{text}<" in written for text in ("Ocean", "Mer", "Sea", "A/Wrong")] == [True, True, False, False]
+
+
+def test_a_rough_date_stays_rough_in_a_fresh_catalog(house, tmp_path):
+    (path,) = house.shoot("a", "2022-08-06 11:00", 1)
+    house.index()
+    house.run("edit", path, "--date", "1967-06")
+    write_sidecars(house.library, house.ids([path]))
+    fresh = Household(tmp_path)
+    fresh.folder = house.folder
+    fresh.index()
+    assert (f"{fresh.photo(path).taken:%Y-%m}", fresh.photo(path).precision.name) == ("1967-06", "MONTH")
+    fresh.library.close()
+
+
 def test_export_never_overwrites(house, path, tmp_path):
     (tmp_path / path.name).write_text("somebody else's")
     export(house.library, house.ids([path]), tmp_path, ExportOptions())
     assert (tmp_path / path.name).read_text() == "somebody else's"
     assert (tmp_path / "a0 (2).jpg").read_bytes() == path.read_bytes()
     assert "Our day" in (tmp_path / "a0 (2).jpg.xmp").read_text()
+    assert "history_end" in (tmp_path / "a0 (2).jpg.xmp").read_text()
 
 
 @needs_exiftool

@@ -94,8 +94,10 @@ def test_keywords_people_captions_and_ratings_of_other_programs(tmp_path):
     path = photo(tmp_path / "a.jpg", WHEN, image_tags={IMAGE.XPKeywords: tuple("Köln;Dom\0".encode("utf-16-le"))})
     face = '<rdf:li rdf:parseType="Resource"><mwg-rs:Name>Anna</mwg-rs:Name></rdf:li>'
     body = bag("dc:subject", "Grandma") + bag("lr:hierarchicalSubject", "Animals|Dog", "darktable|format|jpg")
-    body += f'<mwg-rs:Regions rdf:parseType="Resource"><mwg-rs:RegionList><rdf:Bag>{face}</rdf:Bag></mwg-rs:RegionList></mwg-rs:Regions>'
-    body += '<xmp:Rating>4</xmp:Rating><dc:description><rdf:Alt><rdf:li xml:lang="x-default">A &amp; B</rdf:li></rdf:Alt></dc:description>'
+    body += f'<mwg-rs:Regions rdf:parseType="Resource"><mwg-rs:RegionList><rdf:Bag>{face}</rdf:Bag>'
+    body += "</mwg-rs:RegionList></mwg-rs:Regions>"
+    body += "<xmp:Rating>4</xmp:Rating>"
+    body += '<dc:description><rdf:Alt><rdf:li xml:lang="x-default">A &amp; B</rdf:li></rdf:Alt></dc:description>'
     (tmp_path / "a.jpg.xmp").write_bytes(b"\xef\xbb\xbf\r\n" + xmp(body).encode())
     found = facts(path)
     assert (set(found.keywords), found.caption, found.rating) == ({"Köln", "Dom", "Grandma", "Dog", "Anna"}, "A & B", 4)

@@ -89,8 +89,10 @@ def test_the_users_own_place_wins(named, tmp_path):
 @pytest.mark.parametrize(
     "table",
     [
-        "RC\tUFI\tLAT\tLONG\tDSG\tCC1\tNT\tFULL_NAME_RO\n1\t-5\t50.4\t-5\tMUS\tUK\tV\tSten\n1\t-5\t50.4\t-5\tMUS\tUK\tN\tTin Museum\n",
-        "\ufeffufi\tfull_name\tnt\tlat_dd\tlong_dd\tterm_dt_f\tdesig_cd\tcc_ft\r\n-5\tTin Museum\tN\t50.4\t-5\t\tMUS\tGBR\r\n"
+        "RC\tUFI\tLAT\tLONG\tDSG\tCC1\tNT\tFULL_NAME_RO\n"
+        "1\t-5\t50.4\t-5\tMUS\tUK\tV\tSten\n1\t-5\t50.4\t-5\tMUS\tUK\tN\tTin Museum\n",
+        "\ufeffufi\tfull_name\tnt\tlat_dd\tlong_dd\tterm_dt_f\tdesig_cd\tcc_ft\r\n"
+        "-5\tTin Museum\tN\t50.4\t-5\t\tMUS\tGBR\r\n"
         "-5\tSten\tV\t50.4\t-5\t\tMUS\tGBR\r\n7\tLost Palace\tN\t50.4\t-5\t1990-01-01\tPAL\tGBR\r\n",
     ],
     ids=["old", "current"],

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoorg.library import corrections, landmarks
+from photoorg.library import corrections, places
 from photoorg.library.searching import Searcher, without
 from tests import samples
 from tests.conftest import Household
@@ -16,7 +16,7 @@ def house(tmp_path_factory, model, towns):
         samples.geonames_row("Huer Castle", 50.419, -5.08, "CSTL"),
     ]
     (root / "GB.txt").write_text("".join(rows))
-    landmarks.add(house.home, [str(root / "GB.txt")])
+    places.add(house.home, [str(root / "GB.txt")])
     house.groups = {
         "sea": house.shoot("a", "2022-08-06 11:00", 3, samples.NEWQUAY, kind="sea"),
         "vienna": house.shoot("b", "2021-12-25 11:00", 3, (48.2, 16.37), kind="checks", camera="Acme Zoom"),

@@ -21,8 +21,8 @@ def run(graph):
     return open_session(graph.SerializeToString()).run(None, {"pixels": trial_picture()})[0][0]
 
 
-def test_our_fp32_image_graph_gives_transformers_numbers():
-    assert run(image_graph(published_weights()))[:24] == pytest.approx(TRANSFORMERS["image"], abs=2e-5)
+def test_our_fp32_image_graph_gives_transformers_numbers(model):
+    assert run(image_graph(published_weights(model)))[:24] == pytest.approx(TRANSFORMERS["image"], abs=2e-5)
 
 
 def test_the_prepared_text_encoder_gives_transformers_numbers(model):
@@ -35,10 +35,11 @@ def test_the_prepared_image_encoder_stays_close_to_fp32(model):
     assert ImageEncoder(model)(trial_picture()) @ np.load(RESOURCES / "model" / "trial.npy") > 0.98
 
 
-def test_the_narrow_weights_for_older_processors_stay_close_too():
+def test_the_narrow_weights_for_older_processors_stay_close_too(model):
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
         assert (
-            run(image_graph(published_weights(), Int8(dict(peaks), 63))) @ np.load(RESOURCES / "model" / "trial.npy")
+            run(image_graph(published_weights(model), Int8(dict(peaks), 63)))
+            @ np.load(RESOURCES / "model" / "trial.npy")
             > 0.97
         )
 

@@ -32,7 +32,8 @@ class Canvas(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().setSingleStep(40)
         self.scrubber = scrubber.Scrubber(self)
-        self.rows, self.headings = self._make_rows(), Headings(session.library, session.timeline)
+        self.rows = self._make_rows()
+        self.headings = Headings(session.library, session.timeline)
         self.band: QRect | None = None  # of a selection being dragged out
         self.drop_section: int | None = None
         # Kept until the user scrolls, so that zooming out and in again comes back to the same photo.
@@ -152,11 +153,12 @@ class Canvas(QAbstractScrollArea):
                 brush.band(self.band)
 
     def _paint_tiles(self, brush: Brush, height: int) -> None:
-        rows, session, ratio, covers = self.rows, self.session, self.devicePixelRatio(), self.shows_covers
-        seen, ahead = (
-            rows.rows_between(self.top, self.top + height),
-            rows.rows_between(self.top - height // 3, self.top + height * 3 // 2),
-        )
+        rows = self.rows
+        session = self.session
+        ratio = self.devicePixelRatio()
+        covers = self.shows_covers
+        seen = rows.rows_between(self.top, self.top + height)
+        ahead = rows.rows_between(self.top - height // 3, self.top + height * 3 // 2)
         first, wanted, later, on_screen = int(rows.starts[ahead.start]), [], [], []
         tiles = rows.timeline.tiles(first, int(rows.starts[ahead.stop]))
         if covers:
@@ -182,14 +184,14 @@ class Canvas(QAbstractScrollArea):
             self.looking_at.emit(on_screen)
 
     def _paint_headings(self, brush: Brush, sections: range) -> None:
-        rows, timeline, part = self.rows, self.rows.timeline, slice(sections.start, sections.stop)
+        rows = self.rows
+        timeline = self.rows.timeline
+        part = slice(sections.start, sections.stop)
         self.headings.fetch(timeline.events[part][timeline.kinds[part] == Section.EVENT].tolist())
         for section in sections:
-            heading, rect, home = (
-                self.headings.of_section(section),
-                self.heading_rect(section),
-                rows.heading_rect(section),
-            )
+            heading = self.headings.of_section(section)
+            rect = self.heading_rect(section)
+            home = rows.heading_rect(section)
             top, bottom = rows.section_tops[section : section + 2].tolist()
             if rect != home:
                 brush.fill(QRect(0, rect.top(), self.width(), rect.height()), theme.PAGE)

@@ -36,10 +36,15 @@ class Brush:
     """A painter with the grid's fonts and colours, for one frame."""
 
     def __init__(self, painter: QPainter, widget: QWidget) -> None:
-        self._painter, self._palette, self._ratio = painter, widget.palette(), widget.devicePixelRatio()
+        self._painter = painter
+        self._palette = widget.palette()
+        self._ratio = widget.devicePixelRatio()
         font = widget.font()
-        self._plain, self._small, self._strong = font, theme.sized(font, 0.9), theme.sized(font, 1, bold=True)
-        self.title_font, self._trip_font = theme.sized(font, 1.25, bold=True), theme.sized(font, 1.6, bold=True)
+        self._plain = font
+        self._small = theme.sized(font, 0.9)
+        self._strong = theme.sized(font, 1, bold=True)
+        self.title_font = theme.sized(font, 1.25, bold=True)
+        self._trip_font = theme.sized(font, 1.6, bold=True)
         self._line = QFontMetrics(font).height()
 
     def fill(self, rect: QRect, role: theme.Role) -> None:
@@ -73,7 +78,7 @@ class Brush:
             self.fill(rect, theme.TILE)
             if tile.is_unreadable and not tile.is_offline:
                 self._glyph("alert", rect.center(), min(28, rect.height() // 2), GREY)
-        if rect.height() >= _BADGES_FROM and (any(tile[5:10]) or tile.stack):
+        if rect.height() >= _BADGES_FROM:
             self._badges(rect, tile, is_cover)
 
     def _badges(self, rect: QRect, tile: Tile, is_cover: bool) -> None:
@@ -128,7 +133,9 @@ class Brush:
         return QRect(heading.left(), heading.bottom() - 7 - self._line - height, heading.width(), height)
 
     def heading(self, rect: QRect, heading: Heading, *, with_trip: bool = False) -> None:
-        text, muted, line = self._palette.color(theme.TEXT), self._palette.color(theme.MUTED), self.title_rect(rect)
+        text = self._palette.color(theme.TEXT)
+        muted = self._palette.color(theme.MUTED)
+        line = self.title_rect(rect)
         detail = " · ".join([heading.detail, *[heading.trip.title] * with_trip]) if heading.trip else heading.detail
         self._text(QRect(line.left(), line.bottom() + 1, line.width(), self._line), detail, self._plain, muted)
         room = QFontMetrics(self._small).horizontalAdvance(heading.label.name) + 20 if heading.label else 0

@@ -76,8 +76,11 @@ class Rows:
         return int(np.searchsorted(self.starts, index, "right")) - 1
 
     def tiles(self, row: int) -> list[QRect]:
-        edges, gap = self._edges[self.starts[row] : self.starts[row + 1] + 1].tolist(), self.metrics.gap
-        scale, top, height = float(self._scales[row]), int(self.tops[row]), int(self.heights[row])
+        edges = self._edges[self.starts[row] : self.starts[row + 1] + 1].tolist()
+        gap = self.metrics.gap
+        scale = float(self._scales[row])
+        top = int(self.tops[row])
+        height = int(self.heights[row])
         lefts = [round((edge - edges[0] - n * gap) * scale) + n * gap + MARGIN for n, edge in enumerate(edges)]
         return [QRect(left, top, right - left - gap, height) for left, right in pairwise(lefts)]
 
@@ -104,5 +107,6 @@ class Rows:
 
     def beside(self, index: int, rows: int) -> int:
         """The tile that is so many rows down, or up."""
-        row, x = min(max(self.row_of(index) + rows, 0), len(self) - 1), self.rect(index).center().x()
+        row = min(max(self.row_of(index) + rows, 0), len(self) - 1)
+        x = self.rect(index).center().x()
         return int(self.starts[row]) + int(np.argmin([abs(tile.center().x() - x) for tile in self.tiles(row)]))

@@ -60,7 +60,9 @@ class Scrubber(QWidget):
     def _find_marks(self) -> list[tuple[int, str]]:
         """Where the year changes or, within a year or two, the month."""
         dates = self._dates_at(np.arange(_INSET, self.height() - _INSET + 1, 4))
-        by_month, marks, last = len({date[0] for _, date in dates}) <= 2, list[tuple[int, str]](), (0, 0)
+        by_month = len({date[0] for _, date in dates}) <= 2
+        marks = list[tuple[int, str]]()
+        last = (0, 0)
         for y, date in dates:
             is_new = date[0] != last[0] or (by_month and date != last)
             if is_new and (not marks or y - marks[-1][0] >= _MARK_SPACING):

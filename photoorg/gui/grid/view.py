@@ -23,7 +23,8 @@ from photoorg.gui.thumbnails import Thumbnails
 from photoorg.library import browse, corrections
 from photoorg.library.timeline import Grouping, Section
 
-_CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+_CONTROL = Qt.KeyboardModifier.ControlModifier
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
 _EDGE = 36  # dragging this near the top or bottom scrolls
 _OPENED_HEIGHT = 150
 
@@ -106,7 +107,9 @@ class Grid(Canvas):
     # Mouse
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, modifiers, self._pressed = self._on_page(event.position().toPoint()), event.modifiers(), None
+        point = self._on_page(event.position().toPoint())
+        modifiers = event.modifiers()
+        self._pressed = None
         index, section = self._index_at(point), self.heading_at(point)
         tile = self.rows.timeline.tiles(index, index + 1)[0] if index is not None else None
         if section is not None:
@@ -198,7 +201,9 @@ class Grid(Canvas):
 
     def _event_under(self, point: QPoint) -> int | None:
         """A tile's event, or a heading's; but not the one that all the selected photos are in already."""
-        timeline, index, section = self.rows.timeline, self._index_at(point), self.rows.section_at(point.y())
+        timeline = self.rows.timeline
+        index = self._index_at(point)
+        section = self.rows.section_at(point.y())
         event = int(timeline.events[section]) if len(self.rows) and timeline.kinds[section] == Section.EVENT else None
         event = event if index is None else timeline.tiles(index, index + 1)[0].event
         return None if timeline.events_of(self.session.selection) == [event] else event
@@ -220,7 +225,8 @@ class Grid(Canvas):
         self._end_gesture()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        target, photos = self._event_under(self._on_page(event.position().toPoint())), self.session.selected()
+        target = self._event_under(self._on_page(event.position().toPoint()))
+        photos = self.session.selected()
         self._end_gesture()
         if target and self.shows_covers:
             self.session.correct(
@@ -242,7 +248,8 @@ class Grid(Canvas):
             if index is not None
             else int(rows.starts[min(rows.rows_between(self.top, self.top).stop, len(rows) - 1)])
         )
-        page, last = max(self.viewport().height() // (rows.metrics.height + 30), 1), len(rows.timeline.ids) - 1
+        page = max(self.viewport().height() // (rows.metrics.height + 30), 1)
+        last = len(rows.timeline.ids) - 1
         steps = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -page, Qt.Key.Key_PageDown: page}
         moves = {
             Qt.Key.Key_Left: max(at - 1, 0),
@@ -262,7 +269,9 @@ class Grid(Canvas):
             self._choose(at, _CONTROL)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and index is not None:
             self.open(index)
+        elif key == Qt.Key.Key_Escape and session.selection:
+            session.select([])
         elif key == Qt.Key.Key_Escape:
-            session.select([]) if session.selection else session.search("")
+            session.search("")
         else:
             super().keyPressEvent(event)

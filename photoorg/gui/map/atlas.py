@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
 from photoorg.arrays import Floats, Ints, run_bounds
-from photoorg.library import landmarks
+from photoorg.library import places
 from photoorg.library.library import Library
 from photoorg.shipped import RESOURCES
 
@@ -73,11 +73,9 @@ def clusters(ids: Ints, points: Floats, view: Viewport) -> list[Cluster]:
     order = np.argsort(cells, kind="stable")
     bounds, ids, points = run_bounds(cells[order]), ids[seen][order], points[seen][order]
     counts, starts = np.diff(bounds), bounds[:-1]
-    centres, lows, highs = (
-        np.add.reduceat(points, starts) / counts[:, None],
-        np.minimum.reduceat(points, starts),
-        np.maximum.reduceat(points, starts),
-    )
+    centres = np.add.reduceat(points, starts) / counts[:, None]
+    lows = np.minimum.reduceat(points, starts)
+    highs = np.maximum.reduceat(points, starts)
     found: list[Cluster] = []
     for n in np.argsort(-counts, kind="stable").tolist():  # a smaller one that would overlap a larger joins it
         own = Cluster(int(ids[starts[n] + counts[n] // 2]), int(counts[n]), tuple(centres[n]), (*lows[n], *highs[n]))
@@ -109,12 +107,14 @@ class Atlas:
 
     @cached_property
     def _towns(self) -> tuple[tuple[str, ...], Floats]:
-        names, lats, lons = zip(*landmarks.largest_towns(self._library, _TOWNS), strict=True)
+        names, lats, lons = zip(*places.largest_towns(self._library, _TOWNS), strict=True)
         return names, project(np.array(lats), np.array(lons))
 
     def _draw_land(self, painter: QPainter, view: Viewport) -> None:
         points, bounds, lows, highs = self._outlines
-        lows, highs, size = view.to_pixels(lows), view.to_pixels(highs), np.array([view.width, view.height])
+        lows = view.to_pixels(lows)
+        highs = view.to_pixels(highs)
+        size = np.array([view.width, view.height])
         for ring in np.flatnonzero(((highs > 0) & (lows < size)).all(1) & ((highs - lows).max(1) > 2)).tolist():
             pixels = np.clip(view.to_pixels(points[bounds[ring] : bounds[ring + 1]]), -4 * size, 5 * size)
             coarse = np.round(np.clip(pixels, -8, size + 8) / 1.5)  # points that land together are drawn once
@@ -124,7 +124,9 @@ class Atlas:
             painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in kept.tolist()]))
 
     def _draw_towns(self, painter: QPainter, view: Viewport, look: Look) -> None:
-        (names, points), taken, metrics = self._towns, list[QRectF](), QFontMetricsF(look.font)
+        (names, points) = self._towns
+        taken = list[QRectF]()
+        metrics = QFontMetricsF(look.font)
         pixels = view.to_pixels(points)
         for n in view.holds(pixels)[: 8 * _TOWNS_SHOWN].tolist():
             x, y = pixels[n].tolist()

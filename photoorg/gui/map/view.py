@@ -32,7 +32,9 @@ _LIGHT, _DARK = ("#cfe2f3", "#f7f6f1", "#b9bcc2", "#5d616a"), ("#141c27", "#2a2d
 class MapView(QWidget):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self._session, self._thumbnails, self._atlas = session, thumbnails, Atlas(session.library)
+        self._session = session
+        self._thumbnails = thumbnails
+        self._atlas = Atlas(session.library)
         self.view, self.clusters = Viewport(), list[Cluster]()
         self._drawn: tuple[Viewport, QImage] | None = None
         self._fitted_to: str | None = None  # the query whose photos the view was last fitted to
@@ -54,6 +56,7 @@ class MapView(QWidget):
             column(None, panel(row(*zoom, 6, self.hint, self.area_button, margins=(10, 7, 12, 7)), "notice"))
         )
         session.timeline_changed.connect(self._redraw)
+        session.chores.failed.connect(lambda: setattr(self, "_is_drawing", False))
         thumbnails.arrived.connect(self.update)
 
     def _look(self) -> Look:
@@ -86,16 +89,16 @@ class MapView(QWidget):
         def show(drawn: tuple[Viewport, QImage, list[Cluster], int]) -> None:
             self._drawn, self.clusters, self._is_drawing = drawn[:2], drawn[2], False
             if should_fit and drawn[3]:
-                self.view, self._fitted_to = (
-                    replace(drawn[0], width=self.width(), height=self.height()),
-                    timeline.arrangement.query,
-                )
+                self.view = replace(drawn[0], width=self.width(), height=self.height())
+                self._fitted_to = timeline.arrangement.query
             self.hint.setText(
                 self.tr("Click a marker, or drag with Shift to choose a region.")
                 if drawn[3]
                 else self.tr("None of these photos has a position.")
             )
-            self._redraw() if self._is_stale else self.update()
+            self.update()
+            if self._is_stale:
+                self._redraw()
 
         self._session.chores.run(draw, show)
 
@@ -106,10 +109,8 @@ class MapView(QWidget):
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         view = self.view
-        (x, y), scale = (
-            view.to_world(about or QRectF(self.rect()).center()),
-            min(max(view.scale * factor, view.width * 0.8), _CLOSEST),
-        )
+        (x, y) = view.to_world(about or QRectF(self.rect()).center())
+        scale = min(max(view.scale * factor, view.width * 0.8), _CLOSEST)
         self._move(x=x + (view.x - x) * view.scale / scale, y=y + (view.y - y) * view.scale / scale, scale=scale)
 
     def marker(self, cluster: Cluster) -> QRectF:
@@ -117,7 +118,8 @@ class MapView(QWidget):
         return QRectF(round(x - _MARKER / 2), round(y - _MARKER - 6), _MARKER, _MARKER)
 
     def _choose(self, left: float, top: float, right: float, bottom: float) -> None:
-        (north, west), (south, east) = unproject(left, top), unproject(right, bottom)
+        (north, west) = unproject(left, top)
+        (south, east) = unproject(right, bottom)
         self._session.search(within(self._session.query, south, west, north, east))
         self._session.show_view("timeline")
 
@@ -135,10 +137,8 @@ class MapView(QWidget):
                 painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.sized(self.font(), 0.82, bold=True))
-            side, tiles = (
-                round(_MARKER * self.devicePixelRatio()),
-                [self._session.timeline.tile_of(c.photo) for c in self.clusters],
-            )
+            side = round(_MARKER * self.devicePixelRatio())
+            tiles = [self._session.timeline.tile_of(c.photo) for c in self.clusters]
             self._thumbnails.want(Wanted(tile.id, tile.fingerprint, tile.turn, side, side) for tile in tiles)
             for cluster, tile in zip(self.clusters[::-1], tiles[::-1], strict=True):
                 self._paint_marker(painter, cluster, tile.fingerprint, tile.turn)
@@ -197,12 +197,10 @@ class MapView(QWidget):
             self._move(x=self.view.x - moved.x() / self.view.scale, y=self.view.y - moved.y() / self.view.scale)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        region, was_click, self._region, self._pressed = (
-            self._region,
-            self._pressed is not None and not self._has_moved,
-            None,
-            None,
-        )
+        region = self._region
+        was_click = self._pressed is not None and not self._has_moved
+        self._region = None
+        self._pressed = None
         if region:
             self._choose_pixels(region)
         elif was_click and (

@@ -52,7 +52,9 @@ def _photo_of(
 
 
 def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]]) -> None:
-    next_file, next_photo, photos = catalog.files.next_id(), catalog.files.next_photo(), set()
+    next_file = catalog.files.next_id()
+    next_photo = catalog.files.next_photo()
+    photos = set()
     for (directory, entry), facts in results:
         text = os.path.basename(entry.path)
         name, family = os.fsencode(text), os.fsencode(family_name(text))
@@ -71,7 +73,8 @@ def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]]) -> None:
         if before and before is not same:
             catalog.files.save([catalog.files[before.id]._replace(state=State.GONE)])
             photos.add(before.photo)
-        plain, size = json.dumps(facts.to_plain(), separators=(",", ":")), (same.width, same.height) if same else (0, 0)
+        plain = json.dumps(facts.to_plain(), separators=(",", ":"))
+        size = (same.width, same.height) if same else (0, 0)
         id = same.id if same else next_file
         catalog.files.save(
             [FileRow(id, directory, name, family, version, facts.fingerprint, photo, state, plain, *size)]

@@ -12,7 +12,7 @@ from photoorg.geo import to_points
 from photoorg.labels.annotate import Annotation, EventPhotos, annotate
 from photoorg.labels.context import Occasion
 from photoorg.library.library import Library
-from photoorg.library.pipeline.notes import Notes
+from photoorg.library.notes import Notes
 
 REACH = 150  # photos on each side, beyond which one photo's scenes have no pull to speak of
 

@@ -17,8 +17,8 @@ from photoorg.clock import Precision
 from photoorg.labels import vocabulary
 from photoorg.labels.annotate import Annotation
 from photoorg.library.library import Library
+from photoorg.library.notes import Notes
 from photoorg.library.pipeline.inference import REACH, commonest, infer, label_said, seen
-from photoorg.library.pipeline.notes import Notes
 from photoorg.library.pipeline.summarize import photos_by_event
 from photoorg.search.documents import Owner, document
 from photoorg.vision.likeness import burst_leaders
@@ -39,7 +39,8 @@ def _tags(photos: list[PhotoRow], inferred: list[PhotoRow], found: Annotation | 
     tags = [Tag(photo.id, "scene", "screenshot") for photo in photos if photo.flags & Flag.SCREENSHOT]
     if found:
         for row, column in np.argwhere(found.given | (found.confidence > _DOUBT)).tolist():
-            kind, confidence = "scene" if found.given[row, column] else "doubt", float(found.confidence[row, column])
+            kind = "scene" if found.given[row, column] else "doubt"
+            confidence = float(found.confidence[row, column])
             tags.append(Tag(inferred[row].id, kind, found.scene_ids[column], round(confidence, 7)))
     said = {(p.id, scene): is_on for p in photos for scene, is_on in Notes.from_json(p.notes).scenes.items()}
     tags = list({tag[:3]: tag for tag in tags if (tag.photo, tag.name) not in said}.values())
@@ -56,11 +57,11 @@ def _scene_names(tags: Iterable[Tag]) -> defaultdict[int, set[str]]:
 
 def _plan_scenes(catalog: Catalog, photos: list[int], tags: list[Tag]) -> Callable[[Tally], None]:
     old_tags = [tag for tag in catalog.tags.of(photos) if tag.kind in SCENE_KINDS]
-    differing, before, after = set(old_tags) ^ set(tags), _scene_names(old_tags), _scene_names(tags)
-    changed, users = (
-        {tag.photo for tag in differing},
-        {(t.photo, t.name) for t in differing if t.confidence == USERS_WORD},
-    )
+    differing = set(old_tags) ^ set(tags)
+    before = _scene_names(old_tags)
+    after = _scene_names(tags)
+    changed = {tag.photo for tag in differing}
+    users = {(t.photo, t.name) for t in differing if t.confidence == USERS_WORD}
     documents, effects = {}, Counter[tuple[str, str]]()
     for id in (id for id in changed if before[id] != after[id] or not before[id]):
         for scene in before[id] ^ after[id]:
@@ -78,7 +79,8 @@ def _plan_scenes(catalog: Catalog, photos: list[int], tags: list[Tag]) -> Callab
 
 
 def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: Fields) -> int:
-    chosen, middle = said.get("cover", {}).get(""), photos[len(photos) // 2]
+    chosen = said.get("cover", {}).get("")
+    middle = photos[len(photos) // 2]
 
     def merit(photo: PhotoRow) -> tuple[float, ...]:
         is_fit = not (photo.flags & (Flag.HIDDEN | Flag.NO_PIXELS | Flag.SCREENSHOT) or looks[photo.id].paperwork)
@@ -96,11 +98,14 @@ def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: Fields) -> int
 def _label(
     library: Library, event: EventRow, photos: list[PhotoRow], said: Fields
 ) -> tuple[EventRow, list[Tag], dict[int, _Look]]:
-    label, inferred, confidence = label_said(said, photos), seen(photos), USERS_WORD
+    label = label_said(said, photos)
+    inferred = seen(photos)
+    confidence = USERS_WORD
     found, looks = None, {photo.id: _Look() for photo in photos}
     if inferred:
         found, given = infer(library, event, inferred, label)
-        ids, leaders = np.array([photo.id for photo in inferred]), burst_leaders(given.vectors, given.instants)
+        ids = np.array([photo.id for photo in inferred])
+        leaders = burst_leaders(given.vectors, given.instants)
         stacks = np.where(np.bincount(leaders)[leaders] > 1, ids[leaders], 0)
         looks.update(
             zip(ids.tolist(), map(_Look, found.paperwork.tolist(), stacks.tolist(), found.appeal.tolist()), strict=True)
@@ -110,15 +115,19 @@ def _label(
         confidence = round(found.label_odds[label], 3) if found else 0
     pictures = sum(not (looks[photo.id].paperwork or photo.flags & Flag.SCREENSHOT) for photo in photos)
     title = commonest(Notes.from_json(photo.notes).event_title for photo in photos)
-    stray, cover = pictures <= _STRAY_SIZE and not (said or title), _cover(photos, looks, said)
+    stray = pictures <= _STRAY_SIZE and not (said or title)
+    cover = _cover(photos, looks, said)
     event = event._replace(label=label, confidence=confidence, cover=cover, stray=stray, written_title=title)
     return event, _tags(photos, inferred, found), looks
 
 
 def plan_labels(library: Library, ids: list[int], tally: Tally) -> Callable[[], None]:
     catalog = library.catalog
-    members, said = photos_by_event(catalog, ids), catalog.said.about("event", ids)
-    events, tags, changed_looks = {}, list[Tag](), dict[int, _Look]()
+    members = photos_by_event(catalog, ids)
+    said = catalog.said.about("event", ids)
+    events = dict[int, EventRow]()
+    tags = list[Tag]()
+    changed_looks = dict[int, _Look]()
     for old in catalog.events.by_id(members).values():
         event, its_tags, looks = _label(library, old, members[old.id], said[old.id])
         tags += its_tags

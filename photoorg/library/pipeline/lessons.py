@@ -14,7 +14,8 @@ _SAMPLE, _EXAMPLES_AN_EVENT = 1500, 6
 
 
 def _examples(library: Library, is_seen: Callable[[int], bool]) -> dict[str, Examples]:
-    catalog, shown = library.catalog, defaultdict[str, tuple[list[int], list[int]]](lambda: ([], []))
+    catalog = library.catalog
+    shown = defaultdict[str, tuple[list[int], list[int]]](lambda: ([], []))
     for tag in catalog.tags.users():
         shown[f"scene:{tag.name}"][tag.kind == "removed"].append(tag.photo)
     corrected = [(s.id, s.value, False) for s in catalog.said.every("event", "label") if s.value]
@@ -31,9 +32,12 @@ def _examples(library: Library, is_seen: Callable[[int], bool]) -> dict[str, Exa
 
 def plan_lessons(library: Library) -> Callable[[], None]:
     """Learn from every correction that stands, so that one taken back is unlearned. What it returns stores them."""
-    catalog, snapshot, old = library.catalog, library.catalog.snapshot(), library.lessons()
+    catalog = library.catalog
+    snapshot = library.catalog.snapshot()
+    old = library.lessons()
     is_seen = snapshot.embedded
-    seen, examples = np.flatnonzero(is_seen), _examples(library, lambda id: id < len(is_seen) and bool(is_seen[id]))
+    seen = np.flatnonzero(is_seen)
+    examples = _examples(library, lambda id: id < len(is_seen) and bool(is_seen[id]))
     new = Lessons.learn(examples, library.vectors.read(seen[:: len(seen) // _SAMPLE + 1] if examples else seen[:0]))
     keys = [
         key

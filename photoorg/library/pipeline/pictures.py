@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from photoorg.arrays import Floats, Ints, Mask, place_in_run, run_bounds
+from photoorg.arrays import Floats, Ints, Mask, run_bounds, spread_in_runs
 from photoorg.catalog import stale
 from photoorg.catalog.rows import Flag, State
 from photoorg.catalog.snapshot import Snapshot
@@ -48,8 +48,9 @@ def few_of_each_event(snapshot: Snapshot) -> Mask:
     """Spread evenly through it: enough for a first label and cover."""
     ids = np.flatnonzero(snapshot.listed)
     ids = ids[np.lexsort((snapshot.photos.instant[ids], snapshot.photos.event[ids]))]
-    sizes, chosen = np.diff(run_bounds(snapshot.photos.event[ids])), np.zeros_like(snapshot.listed)
-    chosen[ids] = place_in_run(sizes) % np.repeat(-(-sizes // _FEW_AN_EVENT), sizes) == 0
+    sizes = np.diff(run_bounds(snapshot.photos.event[ids]))
+    chosen = np.zeros_like(snapshot.listed)
+    chosen[ids] = spread_in_runs(sizes, _FEW_AN_EVENT)
     return chosen
 
 
@@ -105,11 +106,9 @@ def embed(library: Library, photos: Queue, fingerprints: Ints) -> Iterator[int]:
             thumbnail.unlink(missing_ok=True)
             return None
 
-    remaining, running, size = (
-        iter(photos),
-        deque[tuple[int, Future[Floats | None]]](),
-        max(_EMBEDDING_BATCH, 2 * cores()),
-    )
+    remaining = iter(photos)
+    running = deque[tuple[int, Future[Floats | None]]]()
+    size = max(_EMBEDDING_BATCH, 2 * cores())
     threads = ThreadPoolExecutor(cores())
     try:
         while True:

@@ -8,7 +8,7 @@ from functools import partial
 from photoorg.catalog import stale
 from photoorg.catalog.rows import State
 from photoorg.library.library import Library
-from photoorg.library.pipeline import describe, labelling, lessons, regroup, resolve, summarize
+from photoorg.library.pipeline import labelling, lessons, regroup, resolve, summarize, titles, trips
 
 _BATCH_SECONDS = 0.04  # what an edit may have to wait
 # With more than this stale, a correction leaves it to the indexer.
@@ -20,7 +20,9 @@ Store = Callable[[], Iterable[int] | None]  # does the writing; may return the i
 
 class Refresh:
     def __init__(self, library: Library) -> None:
-        self._library, self._catalog, self._todo = library, library.catalog, library.catalog.todo
+        self._library = library
+        self._catalog = library.catalog
+        self._todo = library.catalog.todo
         self.tally: labelling.Tally = Counter()  # what labelling has changed
         self.learned: labelling.Tally = Counter()  # the part of that which came of new lessons
         # What can be worked out before the catalog is locked, is.
@@ -28,9 +30,9 @@ class Refresh:
             stale.PHOTO: lambda ids: partial(resolve.resolve, library, ids),
             stale.DAY: lambda ids: partial(regroup.regroup, library, ids),
             stale.EVENT: lambda ids: partial(summarize.summarize, library, ids),
-            stale.TRIPS: lambda ids: describe.plan_trips(library),
+            stale.TRIPS: lambda ids: trips.plan_trips(library),
             stale.LABELS: lambda ids: labelling.plan_labels(library, ids, self.tally),
-            stale.TITLE: lambda ids: partial(describe.give_titles, library, ids),
+            stale.TITLE: lambda ids: partial(titles.give_titles, library, ids),
             stale.LESSONS: lambda ids: lessons.plan_lessons(library),
         }
 

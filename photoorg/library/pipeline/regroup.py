@@ -8,14 +8,13 @@ from photoorg.arrays import Floats, Ints, nearest, run_bounds
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import Flag, PhotoRow
-from photoorg.clock import DAY, HOUR, Precision, day_of, day_start
+from photoorg.clock import DAY, HOUR, Precision, day_of, day_start, local_offset
 from photoorg.events.grouping import NIGHT_GAP, Shots, group_events
 from photoorg.events.identity import assign_ids
 from photoorg.geo import to_points, to_positions
 from photoorg.library.library import Library
+from photoorg.library.notes import Notes
 from photoorg.library.pipeline.naming import PlaceNamer
-from photoorg.library.pipeline.notes import Notes
-from photoorg.library.pipeline.resolve import local_offset
 from photoorg.places.tracks import estimate
 
 _BATCH = 1000  # photos, about
@@ -70,10 +69,8 @@ def _neighbourhood(catalog: Catalog, days: list[int]) -> tuple[list[PhotoRow], s
 def _offsets(catalog: Catalog, photos: list[PhotoRow], clocks: Ints) -> tuple[Ints, list[int | None]]:
     """Offsets to order the photos by, borrowed from the nearest that has one; and those that we would state."""
     stated = [photo.stated_offset if photo.floating is None else photo.clock - photo.floating for photo in photos]
-    offsets, lacking = (
-        np.array([offset or 0 for offset in stated]),
-        np.flatnonzero([offset is None for offset in stated]),
-    )
+    offsets = np.array([offset or 0 for offset in stated])
+    lacking = np.flatnonzero([offset is None for offset in stated])
     ordered = np.sort(clocks[lacking])
     stretches = np.split(ordered, np.flatnonzero(np.diff(ordered) > 10 * _ZONE_REACH) + 1) if len(ordered) else []
     known = [
@@ -107,7 +104,9 @@ def _group(library: Library, photos: list[PhotoRow]) -> None:
     catalog, clocks = library.catalog, np.array([photo.clock for photo in photos])
     offsets, stated = _offsets(catalog, photos, clocks)
     order = np.lexsort(([photo.id for photo in photos], clocks - offsets))
-    photos, stated, instants = [photos[n] for n in order], [stated[n] for n in order], (clocks - offsets)[order]
+    photos = [photos[n] for n in order]
+    stated = [stated[n] for n in order]
+    instants = (clocks - offsets)[order]
     points = to_points([photo.fix_lat for photo in photos], [photo.fix_lon for photo in photos])
     cameras = np.unique([photo.camera for photo in photos], return_inverse=True)[1]
     precisions, old, pins = np.array([(photo.precision, photo.event, photo.pin) for photo in photos]).T
@@ -122,15 +121,13 @@ def _group(library: Library, photos: list[PhotoRow]) -> None:
     ):
         lat, lon = (photo.fix_lat, photo.fix_lon) if photo.fix_source or math.isnan(lat) else (lat, lon)
         place = 0 if lat is None else namer.id_at((lat, lon), Notes.from_json(photo.notes).place)
-        if (now := (offset, instant, lat, lon, place, event)) != photo[_PLACED]:
-            changed.append(PhotoRow._make(photo[: _PLACED.start] + now + photo[_PLACED.stop :]))
+        placed = photo._replace(utc_offset=offset, instant=instant, lat=lat, lon=lon, place=place, event=event)
+        if placed != photo:
+            changed.append(placed)
             stale_events |= {photo.event, event}
     catalog.photos.save(changed)
     catalog.events.reserve(events)
     catalog.todo.add(stale.EVENT, stale_events - {0})
-
-
-_PLACED = slice(PhotoRow._fields.index("utc_offset"), PhotoRow._fields.index("event") + 1)
 
 
 def regroup(library: Library, days: list[int]) -> set[int]:

@@ -1,7 +1,6 @@
 """From a photo's files and the user's word to the photo. The user's word always wins."""
 
 import os
-import time
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -10,11 +9,11 @@ from photoorg.catalog import stale
 from photoorg.catalog.rows import SCENE_KINDS, FileRow, Flag, PhotoRow, State, Tag
 from photoorg.catalog.said import Fields
 from photoorg.catalog.words import Document
-from photoorg.clock import Precision, day_of
+from photoorg.clock import Precision, day_of, local_offset
 from photoorg.events.titles import folder_title
 from photoorg.library.library import Library
+from photoorg.library.notes import Notes
 from photoorg.library.pipeline.identify import facts_of
-from photoorg.library.pipeline.notes import Notes
 from photoorg.media.companions import showing_order
 from photoorg.media.facts import Facts, Stamp
 from photoorg.places.zones import offset_at
@@ -45,7 +44,8 @@ class _Word:
     """What the user said of a photo: here, or else in a sidecar that we wrote."""
 
     def __init__(self, said: Fields, known: Known) -> None:
-        self._said, self._written = said, next((facts.own for _, facts in known if facts.own), {})
+        self._said = said
+        self._written = next((facts.own for _, facts in known if facts.own), {})
 
     def one(self, field: str, default: Value) -> Value:
         if not (self._said or self._written):
@@ -81,7 +81,8 @@ def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: 
     if stamp.is_utc and offset is not None:
         clock += offset
     elif stamp.is_utc:
-        floating, clock = clock, old.clock if old.floating == clock else clock + local_offset(clock)
+        floating = clock
+        clock = old.clock if old.floating == clock else clock + local_offset(clock)
     return {
         "clock": clock,
         "precision": stamp.precision,
@@ -89,10 +90,6 @@ def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: 
         "stated_offset": offset,
         "floating": floating,
     }
-
-
-def local_offset(instant: int) -> int:
-    return time.localtime(max(instant, 0)).tm_gmtoff
 
 
 def _flags(word: _Word, known: Known) -> int:
@@ -165,8 +162,14 @@ def resolve(library: Library, ids: list[int]) -> None:
     catalog, files = library.catalog, defaultdict[int, list[FileRow]](list)
     for file in catalog.files.among("photo", ids):
         files[file.photo].append(file)
-    olds, said = catalog.photos.by_id(ids), catalog.said.about("photo", ids)
-    rows, tags, documents, days, events, labels = [], [], {}, set(), set(), set()
+    olds = catalog.photos.by_id(ids)
+    said = catalog.said.about("photo", ids)
+    rows = []
+    tags = []
+    documents = {}
+    days = set()
+    events = set()
+    labels = set()
     for id in ids:
         old = olds.get(id) or PhotoRow(id)
         before = Notes.from_json(old.notes)
@@ -176,7 +179,9 @@ def resolve(library: Library, ids: list[int]) -> None:
                 Tag(id, "album", name) for name in notes.albums
             ]
         else:
-            row, notes, words = old._replace(state=State.GONE, stack=0), before, Document()
+            row = old._replace(state=State.GONE, stack=0)
+            notes = before
+            words = Document()
         documents[Owner.PHOTO.document_id(id)] = words
         if row == old:
             continue

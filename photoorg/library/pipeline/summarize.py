@@ -22,7 +22,8 @@ def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int,
 
 
 def _place(located: list[PhotoRow], places: dict[int, Place], namer: PlaceNamer) -> int:
-    counts, by_name = Counter(photo.place for photo in located if photo.place), Counter[str]()
+    counts = Counter(photo.place for photo in located if photo.place)
+    by_name = Counter[str]()
     if len(counts) < 2:
         return next(iter(counts), 0)
     for id, count in counts.items():
@@ -39,7 +40,8 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], na
     if not photos:
         return EventRow(old.id)
     precision = min(photo.precision for photo in photos)
-    surest, located = [p for p in photos if p.precision == precision], [p for p in photos if p.lat is not None]
+    surest = [p for p in photos if p.precision == precision]
+    located = [p for p in photos if p.lat is not None]
     middle = located[len(located) // 2] if located else PhotoRow(0)
     return old._replace(
         size=len(photos),
@@ -56,7 +58,8 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], na
 
 def summarize(library: Library, ids: list[int]) -> None:
     catalog, namer = library.catalog, PlaceNamer(library)
-    members, olds = photos_by_event(catalog, ids), catalog.events.by_id(ids).values()
+    members = photos_by_event(catalog, ids)
+    olds = catalog.events.by_id(ids).values()
     places = read_places(catalog, {photo.place for photos in members.values() for photo in photos})
     changed = [new for old in olds if (new := _summary(old, members[old.id], places, namer)) != old]
     catalog.events.save(changed)

@@ -26,6 +26,7 @@ CREATE INDEX photos_with_problems ON photos (id) WHERE problem != '';
 CREATE INDEX photos_floating ON photos (clock) WHERE floating IS NOT NULL;
 CREATE TABLE events (id INTEGER PRIMARY KEY, rev, size, start, end, instant, precision, lat, lon, place, directory,
     trip, at_home, label, confidence, cover, title, title_source, stray, written_title);
+CREATE INDEX directories_by_inode ON directories (inode);
 CREATE INDEX events_by_rev ON events (rev);
 CREATE INDEX events_by_label ON events (label);
 CREATE INDEX events_by_trip ON events (trip);

@@ -74,6 +74,23 @@ class Said:
             self._db.rows("DELETE FROM corrections WHERE id <= last_insert_rowid() - ?", JOURNAL_LENGTH)
         return inverse
 
+    def hand_over(self, old: int, new: int) -> None:
+        """What was said of one photo now holds of another, where nothing was said of that; and undo follows it."""
+        said = self.about("photo", [old, new])
+        taken = [
+            Statement("photo", new, field, key, value)
+            for field, values in said[old].items()
+            for key, value in values.items()
+            if key not in said[new].get(field, {})
+        ]
+        self.put(taken)
+        places = {("photo", old, statement.field, statement.key) for statement in taken}
+        query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
+        for id, text in self._db.rows(query, json.dumps(["photo", old])[:-1] + ",") if taken else ():
+            changes = [Statement(*change) for change in json.loads(text)]
+            changes += [change._replace(id=new) for change in changes if change[:4] in places]
+            self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", json.dumps(changes), id)
+
     def forget_journal(self) -> None:
         self._db.rows("DELETE FROM corrections")
 

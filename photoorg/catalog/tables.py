@@ -160,7 +160,7 @@ class Events(Table[EventRow]):
         return self._db.column("SELECT DISTINCT label FROM events WHERE label > ''")
 
     def undated_on_trips(self) -> list[EventRow]:
-        return self._select(f"trip > 0 AND precision > {Precision.DAY:d}")
+        return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")
 
     def reserve(self, ids: Iterable[int]) -> None:
         """Empty rows for those that have none yet."""
@@ -168,8 +168,15 @@ class Events(Table[EventRow]):
         self.save(EventRow(id) for id in wanted - set(self.by_id(wanted)))
 
     def named_after(self, directories: Iterable[int]) -> list[int]:
-        where = f"directory {IN_LIST} AND title_source = 'folder' AND size > 0"
-        return self._db.column(f"SELECT id FROM events WHERE {where}", as_list(directories))
+        """Those that are, and the largest in each folder, which may come to be."""
+        query = (
+            "SELECT id FROM events WHERE directory = ? AND size > 0 ORDER BY title_source = 'folder' DESC, size DESC"
+        )
+        return [id for directory in directories for id in self._db.column(f"{query} LIMIT 20", directory)]
+
+    def closest(self, clock: int, in_title: str) -> list[int]:
+        where = "size > 0 AND instr(lower(title), lower(?2)) ORDER BY min(abs(start - ?1), abs([end] - ?1)) LIMIT 50"
+        return self._db.column(f"SELECT id FROM events WHERE {where}", clock, in_title)
 
     def ids_labelled(self, labels: Iterable[str]) -> list[int]:
         return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))

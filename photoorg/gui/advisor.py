@@ -46,7 +46,8 @@ class Advisor(QObject):
         self._notices.say("error", "")
         if not outcome.changed:
             return
-        text = self.tr("Undid: {}").format(outcome.name) if how == "undo" else outcome.name
+        verbs = {"do": self.tr("Done: {}"), "undo": self.tr("Undid: {}"), "redo": self.tr("Redid: {}")}
+        text = verbs[how].format(outcome.name)
         text = self.tr("{}. Also {}").format(text, outcome.also) if outcome.also else text
         act = self.tr("Redo") if how == "undo" else self.tr("Undo")
         self._toast.say(text, (act, lambda: self._session.step(redo=how == "undo")))
@@ -55,7 +56,7 @@ class Advisor(QObject):
         session, library = self._session, self._session.library
         self._notices.say("indexing", "")
         if summary.learned:
-            self._toast.say(self.tr("Learned from your corrections: {}").format(summary.learned))
+            self._toast.add(self.tr("Learned from your corrections: {}").format(summary.learned))
         if summary.model_problem or library.model.ready or session.preferences.download_model:
             self._notices.say("model", summary.model_problem, "offline", (self.tr("Try again"), self._retry))
         else:

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QListWidget, QPlainTextEdit, QWidget
 
 from photoorg.gui.session import Session
-from photoorg.gui.widgets import column, label, line_edit, offer
-from photoorg.library import places
+from photoorg.gui.widgets import column, label, line_edit
+from photoorg.library.corrections import MAX_NAME
 from photoorg.text import readable
+
+Choice = TypeVar("Choice")
 
 _MOST_LINES = 5000
 
@@ -58,12 +61,12 @@ def ask_text(
     *,
     text: str = "",
     note: str = "",
-    choices: Sequence[str] = (),
+    is_valid: Callable[[str], object] = lambda text: True,
 ) -> None:
     form, edit = Form(parent, title, note), line_edit(title, " ")
     edit.setText(text)
     edit.selectAll()
-    offer(edit, choices)
+    edit.textChanged.connect(lambda typed: form.accept_button.setEnabled(bool(is_valid(typed))))
     form.fields.addRow(edit)
     edit.setFocus()
     form.ask(lambda: then(edit.text()))
@@ -94,40 +97,59 @@ def ask_paths(
     dialog.open()
 
 
-class PlaceForm(Form):
-    """Choosing a place by typing its name."""
+class ChoiceForm(Form, Generic[Choice]):
+    """Choosing from a list that narrows as the user types. `suggest` gives texts and values, in a thread."""
 
-    def __init__(self, parent: QWidget, session: Session, title: str) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        title: str,
+        hint: str,
+        suggest: Callable[[str], list[tuple[str, Choice]]],
+        if_none: str = "",
+    ) -> None:
         super().__init__(parent, title)
-        self._session = session
-        self._found: list[places.Suggestion] = []
-        self.edit = line_edit(self.tr("Place"), self.tr("A name, or latitude, longitude"))
-        self.list = QListWidget()
-        self.list.setAccessibleName(self.tr("Matching places"))
+        self._session, self._suggest, self._if_none = session, suggest, if_none
+        self._found: list[tuple[str, Choice]] = []
+        self._is_open, self._is_waiting, self._is_wanted = True, False, False
+        self.edit, self.list = line_edit(title, hint), QListWidget()
+        self.edit.setMaxLength(MAX_NAME)
+        self.note = label(muted=True, wrap=True)
+        self.list.setAccessibleName(self.tr("Choices"))
         self.list.itemDoubleClicked.connect(self.accept)
-        self.fields.addRow(self.edit)
-        self.fields.addRow(self.list)
+        for part in (self.edit, self.list, self.note):
+            self.fields.addRow(part)
         self.edit.textChanged.connect(self._look_up)
         self.edit.setFocus()
-        self.accept_button.setEnabled(False)
-        self._is_open = True
         self.finished.connect(lambda: setattr(self, "_is_open", False))
+        self._look_up("")
 
-    @property
-    def place(self) -> places.Suggestion:
-        return self._found[max(self.list.currentRow(), 0)]
+    def choose(self, then: Callable[[Choice], object]) -> None:
+        self.ask(lambda: then(self._found[max(self.list.currentRow(), 0)][1]))
+
+    def accept(self) -> None:
+        """A quick Return waits for the list of what was typed."""
+        self._is_wanted = self._is_waiting
+        if self._found and not self._is_waiting:
+            super().accept()
 
     def _look_up(self, text: str) -> None:
-        self.accept_button.setEnabled(False)
-        self._session.lookups.run(lambda: places.suggest(self._session.library, text), self._show, key="places")
+        self._is_waiting = True
+        self.accept_button.setEnabled(True)
+        self._session.lookups.run(lambda: (text, self._suggest(text)), self._show, key="choices")
 
-    def _show(self, found: list[places.Suggestion]) -> None:
-        if self._is_open:
-            self._found = found
-            self.list.clear()
-            self.list.addItems([place.text for place in found])
-            self.list.setCurrentRow(0)
-            self.accept_button.setEnabled(bool(found))
+    def _show(self, answer: tuple[str, list[tuple[str, Choice]]]) -> None:
+        if not self._is_open or answer[0] != self.edit.text():
+            return
+        self._found, self._is_waiting = answer[1], False
+        self.list.clear()
+        self.list.addItems([text for text, _ in self._found])
+        self.list.setCurrentRow(0)
+        self.note.setText(self._if_none if answer[0].strip() and not self._found else "")
+        self.accept_button.setEnabled(bool(self._found))
+        if self._is_wanted:
+            self.accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key())):

@@ -125,7 +125,7 @@ class Inspector(QWidget):
         def enter() -> None:
             if text := edit.text().strip():
                 add(text, True)
-            QTimer.singleShot(0, edit, edit.clear)  # after the completer has had its say
+            QTimer.singleShot(0, edit, lambda: edit.setText(""))  # after the completer has had its say
 
         edit.returnPressed.connect(enter)
         return edit
@@ -174,8 +174,10 @@ class Inspector(QWidget):
 
     def _show(self, found: Details | None) -> None:
         found = found if found and found.photos and self._session.selection else None
-        if found and self.shown and found.ids != self.shown.ids:
+        if self.shown and (found is None or found.ids != self.shown.ids):
             self._set_caption()
+            for edit in (self.scene_edit, self.keyword_edit):
+                edit.setText(edit.text() * edit.hasFocus())
         before, self.shown = self.shown, found
         self._pages.setCurrentIndex(int(found is not None))
         if found is None:

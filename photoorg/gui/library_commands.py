@@ -14,7 +14,7 @@ from photoorg.gui.dialogs import Form, ask_paths, ask_text
 from photoorg.gui.errands import Errands, Tell
 from photoorg.gui.indexing import Indexing
 from photoorg.gui.session import Session
-from photoorg.gui.widgets import check_box, photo_count
+from photoorg.gui.widgets import check_box, label, photo_count
 from photoorg.library import corrections, places
 from photoorg.library.facets import Facet
 from photoorg.shipped import RESOURCES
@@ -270,10 +270,13 @@ class LibraryCommands(QObject):
             self.tr("dog on a beach"): self.tr("what is in the picture"),
             self.tr("dinner in Zermatt 2022"): self.tr("what, where and when together"),
             self.tr("last summer, August 2022, 2018-2020, christmas 2020"): self.tr("dates"),
+            self.tr("last trip, videos, Paris or London"): self.tr("trips, kinds of photo, and either"),
             '"red car" -2019': self.tr("quotes bind words; a minus leaves out"),
-            "place:Bath scene:coast event:skiing keyword:Anna camera:iphone": self.tr("one field only"),
-            "is:video is:favourite is:raw is:hidden rating:4": self.tr("kinds of photo"),
+            "place:Bath  scene:coast  event:skiing  keyword:Anna": self.tr("a word in just that field"),
+            "is:raw  is:hidden  rating:4  camera:iphone": self.tr("more fields"),
         }
-        dialogs.show_lines(
-            self._parent, self.tr("Searching"), [f"{query}\n      {meaning}" for query, meaning in examples.items()]
-        )
+        form = Form(self._parent, self.tr("Searching"), action=self.tr("Close"), can_cancel=False)
+        form.fields.setHorizontalSpacing(24)
+        for query, meaning in examples.items():
+            form.fields.addRow(label(query), label(meaning, muted=True))
+        form.ask()

@@ -164,6 +164,7 @@ class Menus(QObject):
             None,
             Item("merge", self.tr("Merge events"), photos.merge, ("Ctrl+M",)),
             Item("split", self.tr("Split here"), photos.split, ("Ctrl+K",)),
+            Item("move", self.tr("Move to event…"), photos.ask_move, ("E",)),
             Item("new event", self.tr("New event from selection"), photos.make_event, ("Ctrl+N",)),
         ]
 

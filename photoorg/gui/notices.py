@@ -11,6 +11,7 @@ from photoorg.gui.widgets import column, label, link_button, row, tool_button, u
 Act = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
 _TOAST_MS = 7000
+_THEN = "  ·  "
 
 
 class Notice(QFrame):
@@ -88,6 +89,13 @@ class Toast(QFrame):
         self.show()
         self.raise_()
         self._timer.start()
+
+    def add(self, text: str) -> None:
+        """After what is showing, if that has a button, which stays."""
+        if self.isVisible() and self._act:
+            self.say(f"{self.text.text().partition(_THEN)[0]}{_THEN}{text}", self._act)
+        else:
+            self.say(text)
 
     def _place(self) -> None:
         natural = self.fontMetrics().horizontalAdvance(self.text.text()) + 4

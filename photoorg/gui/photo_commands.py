@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QDateTimeEdit, QSpinBox, QWidget
 
 from photoorg.clock import iso_text, to_clock
 from photoorg.gui import desktop, dialogs
-from photoorg.gui.dialogs import Form, PlaceForm, ask_text
+from photoorg.gui.dialogs import ChoiceForm, Form, ask_text
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, line_edit, photo_count
-from photoorg.library import browse, corrections, trash
+from photoorg.library import browse, corrections, places, trash
 from photoorg.library.corrections import Correction
 from photoorg.library.library import Library
 
@@ -46,11 +46,22 @@ class PhotoCommands(QObject):
             with_stacks=not is_on or self._session.view == "events",
         )
 
+    def _ask_name(self, title: str, names: dict[str, str], new: str, then: Callable[[str], None]) -> None:
+        """One of the `names`, which gives its value, or a new one."""
+
+        def suggest(typed: str) -> list[tuple[str, str]]:
+            start = (typed := typed.strip()).casefold()
+            fitting = [choice for choice in names.items() if start in choice[0].casefold()]
+            fitting.sort(key=lambda choice: (choice[0].casefold() != start, not choice[0].casefold().startswith(start)))
+            is_new = typed and all(name.casefold() != start for name in names)
+            return fitting + [(new.format(typed), typed)] * bool(is_new)
+
+        ChoiceForm(self._parent, self._session, title, self.tr("Choose, or type a new name"), suggest).choose(then)
+
     def ask_album(self) -> None:
-        note = self.tr("A new name makes a new album.")
-        known = browse.albums(self._library)
-        ask_text(
-            self._parent, self.tr("Add to album"), lambda name: self.set_album(name, True), note=note, choices=known
+        names = {name: name for name in browse.albums(self._library)}
+        self._ask_name(
+            self.tr("Add to album"), names, self.tr("New album “{}”"), lambda name: self.set_album(name, True)
         )
 
     def set_rating(self, stars: int) -> None:
@@ -70,13 +81,14 @@ class PhotoCommands(QObject):
     def ask_date(self) -> None:
         if photo := self._first():
             note = self.tr(
-                "As much as you know: 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30. Several photos keep their spacing."
+                "As much as you know: 1987, June 1987 or 20 June 1987 14:30. Several photos keep their spacing."
             )
 
             def then(text: str) -> None:
                 self._correct(lambda library, photos: corrections.set_date(library, photos, text))
 
-            ask_text(self._parent, self.tr("Set date"), then, text=iso_text(photo.taken, photo.precision), note=note)
+            now = iso_text(photo.taken, photo.precision)
+            ask_text(self._parent, self.tr("Set date"), then, text=now, note=note, is_valid=corrections.typed_date)
 
     def ask_shift(self) -> None:
         if not (photo := self._first()):
@@ -104,12 +116,10 @@ class PhotoCommands(QObject):
         form.ask(then)
 
     def ask_place(self, *, of_event: bool = False) -> None:
-        form = PlaceForm(
-            self._parent, self._session, self.tr("Set the event's place") if of_event else self.tr("Set place")
-        )
+        def suggest(typed: str) -> list[tuple[str, places.Suggestion]]:
+            return [(place.text, place) for place in places.suggest(self._library, typed)]
 
-        def then() -> None:
-            place = form.place
+        def then(place: places.Suggestion) -> None:
             if of_event:
                 self._correct_events(
                     lambda library, events: corrections.set_place(browse.photos_of_events(library, events), place)
@@ -117,7 +127,10 @@ class PhotoCommands(QObject):
             else:
                 self._correct(lambda library, photos: corrections.set_place(photos, place))
 
-        form.ask(then)
+        title = self.tr("Set the event's place") if of_event else self.tr("Set place")
+        if_none = self.tr("No place has that name. Try a town nearby; sights come with File > Get landmarks.")
+        hint = self.tr("A name, or latitude, longitude")
+        ChoiceForm(self._parent, self._session, title, hint, suggest, if_none).choose(then)
 
     def remove_place(self) -> None:
         self._correct(lambda library, photos: corrections.set_place(photos, None))
@@ -150,14 +163,21 @@ class PhotoCommands(QObject):
         self._correct_events(lambda library, events: corrections.set_event_label(library, events, label))
 
     def ask_event_label(self) -> None:
-        note = self.tr("Choose one, or type a label of your own. Leave it empty for no particular occasion.")
-        ask_text(
-            self._parent,
-            self.tr("Label event"),
-            self.set_event_label,
-            note=note,
-            choices=[label.name for label in browse.event_label_choices(self._library)],
-        )
+        names = {self.tr("No particular occasion"): ""}
+        names |= {label.name: label.id for label in browse.event_label_choices(self._library)}
+        self._ask_name(self.tr("Label event"), names, self.tr("New label “{}”"), self.set_event_label)
+
+    def ask_move(self) -> None:
+        def then(event: int) -> None:
+            self._correct(lambda library, photos: corrections.move_photos(library, photos, event))
+
+        if photo := self._first():
+
+            def suggest(typed: str) -> list[tuple[str, int]]:
+                return [(f"{e.title} · {e.dates}", e.id) for e in browse.other_events(self._library, photo, typed)]
+
+            texts = self.tr("Move to event"), self.tr("Part of its title")
+            ChoiceForm(self._parent, self._session, *texts, suggest, self.tr("No event has that title.")).choose(then)
 
     def ask_event_title(self) -> None:
         def then(title: str) -> None:

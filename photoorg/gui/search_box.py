@@ -1,6 +1,6 @@
 """The search box, with completions from the library's own words."""
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
@@ -61,6 +61,8 @@ class SearchBox(QLineEdit):
         popup = self._completer.popup()
         if popup and popup.isVisible() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             event.ignore()  # the completer's
+            if event.key() != Qt.Key.Key_Escape:
+                QTimer.singleShot(0, self, self.done.emit)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
             self.done.emit()
         elif event.key() == Qt.Key.Key_Escape:

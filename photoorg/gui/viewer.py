@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from photoorg.clock import Precision, dates_text, to_clock
 from photoorg.gui.icons import WHITE, glyph, icon
@@ -69,7 +69,7 @@ class Viewer(QWidget):
         self._bar.setParent(self)
         self.slideshow = QTimer(self)
         self._idle = QTimer(self, interval=_IDLE_MS, singleShot=True)
-        self.slideshow.timeout.connect(lambda: None if self.step(1) else self.toggle_slideshow())
+        self.slideshow.timeout.connect(self._next_slide)
         self._idle.timeout.connect(
             lambda: self._bar.setVisible(
                 self._bar.underMouse() or not (self.slideshow.isActive() or self.window().isFullScreen())
@@ -130,6 +130,12 @@ class Viewer(QWidget):
         if moves := 0 <= self._rank + by < len(matching):
             self.show_photo(int(matching[self._rank + by]))
         return moves
+
+    def _next_slide(self) -> None:
+        """It waits while the user is busy with this photo."""
+        is_busy = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        if not (is_busy or isinstance(self.window().focusWidget(), QLineEdit) or self.step(1)):
+            self.toggle_slideshow()
 
     def toggle_slideshow(self) -> None:
         if self.slideshow.isActive():

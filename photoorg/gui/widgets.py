@@ -4,7 +4,8 @@ import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QSize, QStringListModel, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSize, QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -101,8 +102,18 @@ def tab_button(text: str, is_checked: bool) -> QToolButton:
     return button
 
 
+class _LineEdit(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """With no typing to take back, Undo is the library's."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if (event.matches(keys.Undo) or event.matches(keys.Redo)) and not self.isModified():
+                return False
+        return super().event(event)
+
+
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
-    edit = QLineEdit()
+    edit = _LineEdit()
     edit.setAccessibleName(name)
     edit.setPlaceholderText(placeholder or name)
     return edit

@@ -28,6 +28,7 @@ from photoorg.gui.viewer import Viewer
 from photoorg.gui.widgets import tool_button
 from photoorg.library.library import Library
 
+_FRAME = QSize(16, 56)  # room for the title bar and borders, which are not known before it is shown
 _RESCAN_DELAY_MS = 400  # the timeline that we have comes first
 
 
@@ -77,7 +78,7 @@ class Window(QMainWindow):
         self._connect()
         self.setWindowTitle("photoorg")
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1360, 860)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1360, 860)))
         self.restoreGeometry(QByteArray.fromHex(session.preferences.geometry.encode()))
         self._is_closed = False
         self._fit_panels()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from photoorg.catalog.rows import USERS_WORD, FileRow, Flag, State, Tag
-from photoorg.clock import Precision, dates_text, to_datetime
+from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library.folders import known_path
@@ -189,6 +189,12 @@ def photo_of_file(library: Library, file: Path) -> int:
             if row.state != State.GONE and (photo := catalog.photos.get(row.photo)) and photo.event:
                 return photo.id
     raise PhotoorgError(f"{file} is not in the library. Run `photoorg index` on its folder first.")
+
+
+def other_events(library: Library, photo: Photo, typed: str) -> list[Event]:
+    """Some that the photo could be moved to: those with this in their titles, the closest in time first."""
+    ids = library.catalog.events.closest(to_clock(photo.taken), typed.strip())
+    return sorted(events(library, set(ids) - {photo.event}), key=lambda event: ids.index(event.id))
 
 
 def events_of(library: Library, ids: Sequence[int]) -> list[int]:

@@ -18,9 +18,11 @@ from photoorg.labels import vocabulary
 from photoorg.library import browse, folders
 from photoorg.library.library import Library
 from photoorg.media import dates
+from photoorg.media.facts import Stamp
 from photoorg.places.place import Suggestion
 from photoorg.places.tracks import locate, read_gpx
 from photoorg.places.zones import offset_at
+from photoorg.search.periods import parse_period
 from photoorg.text import readable, terms
 
 MAX_NAME, MAX_CAPTION = 200, 10_000
@@ -137,14 +139,26 @@ def _unpinned(library: Library, ids: Ids) -> list[Statement]:
     return _of_photos((photo.id for photo in members if photo.id in chosen and photo.event in partial), "event", None)
 
 
-def set_date(library: Library, ids: Ids, date: str) -> Correction:
-    """As much as is known: 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30.
+def typed_date(text: str) -> Stamp | None:
+    """As much as is known: a year, a month or a day as search reads them, or a day and a time."""
+    time = re.search(r"[ ,T]+(\d\d?:\d\d(?::\d\d)?)$", text := text.strip()[:MAX_NAME])
+    period = parse_period(text[: time.start()] if time else text, datetime.now().date())
+    if not period or len(period.spans) > 1:
+        return None
+    first, end = period.spans[0]
+    days, day = (end - first).days, first.isoformat()
+    if days == 1:
+        return dates.from_tag(f"{day} {time[1]}" if time else day, "user")
+    is_whole = (
+        first.day == end.day == 1 and not time and (days <= 31 or (first.month == end.month == 1 and days <= 366))
+    )
+    return dates.from_tag(day[: 7 if days <= 31 else 4], "user") if is_whole else None
 
-    With a time, the earliest photo gets it, and others whose times are known keep their distance from that one.
-    """
-    is_whole = re.fullmatch(r"\d{4}(-\d\d?(-\d\d?([ T]\d\d?:\d\d(:\d\d)?)?)?)?", date.strip())
-    if not (stamp := is_whole and dates.from_tag(date, "user")):
-        raise PhotoorgError(f"{date[:40]!r} is not a past date such as 1987, 1987-06, 1987-06-20 or 1987-06-20 14:30.")
+
+def set_date(library: Library, ids: Ids, date: str) -> Correction:
+    """With a time, the earliest photo gets it, and others whose times are known keep their distance from that one."""
+    if not (stamp := typed_date(date)):
+        raise PhotoorgError(f"{date[:40]!r} is not one past date, such as June 1987 or 1987-06-20 14:30.")
     photos = library.catalog.photos.by_id(ids).values()
     start = min((photo.clock for photo in photos if photo.precision == Precision.SECOND), default=0)
     statements = _unpinned(library, ids)
@@ -304,13 +318,19 @@ def set_album(library: Library, ids: Ids, album: str, is_on: bool) -> Correction
     return Correction(f"Add to “{album}”" if is_on else f"Remove from “{album}”", statements)
 
 
+def _members(library: Library, album: str) -> list[int]:
+    """Also those whose files are away, and may come back."""
+    added = (each.id for each in library.catalog.said.every("photo", "album") if each.key == album and each.value)
+    return sorted({*added, *library.catalog.tags.photos("album", album)})
+
+
 def delete_album(library: Library, album: str) -> Correction:
-    members = _of_photos(library.catalog.tags.photos("album", album), "album", False, album)
+    members = _of_photos(_members(library, album), "album", False, album)
     return Correction(f"Delete album “{album}”", [Statement("library", 0, "album", album, None), *members])
 
 
 def rename_album(library: Library, album: str, name: str) -> Correction:
-    added = _of_photos(library.catalog.tags.photos("album", album), "album", True, name := _name(name))
+    added = _of_photos(_members(library, album), "album", True, name := _name(name))
     return Correction(
         "Rename album", [*delete_album(library, album).statements, Statement("library", 0, "album", name, True), *added]
     )

@@ -3,7 +3,7 @@
 import itertools
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from photoorg.library import browse
 from photoorg.library.library import Library
 from photoorg.library.workers import Pool
 from photoorg.media import renditions, sidecar
+from photoorg.media.inheritance import own_sidecar
 from photoorg.media.sidecar import Description
 
 Progress = Callable[[int, int], None]
@@ -58,6 +59,7 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer:
         "hidden": photo.is_hidden,
         "turn": photo.turn,
         "place": notes.place,
+        "no_position": said.get("position", {}).get("") == [],
         "event_title": event.title if event.title_source == "user" else "",
         "event_label": event.label.id if event.label and event.label.is_users else "",
     }
@@ -100,38 +102,57 @@ def _write_sidecars(job: tuple[browse.Photo, Description]) -> Written:
     return written
 
 
-@contextmanager
-def _new_file(wanted: Path) -> Iterator[tuple[Path, Path]]:
-    """A draft to write, and the name that it then gets: one that no file had, claimed by creating it."""
+def _claim(wanted: Sequence[Path]) -> list[Path]:
+    """Names that no file had, claimed by creating them. All get the same number, so that companions stay a pair."""
     for number in itertools.count(1):
-        target = wanted if number == 1 else wanted.with_stem(f"{wanted.stem} ({number})")
-        with suppress(FileExistsError):
-            if not (Path(f"{target}.xmp").exists() or target.with_suffix(".xmp").exists()):
+        targets = [path if number == 1 else path.with_stem(f"{path.stem} ({number})") for path in wanted]
+        if any(own_sidecar(target) or target.with_suffix(".xmp").exists() for target in targets):
+            continue
+        with suppress(FileExistsError), ExitStack() as undo:
+            for target in targets:
                 target.touch(exist_ok=False)
-                break
+                undo.callback(target.unlink)
+            undo.pop_all()
+            break
+    return targets
+
+
+@contextmanager
+def _new_files(wanted: Sequence[Path]) -> Iterator[list[Path]]:
+    """All are removed again if one fails."""
+    targets = _claim(wanted)
     try:
-        with replacing(target) as draft:
-            yield draft, target
+        yield targets
     except BaseException:
-        target.unlink()
+        for target in targets:
+            target.unlink()
         raise
+
+
+def _originals(photo: browse.Photo) -> list[Path]:
+    """Its companions and edited twins, and one of each set of copies."""
+    by_name = {path.name.lower(): path for path in map(Path, reversed(photo.files)) if path.exists()}
+    by_content = {(path.suffix.lower(), path.stat().st_size): path for path in by_name.values()}
+    return list(by_content.values()) or [Path(photo.files[0])]
 
 
 def _export(job: tuple[browse.Photo, Description, Path, ExportOptions]) -> Written:
     photo, description, folder, options = job
-    sources = list({Path(file).suffix.lower(): Path(file) for file in reversed(photo.files)}.values())
     if photo.is_offline:
         return Written(0, [f"{photo.files[0]}: it is offline."])
     if photo.is_video and not options.keep_location:
         return Written(0, [f"{photo.files[0]}: the location cannot be removed from a video, so it was left out."])
     try:
         if options.copies_originals or photo.is_video:
-            for source in sources:
-                with _new_file(folder / source.name) as (draft, target):
-                    shutil.copy2(source, draft)
+            sources = _originals(photo)
+            with _new_files([folder / source.name for source in sources]) as targets:
+                for source, target in zip(sources, targets, strict=True):
+                    with replacing(target) as draft:
+                        shutil.copy2(source, draft)
+            for source, target in zip(sources, targets, strict=True):
                 sidecar.write_sidecar(target, description, source)
         else:
-            with _new_file(folder / f"{Path(photo.files[0]).stem}.jpg") as (draft, _):
+            with _new_files([folder / f"{Path(photo.files[0]).stem}.jpg"]) as (target,), replacing(target) as draft:
                 _render(photo, description, options, draft)
     except (PhotoorgError, OSError) as error:
         return Written(0, [f"{photo.files[0]}: {reason(error)}."])

@@ -1,7 +1,8 @@
 """The folders that make up the library, and those left out of it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote_from_bytes, unquote_to_bytes
@@ -38,6 +39,35 @@ def statement(path: str, is_included: bool | None) -> Statement:
 def folders(library: Library) -> Folders:
     said = {path_of(key): is_on for key, is_on in library.catalog.said.of_library("folder").items()}
     return Folders(*(sorted(path for path, is_on in said.items() if is_on == wanted) for wanted in (True, False)))
+
+
+def exclusion_test(library: Library) -> Callable[[str], bool]:
+    """For a scan. A folder that was left out stays out when one above it is renamed."""
+    known, catalog = folders(library), library.catalog
+    lost = {
+        (os.path.basename(path), row.device, row.inode): path
+        for path in known.excluded
+        if not os.path.exists(path)
+        for row in catalog.directories.having(path=os.fsencode(path))
+    }
+
+    def is_left_out(path: str) -> bool:
+        if not known.holds(path):
+            return True
+        with suppress(OSError):
+            status = os.stat(path) if lost and path not in known.included else None
+            if status and (old := lost.pop((os.path.basename(path), str(status.st_dev), str(status.st_ino)), None)):
+                with catalog.db.writing(durable=True):
+                    catalog.said.put([statement(old, None), statement(path, False)])
+                    (row,) = catalog.directories.having(path=os.fsencode(old))
+                    if not catalog.directories.having(path=os.fsencode(path)):
+                        catalog.directories.save(
+                            [row._replace(id=catalog.directories.next_id(), path=os.fsencode(path))]
+                        )
+                return True
+        return False
+
+    return is_left_out if known.excluded else lambda path: False
 
 
 def known_path(library: Library, folder: Path) -> str:

@@ -16,7 +16,7 @@ from photoorg.catalog import stale
 from photoorg.catalog.rows import Flag
 from photoorg.clock import day_of
 from photoorg.errors import PhotoorgError
-from photoorg.library.folders import folders
+from photoorg.library.folders import exclusion_test, folders
 from photoorg.library.home import Home
 from photoorg.library.journal import describe_tally
 from photoorg.library.library import Library
@@ -138,13 +138,14 @@ class _Run:
     def read(self) -> int:
         home, known = self._library.home, folders(self._library)
         ours = {str(home.data), str(home.thumbnails), str(home.shared)}
-        scan = Scan(self._catalog, lambda path: path in ours or (bool(known.excluded) and not known.holds(path)))
+        is_left_out, presumed = exclusion_test(self._library), dict[int, int]()
+        scan = Scan(self._catalog, lambda path: path in ours or is_left_out(path))
         found = chain.from_iterable(scan.jobs(root) for root in self._request.scan if known.holds(root))
         done, show_early = 0, _Every(0.5, self._show_early)
         for batch in self._pool.map(jobs.read, found, _READ_BATCH, ahead=8):
             results = [(job, jobs.unread(job, str(r)) if isinstance(r, WorkerDiedError) else r) for job, r in batch]
             with self._catalog.db.writing():
-                record(self._catalog, results)
+                record(self._catalog, results, presumed)
             self._tell(Stage.READING, done := done + len(batch), scan.found)
             if self._request.watched:
                 show_early()

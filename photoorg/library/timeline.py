@@ -16,6 +16,7 @@ from photoorg.library.library import Library
 from photoorg.library.searching import Results, Searcher
 
 _PHOTOS_A_YEAR = 150  # shown at the farthest zoom
+_THIN_YEAR = 12  # stray photos
 
 
 class Grouping(StrEnum):
@@ -207,6 +208,16 @@ def _sections(snapshot: Snapshot, ids: Ints, grouping: Grouping) -> tuple[Ints, 
     return np.where(is_undated, Section.UNDATED, kinds)[of], np.where(is_undated, 0, keys)[of]
 
 
+def _runs(kinds: Ints, keys: Ints, events: Ints) -> tuple[Ints, Ints]:
+    """The sections' bounds and kinds. Thin years of strays share a section, and a lone stray keeps its title."""
+    bounds = run_bounds(kinds, keys)
+    is_thin = (kinds[bounds[:-1]] == Section.EVERYDAY) & (np.diff(bounds) < _THIN_YEAR)
+    bounds = bounds[~np.r_[False, is_thin[:-1] & is_thin[1:], False]]
+    first, last = bounds[:-1], bounds[1:] - 1
+    is_lone = (kinds[first] == Section.EVERYDAY) & (events[first] == events[last])
+    return bounds, np.where(is_lone, Section.EVENT, kinds[first])
+
+
 def _stack_sizes(snapshot: Snapshot, ids: Ints, arrangement: Arrangement) -> Ints:
     """How many photos each stands for: 0 for one that is under another."""
     stacks, sizes = snapshot.photos.stack[ids], np.ones(len(ids), int)
@@ -242,7 +253,7 @@ def _arranged(arrangement: Arrangement, snapshot: Snapshot, results: Results | N
     else:
         ids = _in_order(snapshot, ids, arrangement.newest_first)
         kinds, keys = _sections(snapshot, ids, grouping)
-    bounds = run_bounds(kinds, keys)
+    bounds, kinds = _runs(kinds, keys, snapshot.photos.event[ids])
     sizes = np.diff(bounds)
     if grouping == Grouping.YEARS:
         stacked = spread_in_runs(sizes, _PHOTOS_A_YEAR).astype(int)
@@ -250,7 +261,7 @@ def _arranged(arrangement: Arrangement, snapshot: Snapshot, results: Results | N
         stacked = (_cover_sizes if grouping == Grouping.COVERS else _stack_sizes)(snapshot, ids, arrangement)
     has_tile = stacked > 0
     counts = np.add.reduceat(has_tile, bounds[:-1], dtype=int)
-    sections = np.r_[0, np.cumsum(counts[counts > 0])], kinds[bounds[:-1]][counts > 0], sizes[counts > 0]
+    sections = np.r_[0, np.cumsum(counts[counts > 0])], kinds[counts > 0], sizes[counts > 0]
     return Timeline(arrangement, snapshot, results, ids, ids[has_tile], stacked[has_tile], *sections)
 
 

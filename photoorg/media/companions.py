@@ -13,7 +13,6 @@ _EDIT_MARK = re.compile(
 )
 _PIXEL_PAIR = re.compile(r"\.RAW-0\d\.(MP\.)?(COVER|ORIGINAL)$|_HEVC$", re.IGNORECASE)
 _LIVE_SECONDS = 6
-_OWN_TIME = ("exif", "video", "takeout", "sidecar")
 
 
 def without_edit_mark(stem: str) -> str:
@@ -33,7 +32,7 @@ def same_shot(a: Facts, b: Facts) -> bool:
     """False only where both files say when, or by what, they were taken, and disagree."""
     if a.camera and b.camera and a.camera != b.camera and a.medium == b.medium:
         return False
-    if a.taken.source not in _OWN_TIME or b.taken.source not in _OWN_TIME:
+    if not (a.has_own_time and b.has_own_time):
         return True
     slack = _LIVE_SECONDS if a.medium != b.medium else 0
     if a.taken.is_utc != b.taken.is_utc:
@@ -51,7 +50,7 @@ def are_companions(name_a: str, a: Facts, name_b: str, b: Facts) -> bool:
         return False
     if is_edited(name_a) != is_edited(name_b) and a.medium == b.medium:
         return a.screenshot == b.screenshot
-    return a.taken.source in _OWN_TIME and b.taken.source in _OWN_TIME
+    return a.has_own_time and b.has_own_time
 
 
 def showing_order(name: str, facts: Facts) -> tuple[bool, int, bool]:

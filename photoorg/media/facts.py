@@ -52,6 +52,11 @@ class Facts:
     before_writing: dict[str, Any] = field(default_factory=dict)  # these facts, plain, without what it wrote
     problem: str = ""
 
+    @property
+    def has_own_time(self) -> bool:
+        """As opposed to one from its name or its folder, which another file could have as well."""
+        return self.taken.source in ("exif", "video", "takeout", "sidecar")
+
     def to_plain(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value or name == "fingerprint"}
 

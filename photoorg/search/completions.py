@@ -35,5 +35,7 @@ def complete(text: str, index: Words) -> list[str]:
         return [text[: tokens[-1].start()] + quote(field, name) for name in names[:_OFFERED]]
     for token in tokens[-3:]:  # the longest ending that begins a name
         if len(text) - token.start() > 1 and (names := _names(index, ["own", "label", "place"], text[token.start() :])):
-            return [text[: token.start()] + name for name in names[:_OFFERED]]
+            typed = f" {' '.join(words(text))}"  # "Big Ben" is whole, though "Ben" is also the start of a word in it
+            fresh = [name for name in names if not typed.endswith(f" {' '.join(words(name))}")]
+            return [text[: token.start()] + name for name in fresh[:_OFFERED]]
     return []

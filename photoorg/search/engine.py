@@ -16,10 +16,11 @@ from photoorg.search import content
 from photoorg.search.filters import Filters, in_period, number
 from photoorg.search.keywords import PLAIN_FIELDS, Keywords, Phrase
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
-from photoorg.search.query import Clause, parse
+from photoorg.search.query import Clause, alternatives, parse
 from photoorg.search.reading import Name, Word, find_names, split_words
 
 _MOST_AMBIGUOUS = 2
+_TRIP_WORDS, _LATEST = {"trip", "holiday", "vacation"}, {"last", "latest"}
 _FIT_WEIGHT = 4  # brings the picture's fit to the scale of a keyword cosine
 _FIELD_NAMES = {
     "own": "your keywords, caption or title", "label": "its labels", "title": "its event's title",
@@ -76,7 +77,13 @@ class Search:
     _reasons: dict[str, Mask] = field(default_factory=dict)
 
     def run(self, text: str, today: date) -> Results:
-        clauses, snapshot = parse(text, today), self.snapshot
+        scores = np.max([self._answer(clauses, len(text)) for clauses in alternatives(parse(text, today))], axis=0)
+        ids = np.flatnonzero(scores >= 0)
+        return Results(ids, scores[ids], sorted(self._chips, key=lambda chip: chip.spans), self._reasons)
+
+    def _answer(self, clauses: list[Clause], typed_to: int) -> Floats:
+        """Negative for photos that do not match."""
+        snapshot = self.snapshot
         wants_hidden = any(c.field == "is" and c.text.lower() == "hidden" and not c.negated for c in clauses)
         allowed = (snapshot.listed if wants_hidden else snapshot.shown).copy()
         bonus: Floats = np.zeros(len(allowed), np.float32)
@@ -84,7 +91,7 @@ class Search:
         for is_plain, group in itertools.groupby(clauses, lambda clause: clause.is_plain):
             run = list(group)
             if is_plain:
-                names, rest = find_names(split_words(run), run[-1].end == len(text), self.catalog.words)
+                names, rest = find_names(split_words(run), run[-1].end == typed_to, self.catalog.words)
                 narrowings += [self._by_name(name) for name in names]
                 description += rest
                 continue
@@ -95,15 +102,29 @@ class Search:
                     matches, scores = self._by_clause(clause)
                     allowed = allowed & (matches != clause.negated)
                     bonus = bonus + scores * (not clause.negated)
-        if any(word.term not in STOP_WORDS for word in description):
+        meant = {word.term for word in description} - STOP_WORDS
+        is_trip = bool(meant & _TRIP_WORDS) and meant <= _TRIP_WORDS | _LATEST
+        if meant:
             spans = tuple(dict.fromkeys((word.clause.start, word.clause.end) for word in description))
-            self._chips.append(Chip("words", " ".join(word.text for word in description), spans))
+            self._chips.append(Chip("trip" if is_trip else "words", " ".join(w.text for w in description), spans))
         if clauses and not self._chips and not description:  # only marks; whereas "all my photos" is everything
             allowed[:] = False
 
-        scores = np.max([self._score(allowed, *reading) for reading in _readings(narrowings, description)], axis=0)
-        ids = np.flatnonzero(scores >= 0)
-        return Results(ids, (scores + bonus)[ids], sorted(self._chips, key=lambda chip: chip.spans), self._reasons)
+        readings = _readings(narrowings, [] if is_trip else description)
+        scores = np.max([self._score(allowed, *reading) for reading in readings], axis=0)
+        matches = self._on_trips(scores >= 0, meant, len(self._chips) > 1) if is_trip else scores >= 0
+        return np.where(matches, np.maximum(scores + bonus, 0), -1)
+
+    def _on_trips(self, among: Mask, terms: set[str], is_narrowed: bool) -> Mask:
+        """For "Cornwall holiday" and "last trip". A place or a date still stands if no trip was found there."""
+        events = self.snapshot.events
+        trips = np.where(among, events.trip[self.snapshot.photos.event], 0)
+        self._reasons["it was taken on a trip"] = trips > 0
+        if terms & _LATEST and trips.any():
+            return np.asarray(trips == max(np.unique(trips[trips > 0]), key=lambda id: events.start[id]))
+        named = self._weights(Phrase((word := min(terms & _TRIP_WORDS),)), word) > 0
+        found = (trips > 0) | among & named
+        return among if is_narrowed and not found.any() else found
 
     def _weights(self, phrase: Phrase, text: str) -> Floats:
         by_field = self.keywords.by_field(phrase)
@@ -141,19 +162,12 @@ class Search:
                 scores = self._described(everything, words, [], bound=True)
                 matches, kind = scores >= 0, "words"
         also_words = bool(clause.period and clause.period.also_words and not clause.negated)
-        self._chips.append(
-            Chip(
-                kind,
-                self._filters.shown(clause.field, clause.text),
-                ((clause.start, clause.end),),
-                clause.negated,
-                also_words,
-            )
-        )
+        shown = self._filters.shown(clause.field, clause.text)
+        self._chips.append(Chip(kind, shown, ((clause.start, clause.end),), clause.negated, also_words))
         if kind not in ("words", "place", "name") or clause.field:
-            self._reasons[
-                f"it was taken in “{clause.text}”" if clause.period else f"it matches {kind}: {clause.text}"
-            ] = matches
+            self._reasons[f"it was taken in “{clause.text}”" if clause.period else f"it matches {kind}: {shown}"] = (
+                matches
+            )
         return matches, scores
 
     @property

@@ -16,7 +16,20 @@ Span = tuple[date, date]  # the first day, and the day after the last
 _YEARS = range(1826, 2101)
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _MONTH_NUMBERS = {name.lower(): n for n, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
-_ALSO_WORDS = {"may", "march", "april", "june", "august", "jan", "mar", *_SEASONS}
+_ALSO_WORDS = {
+    "may",
+    "march",
+    "april",
+    "june",
+    "august",
+    "jan",
+    "mar",
+    "christmas",
+    "xmas",
+    "easter",
+    "halloween",
+    *_SEASONS,
+}
 
 
 def _days(first: date, count: int = 1) -> Span:
@@ -131,7 +144,7 @@ def _single(text: str, today: date) -> Period | None:
     if match := re.fullmatch(r"(.+?) (?:of )?" + year, text):
         return _in_year(match[1], int(match[2]))
     period = _yearly(text, _YEARS)
-    return period and replace(period, also_words=text in _ALSO_WORDS or text in HOLIDAYS)
+    return period and replace(period, also_words=text in _ALSO_WORDS)
 
 
 def parse_period(text: str, today: date) -> Period | None:

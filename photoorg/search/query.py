@@ -5,8 +5,9 @@ dinner in Zermatt 2022      the words, then a period
 place:Bath scene:coast event:skiing camera:iphone is:video
 """
 
+import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from photoorg.errors import PhotoorgError
@@ -20,6 +21,9 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_DATE = 8  # tokens
+_SHORT = 6  # tokens; in a longer query, "not" and "or" are part of a sentence
+_KINDS = {"videos": "video", "video": "video", "favourites": "favourite", "favorites": "favourite"}
+_NEGATIONS, _FILLERS = ("not", "without", "except"), ("a", "an", "the", "my", "any", "in", "at", "from", "on")
 _BEFORE_DATE = ("in", "on", "from", "during", "at", "of")
 
 
@@ -68,10 +72,33 @@ def _date_at(tokens: list[Clause], today: date) -> tuple[Clause, int] | None:
     return None
 
 
+def _in_plain_words(tokens: list[Clause]) -> list[Clause]:
+    """What people type for `is:video` and for a minus."""
+    result, minus = [], None
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        word = token.text.lower() if not (token.field or token.quoted) else ""
+        if following and len(tokens) <= _SHORT and word in (_FILLERS if minus else _NEGATIONS):
+            minus = minus or token
+            continue
+        is_kind = word in _KINDS and not (following and following.text.lower().startswith(("game", "camera")))
+        clause = replace(token, field="is", text=_KINDS[word]) if is_kind else token
+        result.append(replace(clause, negated=True, start=minus.start) if minus else clause)
+        minus = None
+    return result
+
+
+def alternatives(clauses: list[Clause]) -> list[list[Clause]]:
+    """The searches that "or" joins."""
+    groups = itertools.groupby(clauses, lambda clause: clause.is_plain and clause.text.lower() == "or")
+    parts = [list(group) for is_or, group in groups if not is_or]
+    return parts if len(parts) > 1 and len(clauses) <= _SHORT else [clauses]
+
+
 def parse(text: str, today: date) -> list[Clause]:
     if len(text) > MAX_QUERY:
         raise PhotoorgError(f"A search can be at most {MAX_QUERY:,} characters long.")
-    tokens, clauses, at = [_token(match) for match in _TOKEN.finditer(text)], [], 0
+    tokens = _in_plain_words([_token(match) for match in _TOKEN.finditer(text)])
+    clauses, at = [], 0
     while at < len(tokens):
         clause, count = _date_at(tokens[at : at + _LONGEST_DATE], today) or (tokens[at], 1)
         clauses.append(clause)

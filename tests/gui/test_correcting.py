@@ -62,7 +62,7 @@ def test_a_correction_says_what_else_it_changed_and_can_be_undone_there(user, ho
     last = max(n for n, path in enumerate(paths) if "coast" in house.scenes(path))  # the least sure of them
     user.launch().select(paths[last - 1])
     user.click(user.chip(user.inspector.scenes, "Coast").remove_button)
-    assert user.window.toast.text.text().startswith("Remove Coast. Also removed Coast from ")
+    assert user.window.toast.text.text().startswith("Done: Remove Coast. Also removed Coast from ")
     assert "coast" not in house.scenes(paths[last])
     user.click(user.window.toast.button)
     assert "coast" in house.scenes(paths[last])
@@ -140,7 +140,8 @@ def test_date_clock_and_place(three_days, house, tmp_path):
     assert (user.inspector.date.main.text(), house.photo(path).taken) == ("June 1987", datetime(1987, 6, 1, 12))
     user.click(user.inspector.date.button)
     user.enter("soon")
-    assert "not a past date" in user.display.notices.shown["error"].text.text()
+    assert not user.dialog().accept_button.isEnabled()
+    user.press("Esc")
 
 
 def test_geotag_export_and_sidecars(user, house, tmp_path):
@@ -210,3 +211,45 @@ def test_a_correction_made_just_before_closing_is_kept(three_days, house):
         user.window.photos.set_rating(stars)
     user.restart()
     assert house.photo(house.sea[0]).rating == 5
+
+
+def test_undo_works_from_the_box_that_added_a_keyword(three_days, house):
+    user = three_days
+    user.select(house.sea[0])
+    user.press("K")
+    user.enter("Oops")
+    user.wait(lambda: house.photo(house.sea[0]).notes.keywords and not user.inspector.keyword_edit.text())
+    user.press("Ctrl+Z")
+    assert (house.photo(house.sea[0]).notes.keywords, user.inspector.keyword_edit.text()) == ([], "")
+
+
+def test_a_caption_goes_to_the_photo_it_was_typed_for(three_days, house):
+    user = three_days
+    user.select(house.sea[0])
+    user.inspector.caption.setFocus()
+    user.type("First")
+    user.press("Ctrl+Shift+A")
+    user.select(house.sea[1])
+    user.select(house.sea[2])
+    assert [house.photo(path).notes.caption for path in house.sea[:3]] == ["First", "", ""]
+
+
+def test_labels_and_events_are_chosen_from_lists_by_keyboard(three_days, house):
+    user, before = three_days, sizes(three_days)
+    user.select(house.sea[0])
+    user.press("L")
+    user.enter("wed")
+    assert house.event(house.sea[0]).label.id == "wedding"
+    user.press("E", "Return")
+    user.wait(lambda: sizes(user) != before)
+    assert len(sizes(user)) == len(before) and sizes(user)[0] == before[0] - 1
+
+
+def test_a_slideshow_waits_for_a_dialog(three_days, house):
+    user = three_days
+    user.select(house.sea[0])
+    user.menu("slideshow")
+    user.press("D")
+    user.window.viewer.slideshow.timeout.emit()
+    assert user.session.selected() == house.ids(house.sea[:1])
+    user.press("Esc")

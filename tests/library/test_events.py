@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from photoorg.clock import iso_text, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.library import browse, corrections, places
 from photoorg.library.searching import Searcher
@@ -50,8 +51,8 @@ def test_a_year_has_titles_a_trip_and_a_home(year):
 
 def test_stray_photos_fold_and_undated_ones_come_last(year):
     shown = timeline(year)
-    quiet, event = Section.EVERYDAY, Section.EVENT
-    assert shown.kinds.tolist() == [quiet, event, event, event, quiet, event, quiet, event, quiet, Section.UNDATED]
+    assert (len(shown.kinds), shown.kinds[4], shown.kinds[-1]) == (10, Section.EVERYDAY, Section.UNDATED)
+    assert shown.kinds[0] == Section.EVENT and shown.sizes[0] == 1  # a lone stray keeps its title
     assert timeline(year, newest_first=True).kinds[-1] == Section.UNDATED
     assert timeline(year, grouping=Grouping.COVERS).stacked.tolist() == [5, 5, 5, 6, 4]
 
@@ -173,7 +174,7 @@ def test_a_scan_can_be_given_just_a_year(house):
     assert house.find(str(datetime.now().year)) == []  # a file's time is no date
     house.correct(corrections.set_date(house.library, house.ids([scan]), "1987"))
     assert (house.event(scan).dates, house.find("1980s"), house.find("January 1987")) == ("1987", [scan], [])
-    with pytest.raises(PhotoorgError, match="not a past date"):
+    with pytest.raises(PhotoorgError, match="not one past date"):
         corrections.set_date(house.library, house.ids([scan]), "01/02/1987")
 
 
@@ -199,3 +200,36 @@ def test_a_track_geotags_what_it_covers_by_local_time(house, tmp_path):
         "track",
         None,
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "known"),
+    [
+        ("1967", "1967"),
+        ("June 1967", "1967-06"),
+        ("20 June 1967", "1967-06-20"),
+        ("20.6.1967 14:30", "1967-06-20 14:30:00"),
+        ("1967-06-20T14:30:05", "1967-06-20 14:30:05"),
+        *((text, None) for text in ("01/02/1967", "1960s", "summer 1967", "June", "1967 14:30", "2099", "")),
+    ],
+)
+def test_a_date_is_typed_as_people_write_it_but_must_be_one_date(typed, known):
+    stamp = corrections.typed_date(typed)
+    assert (stamp and iso_text(to_datetime(stamp.clock), stamp.precision)) == known
+
+
+def test_an_event_takes_its_folders_name_once_the_other_photos_have_left(house):
+    (path, *_) = house.shoot("Anna birthday/a", "2022-01-06 11:00", 3)
+    others = house.shoot("Anna birthday/b", "2022-08-06 11:00", 9)
+    house.index()
+    for other in others:
+        other.rename(house.folder / other.name)
+    house.index()
+    assert house.event(path).title == "Anna birthday"
+
+
+def test_years_with_few_strays_share_a_section(house):
+    for year in (1998, 2001, 2005):
+        house.shoot(str(year), f"{year}-05-01 12:00")
+    house.index()
+    assert timeline(house).kinds.tolist() == [Section.EVERYDAY]

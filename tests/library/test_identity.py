@@ -157,3 +157,71 @@ def test_our_own_folder_is_not_indexed(house):
     house.index("thumbnails")
     house.index("thumbnails")
     assert len(house.photos()) == 1
+
+
+@pytest.mark.parametrize("new_name", ["grandma.jpg", "zebra.jpg"])
+@pytest.mark.parametrize("is_seen_between", [True, False])
+def test_a_name_that_is_used_again_is_another_photo(house, new_name, is_seen_between):
+    path = photo(house.folder / "scan.jpg", camera=None, image=samples.noise(1))
+    house.index()
+    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Grandma", True))
+    renamed = path.rename(house.folder / new_name)
+    if is_seen_between:
+        house.index()
+    photo(path, camera=None, image=samples.noise(2))
+    house.index()
+    assert (house.photo(renamed).notes.keywords, house.photo(path).notes.keywords) == (["Grandma"], [])
+
+
+def test_a_new_photo_does_not_inherit_from_a_deleted_one(house, marked):
+    path = photo(house.folder / "image.jpg", camera=None, image=samples.noise(1))
+    house.index()
+    house.correct(corrections.set_hidden(house.ids([path]), True))
+    path.unlink()
+    house.index()
+    photo(path, WHEN, image=samples.noise(2))
+    house.index()
+    assert not house.photo(path).is_hidden
+
+
+def test_undo_follows_a_photo_that_joins_its_raw_file(house):
+    samples.raw(house.folder / "1.dng", WHEN)
+    house.index()
+    path = photo(house.folder / "b" / "1.jpg", WHEN)
+    house.index()
+    house.correct(corrections.set_rating(house.ids([path]), 3))
+    path = path.rename(house.folder / "1.jpg")
+    house.index()
+    assert [each.rating for each in house.photos()] == [3]
+    house.undo()
+    assert house.photo(path).rating == 0
+
+
+def test_a_folder_that_was_left_out_stays_out_when_those_above_it_are_renamed(house):
+    photo(house.folder / "2022" / "private" / "a.jpg", WHEN)
+    photo(house.folder / "2022" / "b.jpg", WHEN)
+    house.index()
+    house.correct(corrections.leave_out_folder(house.library, house.folder / "2022" / "private"))
+    for old, new in ("2022", "Rome"), ("Rome", "Italy"):
+        (house.folder / old).rename(house.folder / new)
+        house.index()
+        assert names(house) == [["b.jpg"]]
+
+
+def test_a_library_folder_that_was_renamed_leaves_no_ghosts(house, marked):
+    old = house.folder
+    house.folder = old.rename(old.with_name("Photos"))
+    house.index()
+    (house.folder / "card" / "a1.jpg").unlink()
+    indexer.index(house.library, indexer.Request(folders.folders(house.library).roots, indexer.Until.TIMELINE))
+    assert names(house) == [["a0.jpg"], ["a2.jpg"]]
+
+
+def test_an_album_is_renamed_also_for_a_photo_that_is_away(house, marked, tmp_path):
+    house.correct(corrections.set_album(house.library, house.ids([marked]), "Old", True))
+    shutil.move(marked, tmp_path)
+    house.index()
+    house.correct(corrections.rename_album(house.library, "Old", "New"))
+    shutil.move(tmp_path / marked.name, marked)
+    house.index()
+    assert house.photo(marked).notes.albums == ["New"]

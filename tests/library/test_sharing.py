@@ -3,7 +3,7 @@
 import json
 import shutil
 import subprocess
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -180,3 +180,33 @@ def test_a_copy_is_trashed_only_after_a_full_comparison(house, tmp_path, monkeyp
     assert [duplicates.keep_one(house.library, pair.left, pair.right).count for pair in pairs] == [1, 0, 0]
     assert duplicates.keep_one(house.library, pairs[2].right, pairs[2].left).count == 0
     assert sorted(path.name for path in house.folder.iterdir()) == ["a.jpg", "c.jpg", "link.jpg"]
+
+
+def test_export_keeps_companions_together_and_edited_twins_too(house, tmp_path):
+    samples.photo(house.folder / "a" / "IMG_0001.jpg", "2020:01:01 12:00:00")
+    for name in ("IMG_0001.jpg", "IMG_E0001.jpg"):
+        path = samples.photo(house.folder / "b" / name, "2022:01:01 12:00:00")
+    samples.raw(house.folder / "b" / "IMG_0001.dng", datetime(2022, 1, 1, 12))
+    house.index()
+    for one in (house.folder / "a" / "IMG_0001.jpg", path):
+        export(house.library, house.ids([one]), tmp_path, ExportOptions())
+    written = {each.name for each in tmp_path.iterdir() if each.suffix != ".xmp"}
+    assert written == {"IMG_0001.jpg", "IMG_0001 (2).jpg", "IMG_0001 (2).dng", "IMG_E0001 (2).jpg"}
+
+
+@pytest.mark.parametrize("at", [None, samples.PARIS])
+def test_a_removed_place_is_gone_even_if_estimated_and_stays_gone_in_a_fresh_catalog(house, tmp_path, at):
+    house.shoot("a", "2022-08-06 11:00", 3, samples.PARIS)
+    (path,) = house.shoot("b", "2022-08-06 11:03", 1, at)
+    house.index()
+    house.correct(corrections.set_place(house.ids([path]), None))
+    write_sidecars(house.library, house.ids([path]))
+    fresh = Household(tmp_path)
+    fresh.folder = house.folder
+    fresh.index()
+    assert (house.photo(path).lat, fresh.photo(path).lat, "GPS" in Path(f"{path}.xmp").read_text()) == (
+        None,
+        None,
+        False,
+    )
+    fresh.library.close()

@@ -58,6 +58,10 @@ def house(tmp_path_factory, model, towns):
         ("chessboard in Zermatt", ""),
         ("chessboard in Lisbon", ""),
         ("chessboard -Austria", "circle"),
+        ("chessboard not in Austria", "circle"),
+        ("Zermatt or 2017", "page red"),
+        ("favourites", "red"),
+        ("Zermatt holiday", "red"),
         ("circle", "circle red"),  # a place and a thing
         ("place:circle", "circle"),
         ("giraffe", ""),
@@ -152,3 +156,7 @@ PIECES += [f"{field}:" for field in ("place", "is", "like", "within", "trip", "r
 def test_any_text_is_only_text(searcher, text):
     assert len(searcher.ranked(text)[0]) <= 12
     assert len(searcher.complete(text)) <= 8
+
+
+def test_a_whole_name_is_not_completed_with_itself(house):
+    assert Searcher(house.library).complete("United Kingdom") == []

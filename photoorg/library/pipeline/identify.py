@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow, State
-from photoorg.catalog.said import Statement
 from photoorg.library.pipeline.jobs import Job
 from photoorg.library.pipeline.scan import UNREAD
 from photoorg.media.companions import are_companions, family_name, same_shot
@@ -20,15 +19,18 @@ def facts_of(file: FileRow) -> Facts:
 
 def _merge(catalog: Catalog, kept: int, other: int) -> None:
     """Two photos turn out to be one. Where the user spoke of both, the older one's word stands."""
-    said = catalog.said.about("photo", [kept, other])
-    catalog.said.put(
-        Statement("photo", kept, field, key, value)
-        for field, values in said[other].items()
-        for key, value in values.items()
-        if key not in said[kept].get(field, {})
-    )
+    catalog.said.hand_over(other, kept)
     catalog.files.save([file._replace(photo=kept) for file in catalog.files.having(photo=other)])
     catalog.todo.add(stale.PHOTO, [other])
+
+
+def _is_saved_again(catalog: Catalog, before: FileRow, facts: Facts) -> bool:
+    """Of new content under an old name. Unless dates prove it, the old content must have just vanished."""
+    old = facts_of(before)
+    if old.has_own_time and facts.has_own_time:
+        return same_shot(old, facts)
+    living = [file.id for file in catalog.files.having(fingerprint=before.fingerprint) if file.state != State.GONE]
+    return living == [before.id] and same_shot(old, facts)
 
 
 def _photo_of(
@@ -36,7 +38,7 @@ def _photo_of(
 ) -> int | None:
     """A move or a copy; else the same photo saved again; else a companion of a file beside it."""
     known = [file.photo for file in relatives if file.fingerprint == facts.fingerprint][:1]
-    if not known and before and same_shot(facts_of(before), facts):
+    if not known and before and _is_saved_again(catalog, before, facts):
         known = [before.photo]
     known += [
         file.photo
@@ -51,13 +53,18 @@ def _photo_of(
     return kept or None
 
 
-def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]]) -> None:
+def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]], presumed: dict[int, int]) -> None:
+    """`presumed` lasts a scan: by an old fingerprint, the file that was taken without proof for its new version."""
     next_file = catalog.files.next_id()
     next_photo = catalog.files.next_photo()
     photos = set()
     for (directory, entry), facts in results:
         text = os.path.basename(entry.path)
         name, family = os.fsencode(text), os.fsencode(family_name(text))
+        if successor := presumed.pop(facts.fingerprint, None):  # no: it was renamed, and its name used for another
+            catalog.files.save([catalog.files[successor]._replace(photo=next_photo)])
+            photos.add(next_photo)
+            next_photo += 1
         relatives = catalog.files.relatives(directory, family, facts.fingerprint)
         here = [file for file in relatives if (file.directory, file.name) == (directory, name)]
         before = min(here, key=lambda file: (file.state == State.GONE, -file.id), default=None)
@@ -79,6 +86,9 @@ def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]]) -> None:
         catalog.files.save(
             [FileRow(id, directory, name, family, version, facts.fingerprint, photo, state, plain, *size)]
         )
+        is_presumed = before and not same and before.photo == photo
+        if before and is_presumed and not (facts.has_own_time and facts_of(before).has_own_time):
+            presumed[before.fingerprint] = id
         next_file, next_photo = next_file + (not same), next_photo + (photo == next_photo)
         photos.add(photo)
     catalog.todo.add(stale.PHOTO, photos)

@@ -23,7 +23,18 @@ from photoorg.text import readable
 Value = TypeVar("Value")
 Known = list[tuple[FileRow, Facts]]
 
-_GROUPED_BY = ("clock", "precision", "stated_offset", "floating", "fix_lat", "fix_lon", "camera", "pin", "directory")
+_GROUPED_BY = (
+    "clock",
+    "precision",
+    "stated_offset",
+    "floating",
+    "fix_lat",
+    "fix_lon",
+    "fix_source",
+    "camera",
+    "pin",
+    "directory",
+)
 
 
 def in_showing_order(files: Iterable[FileRow]) -> Known:
@@ -66,6 +77,8 @@ def _position(word: _Word, known: Known) -> tuple[Any, ...]:
     """Latitude, longitude and source. The user may also have said that there is none."""
     if (said := word.here("position")) is not None:
         return *(said or (None, None)), "user"
+    if word.one("no_position", False):
+        return None, None, "user"
     if recorded := next((facts.position for _, facts in known if facts.position), None):
         return *recorded, "recorded"
     return (*tracked, "track") if (tracked := word.here("track")) else (None, None, "")

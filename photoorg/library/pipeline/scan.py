@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
@@ -85,6 +85,14 @@ class Scan:
         self.found += len(jobs)
         yield from jobs
 
+    def _was_renamed(self, directory: DirectoryRow) -> bool:
+        """It has turned up under another path, and the drive that it was on is still in its place."""
+        if len(self.catalog.directories.having(device=directory.device, inode=directory.inode)) < 2:
+            return False
+        path = Path(os.fsdecode(directory.path))
+        nearest = next(folder for folder in (path, *path.parents) if os.path.exists(folder) or folder == folder.parent)
+        return nearest != path and os.path.exists(nearest) and str(nearest.stat().st_dev) == directory.device
+
     def finish(self) -> None:
         catalog = self.catalog
         for at in range(0, len(self._changed), 50):
@@ -96,6 +104,8 @@ class Scan:
                     is_whole = not catalog.files.has_unread(directory.id)
                     catalog.directories.save([directory if is_whole else directory._replace(version=UNREAD)])
         for directory, state, problem in self._absent:
+            if state == State.OFFLINE and self._was_renamed(directory):
+                state, problem = State.GONE, ""
             if (directory.version, directory.problem) != (UNREAD, problem) or catalog.files.has_other_than(
                 directory.id, state
             ):

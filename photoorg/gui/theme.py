@@ -45,8 +45,10 @@ QToolButton:focus { border-color: palette(highlight); }
 QToolButton[link="true"] { color: palette(link); }
 QComboBox, QAbstractSpinBox { min-height: 26px; }
 #completions { border: 1px solid palette(mid); padding: 3px; outline: none; }
-#completions::item { padding: 4px 6px; border-radius: 4px; }
-#completions::item:selected, #completions::item:hover { background: palette(midlight); color: palette(text); }
+#completions::item, QListWidget::item { padding: 4px 6px; border-radius: 4px; }
+#completions::item:selected, #completions::item:hover,
+QListWidget::item:selected { background: palette(midlight); color: palette(text); }
+QListWidget { border: 1px solid palette(mid); border-radius: 7px; padding: 3px; outline: none; }
 QTreeView { background: transparent; border: none; outline: none; selection-background-color: palette(midlight); }
 QTreeView::item { height: 27px; border: none; }
 QTreeView::item:hover { background: palette(alternate-base); }

@@ -70,7 +70,8 @@ def parse(content: bytes) -> Takeout:
             title = str(data.get("albumData", data).get("title") or "").strip()
             return Takeout(album="" if _UNTITLED.fullmatch(title) else title)
         spots = (data.get(key) or {} for key in ("geoData", "geoDataExif"))  # the first holds the user's edits
-        positions = (valid_position(float(s.get("latitude") or 0), float(s.get("longitude") or 0)) for s in spots)
+        pairs = ((spot.get("latitude"), spot.get("longitude")) for spot in spots)
+        positions = (valid_position(*map(float, pair)) for pair in pairs if not {None, ""} & set(pair))
         return Takeout(
             taken=from_unix(int(float((data["photoTakenTime"] or {}).get("timestamp") or 0)), "takeout"),
             position=next(filter(None, positions), None),

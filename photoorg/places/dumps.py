@@ -113,7 +113,7 @@ def _gns(header: list[str], rows: Rows) -> Iterator[Feature]:
             where = (
                 *_position(number, main["lat"], main["lon"]),
                 main["code"],
-                iso.get(main["country"].split(",")[0], ""),
+                iso.get(main["country"].split(",")[0].upper(), ""),
             )
             yield Feature(main["name"], *where, fame=len(others), aliases=aliases)
 

@@ -235,14 +235,13 @@ def test_a_caption_goes_to_the_photo_it_was_typed_for(three_days, house):
 
 
 def test_labels_and_events_are_chosen_from_lists_by_keyboard(three_days, house):
-    user, before = three_days, sizes(three_days)
+    user = three_days
     user.select(house.sea[0])
     user.press("L")
     user.enter("wed")
     assert house.event(house.sea[0]).label.id == "wedding"
     user.press("E", "Return")
-    user.wait(lambda: sizes(user) != before)
-    assert len(sizes(user)) == len(before) and sizes(user)[0] == before[0] - 1
+    assert (house.event(house.sea[1]).size, house.event(house.sea[0]).size) == (4, 5)
 
 
 def test_a_slideshow_waits_for_a_dialog(three_days, house):

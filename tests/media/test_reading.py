@@ -206,3 +206,8 @@ def test_the_walk_skips_bins_previews_hidden_folders_and_loops(tmp_path):
 )
 def test_a_cloud_placeholder_is_known_without_opening_it(marks):
     assert status_of(SimpleNamespace(st_size=5, st_mtime_ns=1, **marks)).in_cloud
+
+
+def test_half_a_takeout_position_is_none():
+    text = b'{"photoTakenTime": {}, "geoData": {"latitude": null, "longitude": -5.08}}'
+    assert takeout.parse(text).position is None

@@ -93,7 +93,7 @@ def _edits(library: "Library", ids: list[int], given: dict[str, Any]) -> Iterato
 @click.option("--favourite/--no-favourite", default=None)
 @click.option("--hide/--unhide", default=None)
 @click.option("--rotate", type=click.Choice(["90", "180", "270"]), help="Clockwise, in the catalog only.")
-@click.option("--date", metavar="DATE", help="1987, 1987-06, 1987-06-20 or '1987-06-20 14:30'.")
+@click.option("--date", metavar="DATE", help="1987, 1987-06, '20 June 1987' or '1987-06-20 14:30'.")
 @click.option("--shift", metavar="TIME", help="Mend a camera's clock: +1h, -1d2h30m.")
 @click.option("--place", metavar="NAME", help="A name or LAT,LON. An empty one removes the place.")
 def edit(files: tuple[Path, ...], query: str | None, **given: Any) -> None:

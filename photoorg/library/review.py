@@ -84,7 +84,7 @@ def explain_event(library: Library, id: int) -> str:
     found, given = inference.infer(library, event, looked_at, None)
     best = event.label or max(found.label_shares, key=lambda label: found.label_shares[label])
     label = vocabulary.event_label(best)
-    looks = f"{found.label_shares.get(best, 0):.0%} of its photos look like {label.name}"
+    looks = f"its photos look {found.label_shares.get(best, 0):.0%} like {label.name}"
     if not event.label:
         return f"Nothing fits well enough: {looks}."
     return (

@@ -70,8 +70,8 @@ def parse(content: bytes) -> Takeout:
             title = str(data.get("albumData", data).get("title") or "").strip()
             return Takeout(album="" if _UNTITLED.fullmatch(title) else title)
         spots = (data.get(key) or {} for key in ("geoData", "geoDataExif"))  # the first holds the user's edits
-        pairs = ((spot.get("latitude"), spot.get("longitude")) for spot in spots)
-        positions = (valid_position(*map(float, pair)) for pair in pairs if not {None, ""} & set(pair))
+        pairs = (["" if spot.get(axis) is None else spot[axis] for axis in ("latitude", "longitude")] for spot in spots)
+        positions = (valid_position(float(lat), float(lon)) for lat, lon in pairs if "" not in (lat, lon))
         return Takeout(
             taken=from_unix(int(float((data["photoTakenTime"] or {}).get("timestamp") or 0)), "takeout"),
             position=next(filter(None, positions), None),

@@ -2,7 +2,7 @@
 
 import itertools
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -92,14 +92,20 @@ def _described(library: Library, ids: Sequence[int]) -> Iterator[tuple[browse.Ph
         )
 
 
-def _write_sidecars(job: tuple[browse.Photo, Description]) -> Written:
-    (photo, description), written = job, Written()
-    for path in map(Path, photo.files):
+def _write_beside(files: Iterable[tuple[Path, Path]], description: Description) -> Written:
+    """Each file comes with the one whose sidecar it starts from."""
+    written = Written()
+    for path, original in files:
         try:
-            written.count += path.exists() and sidecar.write_sidecar(path, description)
+            written.count += path.exists() and sidecar.write_sidecar(path, description, original)
         except (PhotoorgError, OSError) as error:
-            written.problems.append(f"{path}: {reason(error)}.")
+            written.problems.append(f"{original}: {reason(error)}.")
     return written
+
+
+def _write_sidecars(job: tuple[browse.Photo, Description]) -> Written:
+    photo, description = job
+    return _write_beside(((path, path) for path in map(Path, photo.files)), description)
 
 
 def _claim(wanted: Sequence[Path]) -> list[Path]:
@@ -149,11 +155,9 @@ def _export(job: tuple[browse.Photo, Description, Path, ExportOptions]) -> Writt
                 for source, target in zip(sources, targets, strict=True):
                     with replacing(target) as draft:
                         shutil.copy2(source, draft)
-            for source, target in zip(sources, targets, strict=True):
-                sidecar.write_sidecar(target, description, source)
-        else:
-            with _new_files([folder / f"{Path(photo.files[0]).stem}.jpg"]) as (target,), replacing(target) as draft:
-                _render(photo, description, options, draft)
+            return Written(1, _write_beside(zip(targets, sources, strict=True), description).problems)
+        with _new_files([folder / f"{Path(photo.files[0]).stem}.jpg"]) as (target,), replacing(target) as draft:
+            _render(photo, description, options, draft)
     except (PhotoorgError, OSError) as error:
         return Written(0, [f"{photo.files[0]}: {reason(error)}."])
     return Written(1)

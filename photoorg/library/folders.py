@@ -59,11 +59,9 @@ def exclusion_test(library: Library) -> Callable[[str], bool]:
             if status and (old := lost.pop((os.path.basename(path), str(status.st_dev), str(status.st_ino)), None)):
                 with catalog.db.writing(durable=True):
                     catalog.said.put([statement(old, None), statement(path, False)])
-                    (row,) = catalog.directories.having(path=os.fsencode(old))
                     if not catalog.directories.having(path=os.fsencode(path)):
-                        catalog.directories.save(
-                            [row._replace(id=catalog.directories.next_id(), path=os.fsencode(path))]
-                        )
+                        rows = catalog.directories.having(path=os.fsencode(old))
+                        catalog.directories.save(row._replace(path=os.fsencode(path)) for row in rows)
                 return True
         return False
 

@@ -98,11 +98,14 @@ def merged(packet: bytes, new: Description) -> bytes:
     return exiv.update_xmp(packet, changes) if changes else packet
 
 
-def write_sidecar(photo: Path, description: Description, original: Path | None = None) -> bool:
-    """Write IMG.jpg.xmp; for a copy, starting from its `original`'s. False if it already said all this."""
+def write_sidecar(photo: Path, description: Description, original: Path) -> bool:
+    """Write IMG.jpg.xmp, starting from that of the `original`: itself, unless it is a copy.
+
+    False if it already said all this.
+    """
     existing = own_sidecar(photo)
     try:
-        before = starting_packet(original or photo)
+        before = starting_packet(original)
         after = merged(before, description)
     except PhotoorgError as error:
         raise PhotoorgError(f"its sidecar was left as it is, since {error}") from error

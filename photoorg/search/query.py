@@ -74,16 +74,19 @@ def _date_at(tokens: list[Clause], today: date) -> tuple[Clause, int] | None:
 
 def _in_plain_words(tokens: list[Clause]) -> list[Clause]:
     """What people type for `is:video` and for a minus."""
-    result, minus = [], None
+    result, minus, is_name = list[Clause](), None, False
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         word = token.text.lower() if not (token.field or token.quoted) else ""
         if following and len(tokens) <= _SHORT and word in (_FILLERS if minus else _NEGATIONS):
-            minus = minus or token
+            minus, is_name = minus or token, False
+            continue
+        if is_name and token.is_plain and token.text.istitle():  # "not in New York"
+            result[-1] = replace(result[-1], text=f"{result[-1].text} {token.text}", end=token.end)
             continue
         is_kind = word in _KINDS and not (following and following.text.lower().startswith(("game", "camera")))
         clause = replace(token, field="is", text=_KINDS[word]) if is_kind else token
         result.append(replace(clause, negated=True, start=minus.start) if minus else clause)
-        minus = None
+        minus, is_name = None, bool(minus) and token.text.istitle()
     return result
 
 

@@ -59,6 +59,8 @@ def house(tmp_path_factory, model, towns):
         ("chessboard in Lisbon", ""),
         ("chessboard -Austria", "circle"),
         ("chessboard not in Austria", "circle"),
+        ("not at Fistral Beach 2022", ""),
+        ("not in United Kingdom 2021", "vienna unplaced"),
         ("Zermatt or 2017", "page red"),
         ("favourites", "red"),
         ("Zermatt holiday", "red"),

@@ -183,6 +183,7 @@ def resolve(library: Library, ids: list[int]) -> None:
     days = set()
     events = set()
     labels = set()
+    directories = set()
     for id in ids:
         old = olds.get(id) or PhotoRow(id)
         before = Notes.from_json(old.notes)
@@ -208,6 +209,7 @@ def resolve(library: Library, ids: list[int]) -> None:
             days |= {day_of(each.clock) for each in (old, row) if each.state != State.GONE}
         if has_come_or_gone or (row.clock, row.directory) != (old.clock, old.directory):
             events.add(old.event)
+            directories |= {old.directory, row.directory}
         if _bears_on_labels(row, notes) != _bears_on_labels(old, before):
             labels.add(old.event)
         if notes.scenes != before.scenes:
@@ -219,6 +221,7 @@ def resolve(library: Library, ids: list[int]) -> None:
     catalog.todo.add(stale.DAY, days)
     catalog.todo.add(stale.EVENT, events - {0})
     catalog.todo.add(stale.LABELS, labels - {0})
+    catalog.todo.add(stale.TITLE, catalog.events.named_after(directories))
 
 
 def _bears_on_labels(row: PhotoRow, notes: Notes) -> tuple[Any, ...]:

@@ -65,7 +65,4 @@ def summarize(library: Library, ids: list[int]) -> None:
     catalog.events.save(changed)
     catalog.todo.add(stale.LABELS, ids)
     if changed:
-        ids_changed = {event.id for event in changed}
-        folders = {event.directory for event in (*changed, *olds) if event.id in ids_changed}
         catalog.todo.add(stale.TRIPS)
-        catalog.todo.add(stale.TITLE, catalog.events.named_after(folders))

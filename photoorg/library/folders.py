@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import State
 from photoorg.catalog.said import Statement
 from photoorg.errors import PhotoorgError
@@ -41,9 +42,16 @@ def folders(library: Library) -> Folders:
     return Folders(*(sorted(path for path, is_on in said.items() if is_on == wanted) for wanted in (True, False)))
 
 
-def exclusion_test(library: Library) -> Callable[[str], bool]:
+def _follow_rename(catalog: Catalog, old: str, new: str) -> None:
+    with catalog.db.writing(durable=True):
+        catalog.said.put([statement(old, None), statement(new, False)])
+        if not catalog.directories.having(path=os.fsencode(new)):
+            rows = catalog.directories.having(path=os.fsencode(old))
+            catalog.directories.save(row._replace(path=os.fsencode(new)) for row in rows)
+
+
+def exclusion_test(catalog: Catalog, known: Folders) -> Callable[[str], bool]:
     """For a scan. A folder that was left out stays out when one above it is renamed."""
-    known, catalog = folders(library), library.catalog
     lost = {
         (os.path.basename(path), row.device, row.inode): path
         for path in known.excluded
@@ -57,11 +65,7 @@ def exclusion_test(library: Library) -> Callable[[str], bool]:
         with suppress(OSError):
             status = os.stat(path) if lost and path not in known.included else None
             if status and (old := lost.pop((os.path.basename(path), str(status.st_dev), str(status.st_ino)), None)):
-                with catalog.db.writing(durable=True):
-                    catalog.said.put([statement(old, None), statement(path, False)])
-                    if not catalog.directories.having(path=os.fsencode(path)):
-                        rows = catalog.directories.having(path=os.fsencode(old))
-                        catalog.directories.save(row._replace(path=os.fsencode(path)) for row in rows)
+                _follow_rename(catalog, old, path)
                 return True
         return False
 
@@ -92,7 +96,8 @@ def add_folders(library: Library, given: Iterable[Path]) -> tuple[list[str], lis
             complaints.append(f"There is no folder {path}. Check the name, or plug in its drive.")
     if complaints and not paths:
         raise PhotoorgError(" ".join(complaints))
-    if new := [path for path in paths if not folders(library).holds(path)]:
+    known = folders(library)
+    if new := [path for path in paths if not known.holds(path)]:
         with library.catalog.db.writing(durable=True):
             library.catalog.said.put(statement(path, True) for path in new)
     return paths, complaints

@@ -138,7 +138,7 @@ class _Run:
     def read(self) -> int:
         home, known = self._library.home, folders(self._library)
         ours = {str(home.data), str(home.thumbnails), str(home.shared)}
-        is_left_out, presumed = exclusion_test(self._library), dict[int, int]()
+        is_left_out, presumed = exclusion_test(self._catalog, known), dict[int, int]()
         scan = Scan(self._catalog, lambda path: path in ours or is_left_out(path))
         found = chain.from_iterable(scan.jobs(root) for root in self._request.scan if known.holds(root))
         done, show_early = 0, _Every(0.5, self._show_early)

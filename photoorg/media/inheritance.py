@@ -38,13 +38,14 @@ def starting_packet(photo: Path) -> bytes:
     """The photo's sidecar; or else all that is said of it elsewhere, marked as inherited."""
     if sidecar := own_sidecar(photo):
         return read_sidecar(str(sidecar))
-    inside, packet = exiv.Tags(), b""
+    sidecar = _stem_sidecar(photo)
+    inside = exiv.Tags()
+    packet = read_sidecar(str(sidecar)) if sidecar else b""
     if MEDIUM_BY_EXTENSION.get(extension(photo.name)) != "video" and photo.stat().st_size:
         with photo.open("rb") as file:
             inside, _, _ = exiv.read_tags(mapped(file), [*tags.EXIF_KEYS, *(keys[1] for keys in _CREDITS.values())])
-            packet = exiv.embedded_xmp(mapped(file))
-    if sidecar := _stem_sidecar(photo):
-        packet = read_sidecar(str(sidecar))
+            if not sidecar:
+                packet = exiv.embedded_xmp(mapped(file))
     present = exiv.parse_xmp(packet)
     texts = {key: tags.first(inside, key, *others) for key, others in (_CREDITS | tags.PLACES).items()}
     texts |= {"Xmp.dc.description": tags.caption(inside), "Xmp.xmp.Rating": str(tags.rating(inside) or "")}

@@ -17,8 +17,7 @@ from photoorg.media.imprint import Imprint, changes_between, without
 from photoorg.media.inheritance import own_sidecar, starting_packet
 
 _EVENT = "Xmp.iptcExt.Event"
-_TREES = {"Xmp.digiKam.TagsList": "/", "Xmp.lr.hierarchicalSubject": "|"}
-_OTHER_LISTS = {"Xmp.MicrosoftPhoto.LastKeywordXMP": "/", "Xmp.mediapro.CatalogSets": "|", "Xmp.acdsee.keywords": "|"}
+_EVERY_LIST = tags.READ_TREES | {"Xmp.mediapro.CatalogSets": "|", "Xmp.acdsee.keywords": "|"}
 
 
 @dataclass(frozen=True)
@@ -53,12 +52,14 @@ def _keyword_lists(old: Tags, new: Description) -> Tags:
     """The flat list and both trees get every keyword, since readers stop at the first list that they find."""
     removed = set(new.removed_keywords)
     lists = {tags.FLAT: [word for word in old.get(tags.FLAT, ()) if word not in removed] + list(new.keywords)}
-    for key, separator in (_TREES | _OTHER_LISTS).items():
+    for key, separator in _EVERY_LIST.items():
         lists[key] = [path for path in old.get(key, ()) if not {path, tags.branches(path, separator)[-1]} & removed]
-    paths = [tags.branches(path, separator) for key, separator in _TREES.items() for path in lists[key]]
-    in_trees = {part for path in paths for part in path} | {path for key in _TREES for path in lists[key]}
+    paths = [tags.branches(path, separator) for key, separator in tags.TREES.items() for path in lists[key]]
+    in_trees = {part for path in paths for part in path} | {path for key in tags.TREES for path in lists[key]}
     paths += [[word] for word in lists[tags.FLAT] if word not in in_trees]
-    return lists | {key: lists[key] + [_path(path, separator) for path in paths] for key, separator in _TREES.items()}
+    return lists | {
+        key: lists[key] + [_path(path, separator) for path in paths] for key, separator in tags.TREES.items()
+    }
 
 
 def _users_word(old: Tags, new: Description) -> Tags:
@@ -80,7 +81,7 @@ def _guesses(old: Tags, new: Description) -> Tags:
     inferred = {_EVENT: new.event or ""} | dict(zip(tags.PLACES, new.place or (), strict=False))
     changes = {key: [value] for key, value in inferred.items() if not tags.first(old, key)}
     changes[tags.FLAT] = old[tags.FLAT] + [name for _, name in new.labels]
-    for key, separator in _TREES.items():
+    for key, separator in tags.TREES.items():
         changes[key] = old[key] + [_path([tags.OUR_BRANCH, *label], separator) for label in new.labels]
     return exiv.cleaned(changes)
 

@@ -29,11 +29,8 @@ _DATES = (  # the date, and the tag that holds its offset
 )
 _GPS = tuple(f"Exif.GPSInfo.GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref"))
 _XMP_GPS = ("Xmp.exif.GPSLatitude", "Xmp.exif.GPSLongitude")
-_TREES = (
-    ("Xmp.digiKam.TagsList", "/"),
-    ("Xmp.lr.hierarchicalSubject", "|"),
-    ("Xmp.MicrosoftPhoto.LastKeywordXMP", "/"),
-)
+TREES = {"Xmp.digiKam.TagsList": "/", "Xmp.lr.hierarchicalSubject": "|"}  # with their separators
+READ_TREES = TREES | {"Xmp.MicrosoftPhoto.LastKeywordXMP": "/"}
 _NOT_KEYWORDS = (OUR_BRANCH, "darktable", "_Digikam_Internal_Tags_")
 _FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*:PersonDisplayName)")
 _CAPTIONS = (
@@ -60,7 +57,7 @@ EXIF_KEYS = tuple(
     for key in dict.fromkeys((*sum(_DATES, ()), *_GPS, *_CAPTIONS, *(key for key, _ in _EXPOSURE), *_OTHERS))
     if key.startswith("Exif.")
 )
-XMP_KEYS = {FLAT, "Xmp.xmp.Rating", *_XMP_GPS, *_XMP_DATES, *_CAPTIONS, *PLACES, *dict(_TREES)}
+XMP_KEYS = {FLAT, "Xmp.xmp.Rating", *_XMP_GPS, *_XMP_DATES, *_CAPTIONS, *PLACES, *READ_TREES}
 
 
 def first(tags: Tags, *keys: str) -> str:
@@ -146,7 +143,7 @@ def keywords(tags: Tags) -> list[str]:
     if "darktable" in found:
         found = sorted(set(found) - _bookkeeping(tags), key=found.index)
     found += first(tags, "Exif.Image.XPKeywords").split(";") + tags.get("Xmp.iptcExt.PersonInImage", [])
-    for key, separator in _TREES:
+    for key, separator in READ_TREES.items():
         paths = (branches(path, separator) for path in tags.get(key, ()) if path not in found)
         found += [path[-1] for path in paths if path[0] not in _NOT_KEYWORDS]
     found += [values[0] for key, values in tags.items() if "Region" in key and _FACE_NAME.fullmatch(key)]

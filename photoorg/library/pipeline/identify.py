@@ -86,8 +86,7 @@ def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]], presumed: dic
         catalog.files.save(
             [FileRow(id, directory, name, family, version, facts.fingerprint, photo, state, plain, *size)]
         )
-        is_presumed = before and not same and before.photo == photo
-        if before and is_presumed and not (facts.has_own_time and facts_of(before).has_own_time):
+        if before and not same and before.photo == photo and not (facts.has_own_time and facts_of(before).has_own_time):
             presumed[before.fingerprint] = id
         next_file, next_photo = next_file + (not same), next_photo + (photo == next_photo)
         photos.add(photo)

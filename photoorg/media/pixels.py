@@ -117,7 +117,7 @@ def _finished(image: Image.Image, orientation: int, box: Box, exact: bool) -> Im
     else:
         image.draft(None, size if exact else (round(size[0] / _CLOSE_ENOUGH), round(size[1] / _CLOSE_ENOUGH)))
     image = _resizable(image)
-    if image.width > size[0] * (1 if exact else _CLOSE_ENOUGH):
+    if max(image.size) > max(size) * (1 if exact else _CLOSE_ENOUGH):
         image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
@@ -154,7 +154,7 @@ def decode(path: str, box: Box, *, exact: bool = False) -> Picture:
             return _decode(file, path, box, exact)
         except MemoryError as error:
             raise PhotoorgError("the picture does not fit in memory") from error
-        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-            if isinstance(error, OSError) and error.errno:
+        except Exception as error:  # on a damaged file, decoders raise anything from KeyError to struct.error
+            if isinstance(error, PhotoorgError) or (isinstance(error, OSError) and error.errno):
                 raise
             raise PhotoorgError("the picture is damaged or cut short") from error

@@ -102,3 +102,9 @@ def test_too_many_pixels_are_refused_unread(tmp_path):
     write_png_bomb(tmp_path / "a.png")
     with pytest.raises(PhotoorgError, match="300 megapixels"):
         decode(str(tmp_path / "a.png"), THUMBNAIL)
+
+
+@pytest.mark.parametrize(("size", "thumbnail"), [((1, 70_000), (1, 1440)), ((70_000, 1), (1440, 1))])
+def test_a_picture_one_pixel_thin_is_reduced_like_any_other(tmp_path, size, thumbnail):
+    Image.new("L", size).save(tmp_path / "thin.png")
+    assert decode(str(tmp_path / "thin.png"), THUMBNAIL).image.size == thumbnail

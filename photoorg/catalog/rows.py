@@ -104,7 +104,7 @@ class EventRow(NamedTuple):
 
 
 class TripRow(NamedTuple):
-    id: int  # its first event's
+    id: int
     title: str = ""
     start: int = 0
     end: int = 0

@@ -81,6 +81,7 @@ class EventColumns(_Columns):
 
 @dataclass(frozen=True)
 class TripColumns(_Columns):
+    start: Ints = _column("i8")
     place: Ints = _column("i4")
 
 

@@ -1,6 +1,7 @@
-"""Giving regrouped events their ids, so that an event stays itself when photos come and go."""
+"""Giving regrouped events and trips their ids, so that each stays itself when photos come and go."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -29,3 +30,18 @@ def assign_ids(groups: Ints, instants: Ints, old: Ints, pins: Ints, pinned: set[
     chosen |= {group: first_new + n for n, group in enumerate(list(fresh))}
     ids[loose] = [chosen[group] for group in groups[loose].tolist()]
     return ids
+
+
+def kept_trip_ids(trips: Sequence[Sequence[int]]) -> list[int | None]:
+    """For each trip, given the trip ids that its events had (0 for none), the id that it keeps; None if it is new.
+
+    An id goes to the trip that has the most of its events.
+    """
+    kept: list[int | None] = [None] * len(trips)
+    taken = {0}
+    shares = Counter((number, old) for number, olds in enumerate(trips) for old in olds)
+    for (number, old), _ in shares.most_common():
+        if kept[number] is None and old not in taken:
+            kept[number] = old
+            taken.add(old)
+    return kept

@@ -64,7 +64,7 @@ def facets(library: Library) -> dict[str, list[Facet]]:
     shown, photos = snapshot.shown, snapshot.photos
     years = photos.clock[shown & snapshot.dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
     on_trips = np.bincount(snapshot.events.trip[photos.event[shown]])
-    latest = sorted((np.flatnonzero(on_trips[1:]) + 1).tolist(), key=lambda id: -snapshot.events.start[id])[:_MOST]
+    latest = sorted((np.flatnonzero(on_trips[1:]) + 1).tolist(), key=lambda id: -snapshot.trips.start[id])[:_MOST]
     hidden = catalog.tags.of(np.flatnonzero(snapshot.listed & ~shown).tolist())
 
     def counts(kind: str) -> Counter[str]:

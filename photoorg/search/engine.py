@@ -117,11 +117,10 @@ class Search:
 
     def _on_trips(self, among: Mask, terms: set[str], is_narrowed: bool) -> Mask:
         """For "Cornwall holiday" and "last trip". A place or a date still stands if no trip was found there."""
-        events = self.snapshot.events
-        trips = np.where(among, events.trip[self.snapshot.photos.event], 0)
+        trips = np.where(among, self.snapshot.events.trip[self.snapshot.photos.event], 0)
         self._reasons["it was taken on a trip"] = trips > 0
         if terms & _LATEST and trips.any():
-            return np.asarray(trips == max(np.unique(trips[trips > 0]), key=lambda id: events.start[id]))
+            return np.asarray(trips == max(np.unique(trips[trips > 0]), key=lambda id: self.snapshot.trips.start[id]))
         named = self._weights(Phrase((word := min(terms & _TRIP_WORDS),)), word) > 0
         found = (trips > 0) | among & named
         return among if is_narrowed and not found.any() else found

@@ -233,3 +233,26 @@ def test_years_with_few_strays_share_a_section(house):
         house.shoot(str(year), f"{year}-05-01 12:00")
     house.index()
     assert timeline(house).kinds.tolist() == [Section.EVERYDAY]
+
+
+def test_a_trip_keeps_its_id_when_it_gains_a_first_day_and_when_it_loses_it(year):
+    trip = year.event(year.trip[0]).trip
+    earlier = year.shoot("earlier", "2022-02-06 10:00", 5, ZERMATT)
+    year.index()
+    assert year.find(f"trip:{trip}") == earlier + year.trip
+    for path in earlier + year.trip[:5]:
+        path.unlink()
+    year.shoot("later", "2022-02-11 10:00", 5, ZERMATT)
+    year.index()
+    assert year.event(year.trip[-1]).trip == trip
+
+
+def test_the_place_of_a_roughly_dated_event_does_not_depend_on_the_order_of_indexing(house, tmp_path):
+    other = Household(tmp_path)
+    spots = [("a", PARIS), ("b", TOKYO)]
+    for household, order in (house, spots), (other, spots[::-1]):
+        for name, at in order:
+            photo(household.folder / "1987" / f"{name}.jpg", None, at)
+            household.index()
+    assert house.events()[0].place == other.events()[0].place
+    other.library.close()

@@ -41,7 +41,8 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], na
         return EventRow(old.id)
     precision = min(photo.precision for photo in photos)
     surest = [p for p in photos if p.precision == precision]
-    located = [p for p in photos if p.lat is not None]
+    # Photos with a rough date share an instant. Their ids must not decide, since those follow the order of indexing.
+    located = sorted((p for p in photos if p.lat is not None), key=lambda p: (p.instant, p.lat, p.lon))
     middle = located[len(located) // 2] if located else PhotoRow(0)
     return old._replace(
         size=len(photos),

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 
 from photoorg.catalog import stale
 from photoorg.catalog.rows import EventRow, TripRow
+from photoorg.events.identity import kept_trip_ids
 from photoorg.events.titles import trip_title
 from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
@@ -19,6 +21,7 @@ _TRIP_SHARE = 0.85
 
 
 def _trip(
+    id: int,
     events: list[EventRow],
     places: dict[int, Place],
     said: dict[int, str],
@@ -36,28 +39,40 @@ def _trip(
     title = next((said[event.id] for event in events if said.get(event.id)), None)
     title = title or (named_by_folder(directory, size) if size >= FOLDER_SHARE * folders.total() else None)
     start, end = events[0].start, max(event.end for event in events)
-    return TripRow(events[0].id, title or trip_title(names, start, end), start, end, 0, bool(title)), place
+    return TripRow(id, title or trip_title(names, start, end), start, end, 0, bool(title)), place
+
+
+def _found(events: list[EventRow], places: dict[int, Place]) -> tuple[list[list[EventRow]], set[int]]:
+    """The events of each trip, and the ids of the events that were at home."""
+    if not events:
+        return [], set()
+    starts, sizes = np.array([(event.start, event.size) for event in events]).T
+    points = to_points([event.lat for event in events], [event.lon for event in events])
+    countries = np.array([int(places[e.place].area.country_code or "0", 36) if e.place else 0 for e in events])
+    numbers, at_home = find_trips(starts, sizes, points, countries)
+    members = defaultdict[int, list[EventRow]](list)
+    for event, number in zip(events, numbers.tolist(), strict=True):
+        if number:
+            members[number].append(event)
+    return list(members.values()), {events[at].id for at in np.flatnonzero(at_home).tolist()}
 
 
 def plan_trips(library: Library) -> Callable[[], None]:
     """Work out every trip, which needs no lock. What it returns stores the differences."""
     catalog, named_by_folder = library.catalog, folder_names(library.catalog)
     events = catalog.events.dated()
-    members = defaultdict[int, list[EventRow]](list)
     places = read_places(catalog, {event.place for event in events})
-    wanted = {event.id: (0, 0) for event in catalog.events.undated_on_trips()}
-    if events:
-        starts, sizes = np.array([(event.start, event.size) for event in events]).T
-        points = to_points([event.lat for event in events], [event.lon for event in events])
-        countries = np.array([int(places[e.place].area.country_code or "0", 36) if e.place else 0 for e in events])
-        numbers, at_home = find_trips(starts, sizes, points, countries)
-        for event, number, is_home in zip(events, numbers.tolist(), at_home.tolist(), strict=True):
-            if number:
-                members[number].append(event)
-            if (now := (members[number][0].id if number else 0, is_home)) != (event.trip, event.at_home):
-                wanted[event.id] = now
+    groups, at_home = _found(events, places)
+    new_ids = count(catalog.trips.next_id())
+    ids = [id or next(new_ids) for id in kept_trip_ids([[event.trip for event in group] for group in groups])]
+    trip_of = {event.id: id for id, group in zip(ids, groups, strict=True) for event in group}
+    wanted = {}
+    for event in [*events, *catalog.events.undated_on_trips()]:
+        now = trip_of.get(event.id, 0), event.id in at_home
+        if now != (event.trip, event.at_home):
+            wanted[event.id] = now
     said = {statement.id: statement.value for statement in catalog.said.every("event", "trip title")}
-    trips = [_trip(group, places, said, named_by_folder) for group in members.values()]
+    trips = [_trip(id, group, places, said, named_by_folder) for id, group in zip(ids, groups, strict=True)]
 
     def store() -> None:
         namer = PlaceNamer(library)

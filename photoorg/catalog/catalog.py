@@ -7,6 +7,7 @@ from typing import Any
 
 from photoorg.catalog import rows, tables
 from photoorg.catalog.database import Database
+from photoorg.catalog.history import History
 from photoorg.catalog.said import Said
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.words import Words
@@ -15,7 +16,6 @@ from photoorg.catalog.words import Words
 class Catalog:
     def __init__(self, path: Path) -> None:
         self.db = db = Database(path)
-        self.said = Said(db)
         self.directories = tables.Directories(db, "directories", rows.DirectoryRow)
         self.files = tables.Files(db, "files", rows.FileRow)
         self.photos = tables.Photos(db, "photos", rows.PhotoRow)
@@ -26,6 +26,8 @@ class Catalog:
         self.tags = tables.Tags(db)
         self.words = Words(db)
         self.todo = tables.Todo(db)
+        self.said = Said(db, self.photos, self.todo)
+        self.history = History(db, self.said)
         self._snapshot, self._updating = Snapshot(), threading.Lock()
 
     def snapshot(self) -> Snapshot:

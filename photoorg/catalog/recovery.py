@@ -2,8 +2,8 @@
 
 from photoorg.catalog import backups, stale
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Statements, Subject, parse_statement
 from photoorg.catalog.rows import FileRow, State
-from photoorg.catalog.said import Statement
 
 
 def finish_restoring(catalog: Catalog) -> str:
@@ -11,13 +11,13 @@ def finish_restoring(catalog: Catalog) -> str:
     marker = backups.replay_marker(catalog.db.path)
     if not marker.exists():
         return ""
-    statements, fingerprints = list[Statement](), dict[int, int]()
+    statements, fingerprints = Statements(), dict[int, int]()
     for said, photos in backups.read_log(catalog.db.path):
-        statements += map(Statement._make, said)
+        statements += map(parse_statement, said)
         fingerprints |= dict(photos)
     with catalog.db.writing(durable=True):
         catalog.said.put(statements, is_logged=False)
-        catalog.said.forget_journal()
+        catalog.history.clear()
         # A photo that is newer than the backup waits, as a file that has gone, for indexing to find its content.
         newer = sorted(set(fingerprints) - set(catalog.photos.by_id(fingerprints)))
         first = catalog.files.next_id()
@@ -25,7 +25,9 @@ def finish_restoring(catalog: Catalog) -> str:
             FileRow(first + n, 0, b"", b"", 0, fingerprints[id], id, State.GONE, "{}") for n, id in enumerate(newer)
         )
         catalog.todo.add(stale.PHOTO, fingerprints)
-        catalog.todo.add(stale.EVENT, {statement.id for statement in statements if statement.subject == "event"})
+        catalog.todo.add(
+            stale.EVENT, {statement.id for statement in statements if statement.field.subject == Subject.EVENT}
+        )
         catalog.todo.add(stale.LESSONS)
         catalog.remember("gazetteer", None)  # so that places are named again, the user's own among them
     message = marker.read_text("utf-8")

@@ -1,112 +1,120 @@
-"""What the user said, as statements, and the journal that takes them back."""
+"""What the user said: statements, each stored with the work that it makes stale."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from photoorg.catalog import stale
 from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.fields import Circle, Field, Statement, Statements, Subject, Topic, Value, field_named
+from photoorg.catalog.tables import Photos, Todo
+from photoorg.clock import day_of
+from photoorg.geo import KM_PER_DEGREE
 
-JOURNAL_LENGTH = 1000
-
-Fields = dict[str, dict[str, Any]]  # field -> key -> value; a field with one value has the key ""
-
-
-class Statement(NamedTuple):
-    """Of a "photo", an "event" or the "library" (id 0). A value of None takes the statement away."""
-
-    subject: str
-    id: int
-    field: str
-    key: str
-    value: Any
+_TOPIC = "subject = ? AND id = ? AND field = ? AND key = ?"
 
 
-class Entry(NamedTuple):
-    name: str
-    statements: list[Statement]
+class SaidOf:
+    """What the user said of one photo, of one event, or of the library. It is false if that is nothing."""
+
+    def __init__(self) -> None:
+        self._values: dict[Field[Any], dict[str, Any]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def add(self, statement: Statement[Any]) -> None:
+        self._values.setdefault(statement.field, {})[statement.key] = statement.value
+
+    def get(self, field: Field[Value], key: str = "") -> Value | None:
+        return self.each(field).get(key)
+
+    def get_or(self, field: Field[Value], default: Value) -> Value:
+        return self.each(field).get("", default)
+
+    def each(self, field: Field[Value]) -> dict[str, Value]:
+        """The field's values, by key."""
+        return self._values.get(field, {})
+
+    def restated_of(self, id: int) -> Statements:
+        """All of it, as statements about the subject with this id."""
+        return [field.of(id, value, key) for field, values in self._values.items() for key, value in values.items()]
+
+
+def _columns(statement: Statement[Any]) -> tuple[str, int, str, str]:
+    return statement.field.subject, statement.id, statement.field.name, statement.key
 
 
 class Said:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, photos: Photos, todo: Todo) -> None:
         self._db = db
+        self._photos = photos
+        self._todo = todo
 
-    def about(self, subject: str, ids: Iterable[int]) -> defaultdict[int, Fields]:
-        found = defaultdict[int, Fields](dict)
-        query = f"SELECT id, field, key, value FROM said WHERE subject = ? AND id {IN_LIST}"
-        for id, field, key, value in self._db.rows(query, subject, as_list(ids)):
-            found[id].setdefault(field, {})[key] = json.loads(value)
+    def _select(self, where: str, *values: Any) -> Iterator[Statement[Any]]:
+        rows = self._db.rows(f"SELECT subject, id, field, key, value FROM said WHERE {where}", *values)
+        for subject, id, name, key, value in rows:
+            field = field_named(subject, name)
+            yield field.of(id, field.parse(json.loads(value)), key)
+
+    def about(self, subject: Subject, ids: Iterable[int]) -> defaultdict[int, SaidOf]:
+        found = defaultdict[int, SaidOf](SaidOf)
+        for statement in self._select(f"subject = ? AND id {IN_LIST}", subject, as_list(ids)):
+            found[statement.id].add(statement)
         return found
 
-    def of_library(self, field: str) -> dict[str, Any]:
-        rows = self._db.rows("SELECT key, value FROM said WHERE subject = 'library' AND id = 0 AND field = ?", field)
-        return {key: json.loads(value) for key, value in rows}
+    def of_library(self, field: Field[Value]) -> dict[str, Value]:
+        """The field's values, by key."""
+        statements = self._select("subject = ? AND id = 0 AND field = ?", Subject.LIBRARY, field.name)
+        return {statement.key: field.parse(statement.value) for statement in statements}
 
-    def every(self, subject: str, field: str) -> list[Statement]:
-        rows = self._db.rows("SELECT * FROM said WHERE field = ? AND +subject = ?", field, subject)
-        return [Statement(*row[:4], json.loads(row[4])) for row in rows]  # type: ignore[call-arg]
+    def every(self, field: Field[Value]) -> list[Statement[Value]]:
+        return list(self._select("field = ? AND +subject = ?", field.name, field.subject))
 
-    def put(self, statements: Iterable[Statement], *, is_logged: bool = True) -> list[Statement]:
-        """Store them, and return what stood before in the place of each one that changed something."""
-        latest = {statement[:4]: statement for statement in statements}
-        before = {
-            (subject, id, field, key): value
-            for subject in {subject for subject, *_ in latest}
-            for id, fields in self.about(subject, {s.id for s in latest.values() if s.subject == subject}).items()
-            for field, values in fields.items()
-            for key, value in values.items()
+    def values(self, topics: Iterable[Topic]) -> dict[Topic, Any]:
+        """What now stands on these topics. Those on which nothing does are left out."""
+        ids = defaultdict[Field[Any], set[int]](set)
+        for field, id, _ in topics:
+            ids[field].add(id)
+        where = f"subject = ? AND id {IN_LIST} AND +field = ?"
+        return {
+            statement.topic: statement.value
+            for field, its_ids in ids.items()
+            for statement in self._select(where, field.subject, as_list(its_ids), field.name)
         }
-        changes = [statement for place, statement in latest.items() if before.get(place) != statement.value]
-        where = "subject = ? AND id = ? AND field = ? AND key = ?"
-        self._db.many(f"DELETE FROM said WHERE {where}", (s[:4] for s in changes if s.value is None))
-        kept = ((*s[:4], json.dumps(s.value)) for s in changes if s.value is not None)
-        self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?)", kept)
-        if changes and is_logged:
-            photos = as_list({statement.id for statement in changes if statement.subject == "photo"})
-            self._db.log([changes, self._db.rows(f"SELECT id, fingerprint FROM photos WHERE id {IN_LIST}", photos)])
-        return [statement._replace(value=before.get(statement[:4])) for statement in changes]
 
-    def correct(self, name: str, statements: Sequence[Statement]) -> list[Statement]:
-        """Store them as one step of the journal."""
-        if inverse := self.put(statements):
-            self._db.rows("DELETE FROM corrections WHERE undone")
-            self._db.rows("INSERT INTO corrections VALUES (NULL, ?, ?, 0)", name, json.dumps(inverse))
-            self._db.rows("DELETE FROM corrections WHERE id <= last_insert_rowid() - ?", JOURNAL_LENGTH)
+    def put(self, statements: Iterable[Statement[Any]], *, is_logged: bool = True) -> Statements:
+        """Store them, and return what stood before in the place of each one that changed something."""
+        latest = {statement.topic: statement for statement in statements}
+        before = self.values(latest)
+        changes = [statement for topic, statement in latest.items() if before.get(topic) != statement.value]
+        inverse = [statement._replace(value=before.get(statement.topic)) for statement in changes]
+        self._db.many(f"DELETE FROM said WHERE {_TOPIC}", (_columns(s) for s in changes if s.value is None))
+        kept = ((*_columns(s), json.dumps(s.field.parse(s.value))) for s in changes if s.value is not None)
+        self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?)", kept)
+        self._mark_stale([*changes, *inverse])
+        if changes and is_logged:
+            photos = self._photos.by_id(s.id for s in changes if s.field.subject == Subject.PHOTO).values()
+            self._db.log([[s.to_plain() for s in changes], [(photo.id, photo.fingerprint) for photo in photos]])
         return inverse
 
-    def hand_over(self, old: int, new: int) -> None:
-        """What was said of one photo now holds of another, where nothing was said of that; and undo follows it."""
-        said = self.about("photo", [old, new])
-        taken = [
-            Statement("photo", new, field, key, value)
-            for field, values in said[old].items()
-            for key, value in values.items()
-            if key not in said[new].get(field, {})
-        ]
-        self.put(taken)
-        places = {("photo", old, statement.field, statement.key) for statement in taken}
-        query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
-        for id, text in self._db.rows(query, json.dumps(["photo", old])[:-1] + ",") if taken else ():
-            changes = [Statement(*change) for change in json.loads(text)]
-            changes += [change._replace(id=new) for change in changes if change[:4] in places]
-            self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", json.dumps(changes), id)
+    def _mark_stale(self, statements: Statements) -> None:
+        ids = defaultdict[str, set[int]](set)
+        for statement in statements:
+            for kind in statement.field.makes_stale:
+                if kind == stale.DAY:
+                    ids[kind].update(self._days_around(statement.value))
+                elif kind in stale.LIBRARY_WIDE:
+                    ids[kind].add(0)
+                else:
+                    ids[kind].add(statement.id)
+        for kind, stale_ids in ids.items():
+            self._todo.add(kind, stale_ids)
 
-    def forget_journal(self) -> None:
-        self._db.rows("DELETE FROM corrections")
-
-    def _next(self, columns: str, undone: bool) -> list[Any]:
-        order = "id" if undone else "id DESC"
-        return self._db.rows(f"SELECT {columns} FROM corrections WHERE undone = ? ORDER BY {order} LIMIT 1", undone)
-
-    def next_name(self, *, redo: bool) -> str | None:
-        return next((name for (name,) in self._next("name", redo)), None)
-
-    def step(self, *, redo: bool) -> Entry | None:
-        """Undo or redo. A journal row always holds what would reverse the present state, so the two are one act."""
-        for id, name, changes in self._next("id, name, changes", redo):
-            inverse = self.put(map(Statement._make, json.loads(changes)))
-            self._db.rows(
-                "UPDATE corrections SET undone = ?, changes = ? WHERE id = ?", not redo, json.dumps(inverse), id
-            )
-            return Entry(name, inverse)
-        return None
+    def _days_around(self, circle: Circle | None) -> set[int]:
+        """The days on which a photo may have been taken within it."""
+        if circle is None:
+            return set()
+        reach = circle.radius_km / KM_PER_DEGREE
+        return {day_of(clock) for clock in self._photos.located_clocks(circle.lat - reach, circle.lat + reach)}

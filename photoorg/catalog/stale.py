@@ -7,3 +7,5 @@ TRIPS = "trips"
 LABELS = "labels"  # of an event
 TITLE = "title"  # of an event
 LESSONS = "lessons"
+
+LIBRARY_WIDE = (TRIPS, LESSONS)  # these are listed under the id 0

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from photoorg.catalog import fields
 from photoorg.catalog.rows import USERS_WORD, FileRow, Flag, State, Tag
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
@@ -220,7 +221,7 @@ def scene_choices(library: Library) -> list[Label]:
 
 
 def event_label_choices(library: Library) -> list[Label]:
-    own = (statement.value for statement in library.catalog.said.every("event", "label") if statement.value)
+    own = (statement.value for statement in library.catalog.said.every(fields.LABEL) if statement.value)
     ids = dict.fromkeys([*vocabulary.event_labels(), *own])
     return sorted((Label(id, vocabulary.event_label(id).name) for id in ids), key=lambda label: label.name.casefold())
 
@@ -230,8 +231,10 @@ def keyword_choices(library: Library) -> list[str]:
 
 
 def albums(library: Library) -> list[str]:
-    return sorted({*library.catalog.said.of_library("album"), *library.catalog.tags.names("album")}, key=str.casefold)
+    return sorted(
+        {*library.catalog.said.of_library(fields.ALBUM_EXISTS), *library.catalog.tags.names("album")}, key=str.casefold
+    )
 
 
 def saved_searches(library: Library) -> dict[str, str]:
-    return library.catalog.said.of_library("search")
+    return library.catalog.said.of_library(fields.SAVED_SEARCH)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from photoorg.catalog import fields
+from photoorg.catalog.fields import Circle, Field, Statements, Subject, Taken, Value
 from photoorg.catalog.rows import USERS_WORD, Flag
-from photoorg.catalog.said import Statement
 from photoorg.clock import Precision, to_clock
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_positions, valid_position
@@ -35,7 +35,7 @@ Ids = Sequence[int]
 @dataclass(frozen=True)
 class Correction:
     name: str  # as Undo shows it
-    statements: list[Statement]
+    statements: Statements
 
 
 def together(corrections: Sequence[Correction]) -> Correction:
@@ -54,10 +54,6 @@ def _name(text: str) -> str:
     return name
 
 
-def _of_photos(ids: Iterable[int], field: str, value: Any, key: str = "") -> list[Statement]:
-    return [Statement("photo", id, field, key, value) for id in ids]
-
-
 def _same_name(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
 
@@ -74,11 +70,9 @@ def _as_known(typed: str, known: Iterable[str]) -> str:
 def set_keyword(library: Library, ids: Ids, keyword: str, is_on: bool) -> Correction:
     keyword = _as_known(keyword, library.catalog.tags.names("keyword"))
     if is_on:
-        return Correction(f"Add keyword “{keyword}”", _of_photos(ids, "keyword", True, keyword))
+        return Correction(f"Add keyword “{keyword}”", fields.KEYWORD.of_each(ids, True, keyword))
     had = (tag for tag in library.catalog.tags.of(ids) if tag.kind == "keyword" and _same_name(tag.name, keyword))
-    return Correction(
-        f"Remove keyword “{keyword}”", [Statement("photo", t.photo, "keyword", t.name, False) for t in had]
-    )
+    return Correction(f"Remove keyword “{keyword}”", [fields.KEYWORD.of(t.photo, False, t.name) for t in had])
 
 
 def _label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
@@ -90,24 +84,24 @@ def _label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) 
 def set_scene(library: Library, ids: Ids, scene: str, is_on: bool) -> Correction:
     id = _label_id(_name(scene), vocabulary.scenes().values(), library.catalog.tags.names("scene"))
     return Correction(
-        f"{'Add' if is_on else 'Remove'} {vocabulary.scene(id).name}", _of_photos(ids, "scene", is_on, id)
+        f"{'Add' if is_on else 'Remove'} {vocabulary.scene(id).name}", fields.SCENE.of_each(ids, is_on, id)
     )
 
 
 def set_caption(ids: Ids, caption: str) -> Correction:
-    return Correction("Set caption", _of_photos(ids, "caption", _text(caption, MAX_CAPTION)))
+    return Correction("Set caption", fields.CAPTION.of_each(ids, _text(caption, MAX_CAPTION)))
 
 
 def set_rating(ids: Ids, stars: int) -> Correction:
-    return Correction("Set rating", _of_photos(ids, "rating", stars))
+    return Correction("Set rating", fields.RATING.of_each(ids, stars))
 
 
 def set_favourite(ids: Ids, is_on: bool) -> Correction:
-    return Correction("Add to favourites" if is_on else "Remove from favourites", _of_photos(ids, "favourite", is_on))
+    return Correction("Add to favourites" if is_on else "Remove from favourites", fields.FAVOURITE.of_each(ids, is_on))
 
 
 def set_hidden(ids: Ids, is_on: bool) -> Correction:
-    return Correction("Hide" if is_on else "Unhide", _of_photos(ids, "hidden", is_on))
+    return Correction("Hide" if is_on else "Unhide", fields.HIDDEN.of_each(ids, is_on))
 
 
 def _all_have(library: Library, ids: Ids, flag: int) -> bool:
@@ -124,19 +118,19 @@ def toggle_hidden(library: Library, ids: Ids) -> Correction:
 
 def rotate(library: Library, ids: Ids, degrees: int) -> Correction:
     photos = library.catalog.photos.by_id(ids).values()
-    return Correction("Rotate", [Statement("photo", p.id, "turn", "", (p.turn + degrees) % 360) for p in photos])
+    return Correction("Rotate", [fields.ROTATION.of(p.id, (p.turn + degrees) % 360) for p in photos])
 
 
 # Time and place
 
 
-def _unpinned(library: Library, ids: Ids) -> list[Statement]:
+def _unpinned(library: Library, ids: Ids) -> Statements:
     """Photos given another time are free to find their event there, unless their whole event goes with them."""
     chosen, photos = set(ids), library.catalog.photos
     pins = {photo.pin for photo in photos.by_id(ids).values()} - {0}
     members = photos.of_events(pins)
     partial = {photo.event for photo in members if photo.id not in chosen}
-    return _of_photos((photo.id for photo in members if photo.id in chosen and photo.event in partial), "event", None)
+    return fields.PIN.of_each((photo.id for photo in members if photo.id in chosen and photo.event in partial), None)
 
 
 def typed_date(text: str) -> Stamp | None:
@@ -164,24 +158,24 @@ def set_date(library: Library, ids: Ids, date: str) -> Correction:
     statements = _unpinned(library, ids)
     for photo in photos:
         later = photo.clock - start if photo.precision == stamp.precision == Precision.SECOND else 0
-        statements.append(Statement("photo", photo.id, "taken", "", [stamp.clock + later, int(stamp.precision)]))
+        statements.append(fields.TAKEN.of(photo.id, Taken(stamp.clock + later, Precision(stamp.precision))))
     return Correction("Set date", statements)
 
 
 def shift_time(library: Library, ids: Ids, by: timedelta) -> Correction:
     """It is the new times that are kept, not the shift, so no later change to a file can add it twice."""
     photos = [photo for photo in library.catalog.photos.by_id(ids).values() if photo.precision < Precision.NONE]
-    shifted = {photo.id: [photo.clock + round(by.total_seconds()), photo.precision] for photo in photos}
+    shifted = {photo.id: Taken(photo.clock + round(by.total_seconds()), Precision(photo.precision)) for photo in photos}
     if not all(_EARLIEST < clock < _LATEST for clock, _ in shifted.values()):
         raise PhotoorgError("That would put a photo outside the years 1826 to 2200.")
-    statements = [Statement("photo", id, "taken", "", taken) for id, taken in shifted.items()]
+    statements = [fields.TAKEN.of(id, taken) for id, taken in shifted.items()]
     return Correction("Shift time", statements + _unpinned(library, list(shifted)))
 
 
 def set_place(ids: Ids, place: Suggestion | None) -> Correction:
     """None says that they have no place, whatever their files say."""
-    position, name = ([place.lat, place.lon], place.name) if place else ([], "")
-    statements = _of_photos(ids, "position", position) + _of_photos(ids, "place", name)
+    position, name = ((place.lat, place.lon), place.name) if place else (fields.NOWHERE, "")
+    statements = fields.POSITION.of_each(ids, position) + fields.PLACE_NAME.of_each(ids, name)
     return Correction(f"Set place to {place.text}" if place else "Remove place", statements)
 
 
@@ -200,7 +194,7 @@ def geotag(library: Library, gpx: Path) -> Correction:
         instants.append(photo.floating or photo.clock - (offset or 0))
     spots = np.round(np.transpose(to_positions(locate(track, np.array(instants, float)))), 6).tolist()
     found = [
-        Statement("photo", p.id, "track", "", spot)
+        fields.TRACK_POSITION.of(p.id, (spot[0], spot[1]))
         for p, spot in zip(photos, spots, strict=True)
         if valid_position(*spot)
     ]
@@ -213,44 +207,42 @@ def geotag(library: Library, gpx: Path) -> Correction:
 
 def add_own_place(name: str, lat: float, lon: float, radius_km: float, photos: Ids = ()) -> Correction:
     """`photos` give up any other name that they were given by hand."""
-    if not (valid_position(lat, lon) and 0 < radius_km <= 500):
+    if not (valid_position(lat, lon) and 0 < radius_km <= fields.MAX_RADIUS_KM):
         raise PhotoorgError("A place needs a latitude, a longitude, and a radius of at most 500 km.")
-    place = Statement("library", 0, "place", _name(name), [lat, lon, radius_km])
-    return Correction(f"Add place “{place.key}”", [place, *_of_photos(photos, "place", None)])
+    place = fields.OWN_PLACE.of(0, Circle(lat, lon, radius_km), _name(name))
+    return Correction(f"Add place “{place.key}”", [place, *fields.PLACE_NAME.of_each(photos, None)])
 
 
 def remove_own_place(name: str) -> Correction:
-    return Correction(f"Remove place “{name}”", [Statement("library", 0, "place", _name(name), None)])
+    return Correction(f"Remove place “{name}”", [fields.OWN_PLACE.of(0, None, _name(name))])
 
 
 # Events. Whatever is said of one pins its photos to it, so that regrouping cannot take the word from them.
 
 
-def _pinned(event: int, photos: Iterable[int]) -> list[Statement]:
-    return [Statement("event", event, "pinned", "", True), *_of_photos(photos, "event", event)]
+def _pinned(event: int, photos: Iterable[int]) -> Statements:
+    return [fields.PINNED.of(event, True), *fields.PIN.of_each(photos, event)]
 
 
-def _as_they_are(library: Library, events: Iterable[int]) -> list[Statement]:
+def _as_they_are(library: Library, events: Iterable[int]) -> Statements:
     members = library.catalog.photos.of_events(events := list(events))
-    return [s for event in events for s in _pinned(event, ())] + [
-        Statement("photo", p.id, "event", "", p.event) for p in members
-    ]
+    return [s for event in events for s in _pinned(event, ())] + [fields.PIN.of(p.id, p.event) for p in members]
 
 
-def _of_events(library: Library, events: Ids, field: str, value: Any) -> list[Statement]:
-    return _as_they_are(library, events) + [Statement("event", event, field, "", value) for event in events]
+def _of_events(library: Library, events: Ids, field: Field[Value], value: Value) -> Statements:
+    return _as_they_are(library, events) + field.of_each(events, value)
 
 
 def set_event_title(library: Library, events: Ids, title: str) -> Correction:
     """An empty title goes back to ours."""
-    return Correction("Rename event", _of_events(library, events, "title", " ".join(_text(title).split())))
+    return Correction("Rename event", _of_events(library, events, fields.TITLE, " ".join(_text(title).split())))
 
 
 def set_trip_title(library: Library, trip: int, title: str) -> Correction:
     first, *others = (event.id for event in library.catalog.events.having(trip=trip))
-    cleared = [Statement("event", event, "trip title", "", None) for event in others]
+    cleared = fields.TRIP_TITLE.of_each(others, None)
     return Correction(
-        "Rename trip", cleared + _of_events(library, [first], "trip title", " ".join(_text(title).split()))
+        "Rename trip", cleared + _of_events(library, [first], fields.TRIP_TITLE, " ".join(_text(title).split()))
     )
 
 
@@ -258,19 +250,17 @@ def set_event_label(library: Library, events: Ids, label: str) -> Correction:
     """An empty label, or "none", says that it is no particular occasion."""
     known = vocabulary.event_labels().values(), library.catalog.events.labels()
     id = "" if label.strip().lower() in ("", "none") else _label_id(_name(label), *known)
-    statements = _of_events(library, events, "label", id) + [
-        Statement("event", event, "not", id, None) for event in events
-    ]
+    statements = _of_events(library, events, fields.LABEL, id) + fields.NOT_LABEL.of_each(events, None, id)
     kin = {"", id, vocabulary.event_label(id).category}
     wrong = (
         e for e in library.catalog.events.by_id(events).values() if e.label not in kin and e.confidence != USERS_WORD
     )
-    statements += [Statement("event", event.id, "not", event.label, True) for event in wrong]  # a lesson against it
+    statements += [fields.NOT_LABEL.of(event.id, True, event.label) for event in wrong]  # a lesson against it
     return Correction(f"Label event {vocabulary.event_label(id).name}" if id else "Remove event label", statements)
 
 
 def set_cover(library: Library, photo: int) -> Correction:
-    return Correction("Set cover", _of_events(library, [library.catalog.photos[photo].event], "cover", photo))
+    return Correction("Set cover", _of_events(library, [library.catalog.photos[photo].event], fields.COVER, photo))
 
 
 def merge_events(library: Library, events: Ids) -> Correction:
@@ -278,13 +268,12 @@ def merge_events(library: Library, events: Ids) -> Correction:
     rows = sorted(library.catalog.events.by_id(events).values(), key=lambda event: (event.size, -event.start))
     if len(rows) < 2:
         raise PhotoorgError("Choose photos from two or more events to merge them.")
-    said, kept = library.catalog.said.about("event", events), rows[-1].id
+    said, kept = library.catalog.said.about(Subject.EVENT, events), rows[-1].id
     words = [
-        Statement("event", kept, f, key, v)
+        statement
         for row in rows
-        for f, values in said[row.id].items()
-        for key, v in values.items()
-        if v or f != "title"
+        for statement in said[row.id].restated_of(kept)
+        if statement.value or statement.field is not fields.TITLE
     ]
     return Correction(
         "Merge events", words + _pinned(kept, (photo.id for photo in library.catalog.photos.of_events(events)))
@@ -312,34 +301,34 @@ def split_event(library: Library, photo: int) -> Correction:
 def set_album(library: Library, ids: Ids, album: str, is_on: bool) -> Correction:
     album = _as_known(album, browse.albums(library))
     members = ids if is_on else sorted(set(ids) & set(library.catalog.tags.photos("album", album)))
-    statements = _of_photos(members, "album", is_on, album)
+    statements = fields.ALBUM.of_each(members, is_on, album)
     if members:  # the album stays, though its last photo leaves
-        statements.append(Statement("library", 0, "album", album, True))
+        statements.append(fields.ALBUM_EXISTS.of(0, True, album))
     return Correction(f"Add to “{album}”" if is_on else f"Remove from “{album}”", statements)
 
 
 def _members(library: Library, album: str) -> list[int]:
     """Also those whose files are away, and may come back."""
-    added = (each.id for each in library.catalog.said.every("photo", "album") if each.key == album and each.value)
+    added = (each.id for each in library.catalog.said.every(fields.ALBUM) if each.key == album and each.value)
     return sorted({*added, *library.catalog.tags.photos("album", album)})
 
 
 def delete_album(library: Library, album: str) -> Correction:
-    members = _of_photos(_members(library, album), "album", False, album)
-    return Correction(f"Delete album “{album}”", [Statement("library", 0, "album", album, None), *members])
+    members = fields.ALBUM.of_each(_members(library, album), False, album)
+    return Correction(f"Delete album “{album}”", [fields.ALBUM_EXISTS.of(0, None, album), *members])
 
 
 def rename_album(library: Library, album: str, name: str) -> Correction:
-    added = _of_photos(_members(library, album), "album", True, name := _name(name))
+    added = fields.ALBUM.of_each(_members(library, album), True, name := _name(name))
     return Correction(
-        "Rename album", [*delete_album(library, album).statements, Statement("library", 0, "album", name, True), *added]
+        "Rename album", [*delete_album(library, album).statements, fields.ALBUM_EXISTS.of(0, True, name), *added]
     )
 
 
 def save_search(name: str, query: str | None) -> Correction:
     """None deletes it."""
     verb = "Delete" if query is None else "Save"
-    return Correction(f"{verb} search “{_name(name)}”", [Statement("library", 0, "search", _name(name), query)])
+    return Correction(f"{verb} search “{_name(name)}”", [fields.SAVED_SEARCH.of(0, query, _name(name))])
 
 
 def leave_out_folder(library: Library, folder: Path) -> Correction:

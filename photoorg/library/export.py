@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from photoorg.atomic import replacing
-from photoorg.catalog.said import Fields
+from photoorg.catalog import fields
+from photoorg.catalog.fields import Subject
+from photoorg.catalog.said import SaidOf
 from photoorg.clock import Precision, iso_text, offset_text
 from photoorg.errors import PhotoorgError, reason
 from photoorg.library import browse
@@ -47,10 +49,10 @@ def _dated(description: Description, photo: browse.Photo) -> Description:
     )
 
 
-def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer: str) -> Description:
+def _description(photo: browse.Photo, event: browse.Event, said: SaidOf, writer: str) -> Description:
     notes = photo.notes
     place = photo.place if photo.location_source != "estimated" else None
-    removed = [keyword for keyword, is_on in said.get("keyword", {}).items() if not is_on]
+    removed = [keyword for keyword, is_on in said.each(fields.KEYWORD).items() if not is_on]
     corrections: dict[str, Any] = {
         "scene": notes.scenes,
         "keyword": dict.fromkeys(removed, False),
@@ -59,7 +61,7 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer:
         "hidden": photo.is_hidden,
         "turn": photo.turn,
         "place": notes.place,
-        "no_position": said.get("position", {}).get("") == [],
+        "no_position": said.get(fields.POSITION) == fields.NOWHERE,
         "event_title": event.title if event.title_source == "user" else "",
         "event_label": event.label.id if event.label and event.label.is_users else "",
     }
@@ -71,8 +73,8 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer:
         removed_keywords=tuple(removed),
         labels=(*labels, *[("Event", event.title)] * (photo.precision < Precision.NONE)),
         event=event.title,
-        caption=notes.caption if notes.caption or "caption" in said else None,
-        rating=photo.rating if photo.rating or "rating" in said else None,
+        caption=notes.caption if notes.caption or said.each(fields.CAPTION) else None,
+        rating=photo.rating if photo.rating or said.each(fields.RATING) else None,
         position=(photo.lat, photo.lon) if place and photo.lat is not None and photo.lon is not None else None,
         place=(place.name, place.area.town, place.area.region, place.area.country) if place else None,
         corrections={key: value for key, value in corrections.items() if value},
@@ -83,7 +85,7 @@ def _description(photo: browse.Photo, event: browse.Event, said: Fields, writer:
 def _described(library: Library, ids: Sequence[int]) -> Iterator[tuple[browse.Photo, Description]]:
     for at in range(0, len(ids), 500):
         photos = list(browse.photos(library, ids[at : at + 500]))
-        said = library.catalog.said.about("photo", ids[at : at + 500])
+        said = library.catalog.said.about(Subject.PHOTO, ids[at : at + 500])
         events = {event.id: event for event in browse.events(library, {photo.event for photo in photos})}
         yield from (
             (p, _description(p, events[p.event], said[p.id], library.catalog.writer_name(p.id)))

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from photoorg.catalog import fields
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.labels import vocabulary
 from photoorg.library import browse
@@ -42,7 +43,7 @@ def _places(library: Library, snapshot: Snapshot) -> list[Facet]:
         children = [Facet(town, f"{quote('place', town)} {query}", count) for town, count in within.items() if town]
         return Facet(country, query, within.total(), _largest(children))
 
-    own = [Facet(name, quote("place", name), key=name) for name in library.catalog.said.of_library("place")]
+    own = [Facet(name, quote("place", name), key=name) for name in library.catalog.said.of_library(fields.OWN_PLACE)]
     return own + _largest([facet(country, within) for country, within in towns.items() if country])
 
 

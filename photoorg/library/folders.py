@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
+from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Statement
 from photoorg.catalog.rows import State
-from photoorg.catalog.said import Statement
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
 from photoorg.library.pipeline.scan import set_directory_state
@@ -33,12 +34,12 @@ class Folders:
         ]
 
 
-def statement(path: str, is_included: bool | None) -> Statement:
-    return Statement("library", 0, "folder", quote_from_bytes(os.fsencode(path)), is_included)
+def statement(path: str, is_included: bool | None) -> Statement[bool]:
+    return fields.FOLDER.of(0, is_included, quote_from_bytes(os.fsencode(path)))
 
 
 def folders(library: Library) -> Folders:
-    said = {path_of(key): is_on for key, is_on in library.catalog.said.of_library("folder").items()}
+    said = {path_of(key): is_on for key, is_on in library.catalog.said.of_library(fields.FOLDER).items()}
     return Folders(*(sorted(path for path, is_on in said.items() if is_on == wanted) for wanted in (True, False)))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from filelock import BaseFileLock, FileLock, Timeout
 
 from photoorg.arrays import Mask
-from photoorg.catalog import stale
+from photoorg.catalog import fields, stale
 from photoorg.catalog.rows import Flag
 from photoorg.clock import day_of
 from photoorg.errors import PhotoorgError
@@ -219,7 +219,7 @@ class _Run:
         self._pool.rest()
         if count and not (problem := problem or self._get_model()) and self._library.model.ready:
             self._embed()
-            if self._catalog.tags.users() or self._catalog.said.every("event", "label"):
+            if self._catalog.tags.users() or self._catalog.said.every(fields.LABEL):
                 with (
                     self._catalog.db.writing()
                 ):  # the examples may only now have been seen, and the library has changed

@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoorg.catalog import migrations
+from photoorg.catalog import fields, migrations
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import PhotoRow
-from photoorg.catalog.said import Statement
 from photoorg.errors import PhotoorgError
 from photoorg.library import corrections
 from photoorg.library.library import Library
@@ -95,21 +94,41 @@ def test_only_the_owner_can_read_the_catalog_and_the_thumbnails(house):
     assert [path for path in paths if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)] == []
 
 
-statements = st.builds(
-    Statement, st.just("photo"), st.integers(1, 3), st.just("f"), st.sampled_from("ab"), st.none() | st.integers(2, 4)
-)
+statements = st.builds(fields.KEYWORD.of, st.integers(1, 3), st.none() | st.booleans(), st.sampled_from("ab"))
 
 
 @given(st.lists(st.lists(statements, max_size=4), max_size=6))
 def test_undo_and_redo_retrace_every_state(tmp_path_factory, steps):
     catalog = Catalog(tmp_path_factory.mktemp("journal") / "catalog.sqlite")
     with closing(catalog.db), catalog.db.writing():
-        states = [{}]
+        states = [set()]
         for step in steps:
-            if catalog.said.correct("step", step):
-                states.append(catalog.said.about("photo", [1, 2, 3]))
+            if inverse := catalog.said.put(step):
+                catalog.history.add("step", inverse)
+                states.append(set(catalog.said.every(fields.KEYWORD)))
         for redo, expected in (False, states[-2::-1]), (True, states[1:]):
-            assert [
-                catalog.said.step(redo=redo) and catalog.said.about("photo", [1, 2, 3]) for _ in expected
-            ] == expected
-            assert catalog.said.step(redo=redo) is None
+            for state in expected:
+                assert catalog.history.step(redo=redo)
+                assert set(catalog.said.every(fields.KEYWORD)) == state
+            assert catalog.history.step(redo=redo) is None
+
+
+@pytest.mark.parametrize(
+    "plain",
+    [
+        ["photo", 1, "rating", "", 9],
+        ["photo", 1, "rating", "", "4"],
+        ["photo", "1", "rating", "", 4],
+        ["photo", 1, "turn", "", 45],
+        ["photo", 1, "taken", "", [10**15, 0]],
+        ["photo", 1, "position", "", [91, 0]],
+        ["photo", 1, "keyword", None, True],
+        ["event", 1, "rating", "", 4],
+        ["library", 0, "place", "Home", [51, 0, -1]],
+        ["photo", 1],
+        7,
+    ],
+)
+def test_a_statement_of_the_wrong_shape_or_type_is_refused(plain):
+    with pytest.raises((LookupError, TypeError, ValueError)):
+        fields.parse_statement(plain)

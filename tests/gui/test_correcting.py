@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDateTimeEdit, QLabel
 
+from photoorg.catalog import fields
 from photoorg.gui.desktop import mime_data
 from tests import samples
 from tests.places.test_tracks import gpx
@@ -181,12 +182,12 @@ def test_labels_are_reviewed_a_keystroke_each(user, house):
     first, second = page.items[:2]
     assert first.name in page.question.text()
     user.press("Y", "N", "Space")
-    said = house.library.catalog.said.about("photo", [first.photo, second.photo])
-    assert (said[first.photo]["scene"][first.label], said[second.photo]["scene"][second.label], page.at) == (
-        True,
-        False,
-        3,
-    )
+    said = house.library.catalog.said.about(fields.Subject.PHOTO, [first.photo, second.photo])
+    assert (
+        said[first.photo].get(fields.SCENE, first.label),
+        said[second.photo].get(fields.SCENE, second.label),
+        page.at,
+    ) == (True, False, 3)
     user.press("Ctrl+Z")
     assert page.at == 1
 

@@ -19,7 +19,7 @@ def facts_of(file: FileRow) -> Facts:
 
 def _merge(catalog: Catalog, kept: int, other: int) -> None:
     """Two photos turn out to be one. Where the user spoke of both, the older one's word stands."""
-    catalog.said.hand_over(other, kept)
+    catalog.history.hand_over(other, kept)
     catalog.files.save([file._replace(photo=kept) for file in catalog.files.having(photo=other)])
     catalog.todo.add(stale.PHOTO, [other])
 

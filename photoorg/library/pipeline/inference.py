@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from photoorg.catalog import fields
 from photoorg.catalog.rows import EventRow, Flag, PhotoRow
-from photoorg.catalog.said import Fields
+from photoorg.catalog.said import SaidOf
 from photoorg.clock import HOUR, Precision, to_datetime
 from photoorg.geo import to_points
 from photoorg.labels.annotate import Annotation, EventPhotos, annotate
@@ -26,9 +27,10 @@ def commonest(texts: Iterable[str]) -> str:
     return next((text for text, _ in Counter(filter(None, texts)).most_common(1)), "")
 
 
-def label_said(said: Fields, photos: list[PhotoRow]) -> str | None:
+def label_said(said: SaidOf, photos: list[PhotoRow]) -> str | None:
     written = commonest(Notes.from_json(photo.notes).event_label for photo in photos)
-    return said["label"][""] if "label" in said else written or None
+    label = said.get(fields.LABEL)
+    return written or None if label is None else label
 
 
 def infer(

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from photoorg.catalog import stale
+from photoorg.catalog import fields, stale
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import SCENE_KINDS, USERS_WORD, EventRow, Flag, PhotoRow, Tag
-from photoorg.catalog.said import Fields
+from photoorg.catalog.said import SaidOf
 from photoorg.clock import Precision
 from photoorg.labels import vocabulary
 from photoorg.labels.annotate import Annotation
@@ -78,8 +79,8 @@ def _plan_scenes(catalog: Catalog, photos: list[int], tags: list[Tag]) -> Callab
     return store
 
 
-def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: Fields) -> int:
-    chosen = said.get("cover", {}).get("")
+def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: SaidOf) -> int:
+    chosen = said.get(fields.COVER)
     middle = photos[len(photos) // 2]
 
     def merit(photo: PhotoRow) -> tuple[float, ...]:
@@ -96,7 +97,7 @@ def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: Fields) -> int
 
 
 def _label(
-    library: Library, event: EventRow, photos: list[PhotoRow], said: Fields
+    library: Library, event: EventRow, photos: list[PhotoRow], said: SaidOf
 ) -> tuple[EventRow, list[Tag], dict[int, _Look]]:
     label = label_said(said, photos)
     inferred = seen(photos)
@@ -124,7 +125,7 @@ def _label(
 def plan_labels(library: Library, ids: list[int], tally: Tally) -> Callable[[], None]:
     catalog = library.catalog
     members = photos_by_event(catalog, ids)
-    said = catalog.said.about("event", ids)
+    said = catalog.said.about(Subject.EVENT, ids)
     events = dict[int, EventRow]()
     tags = list[Tag]()
     changed_looks = dict[int, _Look]()

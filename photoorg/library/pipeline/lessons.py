@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from photoorg.catalog import stale
+from photoorg.catalog import fields, stale
 from photoorg.labels.teaching import Examples, Lessons
 from photoorg.library.library import Library
 from photoorg.library.pipeline.summarize import photos_by_event
@@ -18,8 +18,8 @@ def _examples(library: Library, is_seen: Callable[[int], bool]) -> dict[str, Exa
     shown = defaultdict[str, tuple[list[int], list[int]]](lambda: ([], []))
     for tag in catalog.tags.users():
         shown[f"scene:{tag.name}"][tag.kind == "removed"].append(tag.photo)
-    corrected = [(s.id, s.value, False) for s in catalog.said.every("event", "label") if s.value]
-    corrected += [(s.id, s.key, True) for s in catalog.said.every("event", "not")]
+    corrected = [(s.id, s.value, False) for s in catalog.said.every(fields.LABEL) if s.value]
+    corrected += [(s.id, s.key, True) for s in catalog.said.every(fields.NOT_LABEL)]
     members = photos_by_event(catalog, {id for id, _, _ in corrected})
     for id, label, is_against in corrected:
         photos = [photo.id for photo in members[id] if not photo.paperwork]

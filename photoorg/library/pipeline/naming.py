@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.events.titles import common_names
 from photoorg.geo import Position
@@ -16,7 +17,7 @@ _LEVELS = ("town", "county", "region", "country")
 
 
 def own_places(catalog: Catalog) -> list[OwnPlace]:
-    return [OwnPlace(name, *where) for name, where in catalog.said.of_library("place").items()]
+    return [OwnPlace(name, *where) for name, where in catalog.said.of_library(fields.OWN_PLACE).items()]
 
 
 def read_places(catalog: Catalog, ids: set[int]) -> dict[int, Place]:

@@ -7,6 +7,7 @@ import numpy as np
 from photoorg.arrays import Floats, Ints, nearest, run_bounds
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import Flag, PhotoRow
 from photoorg.clock import DAY, HOUR, Precision, day_of, day_start, local_offset
 from photoorg.events.grouping import NIGHT_GAP, Shots, group_events
@@ -111,7 +112,7 @@ def _group(library: Library, photos: list[PhotoRow]) -> None:
     cameras = np.unique([photo.camera for photo in photos], return_inverse=True)[1]
     precisions, old, pins = np.array([(photo.precision, photo.event, photo.pin) for photo in photos]).T
     groups = group_events(shots := Shots(instants, clocks[order], points, cameras, precisions))
-    pinned = {id for id, said in catalog.said.about("event", set(old.tolist())).items() if said}
+    pinned = {id for id, said in catalog.said.about(Subject.EVENT, set(old.tolist())).items() if said}
     events = assign_ids(groups, instants, old, pins, pinned, catalog.events.next_id()).tolist()
 
     namer, changed, stale_events = PlaceNamer(library), [], set()

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from photoorg.catalog import stale
+from photoorg.catalog import fields, stale
+from photoorg.catalog.fields import Field, Subject
 from photoorg.catalog.rows import SCENE_KINDS, FileRow, Flag, PhotoRow, State, Tag
-from photoorg.catalog.said import Fields
+from photoorg.catalog.said import SaidOf
 from photoorg.catalog.words import Document
 from photoorg.clock import Precision, day_of, local_offset
 from photoorg.events.titles import folder_title
@@ -54,39 +55,37 @@ def in_showing_order(files: Iterable[FileRow]) -> Known:
 class _Word:
     """What the user said of a photo: here, or else in a sidecar that we wrote."""
 
-    def __init__(self, said: Fields, known: Known) -> None:
-        self._said = said
+    def __init__(self, said: SaidOf, known: Known) -> None:
+        self.said = said
         self._written = next((facts.own for _, facts in known if facts.own), {})
 
-    def one(self, field: str, default: Value) -> Value:
-        if not (self._said or self._written):
-            return default
-        value = self._said[field][""] if field in self._said else self._written.get(field)
+    def written(self, name: str, default: Value) -> Value:
+        value = self._written.get(name)
         return value if type(value) is type(default) else default
 
-    def each(self, field: str, given: Iterable[str] = ()) -> dict[str, bool]:
-        written = self._written.get(field)
-        written = {readable(key): bool(on) for key, on in written.items() if key} if isinstance(written, dict) else {}
-        return dict.fromkeys(given, True) | written | self._said.get(field, {})
+    def one(self, field: Field[Value], default: Value) -> Value:
+        return self.said.get_or(field, self.written(field.name, default))
 
-    def here(self, field: str) -> Any:
-        return self._said[field][""] if field in self._said else None
+    def each(self, field: Field[bool], given: Iterable[str] = ()) -> dict[str, bool]:
+        written = self._written.get(field.name)
+        written = {readable(key): bool(on) for key, on in written.items() if key} if isinstance(written, dict) else {}
+        return dict.fromkeys(given, True) | written | self.said.each(field)
 
 
 def _position(word: _Word, known: Known) -> tuple[Any, ...]:
     """Latitude, longitude and source. The user may also have said that there is none."""
-    if (said := word.here("position")) is not None:
+    if (said := word.said.get(fields.POSITION)) is not None:
         return *(said or (None, None)), "user"
-    if word.one("no_position", False):
+    if word.written("no_position", False):
         return None, None, "user"
     if recorded := next((facts.position for _, facts in known if facts.position), None):
         return *recorded, "recorded"
-    return (*tracked, "track") if (tracked := word.here("track")) else (None, None, "")
+    return (*tracked, "track") if (tracked := word.said.get(fields.TRACK_POSITION)) else (None, None, "")
 
 
 def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: PhotoRow) -> dict[str, Any]:
     stamp = min((facts.taken for _, facts in known), key=lambda s: (s.trust, s.precision, s.is_utc, s.clock))
-    if said := word.here("taken"):
+    if said := word.said.get(fields.TAKEN):
         stamp = Stamp(said[0], "user", None, said[1])
     clock, offset, floating = stamp.clock, stamp.offset, None
     if offset is None and lat is not None and lon is not None and stamp.precision == Precision.SECOND:
@@ -111,8 +110,8 @@ def _flags(word: _Word, known: Known) -> int:
         Flag.VIDEO * (shown.medium == "video")
         | Flag.LIVE * (shown.medium != "video" and "video" in media)
         | Flag.RAW * ("raw" in media)
-        | Flag.FAVOURITE * word.one("favourite", any(facts.favourite for _, facts in known))
-        | Flag.HIDDEN * word.one("hidden", False)
+        | Flag.FAVOURITE * word.one(fields.FAVOURITE, any(facts.favourite for _, facts in known))
+        | Flag.HIDDEN * word.one(fields.HIDDEN, False)
         | Flag.SCREENSHOT * shown.screenshot
         | Flag.DRAWN * shown.drawn
         | Flag.NO_PIXELS * (shown.stub or bool(file.problem))
@@ -120,20 +119,20 @@ def _flags(word: _Word, known: Known) -> int:
 
 
 def _notes(word: _Word, known: Known) -> Notes:
-    keywords = word.each("keyword", (keyword for _, facts in known for keyword in facts.keywords))
-    albums = word.each("album", (facts.album for _, facts in known if facts.album))
+    keywords = word.each(fields.KEYWORD, (keyword for _, facts in known for keyword in facts.keywords))
+    albums = word.each(fields.ALBUM, (facts.album for _, facts in known if facts.album))
     return Notes(
         keywords=[keyword for keyword, is_on in keywords.items() if is_on],
         albums=[album for album, is_on in albums.items() if is_on],
-        caption=readable(word.one("caption", next((facts.caption for _, facts in known if facts.caption), ""))),
-        scenes=word.each("scene"),
-        place=readable(word.one("place", "")),
-        event_title=readable(word.one("event_title", "")),
-        event_label=readable(word.one("event_label", "")),
+        caption=readable(word.one(fields.CAPTION, next((facts.caption for _, facts in known if facts.caption), ""))),
+        scenes=word.each(fields.SCENE),
+        place=readable(word.one(fields.PLACE_NAME, "")),
+        event_title=readable(word.written("event_title", "")),
+        event_label=readable(word.written("event_label", "")),
     )
 
 
-def _resolved(library: Library, old: PhotoRow, known: Known, said: Fields) -> tuple[PhotoRow, Notes, Document]:
+def _resolved(library: Library, old: PhotoRow, known: Known, said: SaidOf) -> tuple[PhotoRow, Notes, Document]:
     if any(facts.writer for _, facts in known):  # what we wrote of this very photo is only an echo of `said`
         writer = library.catalog.writer_name(old.id)
         known = [
@@ -141,7 +140,7 @@ def _resolved(library: Library, old: PhotoRow, known: Known, said: Fields) -> tu
         ]
     word, (file, shown) = _Word(said, known), known[0]
     lat, lon, source = _position(word, known)
-    notes, turn = _notes(word, known), word.one("turn", 0) // 90 % 4 * 90
+    notes, turn = _notes(word, known), word.one(fields.ROTATION, 0) // 90 % 4 * 90
     size = (file.width, file.height) if file.width else (shown.width, shown.height)
     directories = list(dict.fromkeys(other.directory for other, _ in known))
     if len(directories) > 1:  # of "Photos from 2023" and "Anna's 40th", the second names the event
@@ -153,7 +152,7 @@ def _resolved(library: Library, old: PhotoRow, known: Known, said: Fields) -> tu
         directory=directories[0],
         fingerprint=file.fingerprint,
         flags=_flags(word, known),
-        rating=min(max(word.one("rating", max(facts.rating for _, facts in known)), 0), 5),
+        rating=min(max(word.one(fields.RATING, max(facts.rating for _, facts in known)), 0), 5),
         turn=turn,
         width=size[turn % 180 > 0],
         height=size[turn % 180 == 0],
@@ -161,7 +160,7 @@ def _resolved(library: Library, old: PhotoRow, known: Known, said: Fields) -> tu
         fix_lat=lat,
         fix_lon=lon,
         fix_source=source,
-        pin=word.here("event") or 0,
+        pin=said.get_or(fields.PIN, 0),
         notes=notes.to_json(),
         problem=file.problem or shown.problem,
         **_time(word, known, lat, lon, old),
@@ -176,7 +175,7 @@ def resolve(library: Library, ids: list[int]) -> None:
     for file in catalog.files.among("photo", ids):
         files[file.photo].append(file)
     olds = catalog.photos.by_id(ids)
-    said = catalog.said.about("photo", ids)
+    said = catalog.said.about(Subject.PHOTO, ids)
     rows = []
     tags = []
     documents = {}
@@ -188,7 +187,7 @@ def resolve(library: Library, ids: list[int]) -> None:
         old = olds.get(id) or PhotoRow(id)
         before = Notes.from_json(old.notes)
         if known := in_showing_order(files[id]):
-            row, notes, words = _resolved(library, old, known, said.get(id, {}))
+            row, notes, words = _resolved(library, old, known, said[id])
             tags += [Tag(id, "keyword", name) for name in notes.keywords] + [
                 Tag(id, "album", name) for name in notes.albums
             ]

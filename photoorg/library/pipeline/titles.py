@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable
 from functools import cache
 
+from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import EventRow
 from photoorg.catalog.words import Document
 from photoorg.clock import HOUR, Precision
@@ -49,7 +51,7 @@ def _where(event: EventRow, place: Place | None) -> Where | None:
 def give_titles(library: Library, ids: list[int]) -> None:
     catalog, named_by_folder = library.catalog, folder_names(library.catalog)
     events = catalog.events.by_id(ids).values()
-    said = catalog.said.about("event", ids)
+    said = catalog.said.about(Subject.EVENT, ids)
     trips = catalog.trips.by_id({event.trip for event in events})
     places = read_places(catalog, {event.place for event in events} | {trip.place for trip in trips.values()})
     changed, documents = [], {}
@@ -59,7 +61,8 @@ def give_titles(library: Library, ids: list[int]) -> None:
             continue
         label = vocabulary.event_label(event.label)
         trip = trips.get(event.trip)
-        title, source = said[event.id].get("title", {}).get("", event.written_title), "user"
+        title: str | None = said[event.id].get_or(fields.TITLE, event.written_title)
+        source = "user"
         if not title and event.precision < Precision.NONE:
             title, source = named_by_folder(event.directory, event.size), "folder"
             title = None if trip and title == trip.title else title

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from photoorg.catalog import stale
+from photoorg.catalog import fields, stale
 from photoorg.catalog.rows import EventRow, TripRow
 from photoorg.events.identity import kept_trip_ids
 from photoorg.events.titles import trip_title
@@ -71,7 +71,7 @@ def plan_trips(library: Library) -> Callable[[], None]:
         now = trip_of.get(event.id, 0), event.id in at_home
         if now != (event.trip, event.at_home):
             wanted[event.id] = now
-    said = {statement.id: statement.value for statement in catalog.said.every("event", "trip title")}
+    said = {statement.id: statement.value or "" for statement in catalog.said.every(fields.TRIP_TITLE)}
     trips = [_trip(id, group, places, said, named_by_folder) for id, group in zip(ids, groups, strict=True)]
 
     def store() -> None:

@@ -1,0 +1,175 @@
+"""Everything that the user can say, as one table of typed fields.
+
+Corrections, resolving, undo, recovery and sidecars all work from this table, so a new field is one new row.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from photoorg.catalog import stale
+from photoorg.clock import Precision, to_clock
+from photoorg.geo import Position, valid_position
+from photoorg.text import readable
+
+Value = TypeVar("Value")
+
+MAX_RADIUS_KM = 500
+
+
+class Subject(StrEnum):
+    PHOTO = "photo"
+    EVENT = "event"
+    LIBRARY = "library"  # there is one, and its id is 0
+
+
+@dataclass(frozen=True, eq=False)
+class Field(Generic[Value]):
+    """A field holds one value under the key "", or one for each key, as keywords do."""
+
+    subject: Subject
+    name: str
+    parse: Callable[[Any], Value]  # from JSON; raises ValueError or TypeError for what is no such value
+    makes_stale: tuple[str, ...]
+
+    def of(self, id: int, value: Value | None, key: str = "") -> "Statement[Value]":
+        """The statement that the subject with this id has this value. None takes back what was said."""
+        return Statement(self, id, key, value)
+
+    def of_each(self, ids: Iterable[int], value: Value | None, key: str = "") -> "list[Statement[Any]]":
+        return [Statement(self, id, key, value) for id in ids]
+
+
+class Statement(NamedTuple, Generic[Value]):
+    """Make one with `Field.of`, which checks the type of its value."""
+
+    field: Field[Value]
+    id: int
+    key: str
+    value: Value | None
+
+    @property
+    def topic(self) -> "Topic":
+        return self.field, self.id, self.key
+
+    def to_plain(self) -> list[Any]:
+        """The form that it has in the journal and the log."""
+        return [self.field.subject, self.id, self.field.name, self.key, self.value]
+
+
+Topic = tuple[Field[Any], int, str]  # what a statement is about: a later one on the same topic replaces it
+Statements = list[Statement[Any]]
+
+
+class Taken(NamedTuple):
+    clock: int
+    precision: Precision
+
+
+class Circle(NamedTuple):
+    lat: float
+    lon: float
+    radius_km: float
+
+
+Whereabouts = Position | tuple[()]
+NOWHERE: Whereabouts = ()
+
+
+def _text(plain: Any) -> str:
+    if not isinstance(plain, str):
+        raise TypeError(plain)
+    return readable(plain)
+
+
+def _flag(plain: Any) -> bool:
+    if not isinstance(plain, bool):
+        raise TypeError(plain)
+    return plain
+
+
+def _one_of(choices: range) -> Callable[[Any], int]:
+    def parse(plain: Any) -> int:
+        if not isinstance(plain, int) or int(plain) not in choices:
+            raise ValueError(plain)
+        return int(plain)
+
+    return parse
+
+
+_id = _one_of(range(2**31))
+_clock = _one_of(range(to_clock(datetime(1000, 1, 1)), to_clock(datetime(3000, 1, 1))))
+
+
+def _taken(plain: Any) -> Taken:
+    clock, precision = plain
+    return Taken(_clock(clock), Precision(precision))
+
+
+def _position(plain: Any) -> Position:
+    lat, lon = plain
+    position = valid_position(float(lat), float(lon))
+    if position is None:
+        raise ValueError(plain)
+    return position
+
+
+def _whereabouts(plain: Any) -> Whereabouts:
+    return _position(plain) if len(plain) else NOWHERE
+
+
+def _circle(plain: Any) -> Circle:
+    lat, lon, radius_km = plain
+    if not 0 < radius_km <= MAX_RADIUS_KM:
+        raise ValueError(plain)
+    return Circle(*_position((lat, lon)), radius_km)
+
+
+_BY_NAME: dict[tuple[str, str], Field[Any]] = {}
+
+
+def _field(subject: Subject, name: str, parse: Callable[[Any], Value], makes_stale: tuple[str, ...]) -> Field[Value]:
+    field = Field(subject, name, parse, makes_stale)
+    _BY_NAME[subject, name] = field
+    return field
+
+
+KEYWORD = _field(Subject.PHOTO, "keyword", _flag, (stale.PHOTO,))  # by keyword; False takes a file's own off
+ALBUM = _field(Subject.PHOTO, "album", _flag, (stale.PHOTO,))  # by album
+SCENE = _field(Subject.PHOTO, "scene", _flag, (stale.PHOTO,))  # by scene
+CAPTION = _field(Subject.PHOTO, "caption", _text, (stale.PHOTO,))
+RATING = _field(Subject.PHOTO, "rating", _one_of(range(-1, 6)), (stale.PHOTO,))  # -1 is XMP's "rejected"
+FAVOURITE = _field(Subject.PHOTO, "favourite", _flag, (stale.PHOTO,))
+HIDDEN = _field(Subject.PHOTO, "hidden", _flag, (stale.PHOTO,))
+ROTATION = _field(Subject.PHOTO, "turn", _one_of(range(0, 360, 90)), (stale.PHOTO,))  # degrees clockwise
+TAKEN = _field(Subject.PHOTO, "taken", _taken, (stale.PHOTO,))
+POSITION = _field(Subject.PHOTO, "position", _whereabouts, (stale.PHOTO,))
+TRACK_POSITION = _field(Subject.PHOTO, "track", _position, (stale.PHOTO,))  # a recorded position outranks it
+PLACE_NAME = _field(Subject.PHOTO, "place", _text, (stale.PHOTO,))
+PIN = _field(Subject.PHOTO, "event", _id, (stale.PHOTO,))  # the event that it stays in
+
+PINNED = _field(Subject.EVENT, "pinned", _flag, (stale.LABELS,))  # its photos are pinned to it
+TITLE = _field(Subject.EVENT, "title", _text, (stale.TITLE,))  # empty for ours
+TRIP_TITLE = _field(Subject.EVENT, "trip title", _text, (stale.TRIPS,))
+LABEL = _field(Subject.EVENT, "label", _text, (stale.LABELS, stale.LESSONS))  # empty for no particular occasion
+NOT_LABEL = _field(Subject.EVENT, "not", _flag, (stale.LABELS, stale.LESSONS))  # by a label that was wrong
+COVER = _field(Subject.EVENT, "cover", _id, (stale.LABELS,))
+
+OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (stale.DAY,))  # by name
+ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, ())  # by album, which stays though its last photo leaves
+SAVED_SEARCH = _field(Subject.LIBRARY, "search", _text, ())  # by name
+FOLDER = _field(Subject.LIBRARY, "folder", _flag, ())  # by quoted path; False leaves it out
+
+
+def field_named(subject: str, name: str) -> Field[Any]:
+    """Raises KeyError if there is none."""
+    return _BY_NAME[subject, name]
+
+
+def parse_statement(plain: Any) -> Statement[Any]:
+    """The inverse of `Statement.to_plain`. Raises LookupError, TypeError or ValueError for anything else."""
+    subject, id, name, key, value = plain
+    field = field_named(subject, name)
+    return field.of(_id(id), None if value is None else field.parse(value), _text(key))

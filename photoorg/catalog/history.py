@@ -1,0 +1,76 @@
+"""The journal's rows: the corrections that can be undone and redone.
+
+A row always holds the statements that would reverse the present state, so undo and redo are one act.
+"""
+
+import json
+from typing import NamedTuple
+
+from photoorg.catalog import fields
+from photoorg.catalog.database import Database
+from photoorg.catalog.fields import Statements, Subject, parse_statement
+from photoorg.catalog.said import Said
+
+LENGTH = 1000
+
+
+class Step(NamedTuple):
+    id: int
+    name: str
+    statements: Statements
+
+
+def _to_json(statements: Statements) -> str:
+    return json.dumps([statement.to_plain() for statement in statements])
+
+
+def _from_json(text: str) -> Statements:
+    return [parse_statement(plain) for plain in json.loads(text)]
+
+
+class History:
+    def __init__(self, db: Database, said: Said) -> None:
+        self._db = db
+        self._said = said
+
+    def add(self, name: str, inverse: Statements) -> None:
+        """Add a step that was just made. What was undone before it can no longer be redone."""
+        self._db.rows("DELETE FROM corrections WHERE undone")
+        self._db.rows("INSERT INTO corrections (name, changes, undone) VALUES (?, ?, 0)", name, _to_json(inverse))
+        self._db.rows("DELETE FROM corrections WHERE id <= last_insert_rowid() - ?", LENGTH)
+
+    def clear(self) -> None:
+        self._db.rows("DELETE FROM corrections")
+
+    def _next_id(self, redo: bool) -> int | None:
+        query = f"SELECT {'min' if redo else 'max'}(id) FROM corrections WHERE undone = ?"
+        id: int | None = self._db.value(query, redo)
+        return id
+
+    def next_name(self, *, redo: bool) -> str | None:
+        name: str | None = self._db.value("SELECT name FROM corrections WHERE id = ?", self._next_id(redo))
+        return name
+
+    def step(self, *, redo: bool) -> Step | None:
+        """Undo or redo. Returns the step with what it replaced, or None if there is nothing to do."""
+        id = self._next_id(redo)
+        if id is None:
+            return None
+        ((name, changes),) = self._db.rows("SELECT name, changes FROM corrections WHERE id = ?", id)
+        inverse = self._said.put(_from_json(changes))
+        self._db.rows("UPDATE corrections SET undone = ?, changes = ? WHERE id = ?", not redo, _to_json(inverse), id)
+        return Step(id, name, inverse)
+
+    def hand_over(self, old: int, new: int) -> None:
+        """What was said of one photo now holds of another, where nothing was said of that; and undo follows it."""
+        said = self._said.about(Subject.PHOTO, [old, new])
+        own = {statement.topic for statement in said[new].restated_of(new)}
+        self._said.put(statement for statement in said[old].restated_of(new) if statement.topic not in own)
+        covered = [statement.id for statement in self._said.every(fields.COVER) if statement.value == old]
+        self._said.put(fields.COVER.of_each(covered, new))
+        query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
+        for id, text in self._db.rows(query, f'["{Subject.PHOTO}", {old},'):
+            changes = _from_json(text)
+            moved = [s._replace(id=new) for s in changes if s.field.subject == Subject.PHOTO and s.id == old]
+            changes += [statement for statement in moved if statement.topic not in own]
+            self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", _to_json(changes), id)

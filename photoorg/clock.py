@@ -4,6 +4,7 @@ It is not an instant. Subtracting the UTC offset, where there is one, gives the 
 """
 
 import time
+from calendar import monthrange
 from datetime import date, datetime, timedelta
 from enum import IntEnum
 from typing import TypeVar
@@ -37,6 +38,13 @@ def to_clock(moment: datetime) -> int:
 
 def to_datetime(clock: int) -> datetime:
     return _EPOCH + timedelta(seconds=int(clock))
+
+
+def add_years(clock: int, years: int) -> int:
+    """The same date and time in another year. 29 February becomes the 28th where there is none."""
+    moment = to_datetime(clock)
+    year = moment.year + years
+    return to_clock(moment.replace(year=year, day=min(moment.day, monthrange(year, moment.month)[1])))
 
 
 def day_of(clock: _Clock) -> _Clock:

@@ -89,8 +89,9 @@ class Household:
     def scenes(self, path):
         return [scene.id for scene in self.photo(path).scenes]
 
-    def correct(self, correction):
-        outcome = journal.apply(self.library, correction)
+    def correct(self, *corrections):
+        """Nothing else writes meanwhile, so they may be built beforehand."""
+        outcome = journal.apply(self.library, *(lambda _, made=made: made for made in corrections))
         indexer.catch_up(self.library)
         return outcome
 

@@ -31,7 +31,8 @@ class Catalog:
         self._snapshot, self._updating = Snapshot(), threading.Lock()
 
     def snapshot(self) -> Snapshot:
-        """Not for use inside a write transaction, which may yet be rolled back."""
+        """The library as arrays, as of the last commit."""
+        assert not self.db.is_writing, "the open transaction may yet be rolled back"
         with self._updating:
             self._snapshot = self._snapshot.updated(self.db)
             return self._snapshot

@@ -133,6 +133,11 @@ class Database:
         """Counts write transactions. Every row carries the count at its last change, so readers fetch only those."""
         return int(getattr(self._local, "rev", None) or self.value("SELECT value FROM meta WHERE key = 'rev'"))
 
+    @property
+    def is_writing(self) -> bool:
+        """Whether this thread is inside a write transaction."""
+        return getattr(self._local, "rev", None) is not None
+
     @contextmanager
     def writing(self, *, durable: bool = False) -> Iterator[None]:
         """All or nothing. `durable` survives a power cut too, which work that can be done again need not."""

@@ -92,6 +92,12 @@ class Photos(Table[PhotoRow]):
     def of_events(self, events: Iterable[int]) -> list[PhotoRow]:
         return self._select(f"event {IN_LIST} AND {_LIVE} ORDER BY instant, id", as_list(events))
 
+    def joined_to(self, ids: Iterable[int]) -> dict[int, int]:
+        """For those of these photos that turned out to be part of another, that other's id."""
+        joined = "photos JOIN files ON files.id = photos.file AND files.photo != photos.id"
+        where = f"photos.id {IN_LIST} AND NOT EXISTS (SELECT 1 FROM files AS own WHERE own.photo = photos.id)"
+        return dict(self._db.rows(f"SELECT photos.id, files.photo FROM {joined} WHERE {where}", as_list(ids)))
+
     def around(self, photo: PhotoRow, reach: int) -> list[PhotoRow]:
         """The photo, with so many of its event's on each side."""
         key = (photo.event, photo.instant, photo.id)

@@ -1,7 +1,7 @@
 """Commands that make corrections, and take them back."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,11 +13,11 @@ from photoorg.errors import PhotoorgError
 
 if TYPE_CHECKING:
     from photoorg.library.corrections import Correction
-    from photoorg.library.journal import Outcome
+    from photoorg.library.journal import Build, Outcome
     from photoorg.library.library import Library
     from photoorg.library.places import Suggestion
 
-_UNITS = {"y": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
 
 def _finish(library: "Library", outcome: "Outcome", verb: str = "") -> None:
@@ -28,18 +28,22 @@ def _finish(library: "Library", outcome: "Outcome", verb: str = "") -> None:
     say(f"{verb}{outcome.name}.{f' Also {also}.' if also else ''}" if outcome.changed else "That was so already.")
 
 
-def _correct(make: Callable[["Library"], "Correction"]) -> None:
+def _correct(library: "Library", *parts: "Build") -> None:
     from photoorg.library import journal
 
-    with opened() as library:
-        _finish(library, journal.apply(library, make(library)))
+    _finish(library, journal.apply(library, *parts))
 
 
-def _duration(text: str) -> timedelta:
+def _shift(library: "Library", ids: list[int], text: str) -> "Correction":
+    from photoorg.library import corrections
+
     if not re.fullmatch(r"[+-]?(\d{1,5}[ydhms]){1,5}", text):
         raise PhotoorgError(f"{text!r} is not a length of time such as +1h, -30m or +1d2h.")
-    seconds = sum(int(number) * _UNITS[unit] for number, unit in re.findall(r"(\d+)(\w)", text))
-    return timedelta(seconds=-seconds if text.startswith("-") else seconds)
+    sign = -1 if text.startswith("-") else 1
+    amounts = [(sign * int(number), unit) for number, unit in re.findall(r"(\d+)(\w)", text)]
+    years = sum(number for number, unit in amounts if unit == "y")
+    seconds = sum(number * _SECONDS[unit] for number, unit in amounts if unit != "y")
+    return corrections.shift_time(library, ids, timedelta(seconds=seconds), years)
 
 
 def _place(library: "Library", name: str) -> "Suggestion":
@@ -50,11 +54,12 @@ def _place(library: "Library", name: str) -> "Suggestion":
     return found[0]
 
 
-def _edits(library: "Library", ids: list[int], given: dict[str, Any]) -> Iterator["Correction"]:
+def _edits(library: "Library", ids: list[int], given: dict[str, Any]) -> list["Build"]:
+    """The parts of one correction. Those about events come last, since a new date or place may change the event."""
     from photoorg.library import browse
     from photoorg.library import corrections as c
 
-    events = browse.events_of(library, ids)
+    spot = _place(library, given["place"]) if given["place"] else None
     makers: dict[str, Callable[[Any], Correction]] = {
         "add_keyword": lambda word: c.set_keyword(library, ids, word, True),
         "remove_keyword": lambda word: c.set_keyword(library, ids, word, False),
@@ -62,19 +67,27 @@ def _edits(library: "Library", ids: list[int], given: dict[str, Any]) -> Iterato
         "remove_scene": lambda scene: c.set_scene(library, ids, scene, False),
         "add_to_album": lambda album: c.set_album(library, ids, album, True),
         "remove_from_album": lambda album: c.set_album(library, ids, album, False),
-        "event_label": lambda label: c.set_event_label(library, events, label),
-        "event_title": lambda title: c.set_event_title(library, events, title),
         "caption": lambda text: c.set_caption(ids, text),
         "rating": lambda stars: c.set_rating(ids, stars),
         "favourite": lambda is_on: c.set_favourite(ids, is_on),
         "hide": lambda is_on: c.set_hidden(ids, is_on),
         "rotate": lambda degrees: c.rotate(library, ids, int(degrees)),
         "date": lambda text: c.set_date(library, ids, text),
-        "shift": lambda text: c.shift_time(library, ids, _duration(text)),
-        "place": lambda name: c.set_place(ids, _place(library, name) if name else None),
+        "shift": lambda text: _shift(library, ids, text),
+        "place": lambda _: c.set_place(ids, spot),
+        "event_label": lambda label: c.set_event_label(library, browse.events_of(library, ids), label),
+        "event_title": lambda title: c.set_event_title(library, browse.events_of(library, ids), title),
     }
-    for option, value in given.items():
-        yield from map(makers[option], value if isinstance(value, tuple) else [] if value is None else [value])
+
+    def part(edits: list[tuple[str, Any]]) -> "Build":
+        return lambda _: c.together([makers[option](value) for option, value in edits])
+
+    of_photos: list[tuple[str, Any]] = []
+    of_events: list[tuple[str, Any]] = []
+    for option, values in given.items():
+        edits = of_events if option.startswith("event_") else of_photos
+        edits += [(option, value) for value in (values if isinstance(values, tuple) else [values]) if value is not None]
+    return [part(edits) for edits in (of_photos, of_events) if edits]
 
 
 @click.command()
@@ -98,13 +111,12 @@ def _edits(library: "Library", ids: list[int], given: dict[str, Any]) -> Iterato
 @click.option("--place", metavar="NAME", help="A name or LAT,LON. An empty one removes the place.")
 def edit(files: tuple[Path, ...], query: str | None, **given: Any) -> None:
     """Correct photos, as one step that undo takes back."""
-    from photoorg.library.corrections import together
-
     if all(value in (None, ()) for value in given.values()):
         raise click.UsageError("Say what to change, such as --add-keyword.", click.get_current_context())
     if given["date"] and given["shift"]:
         raise click.UsageError("Give --date or --shift, not both.", click.get_current_context())
-    _correct(lambda library: together(list(_edits(library, chosen_photos(library, files, query), given))))
+    with opened() as library:
+        _correct(library, *_edits(library, chosen_photos(library, files, query), given))
 
 
 def _step(redo: bool) -> None:
@@ -137,11 +149,9 @@ def merge(files: tuple[Path, ...]) -> None:
     """Make one event of the events that these photos are in."""
     from photoorg.library import browse, corrections
 
-    _correct(
-        lambda library: corrections.merge_events(
-            library, browse.events_of(library, chosen_photos(library, files, None))
-        )
-    )
+    with opened() as library:
+        ids = chosen_photos(library, files, None)
+        _correct(library, lambda library: corrections.merge_events(library, browse.events_of(library, ids)))
 
 
 @click.command()
@@ -150,7 +160,8 @@ def split(file: Path) -> None:
     """Start a new event at this photo."""
     from photoorg.library import browse, corrections
 
-    _correct(lambda library: corrections.split_event(library, browse.photo_of_file(library, file)))
+    with opened() as library:
+        _correct(library, lambda library: corrections.split_event(library, browse.photo_of_file(library, file)))
 
 
 @click.command()
@@ -163,18 +174,22 @@ def move(files: tuple[Path, ...], query: str | None, to: Path | None) -> None:
 
     def make(library: "Library") -> "Correction":
         event = browse.events_of(library, [browse.photo_of_file(library, to)])[0] if to else None
-        return corrections.move_photos(library, chosen_photos(library, files, query), event)
+        return corrections.move_photos(library, ids, event)
 
-    _correct(make)
+    with opened() as library:
+        ids = chosen_photos(library, files, query)
+        _correct(library, make)
 
 
 @click.command()
 @click.argument("track", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def geotag(track: Path) -> None:
     """Give positions from a GPX track to the photos that it covers."""
-    from photoorg.library import corrections
+    from photoorg.library import corrections, places
 
-    _correct(lambda library: corrections.geotag(library, track))
+    points = places.read_gpx(track)
+    with opened() as library:
+        _correct(library, lambda library: corrections.geotag(library, points, track.name))
 
 
 @click.command()
@@ -183,7 +198,8 @@ def exclude(folder: Path) -> None:
     """Take a folder out of the library. Its files stay; indexing it again brings everything back."""
     from photoorg.library import corrections
 
-    _correct(lambda library: corrections.leave_out_folder(library, folder))
+    with opened() as library:
+        _correct(library, lambda library: corrections.leave_out_folder(library, folder))
 
 
 @click.group()
@@ -199,11 +215,9 @@ def add_place(name: str, where: str, radius: int) -> None:
     """Call everything within a radius of a spot by this name."""
     from photoorg.library import corrections
 
-    def make(library: "Library") -> "Correction":
+    with opened() as library:
         spot = _place(library, where)
-        return corrections.add_own_place(name, spot.lat, spot.lon, radius / 1000)
-
-    _correct(make)
+        _correct(library, lambda _: corrections.add_own_place(name, spot.lat, spot.lon, radius / 1000))
 
 
 @place.command("remove")
@@ -212,7 +226,8 @@ def remove_place(name: str) -> None:
     """Forget one of your places."""
     from photoorg.library import corrections
 
-    _correct(lambda library: corrections.remove_own_place(name))
+    with opened() as library:
+        _correct(library, lambda _: corrections.remove_own_place(name))
 
 
 COMMANDS = [edit, undo, redo, merge, split, move, geotag, exclude, place]

@@ -57,9 +57,12 @@ class LibraryCommands(QObject):
         )
 
     def geotag(self) -> None:
+        def correct(name: str, track: places.Track) -> None:
+            self._session.correct(lambda library: corrections.geotag(library, track, name))
+
         def then(paths: list[Path]) -> None:
             for path in paths:
-                self._session.correct(partial(corrections.geotag, gpx=path))
+                self._session.chores.run(partial(places.read_gpx, path), partial(correct, path.name))
 
         ask_paths(self._parent, self.tr("Geotag photos from tracks"), then, files=self.tr("GPX tracks (*.gpx *.GPX)"))
 

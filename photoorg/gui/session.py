@@ -186,9 +186,7 @@ class Session(QObject):
     # Changing the library
 
     def correct(self, make: Callable[[Library], Correction]) -> None:
-        self._writes.run(
-            lambda: journal.apply(self.library, make(self.library)), lambda outcome: self._after(outcome, "do")
-        )
+        self._writes.run(lambda: journal.apply(self.library, make), lambda outcome: self._after(outcome, "do"))
 
     def step(self, *, redo: bool) -> None:
         self._writes.run(

@@ -199,12 +199,14 @@ def other_events(library: Library, photo: Photo, typed: str) -> list[Event]:
 
 
 def events_of(library: Library, ids: Sequence[int]) -> list[int]:
-    return list(dict.fromkeys(library.catalog.snapshot().photos.event[list(ids)].tolist()))
+    """The ids of these photos' events, in the photos' order."""
+    rows = library.catalog.photos.by_id(ids)
+    return list(dict.fromkeys(rows[id].event for id in ids if id in rows and rows[id].event))
 
 
 def photos_of_events(library: Library, events: Sequence[int]) -> list[int]:
-    snapshot = library.catalog.snapshot()
-    return list(np.flatnonzero(np.isin(snapshot.photos.event, events) & snapshot.shown).tolist())
+    """The ids of these events' photos, but for hidden ones."""
+    return [photo.id for photo in library.catalog.photos.of_events(events) if not photo.flags & Flag.HIDDEN]
 
 
 def photos_of_camera(library: Library, photo: int) -> list[int]:

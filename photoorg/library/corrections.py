@@ -1,9 +1,9 @@
-"""Every correction that a user can make, as a named list of statements. `journal.apply` makes it so."""
+"""Every correction that a user can make, as a named list of statements. `journal.apply` builds and makes it."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import MAXYEAR, MINYEAR, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from photoorg.catalog import fields
 from photoorg.catalog.fields import Circle, Field, Statements, Subject, Taken, Value
 from photoorg.catalog.rows import USERS_WORD, Flag
-from photoorg.clock import Precision, to_clock
+from photoorg.clock import Precision, add_years, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_positions, valid_position
 from photoorg.labels import vocabulary
@@ -20,7 +20,7 @@ from photoorg.library.library import Library
 from photoorg.media import dates
 from photoorg.media.facts import Stamp
 from photoorg.places.place import Suggestion
-from photoorg.places.tracks import locate, read_gpx
+from photoorg.places.tracks import Track, locate
 from photoorg.places.zones import offset_at
 from photoorg.search.periods import parse_period
 from photoorg.text import readable, terms
@@ -105,7 +105,7 @@ def set_hidden(ids: Ids, is_on: bool) -> Correction:
 
 
 def _all_have(library: Library, ids: Ids, flag: int) -> bool:
-    return bool((library.catalog.snapshot().photos.flags[list(ids)] & flag).all())
+    return all(photo.flags & flag for photo in library.catalog.photos.by_id(ids).values())
 
 
 def toggle_favourite(library: Library, ids: Ids) -> Correction:
@@ -162,14 +162,17 @@ def set_date(library: Library, ids: Ids, date: str) -> Correction:
     return Correction("Set date", statements)
 
 
-def shift_time(library: Library, ids: Ids, by: timedelta) -> Correction:
+def shift_time(library: Library, ids: Ids, by: timedelta, years: int = 0) -> Correction:
     """It is the new times that are kept, not the shift, so no later change to a file can add it twice."""
     photos = [photo for photo in library.catalog.photos.by_id(ids).values() if photo.precision < Precision.NONE]
-    shifted = {photo.id: Taken(photo.clock + round(by.total_seconds()), Precision(photo.precision)) for photo in photos}
-    if not all(_EARLIEST < clock < _LATEST for clock, _ in shifted.values()):
-        raise PhotoorgError("That would put a photo outside the years 1826 to 2200.")
-    statements = [fields.TAKEN.of(id, taken) for id, taken in shifted.items()]
-    return Correction("Shift time", statements + _unpinned(library, list(shifted)))
+    statements = Statements()
+    for photo in photos:
+        year = to_datetime(photo.clock).year + years
+        clock = add_years(photo.clock, years) + round(by.total_seconds()) if MINYEAR <= year <= MAXYEAR else None
+        if clock is None or not _EARLIEST < clock < _LATEST:
+            raise PhotoorgError("That would put a photo outside the years 1826 to 2200.")
+        statements.append(fields.TAKEN.of(photo.id, Taken(clock, Precision(photo.precision))))
+    return Correction("Shift time", statements + _unpinned(library, [photo.id for photo in photos]))
 
 
 def set_place(ids: Ids, place: Suggestion | None) -> Correction:
@@ -179,9 +182,9 @@ def set_place(ids: Ids, place: Suggestion | None) -> Correction:
     return Correction(f"Set place to {place.text}" if place else "Remove place", statements)
 
 
-def geotag(library: Library, gpx: Path) -> Correction:
+def geotag(library: Library, track: Track, name: str) -> Correction:
     """Positions from a track, for the photos that it covers and that have none of their own."""
-    track, margin = read_gpx(gpx), 15 * 3600
+    margin = 15 * 3600
     first, last = int(track.instants[0]), int(track.instants[-1])
     photos = library.catalog.photos.between(first - margin, last + margin)
     photos = [p for p in photos if p.precision == Precision.SECOND and p.fix_source in ("", "track")]
@@ -200,9 +203,9 @@ def geotag(library: Library, gpx: Path) -> Correction:
     ]
     if not found:
         raise PhotoorgError(
-            f"{gpx.name} covers no photo that lacks a position. If a camera's clock is off, shift it first."
+            f"{name} covers no photo that lacks a position. If a camera's clock is off, shift it first."
         )
-    return Correction(f"Geotag {len(found):,} from {readable(gpx.name)}", found)
+    return Correction(f"Geotag {len(found):,} from {readable(name)}", found)
 
 
 def add_own_place(name: str, lat: float, lon: float, radius_km: float, photos: Ids = ()) -> Correction:
@@ -225,8 +228,12 @@ def _pinned(event: int, photos: Iterable[int]) -> Statements:
 
 
 def _as_they_are(library: Library, events: Iterable[int]) -> Statements:
-    members = library.catalog.photos.of_events(events := list(events))
-    return [s for event in events for s in _pinned(event, ())] + [fields.PIN.of(p.id, p.event) for p in members]
+    """The statements that keep these events' photos in them."""
+    events = set(events)
+    members = library.catalog.photos.of_events(events)
+    if events - {photo.event for photo in members}:
+        raise PhotoorgError("That event has just been regrouped. Choose it again.")
+    return fields.PINNED.of_each(events, True) + [fields.PIN.of(photo.id, photo.event) for photo in members]
 
 
 def _of_events(library: Library, events: Ids, field: Field[Value], value: Value) -> Statements:
@@ -239,7 +246,10 @@ def set_event_title(library: Library, events: Ids, title: str) -> Correction:
 
 
 def set_trip_title(library: Library, trip: int, title: str) -> Correction:
-    first, *others = (event.id for event in library.catalog.events.having(trip=trip))
+    events = [event.id for event in library.catalog.events.having(trip=trip)]
+    if not events:
+        raise PhotoorgError("That trip has just been regrouped. Choose it again.")
+    first, *others = events
     cleared = fields.TRIP_TITLE.of_each(others, None)
     return Correction(
         "Rename trip", cleared + _of_events(library, [first], fields.TRIP_TITLE, " ".join(_text(title).split()))
@@ -282,14 +292,19 @@ def merge_events(library: Library, events: Ids) -> Correction:
 
 def move_photos(library: Library, ids: Ids, event: int | None) -> Correction:
     """To an event, or to a new one of their own."""
-    touched = {photo.event for photo in library.catalog.photos.by_id(ids).values()} | ({event} if event else set())
-    statements = _as_they_are(library, touched) + _pinned(event or library.catalog.events.next_id(), ids)
-    return Correction("Move to event" if event else "Make new event", statements)
+    touched = browse.events_of(library, ids)
+    if event:
+        return Correction("Move to event", _as_they_are(library, [*touched, event]) + _pinned(event, ids))
+    new = library.catalog.events.next_id()
+    library.catalog.events.reserve([new])  # for good, so that it is still free for a redo
+    return Correction("Make new event", _as_they_are(library, touched) + _pinned(new, ids))
 
 
 def split_event(library: Library, photo: int) -> Correction:
     """This photo starts a new event, with those after it."""
     members = [row.id for row in library.catalog.photos.of_events([library.catalog.photos[photo].event])]
+    if photo not in members:
+        raise PhotoorgError("That photo has just left the library.")
     if members[0] == photo:
         raise PhotoorgError("This photo already starts its event.")
     return Correction("Split event", move_photos(library, members[members.index(photo) :], None).statements)

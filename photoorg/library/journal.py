@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from photoorg.catalog import fields
-from photoorg.catalog.fields import Statements
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Statements, Subject
 from photoorg.labels import vocabulary
 from photoorg.library import folders
 from photoorg.library.corrections import Correction
@@ -12,6 +13,8 @@ from photoorg.library.library import Library
 from photoorg.library.pipeline.labelling import Tally
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.text import counted
+
+Build = Callable[[Library], Correction]
 
 
 @dataclass(frozen=True)
@@ -37,38 +40,47 @@ def describe_tally(tally: Tally) -> str:
     return ", ".join(parts)
 
 
-def _change(library: Library, write: Callable[[], tuple[str, Statements] | None]) -> Outcome | None:
+def _settle(library: Library, name: str, changed: Statements) -> Outcome:
+    """Infer again what these changes bear on, inside their transaction."""
+    changed_folders = [folders.path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
+    for path in changed_folders:
+        folders.drop_what_is_left_out(library, path)
     refresh = Refresh(library)
-    with library.catalog.db.writing(durable=True):
-        if (written := write()) is None:
-            return None
-        name, changed = written
-        changed_folders = [folders.path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
-        for path in changed_folders:
-            folders.drop_what_is_left_out(library, path)
-        refresh.after_correction()
+    refresh.after_correction()
     return Outcome(name, bool(changed), describe_tally(refresh.tally), bool(changed_folders))
 
 
-def apply(library: Library, correction: Correction) -> Outcome:
-    def write() -> tuple[str, Statements]:
-        if inverse := library.catalog.said.put(correction.statements):
-            library.catalog.history.add(correction.name, inverse)
-        return correction.name, inverse
+def _readdressed(catalog: Catalog, statements: Statements) -> Statements:
+    """With a photo that has joined another since the user chose it replaced by that other."""
+    joined = catalog.photos.joined_to({s.id for s in statements if s.field.subject == Subject.PHOTO})
+    return [s._replace(id=joined.get(s.id, s.id)) if s.field.subject == Subject.PHOTO else s for s in statements]
 
-    outcome = _change(library, write)
-    assert outcome
-    return outcome
+
+def apply(library: Library, *parts: Build) -> Outcome:
+    """Make one correction. Its parts are built inside its transaction, so nothing that they read can go stale.
+
+    Each part sees the photos and events as the parts before it left them.
+    """
+    catalog = library.catalog
+    names = []
+    inverse = Statements()
+    with catalog.db.writing(durable=True):
+        for build in parts:
+            if inverse:
+                Refresh(library).regroup_corrected()
+            correction = build(library)
+            names.append(correction.name)
+            inverse = catalog.said.put(_readdressed(catalog, correction.statements)) + inverse
+        if inverse:
+            catalog.history.add(", ".join(names), inverse)
+        return _settle(library, ", ".join(names), inverse)
 
 
 def step(library: Library, *, redo: bool) -> Outcome | None:
     """Undo or redo; None if there is nothing to."""
-
-    def write() -> tuple[str, Statements] | None:
+    with library.catalog.db.writing(durable=True):
         done = library.catalog.history.step(redo=redo)
-        return (done.name, done.statements) if done else None
-
-    return _change(library, write)
+        return _settle(library, done.name, done.statements) if done else None
 
 
 def next_steps(library: Library) -> tuple[str | None, str | None]:

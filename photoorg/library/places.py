@@ -16,8 +16,21 @@ from photoorg.library.pipeline.naming import own_places
 from photoorg.places import dumps
 from photoorg.places.place import OwnPlace, Suggestion
 from photoorg.places.towns import countries
+from photoorg.places.tracks import Track, read_gpx
 
-__all__ = ["Added", "Country", "OwnPlace", "Suggestion", "add", "largest_towns", "missing_countries", "own", "suggest"]
+__all__ = [
+    "Added",
+    "Country",
+    "OwnPlace",
+    "Suggestion",
+    "Track",
+    "add",
+    "largest_towns",
+    "missing_countries",
+    "own",
+    "read_gpx",
+    "suggest",
+]
 
 Progress = Callable[[str, int, int], None]  # a file's name, and how far along it is; the total may be 0
 

@@ -194,7 +194,7 @@ def test_a_track_geotags_what_it_covers_by_local_time(house, tmp_path):
     covered, later = house.shoot("a", "2022-07-01 12:05", 2, minutes=600)
     house.index()
     (tmp_path / "a.gpx").write_text(gpx(("2022-07-01T10:00:00Z", 48.85, 2.29), ("2022-07-01T10:10:00Z", 48.87, 2.29)))
-    house.correct(corrections.geotag(house.library, tmp_path / "a.gpx"))
+    house.correct(corrections.geotag(house.library, places.read_gpx(tmp_path / "a.gpx"), "a.gpx"))
     assert (round(house.photo(covered).lat, 3), house.photo(covered).location_source, house.photo(later).lat) == (
         48.86,
         "track",

@@ -83,7 +83,7 @@ def test_a_correction_in_a_huge_event_shows_at_once_and_ends_as_it_would_in_a_sm
     expected = house.photos()
     house.undo()
     monkeypatch.setattr(refresh, "_HUGE_EVENT", 2)
-    journal.apply(house.library, correction)
+    journal.apply(house.library, lambda _: correction)
     assert "coast" not in house.scenes(paths[2])
     indexer.catch_up(house.library)
     assert house.photos() == expected

@@ -39,7 +39,7 @@ def path(house, model):
         corrections.set_event_title(library, events, "Our day"),
         corrections.set_event_label(library, events, "wedding"),
     ]
-    house.correct(corrections.together(made))
+    house.correct(*made)
     return path
 
 

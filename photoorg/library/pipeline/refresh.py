@@ -49,6 +49,12 @@ class Refresh:
     def _huge(self, events: Iterable[int]) -> list[int]:
         return [event.id for event in self._catalog.events.by_id(events).values() if event.size > _HUGE_EVENT]
 
+    def regroup_corrected(self) -> None:
+        """Inside a correction's transaction: bring its photos and their events up to date, however many they are."""
+        for kind in (stale.PHOTO, stale.DAY, stale.EVENT):
+            while ids := self._todo.just_added(kind):
+                self._store(kind, ids, self._plans[kind](ids))
+
     def after_correction(self) -> None:
         """Inside the correction's transaction."""
         corrected = self._todo.just_added(stale.PHOTO)

@@ -2,13 +2,16 @@
 
 import io
 import random
+import shutil
 import struct
+import subprocess
 from datetime import datetime
 from pathlib import Path
 
 import av
 import numpy as np
 import piexif
+import pytest
 from PIL import Image, ImageDraw
 
 EXIF, GPS, IMAGE = piexif.ExifIFD, piexif.GPSIFD, piexif.ImageIFD
@@ -89,6 +92,23 @@ def photo(path, taken=None, at=None, image=None, camera="Acme One", tags=None, i
     """In the format of its extension, unless `format` says otherwise."""
     path.parent.mkdir(parents=True, exist_ok=True)
     (image or noise(path.parts[-2:])).save(path, exif=exif(taken, at, camera, tags, image_tags), **options)
+    return path
+
+
+def page(path, number):
+    """An uncompressed scan. Any two agree in size and in every sample that is taken of them."""
+    image = Image.new("L", (1000, 1000), 255)
+    image.paste(0, (20 * number, 520, 20 * number + 60, 540))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path)
+    return path
+
+
+def retag(path, *changes):
+    """Rewrite the file's tags with ExifTool, or skip the test if that is not installed."""
+    if not shutil.which("exiftool"):
+        pytest.skip("ExifTool is not installed")
+    subprocess.run(["exiftool", "-quiet", "-m", "-overwrite_original", *changes, path], check=True)
     return path
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from photoorg.labels import crf
 from photoorg.media.pixels import decode
-from photoorg.media.read import read_facts
+from photoorg.media.read import read_file
 from photoorg.media.renditions import THUMBNAIL
 from photoorg.media.walk import walk
 from photoorg.vision.encoders import ImageEncoder, open_session
@@ -56,13 +56,13 @@ def reads_for_timeline(folder: Path) -> tuple[float, float, float]:
         )
 
     entries = [entry for listing in walk(str(folder)) for entry in listing.entries()][:40]
-    read_facts(entries[0])
+    read_file(entries[0])
     os.sync()
     for entry in entries:
         with open(entry.path, "rb") as file:
             os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
     before = counters()
     for entry in entries:
-        read_facts(entry)
+        read_file(entry)
     calls, fetched = (counters() - before) / len(entries)
     return calls, fetched / 1000, np.mean([entry.status.size for entry in entries]) / 1000

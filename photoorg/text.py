@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 # Letters that Unicode does not take apart, and apostrophes, which do not end a word.
@@ -49,3 +50,12 @@ def readable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def joined(texts: Iterable[str]) -> str:
+    """The texts as one, without any that another already holds."""
+    kept: list[str] = []
+    for text in texts:
+        if not any(text in other for other in kept):
+            kept = [other for other in kept if other not in text] + [text]
+    return " · ".join(kept)

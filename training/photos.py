@@ -11,6 +11,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from photoorg.media.renditions import make_thumbnail, square_rgb
+from photoorg.media.signature import signature_of
 from photoorg.vision.encoders import ImageEncoder, ModelFiles, TextEncoder
 from photoorg.vision.prepare import prepare_model
 from photoorg.vision.shape import SIDE
@@ -44,7 +45,7 @@ def _kept(content: bytes, make: Callable[[], np.ndarray]) -> np.ndarray:
 
 def _embed(path: Path) -> np.ndarray:
     with tempfile.TemporaryDirectory() as scratch:
-        make_thumbnail((str(path), Path(scratch, "thumbnail.jpg")))
+        make_thumbnail((str(path), signature_of(str(path)), Path(scratch, "thumbnail.jpg")))
         pixels = np.frombuffer(square_rgb(Path(scratch, "thumbnail.jpg"), SIDE), np.uint8)
     return _image_encoder()(pixels.reshape(SIDE, SIDE, 3))
 

@@ -2,10 +2,11 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from photoorg.catalog import rows, tables
+from photoorg.catalog import rows, stale, tables
 from photoorg.catalog.database import Database
 from photoorg.catalog.history import History
 from photoorg.catalog.said import Said
@@ -39,6 +40,16 @@ class Catalog:
 
     def path_of(self, file: rows.FileRow) -> str:
         return os.fsdecode(os.path.join(self.directories[file.directory].path, file.name))
+
+    def set_state(self, files: Iterable[rows.FileRow], state: int) -> None:
+        changed = [file._replace(state=state) for file in files if file.state != state]
+        self.files.save(changed)
+        self.todo.add(stale.PHOTO, {file.photo for file in changed})
+
+    def set_directory_state(self, directory: rows.DirectoryRow, state: int, problem: str = "") -> None:
+        """Of all its files. The next scan that finds the folder compares it afresh."""
+        self.set_state(self.files.live_in(directory.id), state)
+        self.directories.save([directory._replace(version=rows.UNREAD, problem=problem)])
 
     def writer_name(self, photo: int) -> str:
         """Stands for this photo of this catalog, in a sidecar."""

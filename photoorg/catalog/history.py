@@ -10,6 +10,7 @@ from photoorg.catalog import fields
 from photoorg.catalog.database import Database
 from photoorg.catalog.fields import Statements, Subject, parse_statement
 from photoorg.catalog.said import Said
+from photoorg.text import joined
 
 LENGTH = 1000
 
@@ -62,12 +63,20 @@ class History:
         return Step(id, name, inverse)
 
     def hand_over(self, old: int, new: int) -> None:
-        """What was said of one photo now holds of another, where nothing was said of that; and undo follows it."""
+        """One photo has become part of another. Where the user spoke of both, the other's word comes first."""
+        said = self._said.about(Subject.PHOTO, [old, new])
+        captions = [said[id].get_or(fields.CAPTION, "") for id in (new, old)]
+        if all(captions):
+            self._said.put([fields.CAPTION.of(new, joined(captions))])
+        covered = [statement.id for statement in self._said.every(fields.COVER) if statement.value == old]
+        self._said.put(fields.COVER.of_each(covered, new))
+        self.share(old, new)
+
+    def share(self, old: int, new: int) -> None:
+        """What was said of one photo now holds of another too, where nothing was said of that; undo follows it."""
         said = self._said.about(Subject.PHOTO, [old, new])
         own = {statement.topic for statement in said[new].restated_of(new)}
         self._said.put(statement for statement in said[old].restated_of(new) if statement.topic not in own)
-        covered = [statement.id for statement in self._said.every(fields.COVER) if statement.value == old]
-        self._said.put(fields.COVER.of_each(covered, new))
         query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
         for id, text in self._db.rows(query, f'["{Subject.PHOTO}", {old},'):
             changes = _from_json(text)

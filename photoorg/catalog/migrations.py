@@ -51,4 +51,22 @@ CREATE TABLE meta (key PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('rev', 0), ('name', hex(randomblob(8)))
 """
 
-MIGRATIONS: list[tuple[str, str]] = [("the first format", _FIRST)]
+_SIGNATURES = """
+ALTER TABLE files ADD sample;
+ALTER TABLE files ADD picture_sample;
+ALTER TABLE files ADD size;
+ALTER TABLE files ADD mtime_ns;
+ALTER TABLE files ADD digest DEFAULT '';
+ALTER TABLE files ADD picture_digest DEFAULT '';
+DROP INDEX files_by_fingerprint;
+-- The next scan reads every file's tags again, for the rest of its signature.
+UPDATE files SET version = 0, sample = fingerprint, facts = json_remove(facts, '$.fingerprint');
+UPDATE directories SET version = 0;
+CREATE INDEX files_by_sample ON files (sample, state);
+CREATE INDEX files_by_picture ON files (picture_sample, state);
+-- Format 1 took any undated file at an old path for a new version of the old one.
+INSERT OR REPLACE INTO todo
+    SELECT 'files', photo, 0 FROM files WHERE state < 2 GROUP BY photo HAVING count(DISTINCT fingerprint) > 1
+"""
+
+MIGRATIONS: list[tuple[str, str]] = [("the first format", _FIRST), ("whole content decides", _SIGNATURES)]

@@ -22,7 +22,8 @@ def finish_restoring(catalog: Catalog) -> str:
         newer = sorted(set(fingerprints) - set(catalog.photos.by_id(fingerprints)))
         first = catalog.files.next_id()
         catalog.files.save(
-            FileRow(first + n, 0, b"", b"", 0, fingerprints[id], id, State.GONE, "{}") for n, id in enumerate(newer)
+            FileRow(first + n, 0, b"", b"", 0, fingerprints[id], id, State.GONE, "{}", sample=fingerprints[id])
+            for n, id in enumerate(newer)
         )
         catalog.todo.add(stale.PHOTO, fingerprints)
         catalog.todo.add(

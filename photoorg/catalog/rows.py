@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from photoorg.media.signature import Signature
+
+UNREAD = 0  # the version of a file or folder that is to be read again
+
 
 class State:
     PRESENT = 0
@@ -35,13 +39,24 @@ class FileRow(NamedTuple):
     name: bytes
     family: bytes
     version: int
-    fingerprint: int
+    fingerprint: int  # shared by files with the same bytes, and by no others; it names the thumbnail
     photo: int
     state: int
     facts: str  # JSON
     width: int = 0  # as decoded
     height: int = 0
     problem: str = ""  # why it could not be opened or decoded
+    # Its signature
+    sample: int = 0
+    picture_sample: int | None = None
+    size: int | None = None
+    mtime_ns: int | None = None
+    digest: str = ""
+    picture_digest: str = ""
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(self.sample, self.picture_sample, self.size, self.mtime_ns, self.digest, self.picture_digest)
 
 
 class PhotoRow(NamedTuple):

@@ -7,10 +7,12 @@ from typing import Any, Generic, TypeVar
 from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.rows import USERS_WORD, DirectoryRow, EventRow, FileRow, PhotoRow, State, Tag
 from photoorg.clock import Precision
+from photoorg.media.signature import Signature
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 _LIVE = f"state < {State.GONE}"
+_UNDIGESTED = f"digest = '' AND state = {State.PRESENT} AND picture_sample IS NOT NULL"
 
 
 class Table(Generic[Row]):
@@ -63,9 +65,29 @@ class Directories(Table[DirectoryRow]):
 
 
 class Files(Table[FileRow]):
-    def relatives(self, directory: int, family: bytes, fingerprint: int) -> list[FileRow]:
-        """Files with this family name in the folder, and files anywhere with this content."""
-        return self._select("directory = ? AND family = ? OR fingerprint = ?", directory, family, fingerprint)
+    def relatives(self, directory: int, family: bytes, sample: int) -> list[FileRow]:
+        """Files with this family name in the folder, and files anywhere with this sample."""
+        return self._select("directory = ? AND family = ? OR sample = ?", directory, family, sample)
+
+    def had_picture(self, signature: Signature, end: int) -> bool:
+        """Whether a file with an id below `end` has the same sample of its picture."""
+        return end > 1 and bool(self._select("picture_sample = ? AND id < ? LIMIT 1", signature.picture_sample, end))
+
+    def with_picture(self, signature: Signature, end: int) -> list[FileRow]:
+        """Some files with ids below `end` and the same sample of their picture: the latest to leave, then others."""
+        where = "picture_sample = ? AND state = ? AND id < ? ORDER BY id DESC LIMIT 20"
+        states = (State.GONE, State.OFFLINE, State.PRESENT)
+        return [file for state in states for file in self._select(where, signature.picture_sample, state, end)]
+
+    def supposed_copies(self) -> list[FileRow]:
+        """Files within reach that count as copies of others, but were never read whole."""
+        shared = f"SELECT sample FROM files WHERE {_LIVE} GROUP BY sample HAVING count(*) > 1"
+        return self._select(f"sample IN ({shared}) AND {_UNDIGESTED}")
+
+    def undigested(self, extensions: Iterable[str]) -> list[FileRow]:
+        """Files within reach that were never read whole, and have one of these extensions."""
+        has_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE CAST(name AS TEXT) LIKE '%.' || value)"
+        return self._select(f"{_UNDIGESTED} AND {has_one}", as_list(extensions))
 
     def live_in(self, directory: int) -> list[FileRow]:
         return self._select(f"directory = ? AND {_LIVE}", directory)
@@ -74,8 +96,8 @@ class Files(Table[FileRow]):
         highest = "ifnull((SELECT max(photo) FROM files), 0), ifnull((SELECT max(id) FROM photos), 0)"
         return int(self._db.value(f"SELECT max({highest}) + 1"))
 
-    def has_unread(self, directory: int) -> bool:
-        return bool(self._select(f"directory = ? AND version = 0 AND {_LIVE} LIMIT 1", directory))
+    def versions_in(self, directory: int) -> list[int]:
+        return self._db.column(f"SELECT version FROM files WHERE directory = ? AND {_LIVE}", directory)
 
     def has_other_than(self, directory: int, state: int) -> bool:
         return bool(self._select(f"directory = ? AND state != ? AND {_LIVE} LIMIT 1", directory, state))

@@ -10,6 +10,7 @@ from photoorg.errors import PhotoorgError
 
 _STAGES = {
     "reading": "Reading dates and positions",
+    "comparing": "Comparing copies",
     "towns": "Preparing the world's towns (once)",
     "grouping": "Finding events",
     "thumbnails": "Making thumbnails",

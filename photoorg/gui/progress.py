@@ -35,6 +35,7 @@ class ProgressPanel(QWidget):
         return {
             Stage.WAITING: self.tr("Waiting for another photoorg"),
             Stage.READING: self.tr("Reading dates and places"),
+            Stage.COMPARING: self.tr("Comparing copies"),
             Stage.TOWNS: self.tr("Preparing the world's towns"),
             Stage.GROUPING: self.tr("Finding events"),
             Stage.THUMBNAILS: self.tr("Making thumbnails"),

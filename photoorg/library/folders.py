@@ -13,7 +13,6 @@ from photoorg.catalog.fields import Statement
 from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
-from photoorg.library.pipeline.scan import set_directory_state
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ def drop_what_is_left_out(library: Library, path: str) -> None:
     known = folders(library)
     for directory in library.catalog.directories.under(path):
         if not known.holds(os.fsdecode(directory.path)):
-            set_directory_state(library.catalog, directory, State.GONE)
+            library.catalog.set_directory_state(directory, State.GONE)
 
 
 def path_of(key: str) -> str:

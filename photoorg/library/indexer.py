@@ -2,18 +2,19 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
+from functools import cache
+from itertools import accumulate, chain
 
 import numpy as np
 from filelock import BaseFileLock, FileLock, Timeout
 
 from photoorg.arrays import Mask
 from photoorg.catalog import fields, stale
-from photoorg.catalog.rows import Flag
+from photoorg.catalog.rows import FileRow, Flag
 from photoorg.clock import day_of
 from photoorg.errors import PhotoorgError
 from photoorg.library.folders import exclusion_test, folders
@@ -21,10 +22,12 @@ from photoorg.library.home import Home
 from photoorg.library.journal import describe_tally
 from photoorg.library.library import Library
 from photoorg.library.pipeline import jobs, pictures
+from photoorg.library.pipeline.comparing import Comparison, Result, Results, digest_files
 from photoorg.library.pipeline.identify import record
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.library.pipeline.scan import Scan
-from photoorg.library.workers import Pool, WorkerDiedError, run_apart
+from photoorg.library.workers import Pool, run_apart
+from photoorg.media.signature import UNCOMPRESSED
 from photoorg.places.towns import towns_file
 
 _READ_BATCH = 100
@@ -35,6 +38,7 @@ _LARGE = 1000  # photos to embed, beyond which a few of each event go first
 class Stage(StrEnum):
     WAITING = "waiting"  # for another program that is indexing
     READING = "reading"
+    COMPARING = "comparing"  # files that may be copies, byte for byte
     TOWNS = "towns"
     GROUPING = "grouping"
     THUMBNAILS = "thumbnails"
@@ -135,24 +139,47 @@ class _Run:
         missing = [id for id in ids if not os.path.exists(self._library.home.thumbnail(int(prints[id])))]
         sum(pictures.make_thumbnails(self._library, self._pool, pictures.Queue(np.array(missing, int), tuple, fit)))
 
+    def _still_wanted(self, results: Sequence[Result]) -> Results:
+        """Those of the files whose folders the user has not taken out of the library since the scan found them."""
+        holds = cache(folders(self._library).holds)
+        return [(job, reading) for job, reading in results if holds(os.path.dirname(job.entry.path))]
+
     def read(self) -> int:
+        """Bring the files' rows up to date, and return how many files were read."""
         home, known = self._library.home, folders(self._library)
         ours = {str(home.data), str(home.thumbnails), str(home.shared)}
-        is_left_out, presumed = exclusion_test(self._catalog, known), dict[int, int]()
+        is_left_out = exclusion_test(self._catalog, known)
         scan = Scan(self._catalog, lambda path: path in ours or is_left_out(path))
         found = chain.from_iterable(scan.jobs(root) for root in self._request.scan if known.holds(root))
+        first_new_file = self._catalog.files.next_id()
+        set_aside = []
         done, show_early = 0, _Every(0.5, self._show_early)
         for batch in self._pool.map(jobs.read, found, _READ_BATCH, ahead=8):
-            results = [(job, jobs.unread(job, str(r)) if isinstance(r, WorkerDiedError) else r) for job, r in batch]
             with self._catalog.db.writing():
-                record(self._catalog, results, presumed)
+                set_aside += record(self._catalog, self._still_wanted(jobs.readings(batch)), first_new_file)
             self._tell(Stage.READING, done := done + len(batch), scan.found)
             if self._request.watched:
                 show_early()
             elif done % (5 * _READ_BATCH) == 0:
                 self._refresh.photos()  # while the workers read on
+        comparison = Comparison(self._catalog, home, self._pool, first_new_file, self._still_wanted)
+        self._compare(comparison.find_copies(set_aside), len(set_aside))
+        scan.mark_missing()
+        comparison.finish()
         scan.finish()
         return done
+
+    def _compare(self, counts: Iterable[int], total: int) -> None:
+        """Follow work that reads files whole. Somebody who is looking does not wait for it to see the timeline."""
+        show_early = _Every(0.5, self._show_early)
+        for done in accumulate(counts):
+            self._tell(Stage.COMPARING, done, total)
+            if self._request.watched:
+                show_early()
+
+    def _digest(self, files: list[FileRow]) -> None:
+        batches = digest_files(self._catalog, self._library.home, self._pool, files)
+        self._compare((len(batch) for batch in batches), len(files))
 
     def _follow(self, stage: Stage, counts: Iterator[int], done: int, total: int) -> None:
         self._tell(stage, done, total)
@@ -229,12 +256,17 @@ class _Run:
 
     def run(self) -> Summary:
         read = self.read()
+        if self._request.scan:
+            self._digest(self._catalog.files.supposed_copies())
         _notice_gazetteers(self._library)
         self._settle()
         learned = describe_tally(self._refresh.learned)
         if self._request.until == Until.THUMBNAILS:
             self.thumbnails()
         problem = self.labels() if self._request.until == Until.LABELS else ""
+        if self._request.scan and self._request.until != Until.TIMELINE:
+            # Thumbnails bring digests with them, but a companion has no thumbnail, and an older one brought none.
+            self._digest(self._catalog.files.undigested(UNCOMPRESSED))
         self._catalog.db.back_up()
         return Summary(read, problem, learned)
 

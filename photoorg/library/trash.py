@@ -10,7 +10,6 @@ from photoorg.errors import reason
 from photoorg.library.library import Library
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.library.pipeline.resolve import in_showing_order
-from photoorg.library.pipeline.scan import set_state
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,6 @@ def trash_files(library: Library, files: dict[str, FileRow]) -> Trashed:
         except OSError as error:
             problems.append(f"{path} could not be moved to the trash: {reason(error)}.")
     with library.catalog.db.writing():
-        set_state(library.catalog, list(library.catalog.files.by_id(gone).values()), State.GONE)
+        library.catalog.set_state(library.catalog.files.by_id(gone).values(), State.GONE)
         Refresh(library).after_correction()
     return Trashed(len(gone), problems)

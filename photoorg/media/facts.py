@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from photoorg.clock import Precision
 from photoorg.geo import Position
+from photoorg.media.signature import Signature
 
 # The one order of date sources, most trusted first.
 DATE_SOURCES = ("user", "sidecar", "exif", "video", "takeout", "name", "edited", "folder", "file")
@@ -27,7 +28,6 @@ class Stamp(NamedTuple):
 
 @dataclass(frozen=True)
 class Facts:
-    fingerprint: int
     medium: str  # "still", "raw" or "video"
     taken: Stamp
     position: Position | None = None
@@ -58,10 +58,15 @@ class Facts:
         return self.taken.source in ("exif", "video", "takeout", "sidecar")
 
     def to_plain(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value or name == "fingerprint"}
+        return {name: value for name, value in vars(self).items() if value}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Facts":
         tuples: dict[str, Any] = {name: tuple(plain[name]) for name in ("position", "keywords") if name in plain}
         tuples["taken"] = Stamp(*plain["taken"])
         return cls(**(plain | tuples))
+
+
+class Reading(NamedTuple):
+    signature: Signature
+    facts: Facts

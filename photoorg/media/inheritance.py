@@ -8,7 +8,8 @@ from pathlib import Path
 from photoorg.media import exiv, tags
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
 from photoorg.media.imprint import KEY, Imprint, changes_between
-from photoorg.media.read import mapped, read_sidecar
+from photoorg.media.read import read_sidecar
+from photoorg.media.signature import mapped
 
 _RAW = [suffix for suffix, medium in MEDIUM_BY_EXTENSION.items() if medium == "raw"]
 _CREDITS = {

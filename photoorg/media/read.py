@@ -1,7 +1,5 @@
 """From a file and its sidecars to its facts, in a few small reads."""
 
-import hashlib
-import mmap
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -11,9 +9,10 @@ from typing import BinaryIO, TypeVar
 
 from photoorg.errors import PhotoorgError, reason
 from photoorg.media import dates, exiv, tags, takeout
-from photoorg.media.facts import Facts, Stamp
+from photoorg.media.facts import Facts, Reading, Stamp
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, extension, identify
 from photoorg.media.imprint import Imprint, without
+from photoorg.media.signature import HEAD, Signature, mapped, sign, unread_signature
 from photoorg.media.walk import Entry
 from photoorg.text import readable
 
@@ -21,8 +20,6 @@ T = TypeVar("T")
 
 MAX_SIDECAR_BYTES = 16_000_000
 _NO_IMPRINT = Imprint()
-_HEAD, _SAMPLE = 65_536, 8_192
-_UNCOMPRESSED = ("tiff", "bmp")  # two scans can agree in size, head and tail
 _SCREENSHOT = re.compile(
     r"screen[-_ ]?(shot|cap|record)|bildschirmfoto|capture d.{1,2}cran|captura de|schermafbeelding|schermata"
     r"|sk.{1,2}rm(avbild|bild)|zrzut ekranu|снимок экрана|スクリーンショット|截屏|截图|스크린샷",
@@ -31,32 +28,18 @@ _SCREENSHOT = re.compile(
 _LIVE_ID = re.compile(rb"Apple iOS\0.{0,4000}?([0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12})", re.DOTALL)
 
 
-def _hash(*parts: bytes) -> int:
-    return int.from_bytes(hashlib.sha256(b"".join(parts)).digest()[:8], signed=True)
-
-
-def _fingerprint(file: BinaryIO, size: int, head: bytes, format: Format) -> int:
-    """Of size, head and tail: enough to find moves and copies without reading whole files."""
-    samples = 16 if format.name in _UNCOMPRESSED else 1
-    parts = [str(size).encode(), head]
-    for n in range(1, samples + 1) if size > _HEAD else ():
-        file.seek(max(size * n // samples - _SAMPLE, 0))
-        parts.append(file.read(_SAMPLE))
-    return _hash(*parts)
-
-
-def from_path(entry: Entry, problem: str = "") -> Facts:
-    """What is known of a file that is not, or cannot be, opened. It is nobody's copy."""
+def from_path(entry: Entry, problem: str = "") -> Reading:
+    """What is known of a file that is not, or cannot be, opened."""
     *folders, name = PurePath(entry.path).parts[-4:]
     stamps = (dates.from_name(name), dates.from_folders(tuple(folders)), dates.from_file_time(entry.status.mtime_ns))
-    return Facts(
-        fingerprint=_hash(os.fsencode(entry.path)),
+    facts = Facts(
         medium=MEDIUM_BY_EXTENSION[extension(name)],
         taken=next(filter(None, stamps)),
         screenshot=bool(_SCREENSHOT.search(name) or (folders and _SCREENSHOT.match(folders[-1]))),
         stub=True,
         problem=problem,
     )
+    return Reading(unread_signature(entry.path, entry.status.size, entry.status.mtime_ns), facts)
 
 
 def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
@@ -77,11 +60,6 @@ def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
         rating=value(tags.rating, facts.rating),
         place=value(tags.place, facts.place),
     )
-
-
-def mapped(file: BinaryIO) -> mmap.mmap:
-    """So that only the pages with tags are read. It closes when exiv2 lets go of it."""
-    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def _read_picture(file: BinaryIO, head: bytes, format: Format, facts: Facts) -> tuple[Facts, list[Stamp]]:
@@ -120,17 +98,18 @@ def _read_video(file: BinaryIO, format: Format, facts: Facts) -> tuple[Facts, li
     ), clip.stamps
 
 
-def _read_content(entry: Entry, facts: Facts) -> tuple[Facts, list[Stamp]]:
+def _read_content(entry: Entry, unread: Reading, whole: bool) -> tuple[Signature, Facts, list[Stamp]]:
     with open(entry.path, "rb", buffering=0) as file:
-        head = file.read(_HEAD)
+        head = file.read(HEAD)
         format = identify(head, entry.path) if head else None
         if format is None:
-            return replace(facts, problem="the file is not a picture or a video" if head else "the file is empty"), []
-        fingerprint = _fingerprint(file, entry.status.size, head, format)
-        facts = replace(facts, fingerprint=fingerprint, medium=format.medium, stub=False)
+            problem = "the file is not a picture or a video" if head else "the file is empty"
+            return unread.signature, replace(unread.facts, problem=problem), []
+        signature = sign(file, head, format, whole=whole)
+        facts = replace(unread.facts, medium=format.medium, stub=False)
         if format.medium == "video":
-            return _read_video(file, format, facts)
-        return _read_picture(file, head, format, facts)
+            return signature, *_read_video(file, format, facts)
+        return signature, *_read_picture(file, head, format, facts)
 
 
 def read_sidecar(path: str) -> bytes:
@@ -170,15 +149,17 @@ def _with_sidecars(facts: Facts, stamps: list[Stamp], sidecars: Sequence[str], *
     return replace(facts, taken=dates.best([*stamps, facts.taken]))
 
 
-def read_facts(entry: Entry) -> Facts:
+def read_file(entry: Entry, *, whole: bool = False) -> Reading:
     """Never fails for a bad file: `problem` says what was wrong, beside whatever could be read."""
-    own, stamps = from_path(entry), list[Stamp]()
+    signature, own = unread = from_path(entry)
+    stamps: list[Stamp] = []
     try:
         if not entry.status.in_cloud:
-            own, stamps = _read_content(entry, own)
+            signature, own, stamps = _read_content(entry, unread, whole)
     except OSError as error:
         own = replace(own, problem=f"the file cannot be read: {error.strerror}", retry=True)
     facts = _with_sidecars(own, stamps, entry.sidecars, before_writing=False)
-    if not facts.writer:
-        return facts
-    return replace(facts, before_writing=_with_sidecars(own, stamps, entry.sidecars, before_writing=True).to_plain())
+    if facts.writer:
+        before = _with_sidecars(own, stamps, entry.sidecars, before_writing=True)
+        facts = replace(facts, before_writing=before.to_plain())
+    return Reading(signature, facts)

@@ -7,7 +7,10 @@ from PIL import Image
 
 from photoorg.atomic import replacing
 from photoorg.errors import PhotoorgError
+from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
 from photoorg.media.pixels import Box, decode
+from photoorg.media.resemblance import looks_alike
+from photoorg.media.signature import Signature, signature_of
 
 THUMBNAIL = Box(short=360, long=1440)
 
@@ -16,13 +19,18 @@ class Thumbnailed(NamedTuple):
     width: int = 0
     height: int = 0
     problem: str = ""
-    retry: bool = False  # the file was out of reach, which may pass
+    retry: bool = False  # the file was out of reach or has changed, which the next scan will see
+    signature: Signature | None = None
 
 
-def make_thumbnail(job: tuple[str, Path]) -> Thumbnailed:
+def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
     """A bad photo is a result; a thumbnail that cannot be written (a full disk) is an OSError."""
-    source, target = job
+    source, known, target = job
     try:
+        # A still is about to be read whole anyway, so its digests cost next to nothing.
+        signature = signature_of(source, whole=MEDIUM_BY_EXTENSION[extension(source)] == "still")
+        if not signature.is_unchanged_from(known):
+            return Thumbnailed(retry=True)
         image, width, height = decode(source, THUMBNAIL)
     except PhotoorgError as error:
         return Thumbnailed(problem=str(error))
@@ -34,7 +42,15 @@ def make_thumbnail(job: tuple[str, Path]) -> Thumbnailed:
     with replacing(target, durable=False) as draft:
         draft.touch(0o600)
         image.save(draft, "JPEG", quality=quality, subsampling=subsampling)
-    return Thumbnailed(width, height)
+    return Thumbnailed(width, height, signature=signature)
+
+
+def looks_like_thumbnail(source: str, thumbnail: Path) -> bool:
+    """False too if either cannot be read."""
+    try:
+        return looks_alike(decode(str(thumbnail), THUMBNAIL).image, decode(source, THUMBNAIL).image)
+    except (PhotoorgError, OSError):
+        return False
 
 
 def square_rgb(thumbnail: Path, side: int) -> bytes:

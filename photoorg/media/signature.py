@@ -15,7 +15,7 @@ HEAD = 65_536
 _SAMPLE = 8_192
 _PICTURE_SAMPLE = 4_096
 _CHUNK = 1 << 20
-_UNCOMPRESSED = ("tiff", "tif", "bmp")
+UNCOMPRESSED = ("tiff", "tif", "bmp")
 
 
 class Signature(NamedTuple):
@@ -30,6 +30,10 @@ class Signature(NamedTuple):
 
     def has_status_of(self, other: "Signature") -> bool:
         return (self.size, self.mtime_ns) == (other.size, other.mtime_ns)
+
+    def is_unchanged_from(self, known: "Signature") -> bool:
+        """Whether this is still the file that was known at its path, as far as samples, size and time can tell."""
+        return self.sample == known.sample and (known.mtime_ns is None or self.has_status_of(known))
 
     def may_have_bytes_of(self, other: "Signature") -> bool:
         """Whether all that is known of both files agrees with their being copies."""
@@ -47,7 +51,7 @@ def _agree(one: str, other: str) -> bool:
 
 def has_weak_samples(name: str) -> bool:
     """Whether a file of this name is uncompressed, so that two pages with blank margins can have the same samples."""
-    return extension(name) in _UNCOMPRESSED
+    return extension(name) in UNCOMPRESSED
 
 
 def short_hash(*parts: bytes) -> int:
@@ -61,7 +65,7 @@ def mapped(file: BinaryIO) -> mmap.mmap:
 
 
 def _sample(file: BinaryIO, size: int, head: bytes, format: Format) -> int:
-    count = 16 if format.name in _UNCOMPRESSED else 1
+    count = 16 if format.name in UNCOMPRESSED else 1
     parts = [str(size).encode(), head]
     for n in range(1, count + 1) if size > HEAD else ():
         file.seek(max(size * n // count - _SAMPLE, 0))
@@ -111,7 +115,7 @@ def signature_of(path: str, *, whole: bool = False) -> Signature:
     """Raises OSError if the file cannot be read. One that is no picture or video is known by its path."""
     with open(path, "rb", buffering=0) as file:
         head = file.read(HEAD)
-        if format := identify(head, path):
+        if head and (format := identify(head, path)):
             return sign(file, head, format, whole=whole)
         status = os.fstat(file.fileno())
     return unread_signature(path, status.st_size, status.st_mtime_ns)

@@ -90,7 +90,7 @@ def test_corrections_survive_an_editor_saving_in_place_but_not_a_camera_reusing_
     photo(marked, WHEN, image=samples.noise("retouched"))
     house.index()
     assert holds(house, marked)
-    photo(marked, WHEN.replace(year=2023))
+    photo(marked, WHEN.replace(year=2023), image=samples.noise("new card"))
     house.index()
     assert house.photo(marked).notes.keywords == []
 

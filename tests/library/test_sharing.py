@@ -177,8 +177,8 @@ def test_a_copy_is_trashed_only_after_a_full_comparison(house, tmp_path, monkeyp
     (house.folder / "c.jpg").write_bytes(content)
     house.index()
     pairs = duplicates.duplicates(house.library)
-    assert [duplicates.keep_one(house.library, pair.left, pair.right).count for pair in pairs] == [1, 0, 0]
-    assert duplicates.keep_one(house.library, pairs[2].right, pairs[2].left).count == 0
+    assert [duplicates.keep_one(house.library, pair.left, pair.right).count for pair in pairs] == [1, 0]
+    assert duplicates.keep_one(house.library, pairs[1].right, pairs[1].left).count == 0
     assert sorted(path.name for path in house.folder.iterdir()) == ["a.jpg", "c.jpg", "link.jpg"]
 
 

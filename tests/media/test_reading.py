@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from photoorg.clock import to_datetime
 from photoorg.media import takeout, video
-from photoorg.media.read import MAX_SIDECAR_BYTES, read_facts
+from photoorg.media.read import MAX_SIDECAR_BYTES, read_file
 from photoorg.media.walk import status_of, walk
 from tests import samples
 from tests.samples import EXIF, IMAGE, bag, photo, xmp
@@ -21,7 +21,10 @@ WHEN = "2019:06:07 08:15:30"
 
 def facts(path, root=None):
     return next(
-        read_facts(e) for listing in walk(str(root or path.parent)) for e in listing.entries() if e.path == str(path)
+        read_file(e).facts
+        for listing in walk(str(root or path.parent))
+        for e in listing.entries()
+        if e.path == str(path)
     )
 
 
@@ -169,14 +172,6 @@ def test_damage_anywhere_in_a_header_is_never_an_error(tmp_path_factory, at, jun
     content = (path := photo(tmp_path_factory.mktemp("damage") / "a.jpg", WHEN, samples.PARIS)).read_bytes()
     path.write_bytes(content[:at] + junk + content[at + len(junk) :])
     assert facts(path).taken.clock
-
-
-def test_scans_that_differ_only_in_the_middle_have_different_fingerprints(tmp_path):
-    page = samples.Image.new("L", (1000, 1000), 255)
-    page.save(tmp_path / "a.tif")
-    page.paste(0, (0, 400, 1000, 600))
-    page.save(tmp_path / "b.tif")
-    assert facts(tmp_path / "a.tif").fingerprint != facts(tmp_path / "b.tif").fingerprint
 
 
 def test_the_walk_skips_bins_previews_hidden_folders_and_loops(tmp_path):

@@ -1,4 +1,8 @@
-"""Recording a file that was read, and deciding which photo it is. A photo is its content, not its path."""
+"""Recording a file that was read as part of a photo. A photo is its content, not its path.
+
+Most files are plainly new, or plainly unchanged, and are recorded at once. One that may be a copy or a new version of
+a known file is set aside for `comparing`, which reads all of it.
+"""
 
 import json
 import os
@@ -6,88 +10,154 @@ from collections.abc import Iterable
 
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import FileRow, State
+from photoorg.catalog.rows import UNREAD, FileRow, State
 from photoorg.library.pipeline.jobs import Job
-from photoorg.library.pipeline.scan import UNREAD
-from photoorg.media.companions import are_companions, family_name, same_shot
-from photoorg.media.facts import Facts
+from photoorg.media.companions import are_companions, family_name
+from photoorg.media.facts import Facts, Reading
+from photoorg.media.signature import Signature, has_weak_samples, short_hash
 
 
 def facts_of(file: FileRow) -> Facts:
     return Facts.from_plain(json.loads(file.facts))
 
 
-def _merge(catalog: Catalog, kept: int, other: int) -> None:
-    """Two photos turn out to be one. Where the user spoke of both, the older one's word stands."""
-    catalog.history.hand_over(other, kept)
-    catalog.files.save([file._replace(photo=kept) for file in catalog.files.having(photo=other)])
-    catalog.todo.add(stale.PHOTO, [other])
+def fingerprint_by_digest(signature: Signature) -> int:
+    """The fingerprint of a content whose sample is already another content's."""
+    return short_hash(signature.digest.encode())
 
 
-def _is_saved_again(catalog: Catalog, before: FileRow, facts: Facts) -> bool:
-    """Of new content under an old name. Unless dates prove it, the old content must have just vanished."""
-    old = facts_of(before)
-    if old.has_own_time and facts.has_own_time:
-        return same_shot(old, facts)
-    living = [file.id for file in catalog.files.having(fingerprint=before.fingerprint) if file.state != State.GONE]
-    return living == [before.id] and same_shot(old, facts)
+def has_left(catalog: Catalog, file: FileRow) -> bool:
+    """Whether the file is no longer where we saw it, even if no scan has noticed that yet."""
+    return file.state != State.PRESENT or not os.path.exists(catalog.path_of(file))
 
 
-def _photo_of(
-    catalog: Catalog, name: bytes, facts: Facts, before: FileRow | None, relatives: list[FileRow]
-) -> int | None:
-    """A move or a copy; else the same photo saved again; else a companion of a file beside it."""
-    known = [file.photo for file in relatives if file.fingerprint == facts.fingerprint][:1]
-    if not known and before and _is_saved_again(catalog, before, facts):
-        known = [before.photo]
-    known += [
-        file.photo
-        for file in relatives
-        if file.name != name
-        and file.fingerprint != facts.fingerprint
-        and file.state != State.GONE
-        and are_companions(os.fsdecode(name), facts, os.fsdecode(file.name), facts_of(file))
-    ]
-    for other in set(known) - {kept := min(known, default=0)}:
-        _merge(catalog, kept, other)
-    return kept or None
+class Arrival:
+    """A file that was just read, with the rows that the catalog has for it and around it."""
 
-
-def record(catalog: Catalog, results: Iterable[tuple[Job, Facts]], presumed: dict[int, int]) -> None:
-    """`presumed` lasts a scan: by an old fingerprint, the file that was taken without proof for its new version."""
-    next_file = catalog.files.next_id()
-    next_photo = catalog.files.next_photo()
-    photos = set()
-    for (directory, entry), facts in results:
-        text = os.path.basename(entry.path)
-        name, family = os.fsencode(text), os.fsencode(family_name(text))
-        if successor := presumed.pop(facts.fingerprint, None):  # no: it was renamed, and its name used for another
-            catalog.files.save([catalog.files[successor]._replace(photo=next_photo)])
-            photos.add(next_photo)
-            next_photo += 1
-        relatives = catalog.files.relatives(directory, family, facts.fingerprint)
-        here = [file for file in relatives if (file.directory, file.name) == (directory, name)]
-        before = min(here, key=lambda file: (file.state == State.GONE, -file.id), default=None)
-        state = State.OFFLINE if entry.status.in_cloud else State.PRESENT
-        version = UNREAD if facts.retry else entry.version
-        if before and facts.stub and not facts_of(before).stub:  # what we know of it stays while it cannot be read
-            catalog.files.save([before._replace(version=version, state=state, problem=facts.problem)])
-            photos.add(before.photo)
-            continue
-        photo = _photo_of(catalog, name, facts, before, relatives) or next_photo
+    def __init__(self, catalog: Catalog, job: Job, reading: Reading) -> None:
+        self.job = job
+        self.signature, self.facts = reading
+        text = os.path.basename(job.entry.path)
+        self.name = os.fsencode(text)
+        self.family = os.fsencode(family_name(text))
+        relatives = catalog.files.relatives(job.directory, self.family, self.signature.sample)
+        beside = [file for file in relatives if (file.directory, file.family) == (job.directory, self.family)]
+        self.same_sample = [file for file in relatives if file.sample == self.signature.sample]
+        self.namesakes = [file for file in beside if file.name != self.name and file.state != State.GONE]
         # A row is kept for each content that a path has had, so that the old content is known if it turns up.
-        same = next((file for file in here if file.fingerprint == facts.fingerprint), None)
-        if before and before is not same:
-            catalog.files.save([catalog.files[before.id]._replace(state=State.GONE)])
-            photos.add(before.photo)
-        plain = json.dumps(facts.to_plain(), separators=(",", ":"))
-        size = (same.width, same.height) if same else (0, 0)
-        id = same.id if same else next_file
-        catalog.files.save(
-            [FileRow(id, directory, name, family, version, facts.fingerprint, photo, state, plain, *size)]
+        self.at_its_path = [file for file in beside if file.name == self.name]
+        self.before = min(self.at_its_path, key=lambda file: (file.state == State.GONE, -file.id), default=None)
+
+    @property
+    def replaced(self) -> FileRow | None:
+        """The row that says what is at its path now."""
+        return self.before if self.before and self.before.state != State.GONE else None
+
+
+class Recorder:
+    """Writes files' rows, for the length of one transaction."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._next_file = catalog.files.next_id()
+        self._next_photo = catalog.files.next_photo()
+
+    def _photo_of(self, arrival: Arrival, known: Iterable[FileRow | None]) -> int:
+        """The photo of these files and of the arrival's companions, which all become one; or else a new one."""
+        photos = {file.photo for file in known if file}
+        name = os.fsdecode(arrival.name)
+        for file in arrival.namesakes:
+            if are_companions(name, arrival.facts, os.fsdecode(file.name), facts_of(file)):
+                photos.add(file.photo)
+        if arrival.replaced and facts_of(arrival.replaced).stub:
+            photos.add(arrival.replaced.photo)
+        if not photos:
+            self._next_photo += 1
+            return self._next_photo - 1
+        kept, *others = sorted(photos)
+        for other in others:
+            self._catalog.history.hand_over(other, kept)
+            self._catalog.files.save([file._replace(photo=kept) for file in self._catalog.files.having(photo=other)])
+            self._catalog.todo.add(stale.PHOTO, [other])
+        return kept
+
+    def save(self, arrival: Arrival, same_bytes: FileRow | None = None, earlier_version: FileRow | None = None) -> None:
+        """Record the file as a copy of one known file, as a new version of another, as both or as neither."""
+        catalog, entry, signature = self._catalog, arrival.job.entry, arrival.signature
+        photo = self._photo_of(arrival, [same_bytes, earlier_version])
+        if same_bytes:
+            fingerprint = same_bytes.fingerprint
+            if not signature.digest:
+                signature = signature._replace(digest=same_bytes.digest, picture_digest=same_bytes.picture_digest)
+        elif signature.digest and arrival.same_sample:
+            fingerprint = fingerprint_by_digest(signature)
+        else:
+            fingerprint = signature.sample
+        own = next((file for file in arrival.at_its_path if file.fingerprint == fingerprint), None)
+        if arrival.replaced and arrival.replaced is not own:
+            catalog.set_state([catalog.files[arrival.replaced.id]], State.GONE)
+        row = FileRow(
+            id=own.id if own else self._next_file,
+            directory=arrival.job.directory,
+            name=arrival.name,
+            family=arrival.family,
+            version=UNREAD if arrival.facts.retry else entry.version,
+            fingerprint=fingerprint,
+            photo=photo,
+            state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
+            facts=json.dumps(arrival.facts.to_plain(), separators=(",", ":")),
+            width=same_bytes.width if same_bytes else 0,
+            height=same_bytes.height if same_bytes else 0,
+            **signature._asdict(),
         )
-        if before and not same and before.photo == photo and not (facts.has_own_time and facts_of(before).has_own_time):
-            presumed[before.fingerprint] = id
-        next_file, next_photo = next_file + (not same), next_photo + (photo == next_photo)
-        photos.add(photo)
-    catalog.todo.add(stale.PHOTO, photos)
+        if not own:
+            self._next_file += 1
+        catalog.files.save([row])
+        catalog.todo.add(stale.PHOTO, [photo])
+        if same_bytes and same_bytes.state == State.GONE:  # while it was away, another may have been taken for it
+            catalog.todo.add(stale.FILES, [photo])
+
+    def save_unreadable(self, arrival: Arrival) -> None:
+        """Record a file whose content cannot be had. What we know of it stays until it can be read again."""
+        known, entry = arrival.replaced, arrival.job.entry
+        if known is None or facts_of(known).stub:
+            same_path = (file for file in arrival.at_its_path if file.sample == arrival.signature.sample)
+            self.save(arrival, next(same_path, None))
+            return
+        row = known._replace(
+            version=UNREAD if arrival.facts.retry else entry.version,
+            state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
+            problem=arrival.facts.problem,
+        )
+        if not entry.status.in_cloud:
+            row = row._replace(size=entry.status.size, mtime_ns=entry.status.mtime_ns)
+        self._catalog.files.save([row])
+        self._catalog.todo.add(stale.PHOTO, [known.photo])
+
+
+def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:
+    """The row of the very file that has arrived, going by what a rescan trusts: its name, size and time."""
+    signature = arrival.signature
+    if arrival.replaced:
+        return arrival.replaced if signature.is_unchanged_from(arrival.replaced.signature) else None
+    if has_weak_samples(arrival.job.entry.path) or len({file.fingerprint for file in arrival.same_sample}) > 1:
+        return None
+    moved = (f for f in arrival.same_sample if f.name == arrival.name and signature.has_status_of(f.signature))
+    return next((file for file in moved if has_left(catalog, file)), None)
+
+
+def record(catalog: Catalog, results: Iterable[tuple[Job, Reading]], first_new_file: int) -> list[Job]:
+    """Record the files that need no comparing, and return the others. Rows from `first_new_file` on are this scan's."""
+    recorder = Recorder(catalog)
+    set_aside = []
+    for job, reading in results:
+        arrival = Arrival(catalog, job, reading)
+        if reading.facts.stub:
+            recorder.save_unreadable(arrival)
+        elif same := _plainly_the_same(catalog, arrival):
+            recorder.save(arrival, same)
+        elif arrival.before or arrival.same_sample or catalog.files.had_picture(reading.signature, first_new_file):
+            set_aside.append(job)
+        else:
+            recorder.save(arrival)
+    return set_aside

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from photoorg.media.facts import Facts
+from photoorg.library.workers import WorkerDiedError
+from photoorg.media.facts import Reading
+from photoorg.media.signature import Signature, signature_of
 from photoorg.media.walk import Entry
 
 if TYPE_CHECKING:
@@ -16,16 +18,40 @@ class Job(NamedTuple):
     entry: Entry
 
 
-def read(job: Job) -> Facts:
-    from photoorg.media.read import read_facts
+def read(job: Job) -> Reading:
+    from photoorg.media.read import read_file
 
-    return read_facts(job.entry)
+    return read_file(job.entry)
 
 
-def unread(job: Job, problem: str) -> Facts:
-    from photoorg.media.read import from_path
+def read_whole(job: Job) -> Reading:
+    from photoorg.media.read import read_file
 
-    return from_path(job.entry, problem)
+    return read_file(job.entry, whole=True)
+
+
+def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[tuple[Job, Reading]]:
+    """The batch with what can be known without opening it in the place of each file that ended its worker."""
+
+    def unread(job: Job, error: WorkerDiedError) -> Reading:
+        from photoorg.media.read import from_path
+
+        return from_path(job.entry, str(error))
+
+    return [(job, unread(job, result) if isinstance(result, WorkerDiedError) else result) for job, result in batch]
+
+
+def sign(path: str) -> Signature | OSError:
+    try:
+        return signature_of(path, whole=True)
+    except OSError as error:
+        return error
+
+
+def looks_like_thumbnail(job: tuple[str, Path]) -> bool:
+    from photoorg.media import renditions
+
+    return renditions.looks_like_thumbnail(*job)
 
 
 def prepare_model(files: "ModelFiles", progress: Callable[[int, int], None]) -> None:

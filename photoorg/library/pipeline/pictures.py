@@ -13,8 +13,10 @@ from photoorg.catalog import stale
 from photoorg.catalog.rows import Flag, State
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.library.library import Library
+from photoorg.library.pipeline.separating import store_digests
 from photoorg.library.workers import Pool, WorkerDiedError, cores
 from photoorg.media.renditions import Thumbnailed, make_thumbnail, square_rgb
+from photoorg.media.signature import Signature
 from photoorg.search.content import baselines
 from photoorg.vision.encoders import ImageEncoder
 from photoorg.vision.shape import SIDE
@@ -71,26 +73,35 @@ def can_be_decoded(snapshot: Snapshot) -> Mask:
     return is_fit
 
 
+def _store_thumbnailed(library: Library, id: int, made: Thumbnailed) -> None:
+    catalog = library.catalog
+    file = catalog.files[id]
+    catalog.files.save([file._replace(width=made.width, height=made.height, problem=made.problem)])
+    photo = catalog.photos.get(file.photo)
+    if made.problem or not photo or (photo.width, photo.height) != (made.width, made.height):
+        catalog.todo.add(stale.PHOTO, [file.photo])
+    if made.signature and made.signature.digest:
+        store_digests(catalog, library.home, id, made.signature)
+
+
 def make_thumbnails(library: Library, pool: Pool, photos: Queue) -> Iterator[int]:
     """Yields how many more are done."""
-    catalog, files = library.catalog, dict[str, int]()
+    catalog, files = library.catalog, dict[Path, int]()
     library.home.thumbnails.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def job(id: int) -> tuple[str, Path]:
+    def job(id: int) -> tuple[str, Signature, Path]:
         file = catalog.files[catalog.photos[id].file]
-        files[source := catalog.path_of(file)] = file.id
-        return source, Path(library.home.thumbnail(file.fingerprint))
+        target = Path(library.home.thumbnail(file.fingerprint))
+        files[target] = file.id
+        return catalog.path_of(file), file.signature, target
 
     for batch in pool.map(make_thumbnail, map(job, photos), _THUMBNAIL_BATCH):
         with catalog.db.writing():
-            for (source, _), result in batch:
+            for (_, _, target), result in batch:
                 made = Thumbnailed(problem=str(result)) if isinstance(result, WorkerDiedError) else result
-                file = catalog.files[files.pop(source)]
-                if not made.retry:
-                    catalog.files.save([file._replace(width=made.width, height=made.height, problem=made.problem)])
-                    photo = catalog.photos[file.photo]
-                    is_as_thought = (photo.width, photo.height) == (made.width, made.height) and not made.problem
-                    catalog.todo.add(stale.PHOTO, [] if is_as_thought else [file.photo])
+                id = files.pop(target, None)
+                if id and not made.retry:
+                    _store_thumbnailed(library, id, made)
         yield len(batch)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from photoorg.catalog import stale
 from photoorg.catalog.rows import State
 from photoorg.library.library import Library
-from photoorg.library.pipeline import labelling, lessons, regroup, resolve, summarize, titles, trips
+from photoorg.library.pipeline import labelling, lessons, regroup, resolve, separating, summarize, titles, trips
 
 _BATCH_SECONDS = 0.04  # what an edit may have to wait
 # With more than this stale, a correction leaves it to the indexer.
@@ -27,6 +27,7 @@ class Refresh:
         self.learned: labelling.Tally = Counter()  # the part of that which came of new lessons
         # What can be worked out before the catalog is locked, is.
         self._plans: dict[str, Callable[[list[int]], Store]] = {
+            stale.FILES: lambda ids: partial(separating.separate_strangers, library.catalog, ids),
             stale.PHOTO: lambda ids: partial(resolve.resolve, library, ids),
             stale.DAY: lambda ids: partial(regroup.regroup, library, ids),
             stale.EVENT: lambda ids: partial(summarize.summarize, library, ids),
@@ -84,7 +85,7 @@ class Refresh:
                 progress()
 
     def photos(self) -> None:
-        self._drain([stale.PHOTO])
+        self._drain([stale.FILES, stale.PHOTO])
 
     def everything(self, progress: Callable[[], None] = lambda: None) -> None:
         """`progress` is called after each batch."""

@@ -4,31 +4,27 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
-from photoorg.catalog import stale
+from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import DirectoryRow, FileRow, State
+from photoorg.catalog.rows import UNREAD, DirectoryRow, State
 from photoorg.library.pipeline.jobs import Job
 from photoorg.media.walk import Listing, walk
 from photoorg.search.documents import Owner, document
 
-UNREAD = 0  # the version of a file or folder that is to be tried again
+_TRANSACTION = 50  # folders
 
 
-def set_state(catalog: Catalog, files: list[FileRow], state: int) -> None:
-    changed = [file._replace(state=state) for file in files if file.state != state]
-    catalog.files.save(changed)
-    catalog.todo.add(stale.PHOTO, {file.photo for file in changed})
-
-
-def set_directory_state(catalog: Catalog, directory: DirectoryRow, state: int, problem: str = "") -> None:
-    set_state(catalog, catalog.files.live_in(directory.id), state)
-    catalog.directories.save([directory._replace(version=UNREAD, problem=problem)])
+class _Changed(NamedTuple):
+    directory: DirectoryRow
+    missing: set[bytes]  # names
+    versions: int  # the sum of its files' versions, once all are recorded
 
 
 @dataclass
 class Scan:
-    """Draw on `jobs` for each folder, record what they read, then `finish`.
+    """Draw on `jobs` for each folder, record what they read, `mark_missing`, and `finish`.
 
     Missing files are settled last, so that a photo that was moved never looks gone in between.
     """
@@ -36,7 +32,7 @@ class Scan:
     catalog: Catalog
     is_excluded: Callable[[str], bool]
     found: int = 0  # files to read, so far
-    _changed: list[tuple[DirectoryRow, list[bytes]]] = field(default_factory=list)  # with the names that are missing
+    _changed: list[_Changed] = field(default_factory=list)
     _absent: list[tuple[DirectoryRow, int, str]] = field(default_factory=list)  # with the state and the problem
 
     def jobs(self, root: str) -> Iterator[Job]:
@@ -72,7 +68,8 @@ class Scan:
     def _compare(self, directory: DirectoryRow, listing: Listing) -> Iterator[Job]:
         files = {file.name: file for file in self.catalog.files.live_in(directory.id)}
         jobs, returned = [], []
-        for entry in listing.entries():
+        entries = listing.entries()
+        for entry in entries:
             file = files.pop(os.fsencode(os.path.basename(entry.path)), None)
             if file is None or file.version != entry.version:
                 jobs.append(Job(directory.id, entry))
@@ -80,8 +77,9 @@ class Scan:
                 returned.append(file.id)
         if returned:
             with self.catalog.db.writing():
-                set_state(self.catalog, list(self.catalog.files.by_id(returned).values()), State.PRESENT)
-        self._changed.append((directory, list(files)))
+                rows = self.catalog.files.by_id(returned).values()
+                self.catalog.set_state((file for file in rows if file.state == State.OFFLINE), State.PRESENT)
+        self._changed.append(_Changed(directory, set(files), sum(entry.version for entry in entries)))
         self.found += len(jobs)
         yield from jobs
 
@@ -93,21 +91,24 @@ class Scan:
         nearest = next(folder for folder in (path, *path.parents) if os.path.exists(folder) or folder == folder.parent)
         return nearest != path and os.path.exists(nearest) and str(nearest.stat().st_dev) == directory.device
 
-    def finish(self) -> None:
+    def mark_missing(self) -> None:
         catalog = self.catalog
-        for at in range(0, len(self._changed), 50):
+        for batch in in_batches([changed for changed in self._changed if changed.missing], _TRANSACTION):
             with catalog.db.writing():
-                for directory, names in self._changed[at : at + 50]:
-                    if missing := set(names):
-                        gone = [file for file in catalog.files.live_in(directory.id) if file.name in missing]
-                        set_state(catalog, gone, State.GONE)
-                    is_whole = not catalog.files.has_unread(directory.id)
-                    catalog.directories.save([directory if is_whole else directory._replace(version=UNREAD)])
+                for directory, missing, _ in batch:
+                    catalog.set_state((f for f in catalog.files.live_in(directory.id) if f.name in missing), State.GONE)
         for directory, state, problem in self._absent:
             if state == State.OFFLINE and self._was_renamed(directory):
                 state, problem = State.GONE, ""
-            if (directory.version, directory.problem) != (UNREAD, problem) or catalog.files.has_other_than(
-                directory.id, state
-            ):
+            is_marked = (directory.version, directory.problem) == (UNREAD, problem)
+            if not is_marked or catalog.files.has_other_than(directory.id, state):
                 with catalog.db.writing():
-                    set_directory_state(catalog, directory, state, problem)
+                    catalog.set_directory_state(directory, state, problem)
+
+    def finish(self) -> None:
+        """Note the folders whose every file is recorded, so that the next scan can pass over them."""
+        for batch in in_batches(self._changed, _TRANSACTION):
+            with self.catalog.db.writing():
+                for directory, _, versions in batch:
+                    is_whole = sum(self.catalog.files.versions_in(directory.id)) == versions
+                    self.catalog.directories.save([directory if is_whole else directory._replace(version=UNREAD)])

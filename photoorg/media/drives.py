@@ -1,0 +1,98 @@
+"""Telling drives apart, whatever letter or mount point they get. Nothing is written on them for it."""
+
+import os
+import plistlib
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+_BY_UUID = Path("/dev/disk/by-uuid")
+_ID_FROM_UUID = ("ext2", "ext3", "ext4", "btrfs", "f2fs")  # on others, statvfs's id is only the device's number
+
+
+class Mount(NamedTuple):
+    source: str
+    point: str
+    kind: str
+
+
+def _mac_uuid(mount: Mount) -> str | None:
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        command = ["/usr/sbin/diskutil", "info", "-plist", mount.source]
+        uuid: str | None = plistlib.loads(subprocess.check_output(command, timeout=20)).get("VolumeUUID")
+        return uuid
+    return None
+
+
+def _linux_uuid(mount: Mount) -> str | None:
+    device = os.path.realpath(mount.source)
+    for link in _BY_UUID.glob("*"):
+        if os.path.realpath(link) == device:
+            return link.name
+    if sys.platform == "linux" and mount.kind in _ID_FROM_UUID:
+        return f"{os.statvfs(mount.point).f_fsid:x}"
+    return None
+
+
+def _serial_number(path: str) -> str:
+    """Windows' own for the volume. From 3.12 on, Python gives more bits of it, so only the first 32 are used."""
+    return f"{os.stat(path).st_dev % 2**32:08X}"
+
+
+def _id_of(mount: Mount) -> str:
+    """Raises OSError if the drive does not answer."""
+    if sys.platform == "win32":
+        return _serial_number(mount.point)
+    if not mount.source.startswith("/dev/"):  # a share, or a pool's data set
+        return ascii(f"{mount.kind} {mount.source}")[1:-1]
+    return (_mac_uuid(mount) if sys.platform == "darwin" else _linux_uuid(mount)) or mount.kind
+
+
+class Drives:
+    """The drives that are mounted now. Make a new one for each scan."""
+
+    def __init__(self) -> None:
+        self._by_device: dict[int, str] = {}
+
+    @cached_property
+    def _mounts(self) -> list[Mount]:
+        import psutil
+
+        partitions = psutil.disk_partitions(all=sys.platform != "win32")
+        return [Mount(each.device, each.mountpoint, each.fstype) for each in partitions]
+
+    def _mount_of(self, folder: str) -> Mount:
+        real = PurePath(os.path.realpath(folder))
+        above = [mount for mount in reversed(self._mounts) if real.is_relative_to(mount.point)]
+        return max(above, key=lambda mount: len(mount.point), default=Mount("", "", "unknown"))
+
+    def of(self, folder: str) -> str:
+        """The id of the drive that the folder is on. Raises OSError if there is no such folder."""
+        if sys.platform == "win32":
+            return _serial_number(folder)
+        device = os.stat(folder).st_dev
+        if device not in self._by_device:
+            self._by_device[device] = _id_of(self._mount_of(folder))
+        return self._by_device[device]
+
+    def mount_points(self, drive: str) -> list[str]:
+        """Where the drive with this id is mounted; nowhere if it is away."""
+        points = []
+        for mount in self._mounts:
+            with suppress(OSError):
+                if _id_of(mount) == drive:
+                    points.append(mount.point)
+        return points
+
+
+def is_on_a_card(folder: str) -> bool:
+    """Whether the folder is, or is within, the DCIM folder of a memory card or a phone, or the card itself."""
+    path = Path(os.path.realpath(folder))
+    for top in (path, *path.parents):
+        is_storage = os.path.ismount(top) or "gvfs" in top.parts  # where Linux desktops show phones and cameras
+        if is_storage and os.path.isdir(top / "DCIM") and (path == top or path.is_relative_to(top / "DCIM")):
+            return True
+    return False

@@ -4,11 +4,12 @@ A row always holds the statements that would reverse the present state, so undo 
 """
 
 import json
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from photoorg.catalog import fields
 from photoorg.catalog.database import Database
-from photoorg.catalog.fields import Statements, Subject, parse_statement
+from photoorg.catalog.fields import Field, Statements, Subject, parse_statement
 from photoorg.catalog.said import Said
 from photoorg.text import joined
 
@@ -77,9 +78,18 @@ class History:
         said = self._said.about(Subject.PHOTO, [old, new])
         own = {statement.topic for statement in said[new].restated_of(new)}
         self._said.put(statement for statement in said[old].restated_of(new) if statement.topic not in own)
-        query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
-        for id, text in self._db.rows(query, f'["{Subject.PHOTO}", {old},'):
+
+        def of_new(statements: Statements) -> Statements:
+            moved = (s._replace(id=new) for s in statements if s.field.subject == Subject.PHOTO and s.id == old)
+            return [statement for statement in moved if statement.topic not in own]
+
+        self._extend_steps(f'["{Subject.PHOTO}", {old},', of_new)
+
+    def extend_steps(self, field: Field[Any], more: Callable[[Statements], Statements]) -> None:
+        """Add to each step that bears on this field the statements that `more` makes of its own."""
+        self._extend_steps(f', "{field.name}", ', more)
+
+    def _extend_steps(self, mention: str, more: Callable[[Statements], Statements]) -> None:
+        for id, text in self._db.rows("SELECT id, changes FROM corrections WHERE instr(changes, ?)", mention):
             changes = _from_json(text)
-            moved = [s._replace(id=new) for s in changes if s.field.subject == Subject.PHOTO and s.id == old]
-            changes += [statement for statement in moved if statement.topic not in own]
-            self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", _to_json(changes), id)
+            self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", _to_json(changes + more(changes)), id)

@@ -61,9 +61,15 @@ ALTER TABLE files ADD picture_digest DEFAULT '';
 DROP INDEX files_by_fingerprint;
 -- The next scan reads every file's tags again, for the rest of its signature.
 UPDATE files SET version = 0, sample = fingerprint, facts = json_remove(facts, '$.fingerprint');
-UPDATE directories SET version = 0;
 CREATE INDEX files_by_sample ON files (sample, state);
 CREATE INDEX files_by_picture ON files (picture_sample, state);
+-- One path may be on several drives in turn.
+CREATE TABLE on_drives (id INTEGER PRIMARY KEY, rev, path, device, inode, version, problem, drive,
+    UNIQUE (path, drive));
+INSERT INTO on_drives SELECT id, rev, path, device, inode, 0, problem, '' FROM directories;
+DROP TABLE directories;
+ALTER TABLE on_drives RENAME TO directories;
+CREATE INDEX directories_by_inode ON directories (inode);
 -- Format 1 took any undated file at an old path for a new version of the old one.
 INSERT OR REPLACE INTO todo
     SELECT 'files', photo, 0 FROM files WHERE state < 2 GROUP BY photo HAVING count(DISTINCT fingerprint) > 1

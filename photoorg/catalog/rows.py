@@ -31,6 +31,7 @@ class DirectoryRow(NamedTuple):
     inode: str = ""
     version: int = 0
     problem: str = ""
+    drive: str = ""  # its id; empty until a scan has found the folder. One path has a row for each drive
 
 
 class FileRow(NamedTuple):

@@ -8,6 +8,7 @@ from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.rows import USERS_WORD, DirectoryRow, EventRow, FileRow, PhotoRow, State, Tag
 from photoorg.clock import Precision
 from photoorg.media.signature import Signature
+from photoorg.paths import separator_of
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
@@ -57,8 +58,17 @@ class Table(Generic[Row]):
 class Directories(Table[DirectoryRow]):
     def under(self, folder: str) -> list[DirectoryRow]:
         """The folder and all below it."""
-        inside = os.fsencode(os.path.join(folder, ""))
+        inside = os.fsencode(folder.removesuffix(separator_of(folder)) + separator_of(folder))
         return self._select("path = ? OR path >= ? AND path < ?", os.fsencode(folder), inside, inside + b"\xff\xff")
+
+    def displaced(self, ids: Iterable[int]) -> set[int]:
+        """Those of these folders at whose paths the last scan found another drive."""
+        other = (
+            "SELECT 1 FROM directories AS other WHERE other.path = own.path AND other.id != own.id AND other.version"
+        )
+        return set(
+            self._db.column(f"SELECT id FROM directories AS own WHERE id {IN_LIST} AND EXISTS ({other})", as_list(ids))
+        )
 
     def with_problems(self) -> list[DirectoryRow]:
         return self._select("problem != ''")
@@ -104,6 +114,9 @@ class Files(Table[FileRow]):
 
     def photos_in(self, directories: Iterable[int]) -> list[int]:
         return self._db.column(f"SELECT photo FROM files WHERE directory {IN_LIST} AND {_LIVE}", as_list(directories))
+
+    def live_ids_in(self, directories: Iterable[int]) -> list[int]:
+        return self._db.column(f"SELECT id FROM files WHERE directory {IN_LIST} AND {_LIVE}", as_list(directories))
 
     def photos_with_copies(self) -> list[int]:
         copies = f"SELECT photo FROM files WHERE state = {State.PRESENT} GROUP BY fingerprint HAVING count(*) > 1"

@@ -31,7 +31,7 @@ _PROBLEMS_SHOWN = 10
 def index(folders: tuple[Path, ...], until: str) -> None:
     """Bring the catalog up to date with FOLDERS, or with all of the library's."""
     from photoorg.library import indexer
-    from photoorg.library.folders import add_folders
+    from photoorg.library.folders import add_folders, card_warning
     from photoorg.library.folders import folders as library_folders
     from photoorg.library.health import health
     from photoorg.library.workers import lower_priority
@@ -70,6 +70,8 @@ def index(folders: tuple[Path, ...], until: str) -> None:
             f"{counted(state.photos, 'photo')} in {counted(state.events, 'event')} and {counted(state.trips, 'trip')}"
         )
         say(f"Read {counted(summary.read, 'file')}. The library has {totals}{offline}.")
+    if warning := card_warning(paths if folders else []):
+        say(warning)
     if complaints:
         raise PhotoorgError(" ".join(complaints))
 

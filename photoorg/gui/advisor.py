@@ -31,6 +31,7 @@ class Advisor(QObject):
         indexing.failed.connect(
             lambda message: notices.say("indexing", message, "alert", (self.tr("Try again"), self._retry))
         )
+        indexing.warned.connect(lambda message: notices.say("card", message, "alert"))
         indexing.finished.connect(self._review)
 
     def _retry(self) -> None:

@@ -13,7 +13,7 @@ from photoorg.library import browse
 from photoorg.library.library import Library
 
 PHOTOS_TYPE = "application/x-photoorg-photos"
-_MOST_FILES = 2000  # handed to another program at once
+MOST_FILES = 2000  # handed to another program at once
 
 
 def _url(path: str) -> QUrl:
@@ -28,9 +28,9 @@ def paths_of(urls: Sequence[QUrl]) -> list[Path]:
 
 def mime_data(library: Library, photos: Sequence[int]) -> QMimeData:
     data = QMimeData()
-    files = [photo.files[0] for photo in browse.photos(library, photos[:_MOST_FILES])]
+    files = [photo.files[0] for photo in browse.photos(library, photos[:MOST_FILES]) if not photo.is_offline]
     data.setData(PHOTOS_TYPE, b"selection")
-    if len(photos) <= _MOST_FILES:
+    if len(photos) <= MOST_FILES:
         data.setUrls([_url(file) for file in files])
     return data
 

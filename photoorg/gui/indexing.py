@@ -60,6 +60,7 @@ class Indexing(QObject):
     running_changed = Signal()
     finished = Signal(object)  # its summary
     failed = Signal(str)
+    warned = Signal(str)  # of a folder that was just added; empty if there is nothing to say
     _folder_changed = Signal(str)
 
     def __init__(self, session: Session) -> None:
@@ -92,12 +93,13 @@ class Indexing(QObject):
             self._thread.wanted = photos
 
     def add(self, paths: Iterable[Path]) -> None:
-        def start(added: tuple[list[str], list[str]]) -> None:
-            for complaint in added[1]:
+        def start(added: folders.Added) -> None:
+            for complaint in added.complaints:
                 self._session.failed.emit(complaint)
             self.is_paused = False
-            self.request(added[0])
+            self.request(added.paths)
             self.watch()
+            self._session.chores.run(lambda: folders.card_warning(added.paths), self.warned.emit)
 
         self._session.write(lambda: folders.add_folders(self._library, paths), start)
 
@@ -152,6 +154,7 @@ class Indexing(QObject):
             self.failed.emit(thread.result)
         elif thread.result:
             self.finished.emit(thread.result)
+            self.watch()  # a folder may have been found at a new path
         self._go_on()
 
     def set_paused(self, is_paused: bool) -> None:

@@ -212,7 +212,10 @@ class PhotoCommands(QObject):
             self._session.search(f"like:{photo.id}")
 
     def _hand_over(self, give: Callable[[str], bool]) -> None:
-        if (photo := self._first()) and not give(photo.files[0]):
+        photo = self._first()
+        if photo and photo.is_offline:
+            self._session.told.emit(self.tr("That photo is offline."))
+        elif photo and not give(photo.files[0]):
             self._session.told.emit(self.tr("No program could be started for that."))
 
     def show_in_folder(self) -> None:
@@ -235,11 +238,11 @@ class PhotoCommands(QObject):
         data = desktop.mime_data(self._library, photos)
         if data.hasUrls():
             QApplication.clipboard().setMimeData(data)
-        self._session.told.emit(
-            self.tr("Copied {}").format(photo_count(len(photos)))
-            if data.hasUrls()
-            else self.tr("That is too many to copy. Use Export.")
-        )
+            self._session.told.emit(self.tr("Copied {}").format(photo_count(len(data.urls()))))
+        elif len(photos) > desktop.MOST_FILES:
+            self._session.told.emit(self.tr("That is too many to copy. Use Export."))
+        else:
+            self._session.told.emit(self.tr("Offline photos cannot be copied."))
 
     def ask_trash(self) -> None:
         session, photos = self._session, self._session.selected()

@@ -20,6 +20,7 @@ from photoorg.library.notes import Notes
 from photoorg.library.pipeline.naming import read_places
 from photoorg.library.pipeline.resolve import in_showing_order
 from photoorg.media.companions import family_name
+from photoorg.paths import as_on_disk
 from photoorg.places.place import Place
 
 __all__ = ["Event", "Label", "Photo", "Place", "Trip"]
@@ -105,12 +106,17 @@ def _some_photos(library: Library, ids: Sequence[int]) -> Iterator[Photo]:
                 scenes[tag.photo].append(tag)
         places = read_places(catalog, {row.place for row in rows.values()})
         folders = catalog.directories.by_id({file.directory for group in files.values() for file in group})
+        displaced = catalog.directories.displaced(folders)
     for row in (rows[id] for id in ids if id in rows):
         if not (known := in_showing_order(files[row.id])):
             continue
+        # A path that now leads to another drive is listed only for a photo that has no other.
+        listed = [file for file, _ in known if file.state == State.PRESENT or file.directory not in displaced]
         yield Photo(
             id=row.id,
-            files=[os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file, _ in known],
+            files=[
+                os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file in listed or [known[0][0]]
+            ],
             taken=to_datetime(row.clock),
             precision=Precision(row.precision),
             utc_offset=row.utc_offset,
@@ -184,11 +190,17 @@ def trips(library: Library, ids: Iterable[int]) -> dict[int, Trip]:
 
 
 def photo_of_file(library: Library, file: Path) -> int:
-    catalog, name = library.catalog, os.fsencode(file.name)
-    for directory in catalog.directories.having(path=os.fsencode(known_path(library, file.parent))):
-        for row in catalog.files.having(directory=directory.id, family=os.fsencode(family_name(file.name)), name=name):
-            if row.state != State.GONE and (photo := catalog.photos.get(row.photo)) and photo.event:
-                return photo.id
+    catalog = library.catalog
+    directories = catalog.directories.having(path=os.fsencode(known_path(library, file.parent)))
+
+    def rows_named(name: str) -> list[FileRow]:
+        names = {"family": os.fsencode(family_name(name)), "name": os.fsencode(name)}
+        rows = (row for directory in directories for row in catalog.files.having(directory=directory.id, **names))
+        return sorted((row for row in rows if row.state != State.GONE), key=lambda row: row.state)
+
+    for row in rows_named(file.name) or rows_named(os.path.basename(as_on_disk(str(file)))):
+        if (photo := catalog.photos.get(row.photo)) and photo.event:
+            return photo.id
     raise PhotoorgError(f"{file} is not in the library. Run `photoorg index` on its folder first.")
 
 

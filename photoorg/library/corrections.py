@@ -19,6 +19,7 @@ from photoorg.library import browse, folders
 from photoorg.library.library import Library
 from photoorg.media import dates
 from photoorg.media.facts import Stamp
+from photoorg.paths import parts_below
 from photoorg.places.place import Suggestion
 from photoorg.places.tracks import Track, locate
 from photoorg.places.zones import offset_at
@@ -348,10 +349,12 @@ def save_search(name: str, query: str | None) -> Correction:
 
 def leave_out_folder(library: Library, folder: Path) -> Correction:
     """Removes one of the library's folders, or excludes a folder within one. No file is touched."""
-    path = folders.known_path(library, folder)
     known = folders.folders(library)
+    path = str(folder) if str(folder) in known.included else folders.known_path(library, folder)
     if not known.holds(path):
         raise PhotoorgError(f"{path} is not in the library.")
-    inner = [folders.statement(other, None) for other in known.included if Path(other).is_relative_to(path)]
+    if path not in known.included and not folders.is_known(library, path):
+        raise PhotoorgError(f"There is no folder {path}. Check the name.")
+    inner = [folders.statement(other, None) for other in known.included if parts_below(other, path) is not None]
     exclusion = [] if path in known.roots else [folders.statement(path, False)]
     return Correction(f"{'Exclude' if exclusion else 'Remove'} folder “{readable(Path(path).name)}”", inner + exclusion)

@@ -99,5 +99,5 @@ def facets(library: Library) -> dict[str, list[Facet]]:
         "keywords": _largest([Facet(name, quote("keyword", name), n) for name, n in counts("keyword").items()]),
         "albums": [Facet(name, quote("album", name), albums.get(name, 0), key=name) for name in browse.albums(library)],
         "searches": [Facet(name, query, key=name) for name, query in browse.saved_searches(library).items()],
-        "folders": [folder(path) for path in folders(library).roots],
+        "folders": [folder(path) for path in folders(library).roots if catalog.directories.under(path)],
     }

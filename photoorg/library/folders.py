@@ -1,10 +1,12 @@
 """The folders that make up the library, and those left out of it."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from photoorg.catalog import fields
@@ -13,6 +15,9 @@ from photoorg.catalog.fields import Statement
 from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
+from photoorg.media.drives import is_on_a_card
+from photoorg.paths import as_on_disk, is_same_file, parts_of
+from photoorg.text import readable
 
 
 @dataclass(frozen=True)
@@ -20,17 +25,22 @@ class Folders:
     included: list[str]
     excluded: list[str]
 
+    @cached_property
+    def _said(self) -> dict[tuple[str, ...], bool]:
+        return {tuple(parts_of(path)): path in self.included for path in (*self.included, *self.excluded)}
+
+    def _holds(self, parts: Sequence[str]) -> bool:
+        innermost_first = (tuple(parts[:end]) for end in range(len(parts), -1, -1))
+        return next((self._said[above] for above in innermost_first if above in self._said), False)
+
     def holds(self, path: str) -> bool:
         """The innermost folder that the user spoke of decides."""
-        above = (str(folder) for folder in (PurePath(path), *PurePath(path).parents))
-        return next((folder in self.included for folder in above if folder in (*self.included, *self.excluded)), False)
+        return self._holds(parts_of(path))
 
     @property
     def roots(self) -> list[str]:
         """Those that a walk from another would not reach."""
-        return [
-            path for path in self.included if os.path.dirname(path) == path or not self.holds(os.path.dirname(path))
-        ]
+        return [path for path in self.included if not parts_of(path) or not self._holds(parts_of(path)[:-1])]
 
 
 def statement(path: str, is_included: bool | None) -> Statement[bool]:
@@ -73,34 +83,60 @@ def exclusion_test(catalog: Catalog, known: Folders) -> Callable[[str], bool]:
 
 
 def known_path(library: Library, folder: Path) -> str:
-    """The path that the library knows this folder by, through whichever link it is reached now."""
-    path, real = os.path.abspath(folder), Path(os.path.realpath(folder))
+    """The path that the library knows this folder by, however it is spelled and by whichever link it is reached."""
     known = folders(library)
+    typed = os.path.abspath(folder)
+    if known.holds(typed) and library.catalog.directories.having(path=os.fsencode(typed)):
+        return typed
+    path = as_on_disk(typed)
     if known.holds(path):
         return path
-    for root in known.included:
-        if real.is_relative_to(real_root := os.path.realpath(root)):
-            return str(root / real.relative_to(real_root))
+    real = Path(as_on_disk(os.path.realpath(path)))
+    for above in (real, *real.parents):
+        for root in known.included:
+            if is_same_file(above, root):
+                return str(root / real.relative_to(above))
     return path
 
 
-def add_folders(library: Library, given: Iterable[Path]) -> tuple[list[str], list[str]]:
-    """The paths to scan, and what is wrong with those that cannot be added. A drive that is away is still scanned."""
-    paths, complaints = [], []
+def is_known(library: Library, path: str) -> bool:
+    """Whether a folder is at this path, or was when we last looked."""
+    return os.path.isdir(path) or bool(library.catalog.directories.having(path=os.fsencode(path)))
+
+
+class Added(NamedTuple):
+    paths: list[str]  # to scan
+    complaints: list[str]  # about those that cannot be added
+
+
+def add_folders(library: Library, given: Iterable[Path]) -> Added:
+    """A folder whose drive is away is still scanned."""
+    added = Added([], [])
     for path in (known_path(library, folder) for folder in given):
-        if os.path.isdir(path) or library.catalog.directories.having(path=os.fsencode(path)):
-            paths.append(path)
+        if is_known(library, path):
+            added.paths.append(path)
         elif os.path.exists(path):
-            complaints.append(f"{path} is a file. Choose the folder that holds it.")
+            added.complaints.append(f"{path} is a file. Choose the folder that holds it.")
         else:
-            complaints.append(f"There is no folder {path}. Check the name, or plug in its drive.")
-    if complaints and not paths:
-        raise PhotoorgError(" ".join(complaints))
+            added.complaints.append(f"There is no folder {path}. Check the name, or plug in its drive.")
+    if added.complaints and not added.paths:
+        raise PhotoorgError(" ".join(added.complaints))
     known = folders(library)
-    if new := [path for path in paths if not known.holds(path)]:
+    if new := [path for path in added.paths if not known.holds(path)]:
         with library.catalog.db.writing(durable=True):
             library.catalog.said.put(statement(path, True) for path in new)
-    return paths, complaints
+    return added
+
+
+def card_warning(paths: Iterable[str]) -> str:
+    """What to tell a user who opens a memory card as a folder; empty if none of these is one."""
+    card = next(filter(is_on_a_card, paths), None)
+    if card is None:
+        return ""
+    return (
+        f"{readable(card)} is on a memory card or phone. Its photos are shown from there, and have not been copied. "
+        "Copy them to this computer before you erase it; your corrections will follow them."
+    )
 
 
 def drop_what_is_left_out(library: Library, path: str) -> None:

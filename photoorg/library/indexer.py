@@ -26,7 +26,9 @@ from photoorg.library.pipeline.comparing import Comparison, Result, Results, dig
 from photoorg.library.pipeline.identify import record
 from photoorg.library.pipeline.refresh import Refresh
 from photoorg.library.pipeline.scan import Scan
+from photoorg.library.relocation import follow_moved_folders
 from photoorg.library.workers import Pool, run_apart
+from photoorg.media.drives import Drives
 from photoorg.media.signature import UNCOMPRESSED
 from photoorg.places.towns import towns_file
 
@@ -146,11 +148,13 @@ class _Run:
 
     def read(self) -> int:
         """Bring the files' rows up to date, and return how many files were read."""
+        drives = Drives()
+        roots = follow_moved_folders(self._library, self._request.scan, drives)
         home, known = self._library.home, folders(self._library)
         ours = {str(home.data), str(home.thumbnails), str(home.shared)}
         is_left_out = exclusion_test(self._catalog, known)
-        scan = Scan(self._catalog, lambda path: path in ours or is_left_out(path))
-        found = chain.from_iterable(scan.jobs(root) for root in self._request.scan if known.holds(root))
+        scan = Scan(self._catalog, lambda path: path in ours or is_left_out(path), drives)
+        found = chain.from_iterable(scan.jobs(root) for root in roots if known.holds(root))
         first_new_file = self._catalog.files.next_id()
         set_aside = []
         done, show_early = 0, _Every(0.5, self._show_early)

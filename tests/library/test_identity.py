@@ -109,10 +109,10 @@ def test_a_deleted_photo_leaves_and_comes_back_whole(house, marked):
 @pytest.mark.parametrize("leaves_mount_point", [False, True])
 @pytest.mark.parametrize("drive", [".", "card"])
 def test_an_unplugged_drive_makes_photos_offline_and_still_searchable(house, marked, drive, leaves_mount_point):
-    if drive == "card" and not leaves_mount_point:  # a drive within the folder is told by its device number
+    if drive == "card" and not leaves_mount_point:  # a drive within the folder is told by its id
         with house.library.catalog.db.writing():
             (row,) = house.library.catalog.directories.under(str(marked.parent))
-            house.library.catalog.directories.save([row._replace(device="another")])
+            house.library.catalog.directories.save([row._replace(drive="another")])
         (house.folder / "notes.txt").touch()
     mount = (house.folder / drive).resolve()
     away = mount.rename(house.folder.with_name("away"))

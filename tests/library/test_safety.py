@@ -2,9 +2,7 @@
 
 import os
 import resource
-import shutil
 import signal
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -17,6 +15,7 @@ from photoorg.library.pipeline import pictures
 from tests import samples
 from tests.library import misbehaving
 from tests.media.test_pixels import write_png_bomb
+from tests.namespaces import in_namespace
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they use Linux's signals, limits and namespaces")
 
@@ -33,13 +32,6 @@ def with_correction(house):
     house.index()
     house.correct(corrections.set_keyword(house.library, house.ids([path]), "Anna", True))
     return path
-
-
-def in_namespace(*command):
-    """Runs a shell script with mounts of its own, without needing to be root."""
-    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
-        pytest.skip("user namespaces are not allowed here")
-    return subprocess.run(["unshare", "-rm", "sh", "-ec", *map(str, command)], capture_output=True, text=True)
 
 
 def test_indexing_leaves_the_photo_folder_exactly_as_it_was(house, model):

@@ -12,7 +12,7 @@ from photoorg.library import browse, folders, indexer, journal
 from photoorg.library.home import Home
 from photoorg.library.library import Library
 from photoorg.library.searching import Searcher
-from photoorg.places.towns import prepare_towns, towns_file
+from photoorg.places.towns import has_towns, prepare_towns, towns_file
 from photoorg.vision.encoders import ModelFiles
 from photoorg.vision.prepare import prepare_model
 from tests import samples
@@ -38,7 +38,7 @@ def model(shared):
 
 @pytest.fixture(scope="session")
 def towns(shared):
-    if not towns_file(shared).exists():
+    if not has_towns(shared):
         prepare_towns(towns_file(shared))
     return towns_file(shared)
 

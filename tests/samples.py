@@ -194,3 +194,9 @@ def bag(tag, *items):
 def geonames_row(name, lat, lon, code, country="GB", aliases=(), region="ENG", county="C6"):
     fields = [1, name, name, ",".join(aliases), lat, lon, "S", code, country, "", region, county, "", "", 0, "", 5]
     return "\t".join(map(str, [*fields, "Europe/London", "2020-01-01"])) + "\n"
+
+
+def copy_towns(towns, cache):
+    cache.mkdir(parents=True, exist_ok=True)
+    for path in towns, towns.with_suffix(".seal"):
+        shutil.copy2(path, cache)

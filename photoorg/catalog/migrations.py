@@ -58,6 +58,9 @@ ALTER TABLE files ADD size;
 ALTER TABLE files ADD mtime_ns;
 ALTER TABLE files ADD digest DEFAULT '';
 ALTER TABLE files ADD picture_digest DEFAULT '';
+ALTER TABLE files ADD failures DEFAULT 0;
+ALTER TABLE files ADD retry_at DEFAULT 0;
+CREATE INDEX files_to_retry ON files (retry_at) WHERE retry_at > 0;
 DROP INDEX files_by_fingerprint;
 -- The next scan reads every file's tags again, for the rest of its signature.
 UPDATE files SET version = 0, sample = fingerprint, facts = json_remove(facts, '$.fingerprint');

@@ -1,10 +1,13 @@
 """The rows of the catalog's tables, and what their numbers mean."""
 
+import time
 from typing import NamedTuple
 
+from photoorg.clock import DAY, HOUR
 from photoorg.media.signature import Signature
 
 UNREAD = 0  # the version of a file or folder that is to be read again
+_RETRY_WAITS = (0, 0, HOUR, DAY, 7 * DAY)
 
 
 class State:
@@ -47,6 +50,8 @@ class FileRow(NamedTuple):
     width: int = 0  # as decoded
     height: int = 0
     problem: str = ""  # why it could not be opened or decoded
+    failures: int = 0  # in a row, of the kind that may pass: a crash, a timeout, a full memory
+    retry_at: int = 0  # Unix time; 0 if it is not waiting
     # Its signature
     sample: int = 0
     picture_sample: int | None = None
@@ -58,6 +63,11 @@ class FileRow(NamedTuple):
     @property
     def signature(self) -> Signature:
         return Signature(self.sample, self.picture_sample, self.size, self.mtime_ns, self.digest, self.picture_digest)
+
+    def after_failure(self, problem: str) -> "FileRow":
+        """The row, waiting for another try. The wait grows, so that a file that always hangs costs little."""
+        wait = _RETRY_WAITS[min(self.failures, len(_RETRY_WAITS) - 1)]
+        return self._replace(problem=problem, failures=self.failures + 1, retry_at=int(time.time()) + wait)
 
 
 class PhotoRow(NamedTuple):

@@ -99,6 +99,9 @@ class Files(Table[FileRow]):
         has_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE CAST(name AS TEXT) LIKE '%.' || value)"
         return self._select(f"{_UNDIGESTED} AND {has_one}", as_list(extensions))
 
+    def due_for_retry(self, now: float) -> list[FileRow]:
+        return self._select("retry_at > 0 AND retry_at <= ?", now)
+
     def live_in(self, directory: int) -> list[FileRow]:
         return self._select(f"directory = ? AND {_LIVE}", directory)
 
@@ -184,9 +187,6 @@ class Photos(Table[PhotoRow]):
 
     def with_problems(self) -> list[PhotoRow]:
         return self._select(f"problem != '' AND {_LIVE}")
-
-    def forget_vectors(self) -> None:
-        self._db.rows("UPDATE photos SET embedded = 0, rev = ? WHERE embedded != 0", self._db.rev)
 
 
 class Events(Table[EventRow]):

@@ -11,6 +11,14 @@ from numpy.typing import NDArray
 from photoorg.arrays import Floats, Ints, Mask
 
 _MAPPED, _PART, _CACHE_SIZED = 32_768, 8192, 256  # records to map, to hand out, and to widen, at a time
+_CHECKED = 512
+_ROUNDING = 0.03  # the most that storing a vector as int8 changes its squared length
+
+
+def _have_unit_length(vectors: Floats) -> Mask:
+    """Every embedding has, so the length serves as a checksum."""
+    with np.errstate(all="ignore"):
+        return np.asarray(np.abs(np.einsum("ij,ij->i", vectors, vectors) - 1) < _ROUNDING)
 
 
 class Vectors:
@@ -22,6 +30,11 @@ class Vectors:
 
     def __len__(self) -> int:
         return self._path.stat().st_size // self._record.itemsize if self._path.exists() else 0
+
+    @property
+    def status(self) -> str:
+        """Changes whenever anything writes to the file."""
+        return f"{len(self)} {self._path.stat().st_mtime_ns}" if self._path.exists() else ""
 
     def write(self, ids: Ints, vectors: Floats, baselines: Floats) -> None:
         """A baseline is a number kept beside the vector, for search."""
@@ -40,15 +53,28 @@ class Vectors:
         """Mapped anew for each use, so that the pages do not stay counted against the program."""
         return np.asarray(np.memmap(self._path, self._record, "r", first * self._record.itemsize, (end - first,)))
 
-    def read(self, ids: Ints) -> Floats:
-        """Zeros for an id with no record."""
+    def _read_unchecked(self, ids: Ints) -> Floats:
         vectors = np.zeros((len(ids), self.width), np.float32)
         known = ids < len(self)
         if known.any():
             first = int(ids.min())
             records = self._mapped(first, int(ids[known].max()) + 1)[ids[known] - first]
-            vectors[known] = records["values"] * records["scale"][:, None]
+            with np.errstate(all="ignore"):
+                vectors[known] = records["values"] * records["scale"][:, None]
         return vectors
+
+    def read(self, ids: Ints) -> Floats:
+        """Zeros for an id whose record is missing or damaged."""
+        vectors = self._read_unchecked(ids)
+        vectors[~_have_unit_length(vectors)] = 0
+        return vectors
+
+    def are_sound(self, ids: Ints) -> Mask:
+        """For each id, whether its record is there and undamaged."""
+        sound = np.zeros(len(ids), bool)
+        for at in range(0, len(ids), _CHECKED):
+            sound[at : at + _CHECKED] = _have_unit_length(self._read_unchecked(ids[at : at + _CHECKED]))
+        return sound
 
     def in_parts(self, ids: Ints) -> Iterator[tuple[Ints, Floats]]:
         for at in range(0, len(ids), _PART):
@@ -68,6 +94,9 @@ class Vectors:
                 is_run = rows[-1] - rows[0] < len(rows)
                 np.copyto(block := widened[: len(rows)], values[rows[0] : rows[-1] + 1] if is_run else values[rows])
                 np.dot(block, query, out=products[at : at + _CACHE_SIZED])
-            cosines[first + chosen] = products * records["scale"][chosen]
+            with np.errstate(all="ignore"):
+                cosines[first + chosen] = products * records["scale"][chosen]
             baselines[first + chosen] = records["baseline"][chosen]
+        is_damaged = ~((np.abs(cosines) < 1 + _ROUNDING) & (np.abs(baselines) < 1))
+        cosines[is_damaged] = baselines[is_damaged] = 0
         return cosines, baselines

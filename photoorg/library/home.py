@@ -1,12 +1,16 @@
 """Where our own files are kept."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
 
 _APP = "photoorg"
+_THUMBNAIL_NAME = re.compile(r"[0-9a-f]{16}\.jpg")
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,12 @@ class Home:
         name = f"{fingerprint % 2**64:016x}"
         return f"{self.thumbnails}{os.sep}{name[:2]}{os.sep}{name}.jpg"
 
+    def thumbnail_files(self) -> Iterator[os.DirEntry[str]]:
+        """Whatever else has found its way among them is passed over."""
+        for number in range(256):
+            with suppress(OSError), os.scandir(self.thumbnails / f"{number:02x}") as entries:
+                yield from (entry for entry in entries if _THUMBNAIL_NAME.fullmatch(entry.name))
+
     def stored_thumbnails(self) -> list[int]:
         """Their fingerprints."""
-        names = (name for _, _, files in os.walk(self.thumbnails) for name in files if len(name) == 20)
-        return [int.from_bytes(bytes.fromhex(name[:16]), signed=True) for name in names if name.endswith(".jpg")]
+        return [int.from_bytes(bytes.fromhex(entry.name[:16]), signed=True) for entry in self.thumbnail_files()]

@@ -21,7 +21,7 @@ from photoorg.library.folders import exclusion_test, folders
 from photoorg.library.home import Home
 from photoorg.library.journal import describe_tally
 from photoorg.library.library import Library
-from photoorg.library.pipeline import jobs, pictures
+from photoorg.library.pipeline import jobs, mending, pictures
 from photoorg.library.pipeline.comparing import Comparison, Result, Results, digest_files
 from photoorg.library.pipeline.identify import record
 from photoorg.library.pipeline.refresh import Refresh
@@ -30,7 +30,8 @@ from photoorg.library.relocation import follow_moved_folders
 from photoorg.library.workers import Pool, run_apart
 from photoorg.media.drives import Drives
 from photoorg.media.signature import UNCOMPRESSED
-from photoorg.places.towns import towns_file
+from photoorg.places.towns import has_towns
+from photoorg.vision.encoders import ImageEncoder
 
 _READ_BATCH = 100
 _REPORT_SECONDS = 0.1
@@ -118,7 +119,7 @@ class _Run:
 
     def _need_towns(self) -> None:
         """Before any transaction needs them, since preparing them would hold it open for seconds."""
-        if not towns_file(self._library.home.shared).exists() and self._catalog.photos.any_located():
+        if not has_towns(self._library.home.shared) and self._catalog.photos.any_located():
             self._tell(Stage.TOWNS)
             self._library.gazetteer()
 
@@ -209,19 +210,24 @@ class _Run:
 
     def _to_embed(self) -> Mask:
         snapshot = self._catalog.snapshot()
-        if np.flatnonzero(snapshot.photos.is_embedded).max(initial=-1) >= len(self._library.vectors):
-            with self._catalog.db.writing():
-                self._catalog.photos.forget_vectors()  # their file was deleted or cut short
-            snapshot = self._catalog.snapshot()
         return np.asarray(snapshot.listed & ~snapshot.embedded & (snapshot.photos.flags & Flag.NO_PIXELS == 0))
 
-    def _embed(self, among: Mask | None = None) -> None:
+    def _embed(self, among: Mask | None = None) -> str:
+        """Says what is wrong with the model, if anything is."""
+        if (problem := self._get_model()) or not self._library.model.ready:
+            return problem
         missing, snapshot = self._to_embed(), self._catalog.snapshot()
         total = int(missing.sum())
         missing &= pictures.has_thumbnail(self._library, snapshot) if total else False
         if (chosen := missing if among is None else missing & among).any():
+            try:
+                encoder = ImageEncoder(self._library.model)
+            except PhotoorgError as error:
+                return str(error)
             queue = pictures.Queue(pictures.in_time_order(snapshot, chosen), lambda: self._wanted, missing)
-            self._follow(Stage.LABELS, pictures.embed(self._library, queue, snapshot.photos.fingerprint), 0, total)
+            counts = pictures.embed(self._library, encoder, queue, snapshot.photos.fingerprint)
+            self._follow(Stage.LABELS, counts, 0, total)
+        return ""
 
     def _get_model(self) -> str:
         """Says what went wrong, if anything did."""
@@ -240,37 +246,50 @@ class _Run:
         return ""
 
     def labels(self) -> str:
+        """Thumbnails, then embeddings. Says what is wrong with the model, if anything is."""
         problem, count = "", int(self._to_embed().sum())
         if count > _LARGE:
             few = pictures.few_of_each_event(self._catalog.snapshot())
             self.thumbnails(few)
-            if not (problem := self._get_model()) and self._library.model.ready:
-                self._embed(few)
+            problem = self._embed(few)
         self.thumbnails()
         self._pool.rest()
-        if count and not (problem := problem or self._get_model()) and self._library.model.ready:
-            self._embed()
-            if self._catalog.tags.users() or self._catalog.said.every(fields.LABEL):
-                with (
-                    self._catalog.db.writing()
-                ):  # the examples may only now have been seen, and the library has changed
-                    self._catalog.todo.add(stale.LESSONS)
-                self._refresh.everything()
+        if not problem and (count or self._catalog.snapshot().embedded.any()):  # search needs the model too
+            problem = self._embed()
+        if count and (self._catalog.tags.users() or self._catalog.said.every(fields.LABEL)):
+            with self._catalog.db.writing():  # the examples may only now have been seen, and the library has changed
+                self._catalog.todo.add(stale.LESSONS)
+            self._refresh.everything()
+        return problem
+
+    def _pictures(self) -> str:
+        """The stages after the timeline. Says what is wrong with the model, if anything is."""
+        home, is_scan = self._library.home, bool(self._request.scan)
+        if is_scan:
+            mending.discard_damaged_thumbnails(home)
+        problem = ""
+        if self._request.until == Until.LABELS:
+            mending.forget_damaged_vectors(self._catalog, self._library.vectors)
+            problem = self.labels()
+        else:
+            self.thumbnails()
+        if is_scan:
+            mending.note_thumbnails_sound(home)
+            # Thumbnails bring digests with them, but a companion has no thumbnail, and an older one brought none.
+            self._digest(self._catalog.files.undigested(UNCOMPRESSED))
+            self._refresh.everything()
         return problem
 
     def run(self) -> Summary:
-        read = self.read()
+        read = 0
         if self._request.scan:
+            mending.retry_failures(self._catalog)
+            read = self.read()
             self._digest(self._catalog.files.supposed_copies())
         _notice_gazetteers(self._library)
         self._settle()
         learned = describe_tally(self._refresh.learned)
-        if self._request.until == Until.THUMBNAILS:
-            self.thumbnails()
-        problem = self.labels() if self._request.until == Until.LABELS else ""
-        if self._request.scan and self._request.until != Until.TIMELINE:
-            # Thumbnails bring digests with them, but a companion has no thumbnail, and an older one brought none.
-            self._digest(self._catalog.files.undigested(UNCOMPRESSED))
+        problem = "" if self._request.until == Until.TIMELINE else self._pictures()
         self._catalog.db.back_up()
         return Summary(read, problem, learned)
 

@@ -14,7 +14,7 @@ from photoorg.labels.teaching import Lessons
 from photoorg.library.home import Home
 from photoorg.library.workers import run_apart
 from photoorg.places.gazetteer import Gazetteer
-from photoorg.places.towns import prepare_towns, towns_file
+from photoorg.places.towns import has_towns, prepare_towns, towns_file
 from photoorg.vision.encoders import ModelFiles
 from photoorg.vision.shape import WIDTH
 
@@ -53,9 +53,9 @@ class Library:
         with self._opening:
             if (version := self.gazetteer_version()) not in self._gazetteers:
                 towns = towns_file(self.home.shared)
-                if not towns.exists():
+                if not has_towns(self.home.shared):
                     with FileLock(towns.with_suffix(".lock")):
-                        if not towns.exists():  # another program may have been at it
+                        if not has_towns(self.home.shared):  # another program may have been at it
                             run_apart(prepare_towns, towns)
                 self._gazetteers[version] = Gazetteer(towns, self.home.gazetteers)
             return self._gazetteers[version]

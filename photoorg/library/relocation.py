@@ -206,8 +206,6 @@ class _Relocation:
 
 def follow_moved_folders(library: Library, scanned: Sequence[str], drives: Drives) -> list[str]:
     """Before a scan of these folders, move the rows of any that are elsewhere now. Returns all that is to scan."""
-    if not scanned:
-        return []
     relocation = _Relocation(library, drives)
     found = relocation.follow(scanned)
     relocation.remember_home()

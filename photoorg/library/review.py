@@ -52,7 +52,7 @@ def explain_scenes(library: Library, photo: int) -> dict[str, str]:
     """For each scene that the photo has."""
     catalog, row = library.catalog, library.catalog.photos[photo]
     said = {scene: "You said so." for scene, is_on in Notes.from_json(row.notes).scenes.items() if is_on}
-    members = inference.seen(catalog.photos.around(row, inference.REACH))
+    members = inference.seen(library.vectors, catalog.photos.around(row, inference.REACH))
     if row not in members:
         return said
     at, event = members.index(row), catalog.events[row.event]
@@ -80,7 +80,7 @@ def explain_event(library: Library, id: int) -> str:
     )
     if inference.label_said(catalog.said.about(Subject.EVENT, [id])[id], photos) is not None:
         return "You said so."
-    if not (looked_at := inference.seen(photos)):
+    if not (looked_at := inference.seen(library.vectors, photos)):
         return "Its photos have not been looked at yet."
     found, given = inference.infer(library, event, looked_at, None)
     best = event.label or max(found.label_shares, key=lambda label: found.label_shares[label])

@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 60.0  # for one batch of files
 
 
 class WorkerDiedError(PhotoorgError):
-    """It crashed, hung, or was stopped."""
+    """It crashed, hung, ran out of memory, or was stopped."""
 
 
 def cores() -> int:
@@ -62,6 +62,8 @@ def _serve(pipe: Connection, is_background: bool) -> None:
         function, arguments, reports = pipe.recv()
         try:
             pipe.send(("result", function(*arguments, *[report] * reports)))
+        except MemoryError:
+            pipe.send(("error", WorkerDiedError("there was not enough memory for it")))
         except Exception as error:
             error.add_note(traceback.format_exc())
             pipe.send(("error", error))

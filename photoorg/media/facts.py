@@ -41,6 +41,7 @@ class Facts:
     drawn: bool = False  # a PNG or GIF from no camera
     stub: bool = False  # known by its name alone: a cloud placeholder, or a file with no picture to be had
     retry: bool = False  # it could not be opened, which may pass without the file changing
+    crashed: bool = False  # reading it ended the reader, or took too long; that too may pass
     keywords: tuple[str, ...] = ()
     caption: str = ""
     rating: int = 0

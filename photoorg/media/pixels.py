@@ -148,13 +148,11 @@ def _decode(file: BinaryIO, name: str, box: Box, exact: bool) -> Picture:
 
 
 def decode(path: str, box: Box, *, exact: bool = False) -> Picture:
-    """Raises OSError if the file cannot be opened, and PhotoorgError if what it holds cannot be decoded."""
+    """Raises PhotoorgError if what the file holds cannot be decoded; OSError and MemoryError are no verdict on it."""
     with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
         try:
             return _decode(file, path, box, exact)
-        except MemoryError as error:
-            raise PhotoorgError("the picture does not fit in memory") from error
         except Exception as error:  # on a damaged file, decoders raise anything from KeyError to struct.error
-            if isinstance(error, PhotoorgError) or (isinstance(error, OSError) and error.errno):
+            if isinstance(error, PhotoorgError | MemoryError) or (isinstance(error, OSError) and error.errno):
                 raise
             raise PhotoorgError("the picture is damaged or cut short") from error

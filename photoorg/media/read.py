@@ -28,7 +28,7 @@ _SCREENSHOT = re.compile(
 _LIVE_ID = re.compile(rb"Apple iOS\0.{0,4000}?([0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12})", re.DOTALL)
 
 
-def from_path(entry: Entry, problem: str = "") -> Reading:
+def from_path(entry: Entry) -> Reading:
     """What is known of a file that is not, or cannot be, opened."""
     *folders, name = PurePath(entry.path).parts[-4:]
     stamps = (dates.from_name(name), dates.from_folders(tuple(folders)), dates.from_file_time(entry.status.mtime_ns))
@@ -37,7 +37,6 @@ def from_path(entry: Entry, problem: str = "") -> Reading:
         taken=next(filter(None, stamps)),
         screenshot=bool(_SCREENSHOT.search(name) or (folders and _SCREENSHOT.match(folders[-1]))),
         stub=True,
-        problem=problem,
     )
     return Reading(unread_signature(entry.path, entry.status.size, entry.status.mtime_ns), facts)
 
@@ -158,6 +157,8 @@ def read_file(entry: Entry, *, whole: bool = False) -> Reading:
             signature, own, stamps = _read_content(entry, unread, whole)
     except OSError as error:
         own = replace(own, problem=f"the file cannot be read: {error.strerror}", retry=True)
+    except (ValueError, RuntimeError, OverflowError, LookupError):  # from a reader of tags, on a damaged file
+        own = replace(own, problem="the file is damaged")
     facts = _with_sidecars(own, stamps, entry.sidecars, before_writing=False)
     if facts.writer:
         before = _with_sidecars(own, stamps, entry.sidecars, before_writing=True)

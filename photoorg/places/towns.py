@@ -13,6 +13,7 @@ import numpy as np
 from photoorg.arrays import Floats
 from photoorg.geo import KM_PER_DEGREE, km_between, to_points
 from photoorg.places.store import Feature, write_store
+from photoorg.seals import is_intact, write_seal
 
 TILE_KM = 30
 _PEOPLE_PER_KM2 = 5000
@@ -22,6 +23,11 @@ _SMALLEST_CITY, _METROPOLIS = 30_000, 3_000_000
 
 def towns_file(cache_folder: Path) -> Path:
     return cache_folder / "towns-1.sqlite"  # the number changes with the rules below
+
+
+def has_towns(cache_folder: Path) -> bool:
+    """Whether the towns are prepared there, and undamaged."""
+    return is_intact(towns_file(cache_folder).with_suffix(".seal"))
 
 
 def _package_file(package: str, name: str) -> Path:
@@ -115,3 +121,4 @@ def prepare_towns(path: Path) -> None:
     _mark_districts(towns)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_store(path, towns, TILE_KM)
+    write_seal(path.with_suffix(".seal"), [path])

@@ -2,8 +2,8 @@
 
 import string
 import threading
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,12 @@ import numpy as np
 
 from photoorg.arrays import Floats, Pixels
 from photoorg.errors import PhotoorgError
+from photoorg.seals import is_intact
 from photoorg.vision.shape import TEXT_LENGTH
 
 # In order of preference. They are offered only by the builds of onnxruntime that a user installs on purpose.
 _ACCELERATED = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+_NEEDED = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")
 _END = 1  # the token that ends and pads a text
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
@@ -53,14 +55,30 @@ class ModelFiles:
         return self.cache / "downloads"
 
     @property
+    def seal(self) -> Path:
+        return self.folder / "seal.json"
+
+    @property
     def ready(self) -> bool:
-        return all((self.folder / name).exists() for name in ("image.onnx", "text.onnx", "tokens.npy", "spiece.model"))
+        """Whether it is all there, and undamaged as far as can be told without loading it."""
+        if self.seal.exists():
+            return is_intact(self.seal)
+        return all((self.folder / name).exists() for name in _NEEDED)
+
+    @contextmanager
+    def loading(self, name: str) -> Iterator[Path]:
+        """Yields the path of one of its files. One that fails to load, with no seal to vouch for it, is discarded."""
+        try:
+            yield self.folder / name
+        except Exception as error:  # onnxruntime's errors share no base class
+            if isinstance(error, MemoryError) or is_intact(self.seal):
+                raise PhotoorgError("The model could not be loaded, perhaps for lack of memory. Try again.") from error
+            (self.folder / name).unlink(missing_ok=True)
+            raise PhotoorgError("The model was damaged. It will be fetched again at the next indexing.") from error
 
     def session(self, name: str, threads: int = 1, providers: Sequence[str] = ()) -> Any:
-        try:
-            return open_session(self.folder / name, threads, providers)
-        except Exception as error:  # onnxruntime's errors share no base class
-            raise PhotoorgError(f"The model could not be loaded. Delete {self.folder} to get it again.") from error
+        with self.loading(name) as path:
+            return open_session(path, threads, providers)
 
 
 class ImageEncoder:
@@ -84,8 +102,10 @@ class TextEncoder:
     def __init__(self, files: ModelFiles, threads: int = 2) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self._pieces = SentencePieceProcessor(model_proto=(files.folder / "spiece.model").read_bytes())
-        self._tokens = np.load(files.folder / "tokens.npy", mmap_mode="r")
+        with files.loading("spiece.model") as path:
+            self._pieces = SentencePieceProcessor(model_proto=path.read_bytes())
+        with files.loading("tokens.npy") as path:
+            self._tokens = np.load(path, mmap_mode="r")
         self._session = files.session("text.onnx", threads)
 
     def __call__(self, text: str) -> Floats:

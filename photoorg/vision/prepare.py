@@ -9,6 +9,7 @@ from onnx import ModelProto, external_data_helper
 
 from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
+from photoorg.seals import write_seal
 from photoorg.shipped import RESOURCES
 from photoorg.vision.download import Progress, download
 from photoorg.vision.encoders import ModelFiles, accelerated_providers, open_session
@@ -68,6 +69,7 @@ def _save(model: ModelProto, path: Path) -> None:
 def prepare_model(files: ModelFiles, progress: Progress) -> None:
     pieces = download("spiece.model", files.downloads)
     weights = published_weights(files, progress)
+    shutil.rmtree(files.folder, ignore_errors=True)
     files.folder.mkdir(parents=True, exist_ok=True)
     with replacing(files.folder / "spiece.model") as draft:
         shutil.copyfile(pieces, draft)
@@ -78,4 +80,5 @@ def prepare_model(files: ModelFiles, progress: Progress) -> None:
         _save(image_graph(weights), files.folder / "image-fp32.onnx")
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
         _save(_quantized_image_graph(weights, dict(peaks)), files.folder / "image.onnx")
+    write_seal(files.seal, files.folder.glob("[!.]*"))
     shutil.rmtree(files.downloads, ignore_errors=True)

@@ -12,3 +12,11 @@ def thumbnail(job):
     if "hang" in job[0]:
         time.sleep(600)
     return make_thumbnail(job)
+
+
+def thumbnail_without_memory(job):
+    raise MemoryError
+
+
+def read_that_crashes(job):
+    ctypes.string_at(0)

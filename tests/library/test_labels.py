@@ -106,7 +106,7 @@ def test_a_burst_stacks_and_a_resized_copy_is_a_duplicate(house):
 
 
 def test_without_the_model_everything_else_works(house, tmp_path, towns):
-    shutil.copy(towns, tmp_path)
+    samples.copy_towns(towns, tmp_path)
     house.reopen(shared=tmp_path)
     (path,) = house.shoot("a", "2022-08-06 11:00", 1, samples.NEWQUAY)
     house.index("thumbnails")

@@ -87,8 +87,7 @@ def test_a_failed_download_says_why_and_leaves_nothing(house, geonames, closed_p
 
 
 def test_with_no_network_indexing_goes_on_without_the_model(house, tmp_path, towns, closed_port):
-    (tmp_path / "photoorg").mkdir()
-    shutil.copy(towns, tmp_path / "photoorg")
+    samples.copy_towns(towns, tmp_path / "photoorg")
     (path,) = house.shoot("a", "2022-08-06 11:00", 1, samples.NEWQUAY)
     env = {
         "XDG_CACHE_HOME": str(tmp_path),

@@ -108,8 +108,11 @@ class Recorder:
             facts=json.dumps(arrival.facts.to_plain(), separators=(",", ":")),
             width=same_bytes.width if same_bytes else 0,
             height=same_bytes.height if same_bytes else 0,
+            failures=own.failures if own else 0,
             **signature._asdict(),
         )
+        if arrival.facts.crashed:
+            row = row.after_failure(arrival.facts.problem)
         if not own:
             self._next_file += 1
         catalog.files.save([row])
@@ -129,7 +132,9 @@ class Recorder:
             state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
             problem=arrival.facts.problem,
         )
-        if not entry.status.in_cloud:
+        if arrival.facts.crashed:
+            row = row.after_failure(arrival.facts.problem)
+        elif not (entry.status.in_cloud or arrival.facts.retry):  # it has been emptied or overwritten
             row = row._replace(size=entry.status.size, mtime_ns=entry.status.mtime_ns)
         self._catalog.files.save([row])
         self._catalog.todo.add(stale.PHOTO, [known.photo])

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
 from photoorg.catalog import fields
 from photoorg.catalog.rows import EventRow, Flag, PhotoRow
 from photoorg.catalog.said import SaidOf
+from photoorg.catalog.vectors import Vectors
 from photoorg.clock import HOUR, Precision, to_datetime
 from photoorg.geo import to_points
 from photoorg.labels.annotate import Annotation, EventPhotos, annotate
@@ -18,9 +20,10 @@ from photoorg.library.notes import Notes
 REACH = 150  # photos on each side, beyond which one photo's scenes have no pull to speak of
 
 
-def seen(photos: Iterable[PhotoRow]) -> list[PhotoRow]:
+def seen(vectors: Vectors, photos: Iterable[PhotoRow]) -> list[PhotoRow]:
     """Those that the model has looked at, and that the user has not hidden."""
-    return [photo for photo in photos if photo.embedded == photo.fingerprint and not photo.flags & Flag.HIDDEN]
+    embedded = [photo for photo in photos if photo.embedded == photo.fingerprint and not photo.flags & Flag.HIDDEN]
+    return list(compress(embedded, vectors.are_sound(np.array([photo.id for photo in embedded], int))))
 
 
 def commonest(texts: Iterable[str]) -> str:

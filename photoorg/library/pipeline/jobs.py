@@ -1,6 +1,7 @@
 """What worker processes run. The heavy libraries are imported here only when a job does, and so only in workers."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,7 +37,8 @@ def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[tuple[J
     def unread(job: Job, error: WorkerDiedError) -> Reading:
         from photoorg.media.read import from_path
 
-        return from_path(job.entry, str(error))
+        signature, facts = from_path(job.entry)
+        return Reading(signature, replace(facts, problem=str(error), crashed=True))
 
     return [(job, unread(job, result) if isinstance(result, WorkerDiedError) else result) for job, result in batch]
 

@@ -100,7 +100,7 @@ def _label(
     library: Library, event: EventRow, photos: list[PhotoRow], said: SaidOf
 ) -> tuple[EventRow, list[Tag], dict[int, _Look]]:
     label = label_said(said, photos)
-    inferred = seen(photos)
+    inferred = seen(library.vectors, photos)
     confidence = USERS_WORD
     found, looks = None, {photo.id: _Look() for photo in photos}
     if inferred:
@@ -156,7 +156,7 @@ def plan_labels(library: Library, ids: list[int], tally: Tally) -> Callable[[], 
 def label_neighbours(library: Library, photo: PhotoRow, tally: Tally) -> None:
     """Just the scenes around one photo: what a correction shows at once of a huge event, before the rest is done."""
     catalog, photos = library.catalog, library.catalog.photos.around(photo, REACH)
-    event, inferred = catalog.events[photo.event], seen(photos)
+    event, inferred = catalog.events[photo.event], seen(library.vectors, photos)
     found = infer(library, event, inferred, event.label)[0] if inferred else None
     at = photos.index(photo)
     inner = {each.id for each in photos[max(at - REACH // 2, 0) : at + REACH // 2]}

@@ -35,7 +35,8 @@ def plan_lessons(library: Library) -> Callable[[], None]:
     catalog = library.catalog
     snapshot = library.catalog.snapshot()
     old = library.lessons()
-    is_seen = snapshot.embedded
+    is_seen = snapshot.embedded.copy()
+    is_seen[is_seen] = library.vectors.are_sound(np.flatnonzero(is_seen))
     seen = np.flatnonzero(is_seen)
     examples = _examples(library, lambda id: id < len(is_seen) and bool(is_seen[id]))
     new = Lessons.learn(examples, library.vectors.read(seen[:: len(seen) // _SAMPLE + 1] if examples else seen[:0]))

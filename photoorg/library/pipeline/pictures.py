@@ -76,7 +76,7 @@ def can_be_decoded(snapshot: Snapshot) -> Mask:
 def _store_thumbnailed(library: Library, id: int, made: Thumbnailed) -> None:
     catalog = library.catalog
     file = catalog.files[id]
-    catalog.files.save([file._replace(width=made.width, height=made.height, problem=made.problem)])
+    catalog.files.save([file._replace(width=made.width, height=made.height, problem=made.problem, failures=0)])
     photo = catalog.photos.get(file.photo)
     if made.problem or not photo or (photo.width, photo.height) != (made.width, made.height):
         catalog.todo.add(stale.PHOTO, [file.photo])
@@ -98,16 +98,20 @@ def make_thumbnails(library: Library, pool: Pool, photos: Queue) -> Iterator[int
     for batch in pool.map(make_thumbnail, map(job, photos), _THUMBNAIL_BATCH):
         with catalog.db.writing():
             for (_, _, target), result in batch:
-                made = Thumbnailed(problem=str(result)) if isinstance(result, WorkerDiedError) else result
                 id = files.pop(target, None)
-                if id and not made.retry:
-                    _store_thumbnailed(library, id, made)
+                if id is None:
+                    continue
+                if isinstance(result, WorkerDiedError):
+                    catalog.files.save([file := catalog.files[id].after_failure(str(result))])
+                    catalog.todo.add(stale.PHOTO, [file.photo])
+                elif not result.retry:
+                    _store_thumbnailed(library, id, result)
         yield len(batch)
 
 
-def embed(library: Library, photos: Queue, fingerprints: Ints) -> Iterator[int]:
+def embed(library: Library, encoder: ImageEncoder, photos: Queue, fingerprints: Ints) -> Iterator[int]:
     """Yields how many more are done. Threads share one copy of the model, which releases the GIL."""
-    catalog, encoder = library.catalog, ImageEncoder(library.model)
+    catalog = library.catalog
 
     def vector(id: int) -> Floats | None:
         thumbnail = Path(library.home.thumbnail(int(fingerprints[id])))

@@ -1,0 +1,45 @@
+"""Noticing damage to cached files that are slow to make: each set has a seal, which lists their checksums."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from photoorg.atomic import replacing
+
+
+def _status(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_seal(seal: Path, files: Iterable[Path]) -> None:
+    """The files are in the seal's own folder."""
+    entries = {path.name: {"status": _status(path), "sha256": sha256_of(path)} for path in files}
+    with replacing(seal) as draft:
+        draft.write_text(json.dumps(entries))
+
+
+def is_intact(seal: Path) -> bool:
+    """Whether the files are as they were sealed. A damaged one is deleted.
+
+    Only a file whose size or time has changed is read.
+    """
+    try:
+        entries = {seal.with_name(name): entry for name, entry in json.loads(seal.read_bytes()).items()}
+        touched = [path for path, entry in entries.items() if _status(path) != entry["status"]]
+        damaged = [path for path in touched if sha256_of(path) != entries[path]["sha256"]]
+        for path in damaged:
+            path.unlink()
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return False
+    if touched and not damaged:
+        with suppress(OSError):
+            write_seal(seal, entries)
+    return not damaged

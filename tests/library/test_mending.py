@@ -1,0 +1,110 @@
+"""A passing failure is not a verdict, and a damaged cache is made again."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from photoorg.errors import PhotoorgError
+from photoorg.library import corrections
+from photoorg.library.pipeline import jobs, pictures
+from photoorg.seals import write_seal
+from photoorg.vision.encoders import ModelFiles, TextEncoder
+from tests import samples
+from tests.library import misbehaving
+
+FAILURES = [
+    (pictures, "make_thumbnail", misbehaving.thumbnail),
+    (pictures, "make_thumbnail", misbehaving.thumbnail_without_memory),
+    (jobs, "read", misbehaving.read_that_crashes),
+]
+
+
+@pytest.mark.parametrize("failure", FAILURES, ids=["decoder crashes", "no memory", "reader crashes"])
+def test_a_file_that_failed_once_is_tried_again(house, monkeypatch, failure):
+    (path,) = house.shoot("crash", "2020-01-01 12:00")
+    with monkeypatch.context() as patch:
+        patch.setattr(*failure)
+        house.index("thumbnails")
+    id = house.photo(path).id
+    assert house.photo(path).problem
+    house.index("thumbnails")
+    photo = house.photo(path)
+    assert (photo.id, photo.problem, photo.taken.year, os.path.exists(photo.thumbnail)) == (id, "", 2020, True)
+
+
+def test_a_file_that_always_fails_is_tried_ever_more_rarely(house, monkeypatch):
+    house.shoot("crash", "2020-01-01 12:00")
+    monkeypatch.setattr(pictures, "make_thumbnail", misbehaving.thumbnail)
+    assert [house.index("thumbnails").read for _ in range(4)] == [1, 1, 1, 0]
+    later = time.time() + 2 * 3600
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert [house.index("thumbnails").read for _ in range(2)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda jpeg: b"", lambda jpeg: jpeg[:900], lambda jpeg: bytes(len(jpeg))], ids=["empty", "cut", "zeroed"]
+)
+def test_a_damaged_thumbnail_is_made_again_and_a_stray_name_is_passed_over(house, damage):
+    (path,) = house.shoot("a", "2020-01-01 12:00")
+    house.index("thumbnails")
+    thumbnail = Path(house.photo(path).thumbnail)
+    whole = thumbnail.read_bytes()
+    thumbnail.write_bytes(damage(whole))
+    thumbnail.with_name("sixteen  letters.jpg").touch()
+    house.index("thumbnails")
+    assert thumbnail.read_bytes() == whole
+
+
+@pytest.mark.parametrize("damage", [bytes, np.random.default_rng(0).bytes], ids=["zeroed", "junk"])
+def test_damaged_vectors_teach_nothing_and_are_made_again(house, model, damage):
+    seas = house.shoot("sea", "2020-01-01 12:00", 3, kind="sea")
+    pages = house.shoot("page", "2021-01-01 12:00", 3, kind="page")
+    house.index("labels")
+    before = [house.scenes(path) for path in pages]
+    file = house.home.data / "vectors.bin"
+    file.write_bytes(damage(file.stat().st_size))
+    house.correct(corrections.set_scene(house.library, house.ids(seas[:1]), "Ours", True))
+    assert [house.scenes(path) for path in pages] == before
+    house.find("a sandy beach")
+    house.index("labels")
+    assert [house.scenes(path) for path in pages] == before
+    assert house.find("a sandy beach and the ocean") == seas
+
+
+def test_damaged_towns_are_prepared_again(house, towns, tmp_path):
+    samples.copy_towns(towns, tmp_path)
+    with (tmp_path / towns.name).open("r+b") as file:
+        file.seek(8192)
+        file.write(bytes(10**6))
+    house.reopen(shared=tmp_path)
+    (path,) = house.shoot("a", "2020-01-01 12:00", 1, samples.PARIS)
+    house.index()
+    assert house.photo(path).place.name == "Paris"
+
+
+@pytest.fixture
+def copied_model(model, tmp_path):
+    files = ModelFiles(tmp_path)
+    shutil.copytree(model.folder, files.folder, ignore=lambda *_: [files.seal.name])
+    yield files
+    shutil.rmtree(files.folder)
+
+
+def test_a_sealed_model_is_ready_until_it_is_damaged(copied_model):
+    write_seal(copied_model.seal, list(copied_model.folder.iterdir()))
+    (copied_model.folder / "tokens.npy").touch()
+    assert copied_model.ready
+    with (copied_model.folder / "image.weights").open("r+b") as file:
+        file.write(bytes(4096))
+    assert not copied_model.ready
+
+
+def test_a_model_without_a_seal_is_found_damaged_when_it_is_loaded(copied_model):
+    os.truncate(copied_model.folder / "tokens.npy", 5000)
+    with pytest.raises(PhotoorgError, match="will be fetched again"):
+        TextEncoder(copied_model)
+    assert not copied_model.ready

@@ -1,7 +1,6 @@
 """Gazetteers: adding files, fetching countries, and finding a place by its name."""
 
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,21 +47,32 @@ class Added:
     problems: list[str]
 
 
-def _add_one(home: Home, source: str, progress: Progress) -> str:
-    def from_file(path: Path) -> str:
-        return dumps.add_file(path, home.gazetteers, lambda count: progress(path.name, count, 0))
+def _add_file(home: Home, path: Path, progress: Progress) -> str:
+    return dumps.add_file(path, home.gazetteers, lambda count: progress(path.name, count, 0))
 
+
+def _add_download(home: Home, name: str, progress: Progress) -> str:
+    from photoorg.places import geonames
+
+    path = geonames.fetch(name, home.data / "downloads", lambda done, total: progress(name, done, total))
+    try:
+        return _add_file(home, path, progress)
+    finally:
+        path.unlink()
+
+
+def _add_one(home: Home, source: str, progress: Progress) -> str:
     if Path(source).exists() or not re.fullmatch("[A-Za-z]{2}", source):
-        return f"{Path(source).name}: {from_file(Path(source))}"
+        return f"{Path(source).name}: {_add_file(home, Path(source), progress)}"
     if (code := source.upper().replace("UK", "GB")) not in countries():
         raise PhotoorgError(f"{source} is neither a file nor a two-letter country code.")
-    from photoorg.places.download import TABLES, download
+    from photoorg.places.geonames import TABLES
 
     has_names = {key.count(".") for key in dumps.read_names(home.gazetteers / "names.json")}
-    wanted = [table for dots, table in enumerate(TABLES, 1) if dots not in has_names] + [f"{code}.zip"]
-    with tempfile.TemporaryDirectory(dir=home.data) as scratch:
-        held = [from_file(download(name, Path(scratch), lambda *at, name=name: progress(name, *at))) for name in wanted]
-    return f"{countries()[code]['name']}: {held[-1]}"
+    for dots, table in enumerate(TABLES, 1):
+        if dots not in has_names:
+            _add_download(home, table, progress)
+    return f"{countries()[code]['name']}: {_add_download(home, f'{code}.zip', progress)}"
 
 
 def add(home: Home, sources: Sequence[str], progress: Progress = lambda name, done, total: None) -> Added:

@@ -9,11 +9,12 @@ from onnx import ModelProto, external_data_helper
 
 from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
+from photoorg.download import Progress
 from photoorg.seals import write_seal
 from photoorg.shipped import RESOURCES
-from photoorg.vision.download import Progress, download
 from photoorg.vision.encoders import ModelFiles, accelerated_providers, open_session
 from photoorg.vision.graph import Int8, Weights, image_graph, text_graph
+from photoorg.vision.published import TOKENIZER, WEIGHTS, obtain
 from photoorg.vision.shape import SIDE
 
 _PAGE = 65_536  # the coarsest alignment that any system wants of a mapping
@@ -22,7 +23,7 @@ _PAGE = 65_536  # the coarsest alignment that any system wants of a mapping
 def published_weights(files: ModelFiles, progress: Progress = lambda done, total: None) -> Weights:
     from safetensors import safe_open
 
-    path = download("model.safetensors", files.downloads, progress)
+    path = obtain(WEIGHTS, files.downloads, progress)
 
     def weight(name: str) -> Any:
         with safe_open(path, "np") as file:
@@ -67,7 +68,7 @@ def _save(model: ModelProto, path: Path) -> None:
 
 
 def prepare_model(files: ModelFiles, progress: Progress) -> None:
-    pieces = download("spiece.model", files.downloads)
+    pieces = obtain(TOKENIZER, files.downloads)
     weights = published_weights(files, progress)
     shutil.rmtree(files.folder, ignore_errors=True)
     files.folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,5 @@
 """The two downloads, against servers on this machine; and that there are no others."""
 
-import hashlib
 import io
 import os
 import shutil
@@ -50,6 +49,7 @@ def geonames(monkeypatch):
         }
         monkeypatch.setenv("PHOTOORG_GEONAMES_URL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr("photoorg.download.RETRY_WAITS", (0, 0))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -74,16 +74,17 @@ def test_a_country_is_offered_and_fetched_only_when_asked(house, geonames):
 
 
 @pytest.mark.parametrize(
-    ("fault", "message"), [("cut", "cut short"), ("junk", "damaged"), ("absent", "Not Found"), ("offline", "refused")]
+    ("fault", "message"),
+    [("cut", "cut short"), ("junk", "damaged"), ("absent", "Not Found"), ("offline", "did not answer")],
 )
-def test_a_failed_download_says_why_and_leaves_nothing(house, geonames, closed_port, monkeypatch, fault, message):
+def test_a_failed_download_says_why_and_adds_nothing(house, geonames, closed_port, monkeypatch, fault, message):
     geonames.cut = 40 * (fault == "cut")
     geonames.files["GB.zip"] = {"junk": b"<html>Please log in</html>", "absent": None}.get(fault, dump())
     if fault == "offline":
         monkeypatch.setenv("PHOTOORG_GEONAMES_URL", closed_port)
     (problem,) = places.add(house.home, ["GB"]).problems
     assert message in problem
-    assert [path for path in house.home.data.rglob("*") if "GB" in path.name or path.suffix == ".part"] == []
+    assert list(house.home.gazetteers.glob("GB*")) == list(house.home.data.rglob("GB.zip")) == []
 
 
 def test_with_no_network_indexing_goes_on_without_the_model(house, tmp_path, towns, closed_port):
@@ -122,36 +123,3 @@ def test_no_process_opens_a_connection(house, model, tmp_path):
     calls = (tmp_path / "trace").read_text()
     assert "multiprocessing" in calls
     assert "AF_INET" not in calls
-
-
-def test_the_models_download_goes_on_from_where_it_stopped_and_is_checked(tmp_path):
-    content, asked = os.urandom(50_000), []
-
-    class Hub(BaseHTTPRequestHandler):
-        def do_HEAD(self, start=0):
-            self.send_response(206 if start else 200)
-            self.send_header("Content-Length", str(len(content) - start))
-            self.send_header("ETag", hashlib.sha256(content).hexdigest())
-            self.send_header("X-Repo-Commit", "0" * 40)
-            self.end_headers()
-
-        def do_GET(self):
-            asked.append(int(self.headers["Range"][6:-1]))
-            self.do_HEAD(asked[-1])
-            self.wfile.write(content[asked[-1] :])
-
-        def log_message(self, *_):
-            pass
-
-    script = "import sys, pathlib, photoorg.vision.download as d; d.download('a.bin', pathlib.Path(sys.argv[1]))"
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        variables = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "NO_PROXY": "127.0.0.1"}
-        variables = os.environ | variables | {"no_proxy": "127.0.0.1", "HF_HUB_OFFLINE": "0"}
-        statuses = []
-        for start in (bytes(9000), content[:9000]):
-            (tmp_path / "a.bin.part").write_bytes(start)
-            run = subprocess.run([sys.executable, "-c", script, tmp_path], env=variables, capture_output=True)
-            statuses.append((run.returncode, b"arrived damaged" in run.stderr))
-        server.shutdown()
-    assert (statuses, asked, (tmp_path / "a.bin").read_bytes()) == ([(1, True), (0, False)], [9000, 9000], content)

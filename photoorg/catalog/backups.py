@@ -1,17 +1,16 @@
 """Backing the catalog up, and putting a backup in the place of a damaged one.
 
-A backup is made daily. In between, whatever the user says is also appended to a log, so a restore loses none of it.
+A backup is made daily. What the user has said since is in the log.
 """
 
 import json
-import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator
 from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from photoorg.atomic import replacing
 from photoorg.clock import DAY
@@ -25,27 +24,9 @@ def _folder(catalog: Path) -> Path:
 
 def _backups(catalog: Path, pattern: str = "*") -> list[Path]:
     """The newest last."""
-    return sorted(_folder(catalog).glob(f"{pattern}.sqlite"), key=lambda path: path.stat().st_mtime)
-
-
-def _log(catalog: Path) -> Path:
-    return _folder(catalog) / "corrections.jsonl"
-
-
-def append_to_log(catalog: Path, entry: Any) -> None:
-    _folder(catalog).mkdir(mode=0o700, exist_ok=True)
-    _log(catalog).touch(0o600)
-    with _log(catalog).open("a", encoding="ascii") as file:
-        file.write(f"\n{json.dumps(entry)}")  # on a line of its own even after one that was cut short
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def read_log(catalog: Path) -> Iterator[Any]:
-    with suppress(FileNotFoundError), _log(catalog).open("rb") as file:
-        for line in file:
-            with suppress(ValueError):
-                yield json.loads(line)
+    return sorted(
+        filter(Path.is_file, _folder(catalog).glob(f"{pattern}.sqlite")), key=lambda path: path.stat().st_mtime
+    )
 
 
 def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> None:
@@ -75,23 +56,60 @@ def is_damaged(catalog: Path) -> bool:
     return is_lost or catalog.with_suffix(".damaged").exists()
 
 
-def replay_marker(catalog: Path) -> Path:
-    """There from the start of a restore until the log has been replayed. It holds the message for the user."""
+class Restore(NamedTuple):
+    message: str  # for the user
+    damaged: list[Path]  # the files that are newer than the backup that was used
+
+
+def _marker(catalog: Path) -> Path:
+    """There from the start of a restore until the log has been replayed."""
     return catalog.with_suffix(".restoring")
 
 
+def unfinished_restore(catalog: Path) -> Restore | None:
+    try:
+        message, damaged = json.loads(_marker(catalog).read_bytes())
+        return Restore(str(message), [catalog.parent / name for name in damaged])
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, TypeError):
+        return Restore("The catalog was restored from its backup, with your corrections.", [])
+
+
+def finish_restore(catalog: Path) -> None:
+    _marker(catalog).unlink(missing_ok=True)
+
+
+def _is_sound(backup: Path) -> bool:
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True)) as db:
+        is_catalog = db.execute("PRAGMA user_version").fetchone() != (0,)
+        return is_catalog and bool(db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+    return False
+
+
 def restore(catalog: Path) -> None:
-    aside = catalog.with_name(time.strftime("damaged-%Y-%m-%d-%H%M%S.sqlite"))
-    backups = _backups(catalog)
+    """Set the catalog aside, and put the newest sound backup in its place. With none, the catalog starts anew."""
+    aside = catalog.with_name(datetime.now().strftime("damaged-%Y-%m-%d-%H%M%S.%f.sqlite"))
+    damaged = [aside]
+    backup = None
+    for candidate in reversed(_backups(catalog)):
+        if _is_sound(candidate):
+            backup = candidate
+            break
+        damaged.append(candidate)
     cause = f"was damaged, and has been set aside as {aside}" if catalog.exists() else "was missing"
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(backups[-1].stat().st_mtime)) if backups else ""
-    outcome = f"restored from the backup of {when}" if backups else "started anew"
+    outcome = "started anew"
+    if backup:
+        outcome = f"restored from the backup of {datetime.fromtimestamp(backup.stat().st_mtime):%Y-%m-%d %H:%M}"
     message = f"The catalog {cause}. It was {outcome}, with your corrections. Indexing will bring it up to date."
-    replay_marker(catalog).write_text(message, "utf-8", "replace")
+    if earlier := unfinished_restore(catalog):
+        damaged += earlier.damaged
+    _marker(catalog).write_text(json.dumps([message, [str(path.relative_to(catalog.parent)) for path in damaged]]))
     for ending in ("-shm", "-wal", ""):
         with suppress(FileNotFoundError):
             Path(f"{catalog}{ending}").replace(f"{aside}{ending}")
-    if backups:
+    if backup:
         with replacing(catalog) as draft:
-            shutil.copy(backups[-1], draft)
+            draft.touch(0o600)
+            shutil.copyfile(backup, draft)
     catalog.with_suffix(".damaged").unlink(missing_ok=True)

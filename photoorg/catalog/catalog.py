@@ -27,7 +27,7 @@ class Catalog:
         self.tags = tables.Tags(db)
         self.words = Words(db)
         self.todo = tables.Todo(db)
-        self.said = Said(db, self.photos, self.todo)
+        self.said = Said(db, self.files, self.photos, self.todo)
         self.history = History(db, self.said)
         self._snapshot, self._updating = Snapshot(), threading.Lock()
 

@@ -1,8 +1,10 @@
 """The catalog's file: a connection for each thread, transactions, migrations, and errors in the user's terms."""
 
 import json
+import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from photoorg.catalog import backups, migrations
+from photoorg.catalog import backups, log, migrations
 from photoorg.errors import PhotoorgError
 
 _WAIT_SECONDS = 120
@@ -73,6 +75,8 @@ class Database:
         """Each program holds a shared lock while the catalog is open, and only one that is alone may restore it."""
         users = self.path.with_suffix(".users")
         users.touch(0o600)
+        if users.stat().st_size:  # only its locks matter, and SQLite would take anything in it for damage
+            os.truncate(users, 0)
         with self._explained():
             self._connections.append(lock := sqlite3.connect(users, 0, isolation_level=None, check_same_thread=False))
             if backups.is_damaged(self.path):
@@ -148,17 +152,25 @@ class Database:
             self.rows("UPDATE meta SET value = value + 1 WHERE key = 'rev'")
             self._local.rev, self._local.to_log = self.rev, []
             yield
+            serial = self._next_log_serial() if self._local.to_log else None
             self.rows("COMMIT")
-            with suppress(OSError):  # it is in the catalog, and will be in the next backup
-                for entry in self._local.to_log:
-                    backups.append_to_log(self.path, entry)
+            if serial:
+                with suppress(OSError):  # it is in the catalog, and will be in the next backup
+                    log.append(self.path, self._local.to_log, serial)
         finally:
             self._local.rev = None
             with suppress(sqlite3.Error):
                 self._connection.rollback()
 
-    def log(self, entry: Any) -> None:
-        """For a restore to replay, if the open transaction commits."""
+    def _next_log_serial(self) -> int:
+        """The catalog keeps the latest, so a log with a higher one shows that transactions were lost."""
+        last = self.value("SELECT value FROM meta WHERE key = 'log serial'") or 0
+        serial = max(time.time_ns() // 1000, int(last) + 1)
+        self.rows("INSERT OR REPLACE INTO meta VALUES ('log serial', ?)", serial)
+        return serial
+
+    def add_to_log(self, entry: log.Entry) -> None:
+        """For recovery to replay, if the open transaction commits."""
         self._local.to_log.append(entry)
 
     @contextmanager

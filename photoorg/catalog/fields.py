@@ -63,6 +63,16 @@ Topic = tuple[Field[Any], int, str]  # what a statement is about: a later one on
 Statements = list[Statement[Any]]
 
 
+class Dated(NamedTuple):
+    """A statement, with when it was made, or taken back. Of two on one topic, the later stands."""
+
+    statement: Statement[Any]
+    at: int  # Unix time in milliseconds
+
+
+NO_TIME = 1  # the time of all that was said in format 1
+
+
 class Taken(NamedTuple):
     clock: int
     precision: Precision

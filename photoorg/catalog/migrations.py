@@ -51,7 +51,9 @@ CREATE TABLE meta (key PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('rev', 0), ('name', hex(randomblob(8)))
 """
 
-_SIGNATURES = """
+_SECOND = """
+-- When it was said. A statement that was taken back keeps its row and its time, with the value 'null'.
+ALTER TABLE said ADD at DEFAULT 1;
 ALTER TABLE files ADD sample;
 ALTER TABLE files ADD picture_sample;
 ALTER TABLE files ADD size;
@@ -78,4 +80,7 @@ INSERT OR REPLACE INTO todo
     SELECT 'files', photo, 0 FROM files WHERE state < 2 GROUP BY photo HAVING count(DISTINCT fingerprint) > 1
 """
 
-MIGRATIONS: list[tuple[str, str]] = [("the first format", _FIRST), ("whole content decides", _SIGNATURES)]
+MIGRATIONS: list[tuple[str, str]] = [
+    ("the first format", _FIRST),
+    ("signatures, drives and the times of statements", _SECOND),
+]

@@ -7,6 +7,7 @@ from photoorg.clock import DAY, HOUR
 from photoorg.media.signature import Signature
 
 UNREAD = 0  # the version of a file or folder that is to be read again
+NO_DIRECTORY = 0  # that of a file which only the log knows of
 _RETRY_WAITS = (0, 0, HOUR, DAY, 7 * DAY)
 
 

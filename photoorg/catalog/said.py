@@ -1,18 +1,18 @@
 """What the user said: statements, each stored with the work that it makes stale."""
 
 import json
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from photoorg.catalog import stale
 from photoorg.catalog.database import IN_LIST, Database, as_list
-from photoorg.catalog.fields import Circle, Field, Statement, Statements, Subject, Topic, Value, field_named
-from photoorg.catalog.tables import Photos, Todo
+from photoorg.catalog.fields import Circle, Dated, Field, Statement, Statements, Subject, Topic, Value, field_named
+from photoorg.catalog.log import MALFORMED, Entry, KnownFile
+from photoorg.catalog.tables import Files, Photos, Todo
 from photoorg.clock import day_of
 from photoorg.geo import KM_PER_DEGREE
-
-_TOPIC = "subject = ? AND id = ? AND field = ? AND key = ?"
 
 
 class SaidOf:
@@ -42,21 +42,26 @@ class SaidOf:
         return [field.of(id, value, key) for field, values in self._values.items() for key, value in values.items()]
 
 
-def _columns(statement: Statement[Any]) -> tuple[str, int, str, str]:
-    return statement.field.subject, statement.id, statement.field.name, statement.key
-
-
 class Said:
-    def __init__(self, db: Database, photos: Photos, todo: Todo) -> None:
+    def __init__(self, db: Database, files: Files, photos: Photos, todo: Todo) -> None:
         self._db = db
+        self._files = files
         self._photos = photos
         self._todo = todo
 
+    def _select_dated(self, where: str, *values: Any) -> Iterator[Dated]:
+        """Those that were taken back too. A row that is damaged is passed over, or nothing else could be read."""
+        rows = self._db.rows(f"SELECT subject, id, field, key, value, at FROM said WHERE {where}", *values)
+        for subject, id, name, key, text, at in rows:
+            try:
+                field = field_named(subject, name)
+                value = json.loads(text)
+                yield Dated(field.of(id, None if value is None else field.parse(value), key), at)
+            except MALFORMED:
+                continue
+
     def _select(self, where: str, *values: Any) -> Iterator[Statement[Any]]:
-        rows = self._db.rows(f"SELECT subject, id, field, key, value FROM said WHERE {where}", *values)
-        for subject, id, name, key, value in rows:
-            field = field_named(subject, name)
-            yield field.of(id, field.parse(json.loads(value)), key)
+        return (dated.statement for dated in self._select_dated(f"{where} AND value != 'null'", *values))
 
     def about(self, subject: Subject, ids: Iterable[int]) -> defaultdict[int, SaidOf]:
         found = defaultdict[int, SaidOf](SaidOf)
@@ -72,32 +77,68 @@ class Said:
     def every(self, field: Field[Value]) -> list[Statement[Value]]:
         return list(self._select("field = ? AND +subject = ?", field.name, field.subject))
 
-    def values(self, topics: Iterable[Topic]) -> dict[Topic, Any]:
-        """What now stands on these topics. Those on which nothing does are left out."""
+    def dated(self, topics: Iterable[Topic]) -> dict[Topic, Dated]:
+        """The last word on each of these topics that has one, and perhaps on others."""
         ids = defaultdict[Field[Any], set[int]](set)
         for field, id, _ in topics:
             ids[field].add(id)
         where = f"subject = ? AND id {IN_LIST} AND +field = ?"
         return {
-            statement.topic: statement.value
+            dated.statement.topic: dated
             for field, its_ids in ids.items()
-            for statement in self._select(where, field.subject, as_list(its_ids), field.name)
+            for dated in self._select_dated(where, field.subject, as_list(its_ids), field.name)
         }
 
-    def put(self, statements: Iterable[Statement[Any]], *, is_logged: bool = True) -> Statements:
-        """Store them, and return what stood before in the place of each one that changed something."""
+    def put(self, statements: Iterable[Statement[Any]]) -> Statements:
+        """Store them as said now. Returns what stood before in the place of each one that changed something."""
         latest = {statement.topic: statement for statement in statements}
-        before = self.values(latest)
-        changes = [statement for topic, statement in latest.items() if before.get(topic) != statement.value]
-        inverse = [statement._replace(value=before.get(statement.topic)) for statement in changes]
-        self._db.many(f"DELETE FROM said WHERE {_TOPIC}", (_columns(s) for s in changes if s.value is None))
-        kept = ((*_columns(s), json.dumps(s.field.parse(s.value))) for s in changes if s.value is not None)
-        self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?)", kept)
+        standing = self.dated(latest)
+        now = time.time_ns() // 10**6
+        changes = []
+        for topic, statement in latest.items():
+            old = standing.get(topic) or Dated(statement._replace(value=None), 0)
+            if old.statement.value != statement.value:
+                changes.append(Dated(statement, max(now, old.at + 1)))  # later, even if a clock was wrong
+        return self._store(changes, standing)
+
+    def adopt(self, statements: Iterable[Dated]) -> Statements:
+        """Store those that are later than the last word on their topics. Returns the same as `put`."""
+        latest = {dated.statement.topic: dated for dated in sorted(statements, key=lambda dated: dated.at)}
+        standing = self.dated(latest)
+        later = [dated for topic, dated in latest.items() if topic not in standing or dated.at > standing[topic].at]
+        return self._store(later, standing)
+
+    def overwrite(self, statements: Iterable[Dated]) -> Statements:
+        """Store them with these times, whatever stands. Returns the same as `put`."""
+        latest = {dated.statement.topic: dated for dated in statements}
+        standing = self.dated(latest)
+        return self._store([dated for topic, dated in latest.items() if dated != standing.get(topic)], standing)
+
+    def _store(self, statements: list[Dated], standing: dict[Topic, Dated]) -> Statements:
+        rows = []
+        changes, inverse = Statements(), Statements()
+        for statement, at in statements:
+            field, id, key, value = statement
+            checked = None if value is None else field.parse(value)
+            rows.append((field.subject, id, field.name, key, json.dumps(checked), at))
+            before = standing[statement.topic].statement.value if statement.topic in standing else None
+            if before != value:
+                changes.append(statement)
+                inverse.append(statement._replace(value=before))
+        self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?, ?)", rows)
         self._mark_stale([*changes, *inverse])
-        if changes and is_logged:
-            photos = self._photos.by_id(s.id for s in changes if s.field.subject == Subject.PHOTO).values()
-            self._db.log([[s.to_plain() for s in changes], [(photo.id, photo.fingerprint) for photo in photos]])
+        if statements:
+            self._log(statements, {s.id for s in changes if s.field.subject == Subject.PHOTO})
         return inverse
+
+    def _log(self, statements: list[Dated], photos: Iterable[int]) -> None:
+        files = self._files.among("photo", photos)
+        self._db.add_to_log(Entry(statements, [KnownFile.of(file) for file in files]))
+
+    def log_files_of(self, photo: int) -> None:
+        """After a photo has gained new content: if the user spoke of it, recovery must know it by that too."""
+        if self.about(Subject.PHOTO, [photo]):
+            self._log([], [photo])
 
     def _mark_stale(self, statements: Statements) -> None:
         ids = defaultdict[str, set[int]](set)

@@ -106,7 +106,8 @@ class Files(Table[FileRow]):
         return self._select(f"directory = ? AND {_LIVE}", directory)
 
     def next_photo(self) -> int:
-        highest = "ifnull((SELECT max(photo) FROM files), 0), ifnull((SELECT max(id) FROM photos), 0)"
+        used = ("max(photo) FROM files", "max(id) FROM photos", "max(id) FROM said WHERE subject = 'photo'")
+        highest = ", ".join(f"ifnull((SELECT {query}), 0)" for query in used)
         return int(self._db.value(f"SELECT max({highest}) + 1"))
 
     def versions_in(self, directory: int) -> list[int]:

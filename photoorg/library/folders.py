@@ -147,6 +147,16 @@ def drop_what_is_left_out(library: Library, path: str) -> None:
             library.catalog.set_directory_state(directory, State.GONE)
 
 
+def drop_strays(library: Library) -> None:
+    """Take out any folder that is in none of the library's, as a restored backup may have."""
+    known, catalog = folders(library), library.catalog
+    outside = [row for row in catalog.directories.having() if not known.holds(os.fsdecode(row.path))]
+    if strays := [row for row in outside if catalog.files.has_other_than(row.id, State.GONE)]:
+        with catalog.db.writing():
+            for row in strays:
+                drop_what_is_left_out(library, os.fsdecode(row.path))
+
+
 def path_of(key: str) -> str:
     """The folder that a statement with this key is about."""
     return os.fsdecode(unquote_to_bytes(key))

@@ -17,7 +17,7 @@ from photoorg.catalog import fields, stale
 from photoorg.catalog.rows import FileRow, Flag
 from photoorg.clock import day_of
 from photoorg.errors import PhotoorgError
-from photoorg.library.folders import exclusion_test, folders
+from photoorg.library.folders import drop_strays, exclusion_test, folders
 from photoorg.library.home import Home
 from photoorg.library.journal import describe_tally
 from photoorg.library.library import Library
@@ -151,6 +151,7 @@ class _Run:
         """Bring the files' rows up to date, and return how many files were read."""
         drives = Drives()
         roots = follow_moved_folders(self._library, self._request.scan, drives)
+        drop_strays(self._library)
         home, known = self._library.home, folders(self._library)
         ours = {str(home.data), str(home.thumbnails), str(home.shared)}
         is_left_out = exclusion_test(self._catalog, known)

@@ -7,7 +7,7 @@ from typing import Self
 from filelock import FileLock
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.recovery import finish_restoring
+from photoorg.catalog.recovery import recover
 from photoorg.catalog.vectors import Vectors
 from photoorg.errors import PhotoorgError
 from photoorg.labels.teaching import Lessons
@@ -27,7 +27,7 @@ class Library:
         try:
             home.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.catalog = Catalog(home.catalog)
-            self.notice = finish_restoring(self.catalog)  # what opening had to repair
+            self.notice = recover(self.catalog)  # what opening had to repair
         except OSError as error:
             advice = "Make it writable, or set PHOTOORG_HOME to a folder that is."
             raise PhotoorgError(f"The catalog cannot be kept in {home.data}: {error.strerror}. {advice}") from error

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import UNREAD, FileRow, State
+from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State
 from photoorg.library.pipeline.jobs import Job
 from photoorg.media.companions import are_companions, family_name
 from photoorg.media.facts import Facts, Reading
@@ -117,6 +117,8 @@ class Recorder:
             self._next_file += 1
         catalog.files.save([row])
         catalog.todo.add(stale.PHOTO, [photo])
+        if earlier_version or (arrival.replaced and arrival.replaced is not own):
+            catalog.said.log_files_of(photo)
         if same_bytes and same_bytes.state == State.GONE:  # while it was away, another may have been taken for it
             catalog.todo.add(stale.FILES, [photo])
 
@@ -124,7 +126,7 @@ class Recorder:
         """Record a file whose content cannot be had. What we know of it stays until it can be read again."""
         known, entry = arrival.replaced, arrival.job.entry
         if known is None or facts_of(known).stub:
-            same_path = (file for file in arrival.at_its_path if file.sample == arrival.signature.sample)
+            same_path = (f for f in arrival.same_sample if f.directory in (arrival.job.directory, NO_DIRECTORY))
             self.save(arrival, next(same_path, None))
             return
         row = known._replace(

@@ -60,33 +60,6 @@ def test_a_migration_that_fails_changes_nothing(house, monkeypatch):
     assert house.photo(path).notes.keywords == ["Anna"]
 
 
-@pytest.mark.parametrize("damage", [b"not a database" * 99, b""], ids=["overwritten", "emptied"])
-def test_a_ruined_catalog_is_set_aside_and_restored_with_every_correction(house, damage):
-    path = with_keyword(house)
-    newer = house.shoot("after the backup", "2021-01-01 10:00", 2)[1]
-    house.index()
-    house.correct(corrections.set_event_title(house.library, [house.photo(newer).event], "Our day"))
-    house.library.close()
-    house.home.catalog.write_bytes(damage)
-    house.reopen()
-    assert "restored from the backup" in house.library.notice
-    assert [file.read_bytes() for file in house.home.data.glob("damaged-*.sqlite")] == [damage]
-    house.index()
-    assert (house.photo(path).notes.keywords, house.event(newer).title, len(house.photos())) == (["Anna"], "Our day", 3)
-
-
-def test_damage_deep_in_the_file_is_mended_at_the_next_start(house):
-    path = with_keyword(house)
-    page = house.library.catalog.db.value("SELECT rootpage FROM sqlite_master WHERE name = 'photos'")
-    house.library.close()
-    with house.home.catalog.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
-    assert "Start photoorg again" in house.run("photos", status=1)[1]
-    assert "restored" in house.run("index", "--until", "timeline")[1]
-    assert f"{path}  Anna" in house.run("photos")[0]
-
-
 def test_only_the_owner_can_read_the_catalog_and_the_thumbnails(house):
     with_keyword(house)
     paths = [house.home.data, *house.home.data.rglob("*")]

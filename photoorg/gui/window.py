@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget, QWidget
 
 from photoorg.gui import desktop, theme
 from photoorg.gui.advisor import Advisor
@@ -29,6 +29,7 @@ from photoorg.gui.widgets import tool_button
 from photoorg.library.library import Library
 
 _FRAME = QSize(16, 56)  # room for the title bar and borders, which are not known before it is shown
+_LINE_KEYS = (QKeySequence.StandardKey.DeleteEndOfLine, QKeySequence.StandardKey.DeleteCompleteLine)
 _RESCAN_DELAY_MS = 400  # the timeline that we have comes first
 
 
@@ -187,6 +188,16 @@ class Window(QMainWindow):
         if len(session.timeline.matching):
             self.view_photo(session.current or int(session.timeline.matching[0]))
             self.viewer.toggle_slideshow()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._edits_text(event):
+            event.accept()  # the key is the text field's, though a menu item has it too
+            return True
+        return super().event(event)
+
+    def _edits_text(self, event: QKeyEvent) -> bool:
+        deletes = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) or any(map(event.matches, _LINE_KEYS))
+        return deletes and isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()

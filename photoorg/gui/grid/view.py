@@ -200,7 +200,12 @@ class Grid(Canvas):
         self._end_gesture()
 
     def _event_under(self, point: QPoint) -> int | None:
-        """A tile's event, or a heading's; but not the one that all the selected photos are in already."""
+        """A tile's event, or a heading's; but not the one that all the selected photos are in already.
+
+        In an album or a search's results there is none: events are not whole there, and a drag looks like reordering.
+        """
+        if self.session.query.strip():
+            return None
         timeline = self.rows.timeline
         index = self._index_at(point)
         section = self.rows.section_at(point.y())

@@ -1,5 +1,6 @@
-"""Replacing a file so that a reader, or a crash, sees the old one or the new one and never a part."""
+"""Replacing and moving a file so that a reader, or a crash, sees the old one or the new one and never a part."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,3 +22,15 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def move_without_overwriting(source: Path, target: Path) -> None:
+    """Within one drive. Raises FileExistsError if the target's name is taken."""
+    try:
+        os.link(source, target, follow_symlinks=False)
+    except (OSError, NotImplementedError):  # memory cards and many shares have no links
+        if os.path.lexists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target)) from None
+        source.rename(target)
+    else:
+        source.unlink()

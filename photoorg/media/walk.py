@@ -117,6 +117,11 @@ def _scan(path: str, stat: os.stat_result) -> tuple[Listing, list[os.DirEntry[st
     return Listing(path, stat.st_dev, stat.st_ino, media, sidecars, is_empty), folders
 
 
+def list_folder(path: str) -> Listing:
+    """Raises OSError."""
+    return _scan(path, os.stat(path))[0]
+
+
 def _is_skipped(parent: str, name: str) -> bool:
     in_apple_library = parent.lower().endswith(".photoslibrary")
     return bool(_SKIPPED_FOLDER.fullmatch(name)) or (in_apple_library and name.lower() not in _APPLE_ORIGINALS)

@@ -1,0 +1,21 @@
+"""Folders that another program keeps its own books on. Adding or removing a file there would damage its library."""
+
+import os
+import re
+from pathlib import PurePath
+
+from photoorg.errors import PhotoorgError
+
+_PACKAGE = re.compile(
+    r".*\.(photoslibrary|photolibrary|migratedphotolibrary|aplibrary|migratedaplibrary|lrlibrary|cocatalog)"
+    r"|iphoto library",
+    re.IGNORECASE,
+)
+
+
+def check_not_anothers(*paths: str) -> None:
+    """Raises PhotoorgError for a path in a library of Photos, iPhoto, Aperture, Lightroom or Capture One."""
+    for path in paths:
+        for name in (*PurePath(path).parts, *PurePath(os.path.realpath(path)).parts):
+            if _PACKAGE.fullmatch(name):
+                raise PhotoorgError(f"it is inside “{name}”, which only its own program may change")

@@ -15,10 +15,11 @@ from photoorg.places.landmark_finder import LandmarkFinder
 from photoorg.places.place import Area, OwnPlace, Place, Suggestion
 from photoorg.places.store import Feature, Store
 from photoorg.places.town_finder import TownFinder
-from photoorg.places.towns import country_name
+from photoorg.places.towns import countries, country_name
 
 _OUTSKIRTS_KM, _COUNTRYSIDE_KM = 3, 1.5
 _SUGGESTIONS = 8
+_METROPOLIS = 500_000  # people
 
 
 class Gazetteer:
@@ -42,6 +43,19 @@ class Gazetteer:
 
     def largest_towns(self, count: int) -> list[tuple[str, float, float]]:
         return self._towns.largest(count)
+
+    def features_called(self, name: str) -> list[Feature]:
+        """The towns and landmarks, anywhere, that have just this name."""
+        return [feature for store in (self._towns, *self._dumps) for feature in store.called(name)]
+
+    def well_known_names(self, population: int) -> list[str]:
+        """The names of countries, regions and the cities with so many people; the largest cities' in any language."""
+        names = [country_name(code) for code in countries()] + self._towns.regions()
+        names += [alias for aliases in country_aliases().values() for alias in aliases]
+        for city in self._towns.cities(population):
+            aliases = city.aliases.split("\n") if city.population >= _METROPOLIS else []
+            names += [city.name, *(alias for alias in aliases if len(alias) > 3 or not alias.isascii())]
+        return names
 
     def name(self, position: Position, own: Sequence[OwnPlace] = ()) -> Place | None:
         """None on the open sea. The smallest of the user's own places around the spot wins."""
@@ -76,8 +90,8 @@ class Gazetteer:
     def _make_area(self, town_row: int, country: str, region: str, county: str) -> Area:
         town = self._towns.row(town_row) if town_row else Feature("", 0, 0, "", country)
         names = county or town.county, region or town.region, country_name(country)
-        wider = (f for store in self._dumps for name in names if name for f in store.called(name, AREA_CODES))
-        aliases = [town.aliases, *(f.aliases for f in wider if f.country == country)]
+        wider = (f for store in self._dumps for name in names if name for f in store.called(name))
+        aliases = [town.aliases, *(f.aliases for f in wider if f.country == country and f.code in AREA_CODES)]
         return Area(town.name, *names, country, "\n".join(filter(None, aliases)))
 
     def suggest(self, text: str) -> list[Suggestion]:

@@ -2,7 +2,7 @@
 
 import itertools
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -105,8 +105,15 @@ class Store:
         query = "SELECT name, lat, lon FROM features WHERE city = 0 AND population >= 5000 ORDER BY population DESC"
         return self._db.execute(f"{query} LIMIT ?", (count,)).fetchall()
 
-    def called(self, name: str, codes: Sequence[str]) -> list[Feature]:
-        return [f for f in self._select("key = ?", " ".join(words(name))) if f.code in codes]
+    def called(self, name: str) -> list[Feature]:
+        return self._select("key = ?", " ".join(words(name)))
+
+    def regions(self) -> list[str]:
+        return [region for (region,) in self._db.execute("SELECT DISTINCT region FROM features WHERE region != ''")]
+
+    def cities(self, population: int) -> list[Feature]:
+        """The towns with at least so many people, leaving out districts."""
+        return self._select("city = 0 AND population >= ?", population)
 
     def starting_with(self, text: str, count: int) -> list[Feature]:
         key = " ".join(words(text))

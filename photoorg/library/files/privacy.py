@@ -1,0 +1,66 @@
+"""Telling whether a keyword, a caption or a file's name gives away a place."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from photoorg.geo import Position, km_between, to_points
+from photoorg.places.gazetteer import Gazetteer
+from photoorg.places.place import Place
+from photoorg.places.store import Feature
+from photoorg.search.lexicon import is_common
+from photoorg.text import words
+
+_LONGEST_NAME = 5  # words
+_SHORTEST_ALIAS = 4  # letters; shorter ones are codes, and often everyday words
+_CITY = 80_000  # people
+_NEAR_KM = 50
+
+
+def _key(name: str) -> str:
+    return " ".join(words(name))
+
+
+def names_of(place: Place | None) -> list[str]:
+    """Everything that this place, and those around it, are called."""
+    if place is None:
+        return []
+    area = place.area
+    aliases = f"{place.aliases}\n{area.aliases}".split("\n")
+    long_enough = [alias for alias in aliases if len(alias) >= _SHORTEST_ALIAS or not alias.isascii()]
+    return [place.name, area.town, area.county, area.region, area.country, *place.nearby.split("\n"), *long_enough]
+
+
+def _is_near(feature: Feature, position: Position) -> bool:
+    return bool(km_between(to_points(feature.lat, feature.lon), to_points(*position)) <= _NEAR_KM)
+
+
+class PlaceFilter:
+    """For one export. When in doubt it takes a name for a place's, unless that is also an everyday word."""
+
+    def __init__(self, gazetteer: Gazetteer, own_places: Iterable[str]) -> None:
+        self._own = {_key(name) for name in own_places}
+        self._well_known = {_key(name) for name in gazetteer.well_known_names(_CITY)}
+        self._called = cache(gazetteer.features_called)
+
+    def _is_place(self, name: str, position: Position | None, is_all_of_it: bool) -> bool:
+        is_everyday = all(map(is_common, name.split())) and " " not in name
+        if name in self._well_known:
+            return is_all_of_it or not is_everyday
+        features = self._called(name)
+        if position and any(_is_near(feature, position) for feature in features):
+            return is_all_of_it or not is_everyday
+        # Far from the photo, the name of a small place is more likely a person's, and says nothing of where it was.
+        return bool(features) and not position and not is_everyday
+
+    def names_a_place(self, text: str, its_places: Iterable[str], position: Position | None) -> bool:
+        """For a photo that is known to have been at or near the places with these names."""
+        local = self._own | {_key(name) for name in its_places}
+        parts = words(text)
+        for start in range(len(parts)):
+            for end in range(start + 1, min(start + _LONGEST_NAME, len(parts)) + 1):
+                name = " ".join(parts[start:end])
+                if name in local or (
+                    not name.isdecimal() and self._is_place(name, position, end - start == len(parts))
+                ):
+                    return True
+        return _key(text) in local - {""}

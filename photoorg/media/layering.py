@@ -1,0 +1,146 @@
+"""Laying one set of tags over the facts so far: the file's own, then IMG.xmp's, then IMG.jpg.xmp's.
+
+What a sidecar says replaces what the file's own tags say, removals, 0 and -1 included. The facts leave out the user's
+words that we wrote ourselves, and list them apart, so that undoing one shows what it had replaced.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from photoorg.media import dates, keywords, tags
+from photoorg.media.exiv import Tags
+from photoorg.media.facts import Facts, Stamp
+from photoorg.media.first_record import convert_first_record
+from photoorg.media.record import (
+    WRITTEN,
+    Inherited,
+    Record,
+    as_it_stands,
+    parse_record,
+    without_inherited,
+    without_words,
+)
+from photoorg.media.slots import is_same_spot, stated_values
+from photoorg.media.takeout import Takeout
+from photoorg.text import readable
+
+
+def _unique(*lists: list[str] | tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for names in lists for name in names))
+
+
+@dataclass
+class Layers:
+    """What has been read of one file so far."""
+
+    _facts: Facts
+    picture: int | None = None
+    stamps: list[Stamp] = field(default_factory=list)
+    own_clock: int | None = None  # from inside the file
+    _own_keywords: tuple[str, ...] = ()  # those from inside the file, which a sidecar's list replaces
+
+    @property
+    def facts(self) -> Facts:
+        return replace(self._facts, taken=dates.best([*self.stamps, self._facts.taken]))
+
+    def change(self, **facts: object) -> None:
+        self._facts = replace(self._facts, **facts)  # type: ignore[arg-type]
+
+    def add_own_stamps(self, stamps: list[Stamp]) -> None:
+        self.stamps += stamps
+        self.own_clock = stamps[0].clock if stamps else None
+
+    def record_in(self, found: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
+        """Tags that are to be laid over these, without what we derived, and our record in them.
+
+        All that we wrote for another photo of the same name is taken back out.
+        """
+        if not any(name.startswith("Xmp.photoorg.") for name in found):
+            return found, None
+        record = parse_record(found)
+        if record is None:
+            found, record = convert_first_record(found, self.facts)
+        if record is None:
+            return found, None
+        found, record = as_it_stands(found, record, self._facts)
+        if is_anothers or record.is_of_another_picture(self.picture, self.own_clock):
+            found = without_inherited(without_words(found, record), record.inherited)
+            found = keywords.without_branch(found, [keywords.OUR_BRANCH])
+            return {name: values for name, values in found.items() if values or name not in WRITTEN}, None
+        return found, record
+
+    def _lay_values(self, found: Tags) -> None:
+        """Of tags that we never wrote to."""
+        facts = self._facts
+        is_blanked = bool(found.get(tags.DESCRIPTION)) and not tags.first(found, tags.DESCRIPTION)
+        is_captioned = bool(tags.caption(found)) or is_blanked
+        rating = tags.rating(found)
+        kept = facts.keywords
+        if keywords.has_keyword_list(found):
+            kept = tuple(keyword for keyword in kept if keyword not in self._own_keywords)
+        self.change(
+            keywords=_unique(kept, keywords.every_keyword(found)),
+            caption=tags.caption(found) if is_captioned else facts.caption,
+            rating=facts.rating if rating is None else rating,
+            position=tags.position(found) or facts.position,
+        )
+
+    def _lay_changes(self, found: Tags, inherited: Inherited) -> None:
+        """Of tags that began as a copy of the facts so far: whichever of the two has changed since then counts."""
+        facts = self._facts
+        caption, rating, position = tags.caption(found), tags.rating(found) or 0, tags.position(found)
+        if position is None or is_same_spot(position, inherited.position):
+            position = facts.position or position
+        added_since = [keyword for keyword in facts.keywords if keyword not in inherited.keywords]
+        self.change(
+            keywords=_unique(keywords.every_keyword(found), added_since),
+            caption=(facts.caption or caption) if caption == inherited.caption else caption,
+            rating=(facts.rating or rating) if rating == inherited.rating else rating,
+            position=position,
+            favourite=facts.favourite or inherited.favourite,
+        )
+
+    def _lay(self, stored: Tags) -> tuple[Tags, Record | None]:
+        found, record = self.record_in(stored)
+        if record is None:
+            self._lay_values(found)
+        else:
+            found = without_words(found, record)
+            self._lay_changes(found, record.inherited)
+            words = {word.topic: word for word in (*self._facts.words, *(written.word for written in record.words))}
+            written_for = record.picture if record.picture != self.picture else None
+            self.change(words=tuple(words.values()), writer=record.writer, written_for=written_for)
+        self.change(
+            albums=_unique(self._facts.albums, keywords.albums(found)),
+            place=tags.place(found) or self._facts.place,
+            place_keywords=_unique(self._facts.place_keywords, keywords.filed_under_places(stored)),
+        )
+        return found, record
+
+    def add_own_tags(self, found: Tags) -> None:
+        self.add_own_stamps(list(tags.stamps(found)))
+        self._lay(found)
+        # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
+        self._own_keywords = tuple(set(keywords.in_lists(found)) - set(keywords.people(found)))
+
+    def add_sidecar(self, stored: Tags) -> None:
+        found, record = self._lay(stored)
+        self._own_keywords = tuple(set(self._own_keywords) - set(keywords.every_keyword(found)))
+        self.change(stated={} if record else stated_values(found))
+        stamp = tags.sidecar_stamp(found)
+        is_a_copy = record and stamp and stamp.clock == record.inherited.clock
+        if stamp and not (is_a_copy and self.stamps):
+            self.stamps.insert(0, stamp)
+
+    def add_takeout(self, said: Takeout) -> None:
+        facts = self._facts
+        people = [readable(name) for name in said.people]
+        self._own_keywords = tuple(set(self._own_keywords) - set(people))
+        self.change(
+            position=facts.position or said.position,
+            keywords=_unique(facts.keywords, people),
+            caption=readable(said.caption) or facts.caption,
+            favourite=said.favourite or facts.favourite,
+            albums=_unique(facts.albums, [readable(said.album)] if said.album else []),
+        )
+        if said.taken:
+            self.stamps.insert(0, said.taken)

@@ -1,3 +1,4 @@
+import importlib
 import os
 import subprocess
 import sys
@@ -20,12 +21,13 @@ from tests import samples
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+_CACHE = Home.at(Path()).shared
 
 
 @pytest.fixture(scope="session")
 def shared():
     """The user's own cache, so that the model is downloaded and prepared once, not once a run."""
-    return Home.at(Path()).shared
+    return _CACHE
 
 
 @pytest.fixture(scope="session")
@@ -104,10 +106,10 @@ class Household:
         ids = Searcher(self.library).ranked(query)[0].tolist()
         return [Path(photo.files[0]) for photo in browse.photos(self.library, ids)]
 
-    def start(self, *arguments, env=None, **options):
+    def start(self, *arguments, env=None, under=(), **options):
         variables = os.environ | {"PHOTOORG_HOME": str(self.home.data)} | (env or {})
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
-        command = [sys.executable, "-m", "photoorg", *map(str, arguments)]
+        command = [*under, sys.executable, "-m", "photoorg", *map(str, arguments)]
         return subprocess.Popen(command, env=variables, text=True, errors="surrogateescape", **pipes, **options)
 
     def run(self, *arguments, stdin="", status=0, **options):
@@ -124,3 +126,29 @@ def house(tmp_path_factory, towns):
     household = Household(tmp_path_factory.mktemp("house"))
     yield household
     household.library.close()
+
+
+@pytest.fixture
+def another(house, tmp_path_factory):
+    """Makes a new catalog of the house's folder."""
+    made = []
+
+    def make():
+        made.append(household := Household(tmp_path_factory.mktemp("another")))
+        household.folder = house.folder
+        household.index()
+        return household
+
+    yield make
+    for household in made:
+        household.library.close()
+
+
+@pytest.fixture
+def trash(tmp_path, monkeypatch):
+    """The real trash, in a folder of the test's own. Returns where its files go."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(_CACHE.parent))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    importlib.reload(importlib.import_module("send2trash.plat_other"))
+    return tmp_path / "data" / "Trash" / "files"

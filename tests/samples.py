@@ -1,6 +1,7 @@
 """Making photo files, for the tests and the benchmarks. piexif writes the EXIF: it is independent of our reader."""
 
 import io
+import json
 import random
 import shutil
 import struct
@@ -104,11 +105,20 @@ def page(path, number):
     return path
 
 
-def retag(path, *changes):
-    """Rewrite the file's tags with ExifTool, or skip the test if that is not installed."""
+def _exiftool(*arguments):
     if not shutil.which("exiftool"):
         pytest.skip("ExifTool is not installed")
-    subprocess.run(["exiftool", "-quiet", "-m", "-overwrite_original", *changes, path], check=True)
+    return subprocess.run(["exiftool", *arguments], capture_output=True, check=True).stdout
+
+
+def exiftool(path):
+    """The file's tags, as ExifTool reads them."""
+    return json.loads(_exiftool("-json", "-n", path))[0]
+
+
+def retag(path, *changes):
+    """Rewrite the tags of a photo or a sidecar with ExifTool."""
+    _exiftool("-m", "-overwrite_original", *changes, path)
     return path
 
 

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +51,11 @@ class Catalog:
         self.set_state(self.files.live_in(directory.id), state)
         self.directories.save([directory._replace(version=rows.UNREAD, problem=problem)])
 
-    def writer_name(self, photo: int) -> str:
-        """Stands for this photo of this catalog, in a sidecar."""
-        return f"{self.recall('name')}/{photo}"
+    def read_again(self, files: Collection[rows.FileRow]) -> None:
+        """Have the next scan read these files, though they look unchanged."""
+        self.files.save(file._replace(version=rows.UNREAD) for file in files)
+        directories = self.directories.by_id(file.directory for file in files).values()
+        self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
 
     def recall(self, key: str) -> Any:
         return self.db.value("SELECT value FROM meta WHERE key = ?", key)

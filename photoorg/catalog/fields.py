@@ -3,6 +3,7 @@
 Corrections, resolving, undo, recovery and sidecars all work from this table, so a new field is one new row.
 """
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from photoorg.catalog import stale
 from photoorg.clock import Precision, to_clock
 from photoorg.geo import Position, valid_position
+from photoorg.media.words import Slot
 from photoorg.text import readable
 
 Value = TypeVar("Value")
@@ -33,6 +35,12 @@ class Field(Generic[Value]):
     name: str
     parse: Callable[[Any], Value]  # from JSON; raises ValueError or TypeError for what is no such value
     makes_stale: tuple[str, ...]
+    slot: Slot | None  # its place in a sidecar; None if it stays in the catalog
+
+    @property
+    def word_name(self) -> str:
+        """Its name in a sidecar."""
+        return f"{self.subject} {self.name}"
 
     def of(self, id: int, value: Value | None, key: str = "") -> "Statement[Value]":
         """The statement that the subject with this id has this value. None takes back what was said."""
@@ -68,9 +76,6 @@ class Dated(NamedTuple):
 
     statement: Statement[Any]
     at: int  # Unix time in milliseconds
-
-
-NO_TIME = 1  # the time of all that was said in format 1
 
 
 class Taken(NamedTuple):
@@ -140,42 +145,61 @@ def _circle(plain: Any) -> Circle:
 _BY_NAME: dict[tuple[str, str], Field[Any]] = {}
 
 
-def _field(subject: Subject, name: str, parse: Callable[[Any], Value], makes_stale: tuple[str, ...]) -> Field[Value]:
-    field = Field(subject, name, parse, makes_stale)
+def _field(
+    subject: Subject, name: str, parse: Callable[[Any], Value], makes_stale: tuple[str, ...], slot: Slot | None
+) -> Field[Value]:
+    field = Field(subject, name, parse, makes_stale, slot)
     _BY_NAME[subject, name] = field
     return field
 
 
-KEYWORD = _field(Subject.PHOTO, "keyword", _flag, (stale.PHOTO,))  # by keyword; False takes a file's own off
-ALBUM = _field(Subject.PHOTO, "album", _flag, (stale.PHOTO,))  # by album
-SCENE = _field(Subject.PHOTO, "scene", _flag, (stale.PHOTO,))  # by scene
-CAPTION = _field(Subject.PHOTO, "caption", _text, (stale.PHOTO,))
-RATING = _field(Subject.PHOTO, "rating", _one_of(range(-1, 6)), (stale.PHOTO,))  # -1 is XMP's "rejected"
-FAVOURITE = _field(Subject.PHOTO, "favourite", _flag, (stale.PHOTO,))
-HIDDEN = _field(Subject.PHOTO, "hidden", _flag, (stale.PHOTO,))
-ROTATION = _field(Subject.PHOTO, "turn", _one_of(range(0, 360, 90)), (stale.PHOTO,))  # degrees clockwise
-TAKEN = _field(Subject.PHOTO, "taken", _taken, (stale.PHOTO,))
-POSITION = _field(Subject.PHOTO, "position", _whereabouts, (stale.PHOTO,))
-TRACK_POSITION = _field(Subject.PHOTO, "track", _position, (stale.PHOTO,))  # a recorded position outranks it
-PLACE_NAME = _field(Subject.PHOTO, "place", _text, (stale.PHOTO,))
-PIN = _field(Subject.PHOTO, "event", _id, (stale.PHOTO,))  # the event that it stays in
+_PHOTO, _EVENT, _LIBRARY = Subject.PHOTO, Subject.EVENT, Subject.LIBRARY
 
-PINNED = _field(Subject.EVENT, "pinned", _flag, (stale.LABELS,))  # its photos are pinned to it
-TITLE = _field(Subject.EVENT, "title", _text, (stale.TITLE,))  # empty for ours
-TRIP_TITLE = _field(Subject.EVENT, "trip title", _text, (stale.TRIPS,))
-LABEL = _field(Subject.EVENT, "label", _text, (stale.LABELS, stale.LESSONS))  # empty for no particular occasion
-NOT_LABEL = _field(Subject.EVENT, "not", _flag, (stale.LABELS, stale.LESSONS))  # by a label that was wrong
-COVER = _field(Subject.EVENT, "cover", _id, (stale.LABELS,))
+KEYWORD = _field(_PHOTO, "keyword", _flag, (stale.PHOTO,), Slot.KEYWORD)  # by keyword; False takes a file's own off
+ALBUM = _field(_PHOTO, "album", _flag, (stale.PHOTO,), Slot.ALBUM)  # by album
+SCENE = _field(_PHOTO, "scene", _flag, (stale.PHOTO,), Slot.RECORD)  # by scene
+CAPTION = _field(_PHOTO, "caption", _text, (stale.PHOTO,), Slot.CAPTION)
+RATING = _field(_PHOTO, "rating", _one_of(range(-1, 6)), (stale.PHOTO,), Slot.RATING)  # -1 is XMP's "rejected"
+FAVOURITE = _field(_PHOTO, "favourite", _flag, (stale.PHOTO,), Slot.RECORD)
+HIDDEN = _field(_PHOTO, "hidden", _flag, (stale.PHOTO,), Slot.RECORD)
+ROTATION = _field(_PHOTO, "turn", _one_of(range(0, 360, 90)), (stale.PHOTO,), Slot.RECORD)  # degrees clockwise
+TAKEN = _field(_PHOTO, "taken", _taken, (stale.PHOTO,), Slot.DATE)
+POSITION = _field(_PHOTO, "position", _whereabouts, (stale.PHOTO,), Slot.POSITION)
+TRACK_POSITION = _field(_PHOTO, "track", _position, (stale.PHOTO,), Slot.RECORD)  # a recorded position outranks it
+PLACE_NAME = _field(_PHOTO, "place", _text, (stale.PHOTO,), Slot.RECORD)
+PIN = _field(_PHOTO, "event", _id, (stale.PHOTO,), Slot.RECORD)  # the event that it stays in
 
-OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (stale.DAY,))  # by name
-ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, ())  # by album, which stays though its last photo leaves
-SAVED_SEARCH = _field(Subject.LIBRARY, "search", _text, ())  # by name
-FOLDER = _field(Subject.LIBRARY, "folder", _flag, ())  # by quoted path; False leaves it out
+PINNED = _field(_EVENT, "pinned", _flag, (stale.LABELS,), Slot.RECORD)  # its photos are pinned to it
+TITLE = _field(_EVENT, "title", _text, (stale.TITLE,), Slot.RECORD)  # empty for ours
+TRIP_TITLE = _field(_EVENT, "trip title", _text, (stale.TRIPS,), Slot.RECORD)
+LABEL = _field(_EVENT, "label", _text, (stale.LABELS, stale.LESSONS), Slot.RECORD)  # empty for none
+NOT_LABEL = _field(_EVENT, "not", _flag, (stale.LABELS, stale.LESSONS), Slot.RECORD)  # by wrong label
+COVER = _field(_EVENT, "cover", _id, (stale.LABELS,), Slot.RECORD)
+
+OWN_PLACE = _field(_LIBRARY, "place", _circle, (stale.DAY,), Slot.RECORD)  # by name
+ALBUM_EXISTS = _field(_LIBRARY, "album", _flag, (), None)  # by album, which stays though its last photo leaves
+SAVED_SEARCH = _field(_LIBRARY, "search", _text, (), None)  # by name
+FOLDER = _field(_LIBRARY, "folder", _flag, (), None)  # by quoted path; False leaves it out
+EVENT_KEY = _field(_LIBRARY, "event key", _id, (), None)  # by its key in sidecars, an event's id here
 
 
 def field_named(subject: str, name: str) -> Field[Any]:
     """Raises KeyError if there is none."""
     return _BY_NAME[subject, name]
+
+
+def field_of_word(name: str) -> Field[Any]:
+    """The field that has this name in sidecars. Raises KeyError if none has."""
+    subject, _, own_name = name.partition(" ")
+    field = field_named(subject, own_name)
+    if field.slot is None:
+        raise KeyError(name)
+    return field
+
+
+def to_plain_value(value: Any) -> Any:
+    """The value as it comes back from JSON."""
+    return json.loads(json.dumps(value))
 
 
 def parse_statement(plain: Any) -> Statement[Any]:

@@ -4,7 +4,7 @@ A row always holds the statements that would reverse the present state, so undo 
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from photoorg.catalog import fields
@@ -16,10 +16,19 @@ from photoorg.text import joined
 LENGTH = 1000
 
 
+class TrashedFile(NamedTuple):
+    path: str
+    size: int
+    mtime_ns: int
+    file: int  # its row's id; 0 for a sidecar
+    location: str = ""  # in the trash, if the system said
+
+
 class Step(NamedTuple):
     id: int
     name: str
     statements: Statements
+    trashed: list[TrashedFile]
 
 
 def _to_json(statements: Statements) -> str:
@@ -35,11 +44,20 @@ class History:
         self._db = db
         self._said = said
 
-    def add(self, name: str, inverse: Statements) -> None:
-        """Add a step that was just made. What was undone before it can no longer be redone."""
+    def add(self, name: str, inverse: Statements, trashed: Sequence[TrashedFile] = ()) -> int:
+        """Add a step that was just made, and return its id. What was undone before it can no longer be redone."""
         self._db.rows("DELETE FROM corrections WHERE undone")
-        self._db.rows("INSERT INTO corrections (name, changes, undone) VALUES (?, ?, 0)", name, _to_json(inverse))
-        self._db.rows("DELETE FROM corrections WHERE id <= last_insert_rowid() - ?", LENGTH)
+        insert = "INSERT INTO corrections (name, changes, undone, trashed) VALUES (?, ?, 0, ?)"
+        self._db.rows(insert, name, _to_json(inverse), json.dumps(trashed))
+        id = int(self._db.value("SELECT last_insert_rowid()"))
+        self._db.rows("DELETE FROM corrections WHERE id <= ?", id - LENGTH)
+        return id
+
+    def set_trashed(self, id: int, trashed: Sequence[TrashedFile]) -> None:
+        self._db.rows("UPDATE corrections SET trashed = ? WHERE id = ?", json.dumps(trashed), id)
+
+    def remove(self, id: int) -> None:
+        self._db.rows("DELETE FROM corrections WHERE id = ?", id)
 
     def clear(self) -> None:
         self._db.rows("DELETE FROM corrections")
@@ -53,15 +71,18 @@ class History:
         name: str | None = self._db.value("SELECT name FROM corrections WHERE id = ?", self._next_id(redo))
         return name
 
-    def step(self, *, redo: bool) -> Step | None:
-        """Undo or redo. Returns the step with what it replaced, or None if there is nothing to do."""
-        id = self._next_id(redo)
-        if id is None:
-            return None
-        ((name, changes),) = self._db.rows("SELECT name, changes FROM corrections WHERE id = ?", id)
-        inverse = self._said.put(_from_json(changes))
-        self._db.rows("UPDATE corrections SET undone = ?, changes = ? WHERE id = ?", not redo, _to_json(inverse), id)
-        return Step(id, name, inverse)
+    def next_step(self, *, redo: bool) -> Step | None:
+        query = "SELECT id, name, changes, trashed FROM corrections WHERE id = ?"
+        for id, name, changes, trashed in self._db.rows(query, self._next_id(redo)):
+            return Step(id, name, _from_json(changes), [TrashedFile(*file) for file in json.loads(trashed)])
+        return None
+
+    def take(self, step: Step, *, redo: bool) -> Statements:
+        """Undo or redo the step's statements, and return those that they replaced."""
+        inverse = self._said.put(step.statements)
+        update = "UPDATE corrections SET undone = ?, changes = ? WHERE id = ?"
+        self._db.rows(update, not redo, _to_json(inverse), step.id)
+        return inverse
 
     def hand_over(self, old: int, new: int) -> None:
         """One photo has become part of another. Where the user spoke of both, the other's word comes first."""

@@ -13,9 +13,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from photoorg.catalog.fields import NO_TIME, Dated, parse_statement
+from photoorg.catalog.fields import Dated, parse_statement
 from photoorg.catalog.rows import FileRow
 from photoorg.media.signature import Signature
+from photoorg.media.words import NO_TIME
 
 MALFORMED = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
 _SERIAL = b'"serial": '

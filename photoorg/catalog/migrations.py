@@ -54,6 +54,7 @@ INSERT INTO meta VALUES ('rev', 0), ('name', hex(randomblob(8)))
 _SECOND = """
 -- When it was said. A statement that was taken back keeps its row and its time, with the value 'null'.
 ALTER TABLE said ADD at DEFAULT 1;
+ALTER TABLE corrections ADD trashed DEFAULT '[]';
 ALTER TABLE files ADD sample;
 ALTER TABLE files ADD picture_sample;
 ALTER TABLE files ADD size;
@@ -64,8 +65,40 @@ ALTER TABLE files ADD failures DEFAULT 0;
 ALTER TABLE files ADD retry_at DEFAULT 0;
 CREATE INDEX files_to_retry ON files (retry_at) WHERE retry_at > 0;
 DROP INDEX files_by_fingerprint;
+-- What another catalog wrote in sidecars was among the files' facts. It is the user's word, and becomes statements.
+CREATE TEMPORARY VIEW written AS
+    SELECT photo, entry.key AS field, entry.value, entry.type FROM files, json_each(facts, '$.own') AS entry
+    WHERE instr(facts, '"own"') AND state < 2
+    AND json_extract(facts, '$.writer') IS NOT (SELECT value FROM meta WHERE key = 'name') || '/' || photo;
+INSERT OR IGNORE INTO said
+    SELECT 'photo', photo, field, name.key, name.type, 1 FROM written, json_each(written.value) AS name
+    WHERE field IN ('scene', 'keyword', 'album') AND written.type = 'object' AND name.type IN ('true', 'false');
+INSERT OR IGNORE INTO said
+    SELECT 'photo', photo, field, '', iif(type = 'true', type, json_quote(value)), 1 FROM written
+    WHERE field IN ('favourite', 'hidden', 'turn', 'place');
+INSERT OR IGNORE INTO said SELECT 'photo', photo, 'position', '', '[]', 1 FROM written WHERE field = 'no_position';
+CREATE TEMPORARY TABLE of_events AS
+    SELECT id, 'title' AS field, title AS value FROM events WHERE written_title != '' AND title = written_title
+    UNION SELECT event, 'label', label FROM photos JOIN events ON events.id = event
+    WHERE instr(notes, '"event_label"') AND json_extract(notes, '$.event_label') = label;
+INSERT OR IGNORE INTO said SELECT 'event', id, field, '', json_quote(value), 1 FROM of_events;
+INSERT OR IGNORE INTO said SELECT 'event', id, 'pinned', '', 'true', 1 FROM of_events;
+INSERT OR IGNORE INTO said
+    SELECT 'photo', id, 'event', '', CAST(event AS TEXT), 1 FROM photos
+    WHERE state < 2 AND event IN (SELECT id FROM of_events);
+UPDATE photos SET pin = event WHERE state < 2 AND pin = 0 AND event IN (SELECT id FROM of_events);
+UPDATE photos SET notes = json_remove(notes, '$.event_title', '$.event_label') WHERE instr(notes, '"event_');
+DROP VIEW written;
+DROP TABLE of_events;
+-- What this catalog wrote itself is no fact of the file's.
+UPDATE files SET facts = iif(
+    json_extract(facts, '$.writer') = (SELECT value FROM meta WHERE key = 'name') || '/' || photo,
+    json_extract(facts, '$.before_writing'), facts) WHERE instr(facts, '"before_writing"');
+UPDATE files SET facts = json_set(facts, '$.albums', json_array(json_extract(facts, '$.album')))
+    WHERE instr(facts, '"album"') AND json_type(facts, '$.album') = 'text';
 -- The next scan reads every file's tags again, for the rest of its signature.
-UPDATE files SET version = 0, sample = fingerprint, facts = json_remove(facts, '$.fingerprint');
+UPDATE files SET version = 0, sample = fingerprint,
+    facts = json_remove(facts, '$.fingerprint', '$.album', '$.own', '$.writer', '$.before_writing');
 CREATE INDEX files_by_sample ON files (sample, state);
 CREATE INDEX files_by_picture ON files (picture_sample, state);
 -- One path may be on several drives in turn.

@@ -14,10 +14,11 @@ from typing import Any
 
 from photoorg.catalog import backups, log, stale
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.fields import NO_TIME, Dated, Statement, Statements, Topic, parse_statement
+from photoorg.catalog.fields import Dated, Statement, Statements, Topic, parse_statement
 from photoorg.catalog.log import Entry, KnownFile
 from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State
 from photoorg.media.signature import Signature
+from photoorg.media.words import NO_TIME
 
 _LOST_LATEST = "The catalog had lost its latest changes, perhaps in a crash. Your corrections have been put back."
 

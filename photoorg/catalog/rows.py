@@ -127,7 +127,6 @@ class EventRow(NamedTuple):
     title: str = ""
     title_source: str = ""  # "user", "folder" or "made"
     stray: int = 0  # too slight for a heading of its own
-    written_title: str = ""  # the user's, from sidecars that we wrote for another catalog
 
 
 class TripRow(NamedTuple):

@@ -69,6 +69,17 @@ class Said:
             found[statement.id].add(statement)
         return found
 
+    def dated_about(self, subject: Subject, ids: Iterable[int]) -> defaultdict[int, list[Dated]]:
+        """By id, the last word on every topic, though it took one back."""
+        found = defaultdict[int, list[Dated]](list)
+        for dated in self._select_dated(f"subject = ? AND id {IN_LIST}", subject, as_list(ids)):
+            found[dated.statement.id].append(dated)
+        return found
+
+    def value(self, field: Field[Value], id: int, key: str = "") -> Value | None:
+        where = "subject = ? AND id = ? AND field = ? AND key = ?"
+        return next((statement.value for statement in self._select(where, field.subject, id, field.name, key)), None)
+
     def of_library(self, field: Field[Value]) -> dict[str, Value]:
         """The field's values, by key."""
         statements = self._select("subject = ? AND id = 0 AND field = ?", Subject.LIBRARY, field.name)

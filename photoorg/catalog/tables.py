@@ -79,6 +79,12 @@ class Files(Table[FileRow]):
         """Files with this family name in the folder, and files anywhere with this sample."""
         return self._select("directory = ? AND family = ? OR sample = ?", directory, family, sample)
 
+    def at(self, directory: int, family: bytes, name: bytes) -> FileRow | None:
+        """The file that has this name in the folder now."""
+        return next(
+            iter(self._select(f"directory = ? AND family = ? AND name = ? AND {_LIVE}", directory, family, name)), None
+        )
+
     def had_picture(self, signature: Signature, end: int) -> bool:
         """Whether a file with an id below `end` has the same sample of its picture."""
         return end > 1 and bool(self._select("picture_sample = ? AND id < ? LIMIT 1", signature.picture_sample, end))

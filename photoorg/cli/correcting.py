@@ -128,7 +128,10 @@ def _step(redo: bool) -> None:
             raise PhotoorgError(f"There is nothing to {'redo' if redo else 'undo'}.")
         if outcome.rescan:
             indexer.index(library, indexer.Request(folders(library).roots, indexer.Until.TIMELINE))
-        _finish(library, outcome, "Redid: " if redo else "Undid: ")
+        if outcome.changed or not outcome.problems:
+            _finish(library, outcome, "Redid: " if redo else "Undid: ")
+    if outcome.problems:
+        raise PhotoorgError(" ".join(outcome.problems))
 
 
 @click.command()

@@ -131,7 +131,7 @@ def least_sure(count: int) -> None:
 @click.command("duplicates")
 def list_duplicates() -> None:
     """List exact copies, and photos that look the same."""
-    from photoorg.library.duplicates import duplicates
+    from photoorg.library.files.duplicates import duplicates
 
     with opened() as library:
         for pair in duplicates(library, 100_000):

@@ -10,17 +10,17 @@ from photoorg.cli.common import PATH, Bars, by_search, chosen_photos, opened, sa
 from photoorg.errors import PhotoorgError
 
 if TYPE_CHECKING:
-    from photoorg.library.export import Written
+    from photoorg.library.files.report import Report
 
 
-def _finish(written: "Written", verb: str, noun: str) -> None:
+def _finish(report: "Report", verb: str, noun: str) -> None:
     from photoorg.text import counted
 
-    for problem in written.problems:
+    for problem in report.problems:
         say(problem)
-    say(f"{verb} {counted(written.count, noun)}.")
-    if written.problems:
-        raise PhotoorgError(f"{counted(len(written.problems), 'file')} failed, as listed above.")
+    say(f"{verb} {counted(report.count, noun)}.")
+    if report.problems:
+        raise PhotoorgError(f"{counted(len(report.problems), 'file')} failed, as listed above.")
 
 
 @click.command("export")
@@ -31,17 +31,18 @@ def _finish(written: "Written", verb: str, noun: str) -> None:
     "--size", type=click.IntRange(16, 65_500), metavar="PIXELS", help="Make JPEGs with this long side at most."
 )
 @click.option("--no-location", is_flag=True, help="Make JPEGs that do not say where they were taken.")
+@click.option("--no-names", is_flag=True, help="Make JPEGs without people's names, keywords and captions.")
 def export_photos(
-    files: tuple[Path, ...], query: str | None, folder: Path, size: int | None, no_location: bool
+    files: tuple[Path, ...], query: str | None, folder: Path, size: int | None, no_location: bool, no_names: bool
 ) -> None:
     """Copy photos to a folder, never overwriting. For an event: --search 'event:#12'."""
-    from photoorg.library.export import ExportOptions, export
+    from photoorg.library.files.export import ExportOptions, export
 
     with opened() as library, closing(Bars()) as bars:
         ids = chosen_photos(library, files, query)
-        options = ExportOptions(size, not no_location)
-        written = export(library, ids, folder, options, lambda done, total: bars.show("Exporting", done, total))
-    _finish(written, "Exported", "photo")
+        options = ExportOptions(size, keep_location=not no_location, keep_names=not no_names)
+        report = export(library, ids, folder, options, lambda done, total: bars.show("Exporting", done, total))
+    _finish(report, "Exported", "photo")
 
 
 @click.command()
@@ -51,12 +52,12 @@ def export_photos(
 def sidecars(files: tuple[Path, ...], query: str | None, everything: bool) -> None:
     """Write XMP sidecars beside photos, for digiKam, darktable and Immich to read."""
     from photoorg.library import browse
-    from photoorg.library.export import write_sidecars
+    from photoorg.library.files.sidecars import write_sidecars
 
     with opened() as library, closing(Bars()) as bars:
         ids = browse.every_photo(library) if everything else chosen_photos(library, files, query)
-        written = write_sidecars(library, ids, lambda done, total: bars.show("Writing sidecars", done, total))
-    _finish(written, "Wrote", "sidecar")
+        report = write_sidecars(library, ids, lambda done, total: bars.show("Writing sidecars", done, total))
+    _finish(report, "Wrote", "sidecar")
 
 
 @click.command("add-to-menu")

@@ -45,13 +45,16 @@ class Advisor(QObject):
 
     def _tell_outcome(self, outcome: Outcome, how: str) -> None:
         self._notices.say("error", "")
+        if outcome.problems:
+            title = self.tr("These are still in the trash") if how == "undo" else self.tr("These were not moved")
+            dialogs.show_lines(self._notices, title, outcome.problems)
         if not outcome.changed:
             return
         verbs = {"do": self.tr("Done: {}"), "undo": self.tr("Undid: {}"), "redo": self.tr("Redid: {}")}
         text = verbs[how].format(outcome.name)
         text = self.tr("{}. Also {}").format(text, outcome.also) if outcome.also else text
         act = self.tr("Redo") if how == "undo" else self.tr("Undo")
-        self._toast.say(text, (act, lambda: self._session.step(redo=how == "undo")))
+        self._toast.say(text, (act, lambda: self._session.step(redo=how == "undo")) if outcome.can_redo else None)
 
     def _review(self, summary: Summary) -> None:
         session, library = self._session, self._session.library

@@ -1,4 +1,4 @@
-"""Handing files to other programs: the file manager, a player, an editor, the clipboard."""
+"""Handing files to other programs: the file manager, a player, an editor, the clipboard, the trash."""
 
 import os
 import sys
@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QProcess, QUrl
+from PySide6.QtCore import QFile, QMimeData, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from photoorg.library import browse
+from photoorg.library.files.bins import freedesktop_bin
 from photoorg.library.library import Library
 
 PHOTOS_TYPE = "application/x-photoorg-photos"
@@ -69,6 +70,17 @@ def show_in_folder(path: str) -> bool:
     if sys.platform == "darwin":
         return _start("open", "-R", path)
     return open_file(os.path.dirname(path))
+
+
+def move_to_trash(path: str) -> str:
+    """Returns the file's path in the trash, if the system says. Raises OSError rather than delete it for good."""
+    if sys.platform not in ("win32", "darwin"):
+        return freedesktop_bin(path)  # unlike Qt, it takes names that are not UTF-8
+    # Qt stops the shell if the file would not be recycled: when the bin is off, too small, or missing from the drive.
+    file = QFile(path)
+    if not file.moveToTrash():
+        raise OSError(0, f"its drive's trash would not take it ({file.errorString()})")
+    return os.path.normpath(file.fileName()) if file.fileName() else ""
 
 
 def programs_folder() -> str:

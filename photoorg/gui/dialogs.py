@@ -15,8 +15,6 @@ from photoorg.text import readable
 
 Choice = TypeVar("Choice")
 
-_MOST_LINES = 5000
-
 
 class Form(QDialog):
     def __init__(
@@ -32,8 +30,8 @@ class Form(QDialog):
         self.accept_button = buttons.addButton(action or self.tr("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.accept_button.setProperty("primary", True)
         self.accept_button.setDefault(True)
-        if can_cancel:
-            buttons.addButton(self.tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.cancel_button = buttons.addButton(self.tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.cancel_button.setVisible(can_cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         notes = [label(note, wrap=True, muted=True)] if note else []
@@ -48,6 +46,12 @@ class Form(QDialog):
                 spacing=10,
             )
         )
+
+    def make_cancel_the_default(self) -> None:
+        self.accept_button.setDefault(False)
+        self.accept_button.setProperty("primary", False)
+        self.cancel_button.setDefault(True)
+        self.cancel_button.setFocus()
 
     def ask(self, then: Callable[[], object] = lambda: None) -> None:
         self.accepted.connect(then)
@@ -74,7 +78,7 @@ def ask_text(
 
 def lines_view(lines: Sequence[str]) -> QPlainTextEdit:
     view = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-    view.setPlainText(readable("\n".join([*lines[:_MOST_LINES], *["…"] * (len(lines) > _MOST_LINES)])))
+    view.setPlainText(readable("\n".join(lines)))
     view.setMinimumWidth(560)
     return view
 

@@ -1,7 +1,6 @@
 """Long jobs that the user asks for, such as an export or a download."""
 
 from collections.abc import Callable
-from contextlib import closing
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -12,64 +11,78 @@ from photoorg.gui.session import Session
 from photoorg.gui.tasks import Lane
 from photoorg.library.workers import Worker, WorkerDiedError
 
-Tell = Callable[[str], None]
-
 
 class _CancelledError(PhotoorgError):
     pass
 
 
+class Errand:
+    """One job's own means of reporting and of being cancelled."""
+
+    def __init__(self, show: Callable[["Errand", str], None]) -> None:
+        self._show = show
+        self.is_cancelled = False
+        self.worker = Worker()  # for a job that must be stoppable even while it waits for the network
+
+    def tell(self, text: str) -> None:
+        """Show how far the job is. This is also where a cancelled job ends."""
+        if self.is_cancelled:
+            raise _CancelledError
+        self._show(self, text)
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+        self.worker.stop()
+
+
 class Errands(QObject):
     """Long jobs, one at a time, each with a notice that shows its progress and can cancel it."""
 
-    _told = Signal(str)
+    _told = Signal(object, str)
+    _ended = Signal(object)
 
     def __init__(self, session: Session, notices: Notices) -> None:
         super().__init__(session)
-        self._notices, self._lane, self._is_cancelled = notices, Lane(self), False
-        self.worker = Worker()  # for a job that must be stoppable even while it waits for the network
+        self._notices = notices
+        self._lane = Lane(self)
+        self._unfinished: list[Errand] = []
         self._lane.failed.connect(session.failed)
-        self._lane.failed.connect(self._clear)
         self._told.connect(self._show, Qt.ConnectionType.QueuedConnection)
+        self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_busy(self) -> bool:
         return self._lane.is_busy
 
-    def _show(self, text: str) -> None:
-        self._notices.say("errand", text * self.is_busy, "info", (self.tr("Cancel"), self.cancel))
+    def _show(self, errand: Errand, text: str) -> None:
+        self._notices.say("errand", text, "info", (self.tr("Cancel"), errand.cancel))
 
-    def run(self, work: Callable[[Tell], Any], then: Callable[[Any], object]) -> None:
-        def tell(text: str) -> None:
-            if self._is_cancelled:
-                raise _CancelledError
-            self._told.emit(text)
+    def _end(self, errand: Errand) -> None:
+        self._unfinished.remove(errand)
+        self._notices.say("errand", "")
+
+    def run(self, work: Callable[[Errand], Any], then: Callable[[Any], object]) -> None:
+        errand = Errand(self._told.emit)
+        self._unfinished.append(errand)
 
         def attempt() -> Any:
-            self.worker = Worker()
-            with closing(self.worker):
-                try:
-                    return work(tell)
-                except (_CancelledError, WorkerDiedError) as error:
-                    if self._is_cancelled:
-                        return None
-                    raise PhotoorgError(self.tr("That was ended, perhaps for lack of memory. Try again.")) from error
+            try:
+                return work(errand)
+            except (_CancelledError, WorkerDiedError) as error:
+                if errand.is_cancelled:
+                    return None
+                raise PhotoorgError(self.tr("That was ended, perhaps for lack of memory. Try again.")) from error
+            finally:
+                errand.worker.close()
+                self._ended.emit(errand)
 
         def done(result: Any) -> None:
-            self._clear()
             if result is not None:
                 then(result)
 
-        self._is_cancelled = False
         self._lane.run(attempt, done)
 
-    def _clear(self) -> None:
-        self._notices.say("errand", "")
-
-    def cancel(self) -> None:
-        self._is_cancelled = True
-        self.worker.stop()
-
     def close(self) -> None:
-        self.cancel()
+        for errand in self._unfinished:
+            errand.cancel()
         self._lane.close()

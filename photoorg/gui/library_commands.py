@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QMenu, QS
 from photoorg import __version__
 from photoorg.gui import dialogs, theme
 from photoorg.gui.dialogs import Form, ask_paths, ask_text
-from photoorg.gui.errands import Errands, Tell
+from photoorg.gui.errands import Errand, Errands
 from photoorg.gui.indexing import Indexing
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, label, photo_count
@@ -20,7 +20,8 @@ from photoorg.library.facets import Facet
 from photoorg.shipped import RESOURCES
 
 if TYPE_CHECKING:
-    from photoorg.library.export import Written
+    from photoorg.library.files.export import ExportOptions
+    from photoorg.library.files.report import Report
 
 
 class LibraryCommands(QObject):
@@ -142,12 +143,12 @@ class LibraryCommands(QObject):
     def _add_gazetteers(self, sources: list[str]) -> None:
         text = self.tr("Adding landmarks…")
 
-        def work(tell: Tell) -> places.Added:
+        def work(errand: Errand) -> places.Added:
             def report(name: str, done: int, total: int) -> None:
-                tell(f"{text} {name} {f'{done / total:.0%}' if total else f'{done:,}'}")
+                errand.tell(f"{text} {name} {f'{done / total:.0%}' if total else f'{done:,}'}")
 
-            tell(text)
-            return self._errands.worker.call(places.add, self._library.home, sources, report=report)
+            errand.tell(text)
+            return errand.worker.call(places.add, self._library.home, sources, report=report)
 
         def then(added: places.Added) -> None:
             self._indexing.request()
@@ -160,10 +161,10 @@ class LibraryCommands(QObject):
 
     # Taking work elsewhere
 
-    def _tell_written(self, text: str, written: "Written") -> None:
-        self._session.told.emit(text.format(written.count))
-        if written.problems:
-            dialogs.show_lines(self._parent, self.tr("These were left out"), written.problems)
+    def _tell_written(self, text: str, report: "Report") -> None:
+        self._session.told.emit(text.format(report.count))
+        if report.problems:
+            dialogs.show_lines(self._parent, self.tr("These were left out"), report.problems)
 
     def _chosen(self) -> list[int]:
         return self._session.selected() or self._session.timeline.matching.tolist()
@@ -173,36 +174,35 @@ class LibraryCommands(QObject):
         form = Form(
             self._parent,
             self.tr("Export {}").format(photo_count(len(photos))),
-            self.tr("No file is ever overwritten."),
+            self.tr("No file is ever overreport."),
             self.tr("Choose folder…"),
         )
         size = QComboBox()
-        private = check_box(self.tr("Remove the location"), False)
+        no_location = check_box(self.tr("Leave out the location, and words that name places"), False)
+        no_names = check_box(self.tr("Leave out people's names, keywords and captions"), False)
         size.addItem(self.tr("Original"), None)
         for pixels in (4096, 2048, 1280):
             size.addItem(self.tr("{} pixels").format(pixels), pixels)
         form.fields.addRow(self.tr("Size"), size)
-        form.fields.addRow("", private)
+        form.fields.addRow("", no_location)
+        form.fields.addRow("", no_names)
 
         def ask_folder() -> None:
-            then = partial(self._export, photos, size.currentData(), not private.isChecked())
+            from photoorg.library.files.export import ExportOptions
+
+            options = ExportOptions(size.currentData(), not no_location.isChecked(), not no_names.isChecked())
+            then = partial(self._export, photos, options)
             ask_paths(self._parent, self.tr("Export to"), then, start=self._session.preferences.export_folder)
 
         form.ask(ask_folder)
 
-    def _export(self, photos: list[int], long_side: int | None, keep_location: bool, folders: list[Path]) -> None:
+    def _export(self, photos: list[int], options: "ExportOptions", folders: list[Path]) -> None:
         text = self.tr("Exporting {} of {}…")
 
-        def work(tell: Tell) -> "Written":
-            from photoorg.library.export import ExportOptions, export
+        def work(errand: Errand) -> "Report":
+            from photoorg.library.files.export import export
 
-            return export(
-                self._library,
-                photos,
-                folders[0],
-                ExportOptions(long_side, keep_location),
-                lambda *at: tell(text.format(*at)),
-            )
+            return export(self._library, photos, folders[0], options, lambda *at: errand.tell(text.format(*at)))
 
         self._session.prefer(export_folder=str(folders[0]))
         self._errands.run(work, partial(self._tell_written, self.tr("Photos exported: {}")))
@@ -210,15 +210,15 @@ class LibraryCommands(QObject):
     def write_sidecars(self) -> None:
         photos, text = self._chosen(), self.tr("Writing sidecars, {} of {}…")
         note = self.tr(
-            "A small .xmp file beside each photo gets its keywords, labels, title, place and rating, "
-            "for digiKam, darktable and Immich to read. What a sidecar already holds is kept. "
+            "A small .xmp file beside each photo gets what you have changed here: keywords, captions, ratings, albums, "
+            "events and places. digiKam, darktable and Immich read it, and what they have changed in it is kept. "
             "The photos are not changed."
         )
 
-        def work(tell: Tell) -> "Written":
-            from photoorg.library.export import write_sidecars
+        def work(errand: Errand) -> "Report":
+            from photoorg.library.files.sidecars import write_sidecars
 
-            return write_sidecars(self._library, photos, lambda *at: tell(text.format(*at)))
+            return write_sidecars(self._library, photos, lambda *at: errand.tell(text.format(*at)))
 
         form = Form(
             self._parent, self.tr("Write sidecars for {}").format(photo_count(len(photos))), note, self.tr("Write")

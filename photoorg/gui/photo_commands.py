@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
-from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDateTime, QObject, QTimeZone
 from PySide6.QtWidgets import QApplication, QDateTimeEdit, QSpinBox, QWidget
@@ -11,10 +11,13 @@ from photoorg.clock import iso_text, to_clock
 from photoorg.gui import desktop, dialogs
 from photoorg.gui.dialogs import ChoiceForm, Form, ask_text
 from photoorg.gui.session import Session
-from photoorg.gui.widgets import check_box, line_edit, photo_count
-from photoorg.library import browse, corrections, places, trash
+from photoorg.gui.widgets import check_box, label, line_edit, photo_count
+from photoorg.library import browse, corrections, places
 from photoorg.library.corrections import Correction
 from photoorg.library.library import Library
+
+if TYPE_CHECKING:
+    from photoorg.library.files.trash import Plan
 
 
 class PhotoCommands(QObject):
@@ -164,7 +167,7 @@ class PhotoCommands(QObject):
 
     def ask_event_label(self) -> None:
         names = {self.tr("No particular occasion"): ""}
-        names |= {label.name: label.id for label in browse.event_label_choices(self._library)}
+        names |= {choice.name: choice.id for choice in browse.event_label_choices(self._library)}
         self._ask_name(self.tr("Label event"), names, self.tr("New label “{}”"), self.set_event_label)
 
     def ask_move(self) -> None:
@@ -245,26 +248,30 @@ class PhotoCommands(QObject):
             self._session.told.emit(self.tr("Offline photos cannot be copied."))
 
     def ask_trash(self) -> None:
-        session, photos = self._session, self._session.selected()
+        from photoorg.library.files import trash
 
-        def go_ahead() -> None:
-            session.write(
-                lambda: trash.trash_files(self._library, trash.present_files(self._library, photos)), self.tell_trashed
-            )
+        def ask(plan: trash.Plan) -> None:
+            def go_ahead() -> None:
+                self._session.change(lambda: trash.trash(self._library, plan, desktop.move_to_trash))
 
-        ask = partial(self.confirm_trash, len(photos), then=go_ahead)
-        session.lookups.run(lambda: list(trash.present_files(self._library, photos)), ask, key="trash")
+            self.confirm_trash(plan, go_ahead)
 
-    def confirm_trash(self, count: int, files: list[str], then: Callable[[], None]) -> None:
-        note = self.tr("These files go to the system's trash. If you restore them, your corrections come back too.")
-        form = Form(
-            self._parent, self.tr("Move {} to the trash?").format(photo_count(count)), note, self.tr("Move to trash")
+        if photos := self._session.selected():
+            self._session.chores.run(lambda: trash.plan_photos(self._library, photos), ask, key="trash")
+
+    def confirm_trash(self, plan: "Plan", then: Callable[[], None], note: str = "") -> None:
+        """Return cancels, so that only a choice made on purpose moves files."""
+        if not plan.files:
+            dialogs.show_lines(self._parent, self.tr("Nothing can be moved to the trash"), plan.staying)
+            return
+        title = self.tr("Move {} to the trash?").format(photo_count(plan.photo_count))
+        note = " ".join(
+            filter(None, [self.tr("These files go to the system's trash."), note, self.tr("Undo puts them back.")])
         )
-        form.fields.addRow(dialogs.lines_view(files))
+        form = Form(self._parent, title, note, self.tr("Move to trash"))
+        form.fields.addRow(dialogs.lines_view(plan.paths))
+        if plan.staying:
+            form.fields.addRow(label(self.tr("These stay where they are:"), muted=True))
+            form.fields.addRow(dialogs.lines_view(plan.staying))
+        form.make_cancel_the_default()
         form.ask(then)
-
-    def tell_trashed(self, trashed: trash.Trashed) -> None:
-        if trashed.problems:
-            self._session.failed.emit(trashed.problems[0])
-        if trashed.count:
-            self._session.told.emit(self.tr("Files moved to the trash: {}").format(trashed.count))

@@ -8,12 +8,14 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from photoorg.clock import iso_text
+from photoorg.gui import desktop
 from photoorg.gui.photo_commands import PhotoCommands
 from photoorg.gui.pictures import Pictures
 from photoorg.gui.placeholder import Placeholder
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import column, label, panel, push_button, row, tab_button, tip
-from photoorg.library import browse, duplicates, review, trash
+from photoorg.library import browse, review
+from photoorg.library.files import duplicates, trash
 from photoorg.library.journal import Outcome
 from photoorg.library.timeline import Tile
 from photoorg.text import readable
@@ -199,6 +201,8 @@ class DuplicateReview(_Queue[duplicates.Duplicate]):
             )
         )
 
+        session.corrected.connect(self._look_again_on_undo)
+
     def _find(self) -> list[duplicates.Duplicate]:
         return duplicates.duplicates(self._session.library)
 
@@ -223,13 +227,19 @@ class DuplicateReview(_Queue[duplicates.Duplicate]):
         pair, library = self.items[self.at], self._session.library
         kept, other = (pair.right, pair.left) if side else (pair.left, pair.right)
 
-        def go_ahead() -> None:
-            self._session.write(lambda: duplicates.keep_one(library, kept, other), self._commands.tell_trashed)
-            self.go_to(self.at + 1)
+        def ask(plan: trash.Plan) -> None:
+            def go_ahead() -> None:
+                self._session.change(lambda: duplicates.keep_one(library, kept, plan, desktop.move_to_trash))
+                self.go_to(self.at + 1)
 
-        self._commands.confirm_trash(
-            1, [other.path] if pair.is_exact else list(trash.present_files(library, [other.photo])), go_ahead
-        )
+            note = self.tr("The one that you keep gets their keywords, captions, ratings and albums.")
+            self._commands.confirm_trash(plan, go_ahead, note)
+
+        self._session.chores.run(lambda: duplicates.plan_keeping(library, kept, other), ask, key="trash")
+
+    def _look_again_on_undo(self, outcome: Outcome, how: str) -> None:
+        if how == "undo" and self.isVisible():
+            self.reload()
 
 
 class Review(QWidget):

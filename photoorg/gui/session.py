@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from photoorg.gui.preferences import Preferences
 from photoorg.gui.tasks import Lane
 from photoorg.library import journal
-from photoorg.library.corrections import Correction
 from photoorg.library.library import Library
 from photoorg.library.searching import Searcher
 from photoorg.library.timeline import Arrangement, Grouping, Timeline, arrange
@@ -185,8 +184,12 @@ class Session(QObject):
 
     # Changing the library
 
-    def correct(self, make: Callable[[Library], Correction]) -> None:
-        self._writes.run(lambda: journal.apply(self.library, make), lambda outcome: self._after(outcome, "do"))
+    def correct(self, build: journal.Build) -> None:
+        self.change(lambda: journal.apply(self.library, build))
+
+    def change(self, work: Callable[[], journal.Outcome]) -> None:
+        """For anything that adds a step to the journal."""
+        self._writes.run(work, lambda outcome: self._after(outcome, "do"))
 
     def step(self, *, redo: bool) -> None:
         self._writes.run(

@@ -1,14 +1,19 @@
 """Making corrections, and taking them back. Each is one transaction, with its neighbours inferred again inside it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statements, Subject
+from photoorg.catalog.history import Step
+from photoorg.catalog.rows import State
+from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library import folders
 from photoorg.library.corrections import Correction
+from photoorg.library.files.bins import Restorer
 from photoorg.library.library import Library
 from photoorg.library.pipeline.labelling import Tally
 from photoorg.library.pipeline.refresh import Refresh
@@ -22,7 +27,9 @@ class Outcome:
     name: str
     changed: bool
     also: str = ""  # what else it changed: "removed Coast from 6 photos"
-    rescan: bool = False  # the library's folders changed
+    rescan: bool = False  # the library's folders changed, or the files in them
+    problems: Sequence[str] = ()  # one line for each file that could not be moved
+    can_redo: bool = True  # files go to the trash only when the user has just seen the list
 
 
 def describe_tally(tally: Tally) -> str:
@@ -40,7 +47,7 @@ def describe_tally(tally: Tally) -> str:
     return ", ".join(parts)
 
 
-def _settle(library: Library, name: str, changed: Statements) -> Outcome:
+def settle(library: Library, name: str, changed: Statements) -> Outcome:
     """Infer again what these changes bear on, inside their transaction."""
     changed_folders = [folders.path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
     for path in changed_folders:
@@ -73,14 +80,38 @@ def apply(library: Library, *parts: Build) -> Outcome:
             inverse = catalog.said.put(_readdressed(catalog, correction.statements)) + inverse
         if inverse:
             catalog.history.add(", ".join(names), inverse)
-        return _settle(library, ", ".join(names), inverse)
+        return settle(library, ", ".join(names), inverse)
+
+
+def _undo_trashing(library: Library, step: Step) -> Outcome:
+    catalog, restorer = library.catalog, Restorer()
+    restored, problems = [], []
+    for file in step.trashed:
+        try:
+            restorer.put_back(file)
+            restored.append(file.file)
+        except PhotoorgError as error:
+            problems.append(f"{file.path} was not put back: {error}. Your corrections come back with it.")
+    known = folders.folders(library)
+    rows = (row for row in catalog.files.by_id(restored).values() if known.holds(os.path.dirname(catalog.path_of(row))))
+    catalog.set_state([row for row in rows if not catalog.files.at(row.directory, row.family, row.name)], State.PRESENT)
+    # What a kept duplicate took over stays with it, unless its source is back.
+    changed = [] if problems else catalog.history.take(step, redo=False)
+    catalog.history.remove(step.id)
+    outcome = settle(library, step.name, changed)
+    return replace(outcome, changed=bool(restored), rescan=True, problems=problems, can_redo=False)
 
 
 def step(library: Library, *, redo: bool) -> Outcome | None:
     """Undo or redo; None if there is nothing to."""
+    history = library.catalog.history
     with library.catalog.db.writing(durable=True):
-        done = library.catalog.history.step(redo=redo)
-        return _settle(library, done.name, done.statements) if done else None
+        step = history.next_step(redo=redo)
+        if step is None:
+            return None
+        if step.trashed:
+            return _undo_trashing(library, step)
+        return settle(library, step.name, history.take(step, redo=redo))
 
 
 def next_steps(library: Library) -> tuple[str | None, str | None]:

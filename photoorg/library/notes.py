@@ -11,9 +11,6 @@ class Notes:
     caption: str = ""
     scenes: dict[str, bool] = field(default_factory=dict)  # that the user gave, or took off
     place: str = ""  # as the user named it here
-    # From a sidecar that we wrote for another catalog
-    event_title: str = ""
-    event_label: str = ""
 
     def to_json(self) -> str:
         kept = {name: value for name, value in vars(self).items() if value}

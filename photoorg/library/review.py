@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from photoorg.catalog.fields import Subject
+from photoorg.catalog import fields
 from photoorg.labels import context, vocabulary
 from photoorg.library import corrections
 from photoorg.library.library import Library
@@ -78,7 +78,7 @@ def explain_event(library: Library, id: int) -> str:
     photos = sorted(
         catalog.photos.by_id(members[:: len(members) // _SAMPLE + 1].tolist()).values(), key=lambda p: p.instant
     )
-    if inference.label_said(catalog.said.about(Subject.EVENT, [id])[id], photos) is not None:
+    if catalog.said.value(fields.LABEL, id) is not None:
         return "You said so."
     if not (looked_at := inference.seen(library.vectors, photos)):
         return "Its photos have not been looked at yet."

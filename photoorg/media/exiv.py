@@ -17,10 +17,22 @@ Tags = dict[str, list[str]]  # by exiv2's key; most have one value
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 exiv2.XmpProperties.registerNs("urn:photoorg:xmp:1/", "photoorg")
 
-_XMP_BAGS = {"Xmp.dc.subject", "Xmp.lr.hierarchicalSubject"}
+_XMP_BAGS = {
+    "Xmp.dc.subject",
+    "Xmp.lr.hierarchicalSubject",
+    "Xmp.MicrosoftPhoto.LastKeywordXMP",
+    "Xmp.mediapro.CatalogSets",
+    "Xmp.acdsee.keywords",
+}
 _XMP_SEQUENCES = {"Xmp.digiKam.TagsList", "Xmp.dc.creator"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_XMP_TRANSLATED = {"Xmp.dc.description", "Xmp.dc.rights", "Xmp.tiff.ImageDescription", "Xmp.iptcExt.Event"}
+_XMP_TRANSLATED = {
+    "Xmp.dc.description",
+    "Xmp.dc.rights",
+    "Xmp.tiff.ImageDescription",
+    "Xmp.iptcExt.Event",
+    "Xmp.exif.UserComment",
+}
 
 
 @cache
@@ -119,12 +131,22 @@ def _encode(data: Any) -> bytes:
     return str(text).encode()
 
 
-def cleaned(changes: Mapping[str, Iterable[str]]) -> Tags:
-    """Without empty and repeated values, and the characters that XML cannot hold."""
-    return {
-        key: list(dict.fromkeys(filter(None, (_NOT_XML.sub("", text).strip() for text in texts))))
-        for key, texts in changes.items()
-    }
+def cleaned(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return _NOT_XML.sub("", text).strip()
+
+
+def is_same(name: str, values: list[str], stored: Tags) -> bool:
+    """Whether a property already has these values. The order of a list's is of no account."""
+    return sorted(values) == sorted(stored.get(name, []))
+
+
+def only_properties(packet: bytes, starts: tuple[str, ...]) -> bytes:
+    """The packet with just the properties whose keys have one of these beginnings."""
+    data = _decode(packet)
+    for key in [datum.key() for datum in data if not datum.key().startswith(starts)]:
+        data.erase(data.findKey(exiv2.XmpKey(key)))
+    return _encode(data)
 
 
 def parse_xmp(packet: bytes) -> Tags:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from photoorg.clock import Precision
 from photoorg.geo import Position
 from photoorg.media.signature import Signature
+from photoorg.media.words import Word
 
 # The one order of date sources, most trusted first.
 DATE_SOURCES = ("user", "sidecar", "exif", "video", "takeout", "name", "edited", "folder", "file")
@@ -46,11 +47,14 @@ class Facts:
     caption: str = ""
     rating: int = 0
     favourite: bool = False
-    album: str = ""
+    albums: tuple[str, ...] = ()
     place: str = ""
-    own: dict[str, Any] = field(default_factory=dict)  # the user's corrections, from a sidecar that we wrote
-    writer: str = ""  # of that sidecar
-    before_writing: dict[str, Any] = field(default_factory=dict)  # these facts, plain, without what it wrote
+    place_keywords: tuple[str, ...] = ()  # those that are filed under "Places" or the like
+    # Of the sidecar that we write
+    words: tuple[Word, ...] = ()  # the user's; the facts above are as they would be without them
+    writer: str = ""  # the catalog that wrote them, if they have no times
+    written_for: int | None = None  # the sample of the picture that they were written for, if it is not this file's
+    stated: dict[str, Any] = field(default_factory=dict)  # by slot, its values if it has no record; this is not stored
     problem: str = ""
 
     @property
@@ -59,12 +63,16 @@ class Facts:
         return self.taken.source in ("exif", "video", "takeout", "sidecar")
 
     def to_plain(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value}
+        return {name: value for name, value in vars(self).items() if value and name != "stated"}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Facts":
-        tuples: dict[str, Any] = {name: tuple(plain[name]) for name in ("position", "keywords") if name in plain}
+        tuples: dict[str, Any] = {
+            name: tuple(plain[name]) for name in ("position", "keywords", "albums", "place_keywords") if name in plain
+        }
         tuples["taken"] = Stamp(*plain["taken"])
+        if "words" in plain:
+            tuples["words"] = tuple(Word(*word) for word in plain["words"])
         return cls(**(plain | tuples))
 
 

@@ -1,57 +1,70 @@
-"""What a new sidecar starts from.
+"""What a sidecar gets when we first write to it.
 
-digiKam reads IMG.jpg.xmp in place of IMG.xmp and of the file's own tags, so a new one has to repeat them.
+digiKam reads IMG.jpg.xmp in place of IMG.xmp and of the file's own tags, so it has to repeat what they say of the
+photo. How the photo was developed is not repeated: another program would apply it a second time.
 """
 
-from pathlib import Path
-
-from photoorg.media import exiv, tags
+from photoorg.clock import Precision
+from photoorg.media import exiv, keywords, tags
+from photoorg.media.exiv import Tags
+from photoorg.media.facts import Facts
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
-from photoorg.media.imprint import KEY, Imprint, changes_between
 from photoorg.media.read import read_sidecar
+from photoorg.media.record import Inherited
 from photoorg.media.signature import mapped
+from photoorg.media.slots import HOLDERS
+from photoorg.media.words import Slot
 
-_RAW = [suffix for suffix, medium in MEDIUM_BY_EXTENSION.items() if medium == "raw"]
+_DESCRIPTIVE = tuple(
+    f"Xmp.{start}"
+    for start in """dc. lr. iptc. iptcExt. xmpRights. plus. mwg-rs. mwg-kw. MP. MicrosoftPhoto. mediapro. acdsee.
+    xmp.Rating xmp.Label xmp.CreateDate exif.GPS exif.DateTime exif.UserComment tiff.ImageDescription
+    digiKam.TagsList digiKam.ColorLabel digiKam.PickLabel digiKam.Captions photoshop.DateCreated photoshop.City
+    photoshop.State photoshop.Country photoshop.Headline photoshop.Credit photoshop.Source photoshop.Instructions
+    photoshop.AuthorsPosition photoshop.CaptionWriter photoorg.""".split()
+)
 _CREDITS = {
     "Xmp.dc.creator": ("Iptc.Application2.Byline", "Exif.Image.Artist"),
     "Xmp.dc.rights": ("Iptc.Application2.Copyright", "Exif.Image.Copyright"),
 }
 
 
-def _existing(photo: Path, suffixes: list[str]) -> Path | None:
-    names = (photo.with_suffix(cased) for suffix in suffixes for cased in (suffix, suffix.upper()))
-    return next((name for name in names if name.exists()), None)
-
-
-def own_sidecar(photo: Path) -> Path | None:
-    """IMG.jpg.xmp, if there is one."""
-    return _existing(photo.with_name(photo.name + ".xmp"), [".xmp"])
-
-
-def _stem_sidecar(photo: Path) -> Path | None:
-    """IMG.xmp, unless it is that of a RAW file of the same name."""
-    found = _existing(photo, [".xmp"])
-    is_anothers = found and extension(photo.name) not in _RAW and _existing(photo, [f".{raw}" for raw in _RAW])
-    return None if is_anothers else found
-
-
-def starting_packet(photo: Path) -> bytes:
-    """The photo's sidecar; or else all that is said of it elsewhere, marked as inherited."""
-    if sidecar := own_sidecar(photo):
-        return read_sidecar(str(sidecar))
-    sidecar = _stem_sidecar(photo)
-    inside = exiv.Tags()
-    packet = read_sidecar(str(sidecar)) if sidecar else b""
-    if MEDIUM_BY_EXTENSION.get(extension(photo.name)) != "video" and photo.stat().st_size:
-        with photo.open("rb") as file:
-            inside, _, _ = exiv.read_tags(mapped(file), [*tags.EXIF_KEYS, *(keys[1] for keys in _CREDITS.values())])
-            if not sidecar:
-                packet = exiv.embedded_xmp(mapped(file))
+def starting_packet(photo: str, lower_sidecar: str | None) -> bytes:
+    """For a new sidecar: what IMG.xmp, or else the file's own XMP, says of the photo, with the file's credits."""
+    inside = Tags()
+    packet = read_sidecar(lower_sidecar) if lower_sidecar else b""
+    if MEDIUM_BY_EXTENSION[extension(photo)] != "video":
+        with open(photo, "rb") as file:
+            if file.peek(1):
+                inside, _, _ = exiv.read_tags(mapped(file), [keys[1] for keys in _CREDITS.values()])
+                packet = packet or exiv.embedded_xmp(mapped(file))
+    packet = exiv.only_properties(packet, _DESCRIPTIVE)
     present = exiv.parse_xmp(packet)
-    texts = {key: tags.first(inside, key, *others) for key, others in (_CREDITS | tags.PLACES).items()}
-    texts |= {"Xmp.dc.description": tags.caption(inside), "Xmp.xmp.Rating": str(tags.rating(inside) or "")}
-    values = {key: [text] for key, text in texts.items() if text} | {tags.FLAT: tags.keywords(inside)}
-    missing = exiv.cleaned({key: value for key, value in values.items() if not any(present.get(key, ()))})
-    read_by_us = {key: value for key, value in (present | missing).items() if key in tags.XMP_KEYS}
-    imprint = {} if KEY in present else Imprint(inherited=changes_between({}, read_by_us)).to_tags()
-    return exiv.update_xmp(packet, missing | imprint)
+    texts = {name: exiv.cleaned(tags.first(inside, name, *older)) for name, older in (_CREDITS | tags.PLACES).items()}
+    return exiv.update_xmp(packet, {name: [text] for name, text in texts.items() if text and not present.get(name)})
+
+
+def inherit(found: Tags, below: Facts, now: Facts, *, is_new: bool, clock: int) -> tuple[Tags, Inherited]:
+    """A sidecar's tags, made to say all that the photo is shown with `now`, and a note of what lay `below` it.
+
+    `clock` is the photo's local time, for a date from Takeout, which the file itself lacks.
+    """
+    for keyword in now.keywords:
+        if keyword not in keywords.every_keyword(found):
+            found = HOLDERS[Slot.KEYWORD].write(found, keyword, True)
+    for album in now.albums:
+        found = HOLDERS[Slot.ALBUM].write(found, album, True)
+    if now.caption != tags.caption(found):
+        found = HOLDERS[Slot.CAPTION].write(found, "", now.caption)
+    if now.rating != (tags.rating(found) or 0):
+        found = HOLDERS[Slot.RATING].write(found, "", now.rating)
+    position = []
+    if now.position and (is_new or not tags.position(found)):
+        position = list(now.position)
+        found = HOLDERS[Slot.POSITION].write(found, "", position)
+    is_dated_here = not is_new and tags.sidecar_stamp(found) is not None
+    if now.taken.source == "takeout" and not is_dated_here:
+        found = HOLDERS[Slot.DATE].write(found, "", [clock, Precision.SECOND])
+    stamp = None if is_dated_here else tags.sidecar_stamp(found)
+    caption = exiv.cleaned(below.caption)
+    return found, Inherited(list(below.keywords), caption, below.rating, now.favourite, position, stamp and stamp.clock)

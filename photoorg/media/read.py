@@ -2,24 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import PurePath
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from photoorg.errors import PhotoorgError, reason
 from photoorg.media import dates, exiv, tags, takeout
-from photoorg.media.facts import Facts, Reading, Stamp
+from photoorg.media.facts import Facts, Reading
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, extension, identify
-from photoorg.media.imprint import Imprint, without
+from photoorg.media.layering import Layers
 from photoorg.media.signature import HEAD, Signature, mapped, sign, unread_signature
 from photoorg.media.walk import Entry
 from photoorg.text import readable
 
-T = TypeVar("T")
-
 MAX_SIDECAR_BYTES = 16_000_000
-_NO_IMPRINT = Imprint()
 _SCREENSHOT = re.compile(
     r"screen[-_ ]?(shot|cap|record)|bildschirmfoto|capture d.{1,2}cran|captura de|schermafbeelding|schermata"
     r"|sk.{1,2}rm(avbild|bild)|zrzut ekranu|снимок экрана|スクリーンショット|截屏|截图|스크린샷",
@@ -41,74 +37,68 @@ def from_path(entry: Entry) -> Reading:
     return Reading(unread_signature(entry.path, entry.status.size, entry.status.mtime_ns), facts)
 
 
-def _with_tags(facts: Facts, found: exiv.Tags) -> Facts:
-    """The facts with what these tags add, or say otherwise. What they only inherited fills gaps."""
-    if (imprint := Imprint.of(found)) != _NO_IMPRINT:
-        found = without(found, imprint.guessed)
-        facts = replace(facts, own=imprint.corrections, writer=imprint.writer)
-    own = without(found, imprint.inherited)
-
-    def value(read: Callable[[exiv.Tags], T], known: T) -> T:
-        return read(own if known else found) or known
-
-    return replace(
-        facts,
-        position=value(tags.position, facts.position),
-        keywords=tuple(dict.fromkeys([*facts.keywords, *tags.keywords(own if facts.keywords else found)])),
-        caption=value(tags.caption, facts.caption),
-        rating=value(tags.rating, facts.rating),
-        place=value(tags.place, facts.place),
-    )
-
-
-def _read_picture(file: BinaryIO, head: bytes, format: Format, facts: Facts) -> tuple[Facts, list[Stamp]]:
+def _read_picture(file: BinaryIO, head: bytes, format: Format, layers: Layers) -> None:
     found, width, height = exiv.read_tags(mapped(file), tags.EXIF_KEYS)
     if tags.orientation(found) > 4:
         width, height = height, width
     camera = tags.camera(found)
     live_id = _LIVE_ID.search(head) if camera.startswith("Apple") else None
-    return replace(
-        _with_tags(facts, found),
+    layers.change(
         width=width,
         height=height,
         camera=camera,
         exposure=tags.exposure(found),
         live_id=live_id[1].decode() if live_id else "",
-        screenshot=not camera and (facts.screenshot or tags.is_screenshot(found)),
+        screenshot=not camera and (layers.facts.screenshot or tags.is_screenshot(found)),
         drawn=not camera and format.name in ("png", "gif", "bmp"),
-    ), list(tags.stamps(found))
+    )
+    layers.add_own_tags(found)
 
 
-def _read_video(file: BinaryIO, format: Format, facts: Facts) -> tuple[Facts, list[Stamp]]:
+def _read_video(file: BinaryIO, format: Format, layers: Layers) -> None:
     from photoorg.media.video import read_clip
 
     try:
         clip = read_clip(file, format.name)
     except PhotoorgError as error:
-        return replace(facts, problem=str(error)), []
-    return replace(
-        facts,
+        layers.change(problem=str(error))
+        return
+    layers.change(
         position=clip.position,
         width=clip.width,
         height=clip.height,
         camera=tags.camera_name(clip.make, clip.model),
         seconds=clip.seconds,
         live_id=clip.live_id,
-    ), clip.stamps
+    )
+    layers.add_own_stamps(clip.stamps)
 
 
-def _read_content(entry: Entry, unread: Reading, whole: bool) -> tuple[Signature, Facts, list[Stamp]]:
-    with open(entry.path, "rb", buffering=0) as file:
-        head = file.read(HEAD)
-        format = identify(head, entry.path) if head else None
-        if format is None:
-            problem = "the file is not a picture or a video" if head else "the file is empty"
-            return unread.signature, replace(unread.facts, problem=problem), []
-        signature = sign(file, head, format, whole=whole)
-        facts = replace(unread.facts, medium=format.medium, stub=False)
-        if format.medium == "video":
-            return signature, *_read_video(file, format, facts)
-        return signature, *_read_picture(file, head, format, facts)
+def read_own(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
+    """The file's signature, and what it says without its sidecars."""
+    signature, facts = from_path(entry)
+    layers = Layers(facts)
+    if entry.status.in_cloud:
+        return signature, layers
+    try:
+        with open(entry.path, "rb", buffering=0) as file:
+            head = file.read(HEAD)
+            format = identify(head, entry.path) if head else None
+            if format is None:
+                layers.change(problem="the file is not a picture or a video" if head else "the file is empty")
+                return signature, layers
+            signature = sign(file, head, format, whole=whole)
+            layers.picture = signature.picture_sample
+            layers.change(medium=format.medium, stub=False)
+            if format.medium == "video":
+                _read_video(file, format, layers)
+            else:
+                _read_picture(file, head, format, layers)
+    except OSError as error:
+        layers.change(problem=f"the file cannot be read: {error.strerror}", retry=True)
+    except (ValueError, RuntimeError, OverflowError, LookupError):  # from a reader of tags, on a damaged file
+        layers.change(problem="the file's tags are damaged")
+    return signature, layers
 
 
 def read_sidecar(path: str) -> bytes:
@@ -118,49 +108,22 @@ def read_sidecar(path: str) -> bytes:
         return file.read()
 
 
-def _with_sidecar(facts: Facts, path: str, is_dated: bool, before_writing: bool) -> tuple[Facts, Stamp | None]:
-    if extension(path) == "xmp":
-        found = exiv.parse_xmp(read_sidecar(path))
-        imprint = Imprint.of(found)
-        if before_writing and imprint.writer:
-            found = without(without(found, imprint.guessed), imprint.said)
-            found |= Imprint(inherited=imprint.inherited).to_tags()
-        return _with_tags(facts, found), tags.sidecar_stamp(without(found, imprint.inherited) if is_dated else found)
-    said = takeout.parse(read_sidecar(path))
-    return replace(
-        facts,
-        position=facts.position or said.position,
-        keywords=tuple(dict.fromkeys([*facts.keywords, *map(readable, said.people)])),
-        caption=readable(said.caption) or facts.caption,
-        favourite=said.favourite or facts.favourite,
-        album=readable(said.album) or facts.album,
-    ), said.taken
-
-
-def _with_sidecars(facts: Facts, stamps: list[Stamp], sidecars: Sequence[str], *, before_writing: bool) -> Facts:
+def add_sidecars(layers: Layers, sidecars: Sequence[str]) -> None:
     for path in reversed(sidecars):  # the likeliest last, so that it wins
         try:
-            facts, stamp = _with_sidecar(facts, path, bool(stamps), before_writing)
-            stamps = [stamp, *stamps] if stamp else stamps
+            if extension(path) == "xmp":
+                layers.add_sidecar(exiv.parse_xmp(read_sidecar(path)))
+            else:
+                layers.add_takeout(takeout.parse(read_sidecar(path)))
         except (PhotoorgError, OSError) as error:
             problem = f"{readable(os.path.basename(path))} was left out: {reason(error)}"
-            facts = replace(facts, problem=facts.problem or problem)
-    return replace(facts, taken=dates.best([*stamps, facts.taken]))
+            layers.change(
+                problem=layers.facts.problem or problem, retry=layers.facts.retry or isinstance(error, OSError)
+            )
 
 
 def read_file(entry: Entry, *, whole: bool = False) -> Reading:
     """Never fails for a bad file: `problem` says what was wrong, beside whatever could be read."""
-    signature, own = unread = from_path(entry)
-    stamps: list[Stamp] = []
-    try:
-        if not entry.status.in_cloud:
-            signature, own, stamps = _read_content(entry, unread, whole)
-    except OSError as error:
-        own = replace(own, problem=f"the file cannot be read: {error.strerror}", retry=True)
-    except (ValueError, RuntimeError, OverflowError, LookupError):  # from a reader of tags, on a damaged file
-        own = replace(own, problem="the file is damaged")
-    facts = _with_sidecars(own, stamps, entry.sidecars, before_writing=False)
-    if facts.writer:
-        before = _with_sidecars(own, stamps, entry.sidecars, before_writing=True)
-        facts = replace(facts, before_writing=before.to_plain())
-    return Reading(signature, facts)
+    signature, layers = read_own(entry, whole=whole)
+    add_sidecars(layers, entry.sidecars)
+    return Reading(signature, layers.facts)

@@ -13,6 +13,7 @@ from photoorg.media.resemblance import looks_alike
 from photoorg.media.signature import Signature, signature_of
 
 THUMBNAIL = Box(short=360, long=1440)
+MAX_XMP_BYTES = 65_000  # what one segment of a JPEG holds
 
 
 class Thumbnailed(NamedTuple):
@@ -70,4 +71,4 @@ def save_copy(source: str, target: Path, long: int | None, turn: int, xmp: bytes
     image = decode(source, Box(long or 65_500, long or 65_500), exact=True).image.rotate(-turn, expand=True)
     tags = Image.Exif()
     tags.get_ifd(0x8769).update(exif)
-    image.save(target, "JPEG", quality=92, exif=tags.tobytes(), xmp=xmp if len(xmp) < 65_000 else b"")
+    image.save(target, "JPEG", quality=92, exif=tags.tobytes(), xmp=xmp)

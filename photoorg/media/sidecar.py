@@ -1,119 +1,169 @@
-"""Writing what we know of a photo as XMP that digiKam, darktable and Immich read.
+"""Merging the user's changes into IMG.jpg.xmp as it is now, for digiKam, darktable, Immich and other catalogs.
 
-The user's keywords go in as they are. Labels go under a branch of the keyword tree, photoorg/Scene/Coast.
+Keywords go in as they are. Albums, titles and labels go under a branch of the keyword tree, photoorg/Album/Best.
 """
 
+import os
 import shutil
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from photoorg.atomic import replacing
 from photoorg.errors import PhotoorgError
 from photoorg.geo import Position
-from photoorg.media import exiv, tags
+from photoorg.media import exiv, first_record, keywords, tags
 from photoorg.media.exiv import Tags
-from photoorg.media.imprint import Imprint, changes_between, without
-from photoorg.media.inheritance import own_sidecar, starting_packet
+from photoorg.media.inheritance import inherit, starting_packet
+from photoorg.media.layering import Layers
+from photoorg.media.read import add_sidecars, read_own, read_sidecar
+from photoorg.media.record import WRITTEN, Record, Written, without_word
+from photoorg.media.slots import DATE_CREATED, HOLDERS
+from photoorg.media.walk import Entry
+from photoorg.media.words import PIN, Slot, Word
 
-_EVENT = "Xmp.iptcExt.Event"
-_EVERY_LIST = tags.READ_TREES | {"Xmp.mediapro.CatalogSets": "|", "Xmp.acdsee.keywords": "|"}
+GUESS = "Guess"
+_LABEL_BRANCHES = ("Scene", "Occasion", "Event")
 
 
 @dataclass(frozen=True)
-class Description:
-    """What to write. What is None leaves the sidecar's own value alone."""
+class Changes:
+    """What a catalog has to say to one sidecar."""
 
-    writer: str = ""
-    keywords: tuple[str, ...] = ()
-    removed_keywords: tuple[str, ...] = ()
-    labels: tuple[tuple[str, str], ...] = ()  # branch and name: ("Scene", "Coast")
-    event: str | None = None
-    caption: str | None = None
-    rating: int | None = None
-    clock: str | None = None  # ISO 8601, to the second and with no offset, which is all that some readers take
-    taken: str | None = None  # the same as far as it is known, with its offset
-    position: Position | None = None
-    place: tuple[str, str, str, str] | None = None  # name, town, region, country
-    corrections: dict[str, Any] = field(default_factory=dict)
-
-
-def _coordinate(degrees: float, sides: str) -> str:
-    whole, minutes = divmod(round(abs(degrees) * 60, 6), 60)
-    return f"{whole:.0f},{minutes:.6f}{sides[degrees < 0]}"
+    words: Sequence[Word] = ()
+    updates: Sequence[Word] = ()  # written only over an earlier word on their topic
+    event: str = ""  # the key of the photo's event
+    # The rest follows from the words, and is for other programs alone.
+    labels: Sequence[tuple[str, str]] = ()  # the user's, by branch and name: ("Scene", "Coast")
+    guesses: Sequence[str] | None = None  # our own labels; None leaves those in the sidecar alone
+    title: str = ""
+    place: Sequence[str] = ()  # name, town, region, country
+    track_position: Position | None = None
+    clock: int = 0
+    utc_offset: str = ""
+    is_anothers: bool = False  # the catalog knows that the sidecar was written for another photo of this name
 
 
-def _path(parts: list[str], separator: str) -> str:
-    """A separator within a name becomes a character that only looks like it, so "AC/DC" stays one keyword."""
-    return separator.join(part.replace(separator, tags.LOOKALIKES[separator]) for part in parts)
+def _with_word(found: Tags, word: Word, utc_offset: str) -> Tags:
+    if word.slot not in HOLDERS or word.value is None:
+        return found
+    found = HOLDERS[word.slot].write(found, word.key, word.value)
+    if word.slot == Slot.DATE and "T" in found[DATE_CREATED][0]:
+        found[DATE_CREATED] = [found[DATE_CREATED][0] + utc_offset]
+    return found
 
 
-def _keyword_lists(old: Tags, new: Description) -> Tags:
-    """The flat list and both trees get every keyword, since readers stop at the first list that they find."""
-    removed = set(new.removed_keywords)
-    lists = {tags.FLAT: [word for word in old.get(tags.FLAT, ()) if word not in removed] + list(new.keywords)}
-    for key, separator in _EVERY_LIST.items():
-        lists[key] = [path for path in old.get(key, ()) if not {path, tags.branches(path, separator)[-1]} & removed]
-    paths = [tags.branches(path, separator) for key, separator in tags.TREES.items() for path in lists[key]]
-    in_trees = {part for path in paths for part in path} | {path for key in tags.TREES for path in lists[key]}
-    paths += [[word] for word in lists[tags.FLAT] if word not in in_trees]
-    return lists | {
-        key: lists[key] + [_path(path, separator) for path in paths] for key, separator in tags.TREES.items()
-    }
+def _with_words(found: Tags, record: Record, changes: Changes) -> tuple[Tags, list[Written]]:
+    """The tags and the record's words, changed on just those topics where the catalog's word is the later."""
+    written = {each.word.topic: each for each in record.words}
+    for word in (*changes.words, *(word for word in changes.updates if word.topic in written)):
+        old = written.get(word.topic)
+        if old and old.word.outranks(word.value, word.at):
+            continue
+        if old and old.word.value == word.value and not old.word.is_edited:
+            written[word.topic] = old._replace(word=old.word._replace(at=word.at))
+            continue
+        if old:
+            found = without_word(found, old)
+        before = HOLDERS[word.slot].held(found, word.key) if word.slot in HOLDERS and word.value is not None else {}
+        replaced = HOLDERS[word.slot].read(before, word.key) if before else None
+        found = _with_word(found, word, changes.utc_offset)
+        written[word.topic] = Written(word._replace(replaced=replaced), before)
+    pin = written.get((PIN, "", ""))
+    event = pin.word.value if pin and pin.word.value else changes.event
+    return found, [each for each in written.values() if each.word.event in ("", event)]
 
 
-def _users_word(old: Tags, new: Description) -> Tags:
-    values = {
-        "Xmp.dc.description": new.caption,
-        "Xmp.tiff.ImageDescription": new.caption,
-        "Xmp.xmp.Rating": None if new.rating is None else str(new.rating),
-        "Xmp.exif.DateTimeOriginal": new.clock,
-        "Xmp.photoshop.DateCreated": new.taken,
-        "Xmp.exif.GPSLatitude": new.position and _coordinate(new.position[0], "NS"),
-        "Xmp.exif.GPSLongitude": new.position and _coordinate(new.position[1], "EW"),
-        _EVENT: new.event if "event_title" in new.corrections else None,
-    }
-    return exiv.cleaned({key: [value] for key, value in values.items() if value is not None} | _keyword_lists(old, new))
+def _with_labels(found: Tags, changes: Changes) -> Tags:
+    """The tags with every keyword in every list, and with the labels in the place of those that we wrote before."""
+    for branch in (*_LABEL_BRANCHES, *([] if changes.guesses is None else [GUESS])):
+        found = keywords.without_branch(found, [keywords.OUR_BRANCH, branch])
+    found = keywords.in_every_list(found)
+    for branch, name in changes.labels:
+        found = keywords.with_path(found, [keywords.OUR_BRANCH, branch, name])
+    for name in changes.guesses or ():  # its name says what it is, even in a program that shows only the leaves
+        found = keywords.with_path(found, [keywords.OUR_BRANCH, GUESS, f"Looks like {name}"], is_flat_too=False)
+    return found
 
 
-def _guesses(old: Tags, new: Description) -> Tags:
-    """What we inferred fills only what is empty."""
-    inferred = {_EVENT: new.event or ""} | dict(zip(tags.PLACES, new.place or (), strict=False))
-    changes = {key: [value] for key, value in inferred.items() if not tags.first(old, key)}
-    changes[tags.FLAT] = old[tags.FLAT] + [name for _, name in new.labels]
-    for key, separator in tags.TREES.items():
-        changes[key] = old[key] + [_path([tags.OUR_BRANCH, *label], separator) for label in new.labels]
-    return exiv.cleaned(changes)
+def _derived_tags(found: Tags, changes: Changes) -> Tags:
+    """What follows from the photo's title and position, for the properties that are empty."""
+    texts = {tags.EVENT: changes.title} | dict(zip(tags.PLACES, changes.place, strict=False))
+    derived = {name: [exiv.cleaned(text)] for name, text in texts.items() if text and not tags.first(found, name)}
+    if changes.track_position and not tags.position(found):
+        derived |= HOLDERS[Slot.POSITION].write({}, "", changes.track_position)
+    return derived
 
 
-def merged(packet: bytes, new: Description) -> bytes:
-    """Our earlier changes are taken back, so far as they are ours to, and the new ones made."""
+def own_sidecar(entry: Entry) -> str | None:
+    """The path of IMG.jpg.xmp, if there is one, in whatever case it is."""
+    usual = f"{entry.path}.xmp"
+    if os.path.lexists(usual):
+        return usual
+    return next((path for path in entry.sidecars if path.lower() == usual.lower()), None)
+
+
+def _start_record(found: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
+    below = layers.facts
+    if not is_new:
+        layers.add_sidecar(found | {name: [] for name in found if name.startswith("Xmp.photoorg.")})
+    now = layers.facts
+    if any(word.slot == Slot.POSITION for word in changes.words):
+        now = replace(now, position=None)  # or the record would hold the position that the user took off
+    found, inherited = inherit(found, below, now, is_new=is_new, clock=changes.clock)
+    return found, Record(inherited=inherited)
+
+
+def merged_packet(entry: Entry, changes: Changes, *, with_history: bool = True) -> bytes | None:
+    """The content that the file's sidecar should have; None if it has that already."""
+    existing = own_sidecar(entry)
+    lower = [path for path in entry.sidecars if path != existing]
+    _, layers = read_own(entry)
+    add_sidecars(layers, lower)
+    if existing:
+        packet = read_sidecar(existing)
+    else:
+        packet = starting_packet(entry.path, next((path for path in lower if path.lower().endswith(".xmp")), None))
     stored = exiv.parse_xmp(packet)
-    last = Imprint.of(stored)
-    theirs = without(without(stored, last.guessed), last.said if last.writer == new.writer else {})
-    said = _users_word(theirs, new)
-    guessed = _guesses(theirs | said, new)
-    made = changes_between(theirs, said), changes_between(theirs | said, guessed)
-    wanted = theirs | said | guessed | Imprint(new.writer, new.corrections, *made, last.inherited).to_tags()
-    changes = {key: values for key, values in wanted.items() if values != stored.get(key, [])}
-    return exiv.update_xmp(packet, changes) if changes else packet
+    found, record = layers.record_in(stored, is_anothers=changes.is_anothers)
+    if record is None:
+        found, record = _start_record(found, layers, changes, is_new=not existing)
+    found, words = _with_words(found, record, changes)
+    found = _with_labels(found, changes)
+    derived = _derived_tags(found, changes)
+    listed = keywords.listed_keywords(found)
+    record = replace(record, picture=layers.picture, clock=layers.own_clock, words=words, keywords=listed)
+    if not with_history:
+        record = record.without_history()
+    removed: Tags = {name: [] for name in (*WRITTEN, first_record.KEY) if name not in found or name == first_record.KEY}
+    wanted = found | removed | derived | replace(record, derived=derived).to_tags()
+    different = {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
+    return exiv.update_xmp(packet, different) if different else None
 
 
-def write_sidecar(photo: Path, description: Description, original: Path) -> bool:
-    """Write IMG.jpg.xmp, starting from that of the `original`: itself, unless it is a copy.
+def plain_packet(changes: Changes) -> bytes:
+    """XMP that says just this, with no record of ours: for a new file, which has no history."""
+    found = Tags()
+    for word in changes.words:
+        found = _with_word(found, word, changes.utc_offset)
+    found = _with_labels(found, changes)
+    found |= _derived_tags(found, changes)
+    return exiv.update_xmp(b"", {name: values for name, values in found.items() if name not in tags.CAPTION_COPIES})
 
-    False if it already said all this.
-    """
-    existing = own_sidecar(photo)
+
+def write_sidecar(entry: Entry, changes: Changes) -> bool:
+    """Write IMG.jpg.xmp, atomically. Returns False if it already said all this."""
     try:
-        before = starting_packet(original)
-        after = merged(before, description)
+        packet = merged_packet(entry, changes)
     except PhotoorgError as error:
         raise PhotoorgError(f"its sidecar was left as it is, since {error}") from error
-    if existing and after == before:
+    if packet is None:
         return False
-    with replacing((existing or photo.with_name(photo.name + ".xmp")).resolve()) as draft:
-        draft.write_bytes(after)
+    existing = own_sidecar(entry)
+    if existing and not os.access(existing, os.W_OK):
+        raise PhotoorgError("its sidecar is read-only")
+    with replacing(Path(existing or f"{entry.path}.xmp").resolve()) as draft:
+        draft.write_bytes(packet)
         if existing:
             shutil.copymode(existing, draft)
     return True

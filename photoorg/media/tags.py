@@ -8,10 +8,9 @@ from photoorg.media import dates
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import Stamp
 
-OUR_BRANCH = "photoorg"  # of the keyword tree; see sidecar.py
-
-LOOKALIKES = {"/": "\u2215", "|": "\u2223"}  # for a tree's separator within a name
-FLAT = "Xmp.dc.subject"
+DESCRIPTION = "Xmp.dc.description"
+RATING = "Xmp.xmp.Rating"
+EVENT = "Xmp.iptcExt.Event"
 PLACES = {  # name, town, region and country, each with its older IPTC tag
     "Xmp.iptc.Location": ("Iptc.Application2.SubLocation",),
     "Xmp.photoshop.City": ("Iptc.Application2.City",),
@@ -28,11 +27,7 @@ _DATES = (  # the date, and the tag that holds its offset
     ("Xmp.xmp.CreateDate", ""),
 )
 _GPS = tuple(f"Exif.GPSInfo.GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref"))
-_XMP_GPS = ("Xmp.exif.GPSLatitude", "Xmp.exif.GPSLongitude")
-TREES = {"Xmp.digiKam.TagsList": "/", "Xmp.lr.hierarchicalSubject": "|"}  # with their separators
-READ_TREES = TREES | {"Xmp.MicrosoftPhoto.LastKeywordXMP": "/"}
-_NOT_KEYWORDS = (OUR_BRANCH, "darktable", "_Digikam_Internal_Tags_")
-_FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*:PersonDisplayName)")
+XMP_GPS = ("Xmp.exif.GPSLatitude", "Xmp.exif.GPSLongitude")
 _CAPTIONS = (
     *("Xmp.dc.description", "Iptc.Application2.Caption", "Exif.Image.ImageDescription"),
     *("Xmp.dc.title", "Exif.Image.XPTitle", "Exif.Image.XPComment"),
@@ -57,7 +52,8 @@ EXIF_KEYS = tuple(
     for key in dict.fromkeys((*sum(_DATES, ()), *_GPS, *_CAPTIONS, *(key for key, _ in _EXPOSURE), *_OTHERS))
     if key.startswith("Exif.")
 )
-XMP_KEYS = {FLAT, "Xmp.xmp.Rating", *_XMP_GPS, *_XMP_DATES, *_CAPTIONS, *PLACES, *READ_TREES}
+CAPTION_COPIES = ("Xmp.tiff.ImageDescription", "Xmp.exif.UserComment", "Xmp.acdsee.notes")
+WRITTEN = {DESCRIPTION, RATING, EVENT, *XMP_GPS, *_XMP_DATES, *CAPTION_COPIES, *PLACES}  # beside the keywords
 
 
 def first(tags: Tags, *keys: str) -> str:
@@ -102,7 +98,7 @@ def position(tags: Tags) -> Position | None:
     lat, lat_side, lon, lon_side = (first(tags, key) for key in _GPS)
     is_void = first(tags, "Exif.GPSInfo.GPSStatus") == "V" and not lat_side
     return (None if is_void else valid_position(degrees(lat + lat_side), degrees(lon + lon_side))) or valid_position(
-        *(degrees(first(tags, key)) for key in _XMP_GPS)
+        *(degrees(first(tags, key)) for key in XMP_GPS)
     )
 
 
@@ -125,39 +121,15 @@ def exposure(tags: Tags) -> str:
     return "  ".join(show(value[0]) for show, value in values if value and value[0])
 
 
-def branches(path: str, separator: str) -> list[str]:
-    return [part.replace(LOOKALIKES[separator], separator) for part in path.split(separator)]
-
-
-def _bookkeeping(tags: Tags) -> set[str]:
-    """darktable also lists the parts of "darktable|format|jpg" as flat keywords."""
-    paths = [path.split("|") for path in tags.get("Xmp.lr.hierarchicalSubject", ())]
-    its, users = ({part for path in paths if (path[0] == "darktable") == own for part in path} for own in (True, False))
-    return its - users
-
-
-def keywords(tags: Tags) -> list[str]:
-    """Flat keywords, the leaves of keyword trees, and people's names."""
-    # Programs that write XMP copy it into IPTC, often in the wrong encoding.
-    found = list(tags.get(FLAT) or tags.get("Iptc.Application2.Keywords") or ())
-    if "darktable" in found:
-        found = sorted(set(found) - _bookkeeping(tags), key=found.index)
-    found += first(tags, "Exif.Image.XPKeywords").split(";") + tags.get("Xmp.iptcExt.PersonInImage", [])
-    for key, separator in READ_TREES.items():
-        paths = (branches(path, separator) for path in tags.get(key, ()) if path not in found)
-        found += [path[-1] for path in paths if path[0] not in _NOT_KEYWORDS]
-    found += [values[0] for key, values in tags.items() if "Region" in key and _FACE_NAME.fullmatch(key)]
-    return [word.strip() for word in found if word.strip()]
-
-
 def caption(tags: Tags) -> str:
     texts = (first(tags, key) for key in _CAPTIONS if key in tags)
     return next((text for text in texts if not _CAMERA_CAPTION.fullmatch(text)), "")
 
 
-def rating(tags: Tags) -> int:
-    value = first(tags, "Xmp.xmp.Rating", "Exif.Image.Rating")
-    return int(value[0]) if re.fullmatch(r"[1-5](\.0*)?", value) else 0
+def rating(tags: Tags) -> int | None:
+    """Stars, or -1 for a photo that was rejected; None if the tags do not say."""
+    match = re.fullmatch(r"(-1|[0-5])(\.0*)?", first(tags, RATING, "Exif.Image.Rating"))
+    return int(match[1]) if match else None
 
 
 def place(tags: Tags) -> str:

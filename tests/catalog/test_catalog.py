@@ -81,9 +81,9 @@ def test_undo_and_redo_retrace_every_state(tmp_path_factory, steps):
                 states.append(set(catalog.said.every(fields.KEYWORD)))
         for redo, expected in (False, states[-2::-1]), (True, states[1:]):
             for state in expected:
-                assert catalog.history.step(redo=redo)
+                catalog.history.take(catalog.history.next_step(redo=redo), redo=redo)
                 assert set(catalog.said.every(fields.KEYWORD)) == state
-            assert catalog.history.step(redo=redo) is None
+            assert catalog.history.next_step(redo=redo) is None
 
 
 @pytest.mark.parametrize(

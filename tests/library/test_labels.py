@@ -5,7 +5,8 @@ import shutil
 import pytest
 from PIL import Image
 
-from photoorg.library import corrections, duplicates, indexer, journal, review
+from photoorg.library import corrections, indexer, journal, review
+from photoorg.library.files import duplicates
 from photoorg.library.pipeline import refresh
 from photoorg.library.searching import Searcher
 from photoorg.library.timeline import Arrangement, arrange

@@ -142,9 +142,9 @@ def test_takeout_gives_people_and_albums_even_from_another_part_of_the_export(tm
     (other / "a.jpg.json").write_text(takeout_json(1341136800, **more))
     (other / "Metadaten.json").write_text(json.dumps({"title": "Rom: 2012"}))
     found = facts(path, tmp_path)
-    assert (found.keywords, found.album, found.favourite, found.position) == (
+    assert (found.keywords, found.albums, found.favourite, found.position) == (
         ("Anna",),
-        "Rom: 2012",
+        ("Rom: 2012",),
         True,
         (41.9, 12.5),
     )

@@ -107,8 +107,7 @@ class Comparison:
         for batch in self._pool.map(jobs.read_whole, set_aside, _BATCH, may_hang=False):
             results = jobs.readings(batch)
             self._digest_nominated(results)
-            with self._catalog.db.writing():
-                recorder = Recorder(self._catalog)
+            with self._catalog.db.writing(), Recorder(self._catalog) as recorder:
                 for job, reading in self._wanted(results):
                     arrival = Arrival(self._catalog, job, reading)
                     if reading.facts.stub:
@@ -170,8 +169,7 @@ class Comparison:
         """Record the undecided files that have a known picture, and return the others."""
         others: Results = []
         for batch in in_batches(self._undecided, _TRANSACTION):
-            with self._catalog.db.writing():
-                recorder = Recorder(self._catalog)
+            with self._catalog.db.writing(), Recorder(self._catalog) as recorder:
                 for job, reading in self._wanted(batch):
                     arrival = Arrival(self._catalog, job, reading)
                     if earlier := self._retagged_from(arrival):
@@ -190,8 +188,7 @@ class Comparison:
         rest = self._record_retagged()
         alike = self._lookalikes(rest)
         for batch in in_batches(rest, _TRANSACTION):
-            with self._catalog.db.writing():
-                recorder = Recorder(self._catalog)
+            with self._catalog.db.writing(), Recorder(self._catalog) as recorder:
                 for job, reading in self._wanted(batch):
                     arrival = Arrival(self._catalog, job, reading)
                     earlier = self._saved_again_from(arrival, job.entry.path in alike)

@@ -6,19 +6,27 @@ a known file is set aside for `comparing`, which reads all of it.
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Self
 
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State
+from photoorg.library.pipeline.adopting import Reread, adopt_words
 from photoorg.library.pipeline.jobs import Job
 from photoorg.media.companions import are_companions, family_name
 from photoorg.media.facts import Facts, Reading
 from photoorg.media.signature import Signature, has_weak_samples, short_hash
+from photoorg.media.words import Word
 
 
 def facts_of(file: FileRow) -> Facts:
     return Facts.from_plain(json.loads(file.facts))
+
+
+def plain_facts(facts: Facts) -> str:
+    """The facts as a file's row holds them."""
+    return json.dumps(facts.to_plain(), separators=(",", ":"))
 
 
 def fingerprint_by_digest(signature: Signature) -> int:
@@ -55,12 +63,21 @@ class Arrival:
 
 
 class Recorder:
-    """Writes files' rows, for the length of one transaction."""
+    """Writes files' rows, inside one transaction. On leaving its block, it takes in the words in their sidecars."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._next_file = catalog.files.next_id()
         self._next_photo = catalog.files.next_photo()
+        self._with_words: dict[int, tuple[Facts, Sequence[Word]]] = {}  # by file id, with the words that it had before
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None and self._with_words:
+            files = self._catalog.files.by_id(self._with_words)
+            adopt_words(self._catalog, [Reread(files[id].photo, *read) for id, read in self._with_words.items()])
 
     def _photo_of(self, arrival: Arrival, known: Iterable[FileRow | None]) -> int:
         """The photo of these files and of the arrival's companions, which all become one; or else a new one."""
@@ -105,7 +122,7 @@ class Recorder:
             fingerprint=fingerprint,
             photo=photo,
             state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
-            facts=json.dumps(arrival.facts.to_plain(), separators=(",", ":")),
+            facts=plain_facts(arrival.facts),
             width=same_bytes.width if same_bytes else 0,
             height=same_bytes.height if same_bytes else 0,
             failures=own.failures if own else 0,
@@ -117,6 +134,11 @@ class Recorder:
             self._next_file += 1
         catalog.files.save([row])
         catalog.todo.add(stale.PHOTO, [photo])
+        before = same_bytes or earlier_version
+        was_here = before is not None and (before.directory, before.name) == (row.directory, row.name)
+        earlier_words = facts_of(before).words if before and was_here else ()
+        if arrival.facts.words or earlier_words:
+            self._with_words[row.id] = arrival.facts, earlier_words
         if earlier_version or (arrival.replaced and arrival.replaced is not own):
             catalog.said.log_files_of(photo)
         if same_bytes and same_bytes.state == State.GONE:  # while it was away, another may have been taken for it
@@ -155,16 +177,16 @@ def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:
 
 def record(catalog: Catalog, results: Iterable[tuple[Job, Reading]], first_new_file: int) -> list[Job]:
     """Record the files that need no comparing, and return the others. Rows from `first_new_file` on are this scan's."""
-    recorder = Recorder(catalog)
     set_aside = []
-    for job, reading in results:
-        arrival = Arrival(catalog, job, reading)
-        if reading.facts.stub:
-            recorder.save_unreadable(arrival)
-        elif same := _plainly_the_same(catalog, arrival):
-            recorder.save(arrival, same)
-        elif arrival.before or arrival.same_sample or catalog.files.had_picture(reading.signature, first_new_file):
-            set_aside.append(job)
-        else:
-            recorder.save(arrival)
+    with Recorder(catalog) as recorder:
+        for job, reading in results:
+            arrival = Arrival(catalog, job, reading)
+            if reading.facts.stub:
+                recorder.save_unreadable(arrival)
+            elif same := _plainly_the_same(catalog, arrival):
+                recorder.save(arrival, same)
+            elif arrival.before or arrival.same_sample or catalog.files.had_picture(reading.signature, first_new_file):
+                set_aside.append(job)
+            else:
+                recorder.save(arrival)
     return set_aside

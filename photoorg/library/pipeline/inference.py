@@ -1,14 +1,11 @@
 """Putting an event's rows to the joint model. Nothing here writes."""
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
 
-from photoorg.catalog import fields
 from photoorg.catalog.rows import EventRow, Flag, PhotoRow
-from photoorg.catalog.said import SaidOf
 from photoorg.catalog.vectors import Vectors
 from photoorg.clock import HOUR, Precision, to_datetime
 from photoorg.geo import to_points
@@ -24,16 +21,6 @@ def seen(vectors: Vectors, photos: Iterable[PhotoRow]) -> list[PhotoRow]:
     """Those that the model has looked at, and that the user has not hidden."""
     embedded = [photo for photo in photos if photo.embedded == photo.fingerprint and not photo.flags & Flag.HIDDEN]
     return list(compress(embedded, vectors.are_sound(np.array([photo.id for photo in embedded], int))))
-
-
-def commonest(texts: Iterable[str]) -> str:
-    return next((text for text, _ in Counter(filter(None, texts)).most_common(1)), "")
-
-
-def label_said(said: SaidOf, photos: list[PhotoRow]) -> str | None:
-    written = commonest(Notes.from_json(photo.notes).event_label for photo in photos)
-    label = said.get(fields.LABEL)
-    return written or None if label is None else label
 
 
 def infer(

@@ -19,7 +19,7 @@ from photoorg.labels import vocabulary
 from photoorg.labels.annotate import Annotation
 from photoorg.library.library import Library
 from photoorg.library.notes import Notes
-from photoorg.library.pipeline.inference import REACH, commonest, infer, label_said, seen
+from photoorg.library.pipeline.inference import REACH, infer, seen
 from photoorg.library.pipeline.summarize import photos_by_event
 from photoorg.search.documents import Owner, document
 from photoorg.vision.likeness import burst_leaders
@@ -99,7 +99,7 @@ def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: SaidOf) -> int
 def _label(
     library: Library, event: EventRow, photos: list[PhotoRow], said: SaidOf
 ) -> tuple[EventRow, list[Tag], dict[int, _Look]]:
-    label = label_said(said, photos)
+    label = said.get(fields.LABEL)
     inferred = seen(library.vectors, photos)
     confidence = USERS_WORD
     found, looks = None, {photo.id: _Look() for photo in photos}
@@ -115,10 +115,9 @@ def _label(
         label = found.label if found and event.precision < Precision.NONE else ""
         confidence = round(found.label_odds[label], 3) if found else 0
     pictures = sum(not (looks[photo.id].paperwork or photo.flags & Flag.SCREENSHOT) for photo in photos)
-    title = commonest(Notes.from_json(photo.notes).event_title for photo in photos)
-    stray = pictures <= _STRAY_SIZE and not (said or title)
+    stray = pictures <= _STRAY_SIZE and not said
     cover = _cover(photos, looks, said)
-    event = event._replace(label=label, confidence=confidence, cover=cover, stray=stray, written_title=title)
+    event = event._replace(label=label, confidence=confidence, cover=cover, stray=stray)
     return event, _tags(photos, inferred, found), looks
 
 

@@ -8,7 +8,6 @@ from datetime import date
 import numpy as np
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import UNREAD
 from photoorg.catalog.vectors import Vectors
 from photoorg.library.home import Home
 
@@ -21,10 +20,7 @@ def retry_failures(catalog: Catalog) -> None:
     if not catalog.files.due_for_retry(time.time()):
         return
     with catalog.db.writing():
-        due = catalog.files.due_for_retry(time.time())
-        catalog.files.save(file._replace(version=UNREAD, retry_at=0) for file in due)
-        directories = catalog.directories.by_id(file.directory for file in due).values()
-        catalog.directories.save(directory._replace(version=UNREAD) for directory in directories)
+        catalog.read_again([file._replace(retry_at=0) for file in catalog.files.due_for_retry(time.time())])
 
 
 def forget_damaged_vectors(catalog: Catalog, vectors: Vectors) -> None:

@@ -3,10 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from photoorg.catalog import fields, stale
-from photoorg.catalog.fields import Field, Subject
+from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import SCENE_KINDS, FileRow, Flag, PhotoRow, State, Tag
 from photoorg.catalog.said import SaidOf
 from photoorg.catalog.words import Document
@@ -21,7 +21,6 @@ from photoorg.places.zones import offset_at
 from photoorg.search.documents import Owner, document
 from photoorg.text import readable
 
-Value = TypeVar("Value")
 Known = list[tuple[FileRow, Facts]]
 
 _GROUPED_BY = (
@@ -52,41 +51,24 @@ def in_showing_order(files: Iterable[FileRow]) -> Known:
     return sorted(known, key=order)
 
 
-class _Word:
-    """What the user said of a photo: here, or else in a sidecar that we wrote."""
-
-    def __init__(self, said: SaidOf, known: Known) -> None:
-        self.said = said
-        self._written = next((facts.own for _, facts in known if facts.own), {})
-
-    def written(self, name: str, default: Value) -> Value:
-        value = self._written.get(name)
-        return value if type(value) is type(default) else default
-
-    def one(self, field: Field[Value], default: Value) -> Value:
-        return self.said.get_or(field, self.written(field.name, default))
-
-    def each(self, field: Field[bool], given: Iterable[str] = ()) -> dict[str, bool]:
-        written = self._written.get(field.name)
-        written = {readable(key): bool(on) for key, on in written.items() if key} if isinstance(written, dict) else {}
-        return dict.fromkeys(given, True) | written | self.said.each(field)
+def names_with(given: Iterable[str], said: dict[str, bool]) -> list[str]:
+    """The names that files give, with those that the user added and without those that they took off."""
+    return [name for name, is_on in (dict.fromkeys(given, True) | said).items() if is_on]
 
 
-def _position(word: _Word, known: Known) -> tuple[Any, ...]:
+def _position(said: SaidOf, known: Known) -> tuple[Any, ...]:
     """Latitude, longitude and source. The user may also have said that there is none."""
-    if (said := word.said.get(fields.POSITION)) is not None:
-        return *(said or (None, None)), "user"
-    if word.written("no_position", False):
-        return None, None, "user"
+    if (position := said.get(fields.POSITION)) is not None:
+        return *(position or (None, None)), "user"
     if recorded := next((facts.position for _, facts in known if facts.position), None):
         return *recorded, "recorded"
-    return (*tracked, "track") if (tracked := word.said.get(fields.TRACK_POSITION)) else (None, None, "")
+    return (*tracked, "track") if (tracked := said.get(fields.TRACK_POSITION)) else (None, None, "")
 
 
-def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: PhotoRow) -> dict[str, Any]:
+def _time(said: SaidOf, known: Known, lat: float | None, lon: float | None, old: PhotoRow) -> dict[str, Any]:
     stamp = min((facts.taken for _, facts in known), key=lambda s: (s.trust, s.precision, s.is_utc, s.clock))
-    if said := word.said.get(fields.TAKEN):
-        stamp = Stamp(said[0], "user", None, said[1])
+    if taken := said.get(fields.TAKEN):
+        stamp = Stamp(taken.clock, "user", None, taken.precision)
     clock, offset, floating = stamp.clock, stamp.offset, None
     if offset is None and lat is not None and lon is not None and stamp.precision == Precision.SECOND:
         offset = offset_at((lat, lon), clock, is_utc=stamp.is_utc)
@@ -104,43 +86,35 @@ def _time(word: _Word, known: Known, lat: float | None, lon: float | None, old: 
     }
 
 
-def _flags(word: _Word, known: Known) -> int:
+def _flags(said: SaidOf, known: Known) -> int:
     (file, shown), media = known[0], {facts.medium for _, facts in known}
     return (
         Flag.VIDEO * (shown.medium == "video")
         | Flag.LIVE * (shown.medium != "video" and "video" in media)
         | Flag.RAW * ("raw" in media)
-        | Flag.FAVOURITE * word.one(fields.FAVOURITE, any(facts.favourite for _, facts in known))
-        | Flag.HIDDEN * word.one(fields.HIDDEN, False)
+        | Flag.FAVOURITE * said.get_or(fields.FAVOURITE, any(facts.favourite for _, facts in known))
+        | Flag.HIDDEN * said.get_or(fields.HIDDEN, False)
         | Flag.SCREENSHOT * shown.screenshot
         | Flag.DRAWN * shown.drawn
         | Flag.NO_PIXELS * (shown.stub or bool(file.problem))
     )
 
 
-def _notes(word: _Word, known: Known) -> Notes:
-    keywords = word.each(fields.KEYWORD, (keyword for _, facts in known for keyword in facts.keywords))
-    albums = word.each(fields.ALBUM, (facts.album for _, facts in known if facts.album))
+def _notes(said: SaidOf, known: Known) -> Notes:
     return Notes(
-        keywords=[keyword for keyword, is_on in keywords.items() if is_on],
-        albums=[album for album, is_on in albums.items() if is_on],
-        caption=readable(word.one(fields.CAPTION, next((facts.caption for _, facts in known if facts.caption), ""))),
-        scenes=word.each(fields.SCENE),
-        place=readable(word.one(fields.PLACE_NAME, "")),
-        event_title=readable(word.written("event_title", "")),
-        event_label=readable(word.written("event_label", "")),
+        keywords=names_with((keyword for _, facts in known for keyword in facts.keywords), said.each(fields.KEYWORD)),
+        albums=names_with((album for _, facts in known for album in facts.albums), said.each(fields.ALBUM)),
+        caption=readable(said.get_or(fields.CAPTION, next((facts.caption for _, facts in known if facts.caption), ""))),
+        scenes=said.each(fields.SCENE),
+        place=said.get_or(fields.PLACE_NAME, ""),
     )
 
 
 def _resolved(library: Library, old: PhotoRow, known: Known, said: SaidOf) -> tuple[PhotoRow, Notes, Document]:
-    if any(facts.writer for _, facts in known):  # what we wrote of this very photo is only an echo of `said`
-        writer = library.catalog.writer_name(old.id)
-        known = [
-            (file, Facts.from_plain(facts.before_writing) if facts.writer == writer else facts) for file, facts in known
-        ]
-    word, (file, shown) = _Word(said, known), known[0]
-    lat, lon, source = _position(word, known)
-    notes, turn = _notes(word, known), word.one(fields.ROTATION, 0) // 90 % 4 * 90
+    file, shown = known[0]
+    lat, lon, source = _position(said, known)
+    notes = _notes(said, known)
+    turn = said.get_or(fields.ROTATION, 0)
     size = (file.width, file.height) if file.width else (shown.width, shown.height)
     directories = list(dict.fromkeys(other.directory for other, _ in known))
     if len(directories) > 1:  # of "Photos from 2023" and "Anna's 40th", the second names the event
@@ -151,8 +125,8 @@ def _resolved(library: Library, old: PhotoRow, known: Known, said: SaidOf) -> tu
         file=file.id,
         directory=directories[0],
         fingerprint=file.fingerprint,
-        flags=_flags(word, known),
-        rating=min(max(word.one(fields.RATING, max(facts.rating for _, facts in known)), 0), 5),
+        flags=_flags(said, known),
+        rating=max(said.get_or(fields.RATING, max(facts.rating for _, facts in known)), 0),
         turn=turn,
         width=size[turn % 180 > 0],
         height=size[turn % 180 == 0],
@@ -163,7 +137,7 @@ def _resolved(library: Library, old: PhotoRow, known: Known, said: SaidOf) -> tu
         pin=said.get_or(fields.PIN, 0),
         notes=notes.to_json(),
         problem=file.problem or shown.problem,
-        **_time(word, known, lat, lon, old),
+        **_time(said, known, lat, lon, old),
     )
     names = {os.path.splitext(os.fsdecode(other.name))[0] for other, _ in known}
     own = [*notes.keywords, *notes.albums, notes.caption]
@@ -224,4 +198,4 @@ def resolve(library: Library, ids: list[int]) -> None:
 
 
 def _bears_on_labels(row: PhotoRow, notes: Notes) -> tuple[Any, ...]:
-    return row.fingerprint, row.flags, row.rating, notes.scenes, notes.event_title, notes.event_label
+    return row.fingerprint, row.flags, row.rating, notes.scenes

@@ -61,7 +61,7 @@ def give_titles(library: Library, ids: list[int]) -> None:
             continue
         label = vocabulary.event_label(event.label)
         trip = trips.get(event.trip)
-        title: str | None = said[event.id].get_or(fields.TITLE, event.written_title)
+        title = said[event.id].get(fields.TITLE)
         source = "user"
         if not title and event.precision < Precision.NONE:
             title, source = named_by_folder(event.directory, event.size), "folder"

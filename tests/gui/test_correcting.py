@@ -1,14 +1,15 @@
 import shutil
+import threading
 from datetime import datetime
 
-import pytest
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QDateTimeEdit, QLabel
+from PySide6.QtWidgets import QApplication, QDateTimeEdit, QLabel, QPlainTextEdit
 
 from photoorg.catalog import fields
 from photoorg.gui.desktop import mime_data
+from photoorg.library import corrections
 from tests import samples
 from tests.places.test_tracks import gpx
 
@@ -19,10 +20,12 @@ def sizes(user):
     return [event.size for event in user.house.events()]
 
 
-@pytest.fixture
-def trash(tmp_path, monkeypatch):
-    monkeypatch.setattr("send2trash.send2trash", lambda paths: [shutil.move(path, tmp_path) for path in paths])
-    return tmp_path
+def drop_on(user, path):
+    data = mime_data(user.house.library, user.session.selected())
+    user.grid.dropEvent(
+        QDropEvent(QPointF(user.point(path)), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    user.wait()
 
 
 def test_rename_in_place_then_undo_by_name(three_days, house):
@@ -86,13 +89,7 @@ def test_label_cover_split_merge_and_drag(three_days, house):
     user.press("Ctrl+M")
     assert sizes(user) == [5, 2, 5]
     user.select(house.checks[0])
-    data = mime_data(house.library, user.session.selected())
-    user.grid.dropEvent(
-        QDropEvent(
-            QPointF(user.point(house.sea[0])), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-        )
-    )
-    user.wait()
+    drop_on(user, house.sea[0])
     assert sizes(user) == [6, 1, 5]
 
 
@@ -161,16 +158,66 @@ def test_geotag_export_and_sidecars(user, house, tmp_path):
     assert "Paris" in path.with_suffix(".jpg.xmp").read_text()
 
 
-def test_the_trash_asks_first(three_days, house, trash):
+def test_the_trash_asks_first_and_is_undone_before_any_older_correction(three_days, house, trash):
     user, path = three_days, house.sea[0]
     user.select(path)
-    user.press("Del")
-    user.dialog()
-    user.press("Esc")
+    user.press("3", "Del")
+    assert user.dialog().findChild(QPlainTextEdit).toPlainText() == str(path)
+    user.press("Return")
     assert path.exists()
     user.press("Del")
     user.accept()
     assert (path.exists(), (trash / path.name).exists(), len(user.shown)) == (False, True, 11)
+    user.press("Ctrl+Z")
+    user.wait_for_indexing()
+    assert (path.exists(), len(user.shown), house.photo(path).rating) == (True, 12, 3)
+
+
+def test_keys_that_delete_text_only_do_that_in_a_text_field(three_days, house):
+    user = three_days
+    user.select(house.sea[2])
+    user.inspector.caption.setFocus()
+    user.type("First swim")
+    user.press("Ctrl+Backspace")
+    assert (user.inspector.caption.text(), QApplication.activeModalWidget()) == ("First ", None)
+
+
+def test_dragging_within_an_album_moves_no_photo_to_another_event(three_days, house):
+    user = three_days
+    house.correct(corrections.set_album(house.library, house.ids([house.sea[0], house.checks[0]]), "Best", True))
+    user.browse("albums", "Best")
+    user.select(house.checks[0])
+    drop_on(user, house.sea[0])
+    assert sizes(user) == [5, 4, 3]
+
+
+def test_cancelling_one_background_job_leaves_the_others_be(three_days):
+    user, done, go_on = three_days, [], threading.Event()
+
+    def job(name):
+        def work(errand):
+            errand.tell(name)
+            go_on.wait()
+            errand.tell(name)
+            return name
+
+        return work
+
+    user.window.errands.run(job("first"), done.append)
+    user.window.errands.run(job("second"), done.append)
+    user.qtbot.waitUntil(lambda: "errand" in user.display.notices.shown)
+    user.display.notices.shown["errand"].button.click()
+    user.window.errands.run(job("third"), done.append)
+    go_on.set()
+    user.wait()
+    assert done == ["second", "third"]
+
+
+def test_a_memory_card_that_is_opened_as_a_folder_is_pointed_out(user, house, monkeypatch):
+    house.shoot("DCIM/100ACME/a", "2021-08-06 11:00")
+    monkeypatch.setattr("os.path.ismount", lambda path: path == house.folder)
+    user.launch(house.folder).wait(lambda: "card" in user.display.notices.shown)
+    assert "have not been copied" in user.display.notices.shown["card"].text.text()
 
 
 def test_labels_are_reviewed_a_keystroke_each(user, house):

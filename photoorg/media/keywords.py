@@ -22,15 +22,22 @@ _PLACES = re.compile(
 _FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*:PersonDisplayName)")
 
 
+def as_typed(name: str) -> str:
+    """The name with its separators back. digiKam copies their lookalikes from its tree into every other list."""
+    for separator, lookalike in LOOKALIKES.items():
+        name = name.replace(lookalike, separator)
+    return name.strip()
+
+
 def branches(path: str, separator: str) -> list[str]:
-    return [part.replace(LOOKALIKES[separator], separator).strip() for part in path.split(separator)]
+    return [as_typed(part) for part in path.split(separator)]
 
 
 def paths(tags: Tags) -> list[list[str]]:
     """The entries of the keyword trees. One that is also a flat keyword, such as "AC/DC", is no path."""
     flat = set(tags.get(FLAT, ()))
     return [
-        [path] if path in flat else branches(path, separator)
+        [as_typed(path)] if path in flat else branches(path, separator)
         for key, separator in READ_TREES.items()
         for path in tags.get(key, ())
     ]
@@ -39,7 +46,7 @@ def paths(tags: Tags) -> list[list[str]]:
 def names_in(tags: Tags) -> set[str]:
     """The flat keywords and the leaves of the trees, and the entries as they stand."""
     entries = (entry for key in (FLAT, *READ_TREES) for entry in tags.get(key, ()))
-    return {entry.strip() for entry in entries} | {path[-1] for path in paths(tags)}
+    return {as_typed(entry) for entry in entries} | {path[-1] for path in paths(tags)}
 
 
 def has_keyword_list(tags: Tags) -> bool:
@@ -53,7 +60,7 @@ def listed_keywords(tags: Tags) -> list[str]:
     users = [path for path in every_path if path[0] not in _NOT_KEYWORDS]
     bookkeeping = {part for path in every_path if path[0] in _NOT_KEYWORDS for part in path}
     bookkeeping -= {path[-1] for path in users}
-    found = [word.strip() for word in tags.get(FLAT, ())] + [path[-1] for path in users]
+    found = [as_typed(word) for word in tags.get(FLAT, ())] + [path[-1] for path in users]
     return [word for word in dict.fromkeys(found) if word and word not in bookkeeping]
 
 
@@ -98,8 +105,10 @@ def with_path(tags: Tags, path: Sequence[str], *, is_flat_too: bool = True) -> T
     entries = {key: _entry(path, separator) for key, separator in TREES.items()}
     if is_flat_too:
         entries[FLAT] = path[-1]
-    lacking = {key: entry for key, entry in entries.items() if path[-1] and entry not in tags.get(key, ())}
-    return tags | {key: [*tags.get(key, ()), entry] for key, entry in lacking.items()}
+    for key, entry in entries.items():
+        if path[-1] and as_typed(entry) not in map(as_typed, tags.get(key, ())):
+            tags = tags | {key: [*tags.get(key, ()), entry]}
+    return tags
 
 
 def without_branch(tags: Tags, branch: Sequence[str]) -> Tags:
@@ -113,7 +122,7 @@ def without_branch(tags: Tags, branch: Sequence[str]) -> Tags:
                 names.update(path)
     names -= {part for path in paths(kept) for part in path}
     if names and FLAT in tags:
-        kept[FLAT] = [word for word in tags[FLAT] if word not in names]
+        kept[FLAT] = [word for word in tags[FLAT] if as_typed(word) not in names]
     return kept
 
 

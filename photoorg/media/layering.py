@@ -37,6 +37,7 @@ class Layers:
     stamps: list[Stamp] = field(default_factory=list)
     own_clock: int | None = None  # from inside the file
     _own_keywords: tuple[str, ...] = ()  # those from inside the file, which a sidecar's list replaces
+    _own_properties: tuple[str, ...] = ()  # the names of the tags inside the file
 
     @property
     def facts(self) -> Facts:
@@ -102,7 +103,7 @@ class Layers:
     def _lay(self, stored: Tags) -> tuple[Tags, Record | None]:
         found, record = self.record_in(stored)
         if record is None:
-            self._lay_values(found)
+            self._lay_values(self._with_removals(found))
         else:
             found = without_words(found, record)
             self._lay_changes(found, record.inherited)
@@ -119,8 +120,16 @@ class Layers:
     def add_own_tags(self, found: Tags) -> None:
         self.add_own_stamps(list(tags.stamps(found)))
         self._lay(found)
+        self._own_properties = tuple(found)
         # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
         self._own_keywords = tuple(set(keywords.in_lists(found)) - set(keywords.people(found)))
+
+    def _with_removals(self, found: Tags) -> Tags:
+        """A sidecar with the camera's tags began as a copy of all the file's XMP, so what it lacks was removed."""
+        if not tags.first(found, "Xmp.tiff.Make", "Xmp.tiff.Model"):
+            return found
+        blanks = {keywords.FLAT: [], tags.DESCRIPTION: [""]}
+        return {name: blank for name, blank in blanks.items() if name in self._own_properties} | found
 
     def add_sidecar(self, stored: Tags) -> None:
         found, record = self._lay(stored)

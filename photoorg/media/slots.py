@@ -48,12 +48,12 @@ class _Keyword(Holder):
 
     def _is_it(self, key: str, entry: str, list_name: str) -> bool:
         if list_name == keywords.FLAT:
-            return entry == key
+            return keywords.as_typed(entry) == keywords.as_typed(key)
         path = keywords.branches(entry, keywords.ALL_TREES[list_name])
-        return entry == key or (path[-1] == key and path[0] != keywords.OUR_BRANCH)
+        return entry == key or (path[-1] == keywords.as_typed(key) and path[0] != keywords.OUR_BRANCH)
 
     def read(self, found: Tags, key: str) -> bool:
-        return key in keywords.listed_keywords(found)
+        return keywords.as_typed(key) in keywords.listed_keywords(found)
 
     def held(self, found: Tags, key: str) -> Tags:
         lists = {name: found.get(name, []) for name in (keywords.FLAT, *keywords.ALL_TREES)}
@@ -91,7 +91,9 @@ class _Album(_Keyword):
         restored = super().restore(found, key, held)
         if held or key in keywords.listed_keywords(found):
             return restored
-        return restored | {keywords.FLAT: [word for word in found.get(keywords.FLAT, []) if word != key]}
+        return restored | {
+            keywords.FLAT: [word for word in found.get(keywords.FLAT, []) if keywords.as_typed(word) != key]
+        }
 
 
 class _Properties(Holder):
@@ -132,15 +134,17 @@ class _Rating(_Properties):
 class _Date(_Properties):
     """Its value is a clock and a precision."""
 
-    names = ("Xmp.exif.DateTimeOriginal", DATE_CREATED)
+    names = ("Xmp.exif.DateTimeOriginal", tags.CREATE_DATE, DATE_CREATED)
 
     def read(self, found: Tags, key: str) -> list[int] | None:
         stamp = tags.sidecar_stamp(found)
         return [stamp.clock, int(stamp.precision)] if stamp else None
 
     def write(self, found: Tags, key: str, value: list[int]) -> Tags:
-        moment = to_datetime(value[0])  # some readers take only a whole time with no offset, so the first is that
-        return found | {self.names[0]: [moment.isoformat()], DATE_CREATED: [iso_text(moment, Precision(value[1]), "T")]}
+        # Some readers take only a whole time with no offset, and digiKam takes the one that most properties give.
+        moment = to_datetime(value[0])
+        whole = {name: [moment.isoformat()] for name in self.names}
+        return found | whole | {DATE_CREATED: [iso_text(moment, Precision(value[1]), "T")]}
 
     def edited_to(self, found: Tags, key: str, written: list[int]) -> list[int] | None:
         """Other programs know no rough dates, and fill them in; that is no edit."""

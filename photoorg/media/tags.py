@@ -10,6 +10,7 @@ from photoorg.media.facts import Stamp
 
 DESCRIPTION = "Xmp.dc.description"
 RATING = "Xmp.xmp.Rating"
+CREATE_DATE = "Xmp.xmp.CreateDate"
 EVENT = "Xmp.iptcExt.Event"
 PLACES = {  # name, town, region and country, each with its older IPTC tag
     "Xmp.iptc.Location": ("Iptc.Application2.SubLocation",),
@@ -24,7 +25,7 @@ _DATES = (  # the date, and the tag that holds its offset
     ("Exif.Image.DateTimeOriginal", "Exif.Photo.OffsetTimeOriginal"),
     *((key, "") for key in _XMP_DATES),
     ("Exif.Photo.DateTimeDigitized", "Exif.Photo.OffsetTimeDigitized"),
-    ("Xmp.xmp.CreateDate", ""),
+    (CREATE_DATE, ""),
 )
 _GPS = tuple(f"Exif.GPSInfo.GPS{axis}{part}" for axis in ("Latitude", "Longitude") for part in ("", "Ref"))
 XMP_GPS = ("Xmp.exif.GPSLatitude", "Xmp.exif.GPSLongitude")
@@ -53,7 +54,16 @@ EXIF_KEYS = tuple(
     if key.startswith("Exif.")
 )
 CAPTION_COPIES = ("Xmp.tiff.ImageDescription", "Xmp.exif.UserComment", "Xmp.acdsee.notes")
-WRITTEN = {DESCRIPTION, RATING, EVENT, *XMP_GPS, *_XMP_DATES, *CAPTION_COPIES, *PLACES}  # beside the keywords
+WRITTEN = {
+    DESCRIPTION,
+    RATING,
+    CREATE_DATE,
+    EVENT,
+    *XMP_GPS,
+    *_XMP_DATES,
+    *CAPTION_COPIES,
+    *PLACES,
+}  # beside the keywords
 
 
 def first(tags: Tags, *keys: str) -> str:

@@ -406,3 +406,27 @@ def test_a_record_that_is_damaged_anywhere_is_never_an_error(tmp_path_factory, d
     (entry,) = list_folder(str(path.parent)).entries()
     assert read_file(entry).facts.problem == ""
     assert b"Mine" in merged_packet(entry, Changes(words=[Word("photo caption", "", "", "Mine", 9, Slot.CAPTION)]))
+
+
+def test_what_digikam_removed_from_a_sidecar_of_its_own_stays_removed(house):
+    (path,) = house.shoot("a", "2022-08-06 11:00")
+    retag(path, "-XMP:Subject=Gone", "-XMP:Description=Old")
+    Path(f"{path}.xmp").write_text(samples.xmp('<t:Make xmlns:t="http://ns.adobe.com/tiff/1.0/">Acme</t:Make>'))
+    for _ in range(2):
+        house.index()
+        assert words(house, path) == ([], "", 0)
+        write(house)
+
+
+def test_a_keyword_with_a_slash_and_our_guesses_come_back_from_digikam_as_they_went(house, written):
+    """On any change of tags, digiKam fills every list from its own tree, with the leaves in the flat one."""
+    house.correct(corrections.set_keyword(house.library, house.ids([written]), "AC/DC", True))
+    write(house)
+    paths = [*exiftool(f"{written}.xmp")["TagsList"], "photoorg/Guess/Looks like Coast"]
+    lists = [f"-TagsList={path}" for path in paths] + [f"-Subject={path.split('/')[-1]}" for path in paths]
+    retag(f"{written}.xmp", *lists, *(f"-HierarchicalSubject={path.replace('/', '|')}" for path in paths))
+    house.index()
+    assert (words(house, written)[0], write(house)) == (["AC/DC", "One", "Two"], 0)
+    house.undo()
+    write(house)
+    assert "DC" not in Path(f"{written}.xmp").read_text()

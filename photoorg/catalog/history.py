@@ -21,6 +21,7 @@ class TrashedFile(NamedTuple):
     size: int
     mtime_ns: int
     file: int  # its row's id; 0 for a sidecar
+    owners: Sequence[str]  # for a sidecar, the paths of the files that it belongs to
     location: str = ""  # in the trash, if the system said
 
 

@@ -9,11 +9,10 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statements, Subject
 from photoorg.catalog.history import Step
 from photoorg.catalog.rows import State
-from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library import folders
 from photoorg.library.corrections import Correction
-from photoorg.library.files.bins import Restorer
+from photoorg.library.files.bins import put_back
 from photoorg.library.library import Library
 from photoorg.library.pipeline.labelling import Tally
 from photoorg.library.pipeline.refresh import Refresh
@@ -84,14 +83,8 @@ def apply(library: Library, *parts: Build) -> Outcome:
 
 
 def _undo_trashing(library: Library, step: Step) -> Outcome:
-    catalog, restorer = library.catalog, Restorer()
-    restored, problems = [], []
-    for file in step.trashed:
-        try:
-            restorer.put_back(file)
-            restored.append(file.file)
-        except PhotoorgError as error:
-            problems.append(f"{file.path} was not put back: {error}. Your corrections come back with it.")
+    catalog = library.catalog
+    restored, problems = put_back(step.trashed)
     known = folders.folders(library)
     rows = (row for row in catalog.files.by_id(restored).values() if known.holds(os.path.dirname(catalog.path_of(row))))
     catalog.set_state([row for row in rows if not catalog.files.at(row.directory, row.family, row.name)], State.PRESENT)

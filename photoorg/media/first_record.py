@@ -57,10 +57,10 @@ def _private_words(corrections: dict[str, Any], clock: int, writer: str) -> Iter
             yield Written(Word(f"event {name}", event, "", value, NO_TIME), {})
 
 
-def _without_guesses(found: Tags, guessed: Any) -> Tags:
-    added, removed = _added_and_removed(guessed)
+def _taken_back(found: Tags, changes: Any) -> Tags:
+    added, removed = _added_and_removed(changes)
     kept = {name: [text for text in found.get(name, []) if text not in added[name]] + removed[name] for name in added}
-    return keywords.without_branch(found | kept, [keywords.OUR_BRANCH])
+    return found | kept
 
 
 def _single_values(added: Tags, removed: Tags, inherited: Inherited, below: Facts) -> tuple[dict[Slot, Any], Inherited]:
@@ -89,7 +89,9 @@ def _inherited(copied: Tags) -> Inherited:
 
 
 def _convert(found: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
-    found = _without_guesses(found, plain["guessed"])
+    title = {name: changes for name, changes in plain["said"].items() if name == tags.EVENT}
+    found = _taken_back(_taken_back(found, plain["guessed"]), title)  # the title is among the corrections too
+    found = keywords.without_branch(found, [keywords.OUR_BRANCH])
     corrections = plain["corrections"]
     writer = str(plain["writer"]).partition("/")[0]
     added, removed = _added_and_removed(plain["said"])

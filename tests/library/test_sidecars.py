@@ -430,3 +430,15 @@ def test_a_keyword_with_a_slash_and_our_guesses_come_back_from_digikam_as_they_w
     house.undo()
     write(house)
     assert "DC" not in Path(f"{written}.xmp").read_text()
+
+
+def test_an_event_that_two_catalogs_titled_apart_gets_the_latest_title_and_keeps_its_ids(house, another):
+    path, _ = house.shoot("a", "2022-08-06 11:00", 2)
+    house.index()
+    second = another()
+    ids = [each.photo(path).event for each in (house, second)]
+    for household, title in (house, "First"), (second, "Second"), (house, "Third"):
+        household.run("edit", path, "--event-title", title)
+    for household in second, house, second:
+        write(household)
+    assert [(each.event(path).id, each.event(path).title) for each in (house, second)] == [(id, "Third") for id in ids]

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -64,7 +64,7 @@ def _forget(location: Path) -> None:
         (location.parent.with_name("info") / f"{location.name}.trashinfo").unlink(missing_ok=True)
 
 
-class Restorer:
+class _Restorer:
     """For one undo."""
 
     def __init__(self) -> None:
@@ -95,3 +95,21 @@ class Restorer:
             raise PhotoorgError(f"{reason(error)}; open the system's trash and restore it there") from error
         with suppress(OSError):
             _forget(location)
+
+
+def put_back(files: Sequence[TrashedFile]) -> tuple[list[int], list[str]]:
+    """Returns the ids of the photos' files that are back, and a line for each file that is not."""
+    restorer = _Restorer()
+    restored, problems = [], []
+    still_away: set[str] = set()
+    for file in files:
+        if still_away & set(file.owners):  # a sidecar must not come to lie beside another photo of that name
+            continue
+        try:
+            restorer.put_back(file)
+        except PhotoorgError as error:
+            still_away.add(file.path)
+            problems.append(f"{file.path} was not put back: {error}.")
+        else:
+            restored += [file.file] if file.file else []
+    return restored, problems

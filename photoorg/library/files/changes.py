@@ -13,6 +13,7 @@ from photoorg.labels import vocabulary
 from photoorg.library import browse
 from photoorg.library.browse import Event, Photo
 from photoorg.library.library import Library
+from photoorg.library.pipeline.adopting import key_by_members
 from photoorg.media.sidecar import Changes
 from photoorg.media.words import Word
 
@@ -25,14 +26,15 @@ def word_of(dated: Dated, event: str = "") -> Word:
 
 def _event_keys(catalog: Catalog, events: set[int]) -> dict[int, str]:
     """The keys by which other catalogs know events, by id. These events get one if they have none."""
-    keys = {id: key for key, id in catalog.said.of_library(fields.EVENT_KEY).items()}
-    if events - keys.keys():
+    ids = catalog.said.of_library(fields.EVENT_KEY)
+    if events - set(ids.values()):
         with catalog.db.writing(durable=True):
-            keys = {id: key for key, id in catalog.said.of_library(fields.EVENT_KEY).items()}
-            new = {id: os.urandom(8).hex() for id in events - keys.keys()}
-            catalog.said.put(fields.EVENT_KEY.of(0, id, key) for id, key in new.items())
-        keys |= new
-    return keys
+            ids = catalog.said.of_library(fields.EVENT_KEY)
+            for event in events - set(ids.values()):
+                key = key_by_members(catalog, event)
+                ids[os.urandom(8).hex() if key in ids else key] = event
+            catalog.said.put(fields.EVENT_KEY.of(0, id, key) for key, id in ids.items())
+    return {id: key for key, id in ids.items()}
 
 
 def _photo_words(said: Iterable[Dated], keys: dict[int, str]) -> Iterator[Word]:

@@ -82,16 +82,17 @@ def _listed(plan: Plan) -> list[TrashedFile]:
     for path in (*ids, *plan.attendants):
         with suppress(OSError):
             status = os.lstat(path)
-            listed.append(TrashedFile(path, status.st_size, status.st_mtime_ns, ids.get(path, 0)))
+            owners = plan.attendants.get(path, [])
+            listed.append(TrashedFile(path, status.st_size, status.st_mtime_ns, ids.get(path, 0), owners))
     return listed
 
 
-def _move(plan: Plan, files: list[TrashedFile], bin: Bin) -> tuple[list[TrashedFile], list[str]]:
+def _move(files: list[TrashedFile], bin: Bin) -> tuple[list[TrashedFile], list[str]]:
     """Returns the files that went, and what kept the others."""
     moved: dict[str, TrashedFile] = {}
     problems = []
     for file in files:
-        if not all(owner in moved for owner in plan.attendants.get(file.path, ())):
+        if not all(owner in moved for owner in file.owners):
             continue
         try:
             # A folder that the library has under two names lists a file twice.
@@ -122,7 +123,7 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
         inverse = catalog.said.put(correction.statements)
         step = catalog.history.add(correction.name, inverse, listed)
         settle(library, correction.name, inverse)
-    moved, problems = _move(plan, listed, bin)
+    moved, problems = _move(listed, bin)
     with catalog.db.writing(durable=True):
         if moved:
             catalog.history.set_trashed(step, moved)

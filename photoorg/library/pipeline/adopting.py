@@ -1,5 +1,6 @@
 """Taking in the user's words from sidecars: what another catalog wrote, and what other programs changed of ours."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -34,6 +35,13 @@ def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
     return bool(owners) and photo not in owners
 
 
+def key_by_members(catalog: Catalog, event: int) -> str:
+    """A key for the event that any catalog gives it, if the same pictures are in it there."""
+    files = catalog.files.by_id(photo.file for photo in catalog.photos.of_events([event])).values()
+    pictures = sorted(file.picture_sample or file.sample for file in files)
+    return hashlib.sha256(str(pictures).encode()).hexdigest()[:16]
+
+
 def _events_by_key(catalog: Catalog, photo: int, words: Sequence[Word]) -> dict[str, int]:
     """By key, the ids of the events that the words name. The photo's is added if they are the last word on that."""
     pin = next((word for word in words if word.name == PIN and isinstance(word.value, str)), None)
@@ -42,6 +50,10 @@ def _events_by_key(catalog: Catalog, photo: int, words: Sequence[Word]) -> dict[
     known = {each: id for each in keys if (id := catalog.said.value(fields.EVENT_KEY, 0, each))}
     if key is None or key in known:
         return known
+    row = catalog.photos.get(photo)
+    if row and row.event and key_by_members(catalog, row.event) == key:
+        catalog.said.put([fields.EVENT_KEY.of(0, row.event, key)])
+        return known | {key: row.event}
     at = pin.at if pin else NO_TIME
     standing = catalog.said.dated([(fields.PIN, photo, "")])
     if any(dated.at >= at for dated in standing.values()):

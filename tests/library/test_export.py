@@ -198,3 +198,11 @@ def test_without_the_location_a_caption_and_a_person_stay_unless_names_are_left_
     (copy,) = (tmp_path / "b").iterdir()
     assert b"Anna" not in copy.name.encode() + copy.read_bytes()
     assert (exiftool(copy)["Rating"], round(exiftool(copy)["GPSLatitude"], 2)) == (3, 48.86)
+
+
+def test_copies_that_were_retagged_alike_since_the_scan_are_still_exported_once(house, tmp_path):
+    first = photo(house.folder / "a.jpg", WHEN)
+    second = shutil.copy(first, house.folder / "b.jpg")
+    house.index()
+    shutil.copy(retag(first, "-Artist=Me"), second)
+    assert (export_all(house, tmp_path).problems, len(names(tmp_path))) == ([], 1)

@@ -119,7 +119,8 @@ class Lookout:
                     if reading.signature.may_have_bytes_of(now.signature):
                         recorder.save(arrival, same_bytes=now)
                     else:
-                        recorder.save(arrival, earlier_version=now)
+                        copies = (each for each in arrival.same_sample if each.digest == reading.signature.digest)
+                        recorder.save(arrival, same_bytes=next(copies, None), earlier_version=now)
             catalog.read_again(catalog.files.by_id(file.id for file, _, _ in news).values())
             Refresh(self._library).after_correction()
 

@@ -1,0 +1,73 @@
+"""A plain model of which bytes exist and what the user said. It knows a picture by its number, and reads no file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+
+class File(NamedTuple):
+    picture: int
+    content: bytes
+
+
+class Word(NamedTuple):
+    value: object  # None once it is taken back
+    time: float
+
+
+@dataclass
+class Sidecar:
+    picture: int  # the one that it was written for
+    words: dict[tuple, Word]  # by field and key
+    is_edited: bool = False
+
+
+@dataclass
+class Step:
+    """What undo does: say these again, or put these back."""
+
+    picture: int = 0
+    values: dict[tuple, object] = field(default_factory=dict)
+    files: dict[Path, File] = field(default_factory=dict)
+    sidecars: dict[Path, Sidecar] = field(default_factory=dict)
+
+
+@dataclass
+class Catalog:
+    pictures: dict[Path, int] = field(default_factory=dict)  # as it last saw them
+    ids: dict[int, int] = field(default_factory=dict)  # by picture
+    words: dict[int, dict[tuple, Word]] = field(default_factory=dict)  # by picture
+    undo: list[Step] = field(default_factory=list)
+    redo: list[Step] = field(default_factory=list)
+
+    def value(self, picture, topic):
+        return self.words.get(picture, {}).get(topic, Word(None, 0)).value
+
+    def say(self, step, time):
+        """Returns the step that takes it back."""
+        changes = {topic: value for topic, value in step.values.items() if value != self.value(step.picture, topic)}
+        inverse = Step(step.picture, {topic: self.value(step.picture, topic) for topic in changes})
+        self.words.setdefault(step.picture, {}).update({topic: Word(value, time) for topic, value in changes.items()})
+        return inverse
+
+    def add_step(self, step):
+        if step.values or step.files:
+            self.undo.append(step)
+            self.redo.clear()
+
+    def read(self, picture, sidecar):
+        """The later word wins. That a keyword or an album was taken back means nothing to one who never knew of it."""
+        ours = self.words.setdefault(picture, {})
+        for topic, word in sidecar.words.items() if sidecar and sidecar.picture == picture else ():
+            if topic in ours:
+                ours[topic] = max(ours[topic], word, key=lambda each: each.time)
+            elif word.value is not None or not topic[1]:
+                ours[topic] = word
+
+    def write(self, picture, sidecar):
+        """Returns the sidecar as it is then."""
+        if not sidecar or sidecar.picture != picture:
+            sidecar = Sidecar(picture, {})
+        ours = self.words.get(picture, {})
+        said = {topic: word for topic, word in ours.items() if word.value is not None or topic in sidecar.words}
+        return Sidecar(picture, sidecar.words | said, sidecar.is_edited)

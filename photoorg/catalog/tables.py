@@ -140,7 +140,7 @@ class Photos(Table[PhotoRow]):
     def joined_to(self, ids: Iterable[int]) -> dict[int, int]:
         """For those of these photos that turned out to be part of another, that other's id."""
         joined = "photos JOIN files ON files.id = photos.file AND files.photo != photos.id"
-        where = f"photos.id {IN_LIST} AND NOT EXISTS (SELECT 1 FROM files AS own WHERE own.photo = photos.id)"
+        where = f"photos.id {IN_LIST} AND NOT EXISTS (SELECT 1 FROM files AS own WHERE own.photo = +photos.id)"
         return dict(self._db.rows(f"SELECT photos.id, files.photo FROM {joined} WHERE {where}", as_list(ids)))
 
     def around(self, photo: PhotoRow, reach: int) -> list[PhotoRow]:

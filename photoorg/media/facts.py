@@ -1,6 +1,6 @@
 """What one file, with its sidecars, says of its photo."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from photoorg.clock import Precision
@@ -27,8 +27,7 @@ class Stamp(NamedTuple):
         return DATE_SOURCES.index(self.source)
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     medium: str  # "still", "raw" or "video"
     taken: Stamp
     position: Position | None = None
@@ -54,7 +53,7 @@ class Facts:
     words: tuple[Word, ...] = ()  # the user's; the facts above are as they would be without them
     writer: str = ""  # the catalog that wrote them, if they have no times
     written_for: int | None = None  # the sample of the picture that they were written for, if it is not this file's
-    stated: dict[str, Any] = field(default_factory=dict)  # by slot, its values if it has no record; this is not stored
+    stated: Mapping[str, Any] = {}  # by slot, its values if it has no record; this is not stored
     problem: str = ""
 
     @property
@@ -63,7 +62,7 @@ class Facts:
         return self.taken.source in ("exif", "video", "takeout", "sidecar")
 
     def to_plain(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value and name != "stated"}
+        return {name: value for name, value in zip(self._fields, self, strict=True) if value and name != "stated"}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Facts":

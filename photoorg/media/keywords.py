@@ -9,6 +9,7 @@ from photoorg.media.tags import first
 OUR_BRANCH = "photoorg"
 ALBUM_BRANCH = (OUR_BRANCH, "Album")
 LOOKALIKES = {"/": "\u2215", "|": "\u2223"}  # for a tree's separator within a name
+_SEPARATORS = str.maketrans({lookalike: separator for separator, lookalike in LOOKALIKES.items()})
 FLAT = "Xmp.dc.subject"
 TREES = {"Xmp.digiKam.TagsList": "/", "Xmp.lr.hierarchicalSubject": "|"}  # with their separators
 READ_TREES = TREES | {"Xmp.MicrosoftPhoto.LastKeywordXMP": "/"}
@@ -24,9 +25,7 @@ _FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*
 
 def as_typed(name: str) -> str:
     """The name with its separators back. digiKam copies their lookalikes from its tree into every other list."""
-    for separator, lookalike in LOOKALIKES.items():
-        name = name.replace(lookalike, separator)
-    return name.strip()
+    return (name if name.isascii() else name.translate(_SEPARATORS)).strip()
 
 
 def branches(path: str, separator: str) -> list[str]:
@@ -130,7 +129,8 @@ def in_every_list(tags: Tags) -> Tags:
     """The tags with each keyword in the flat list and in both trees."""
     users = [path for path in paths(tags) if path[0] not in _NOT_KEYWORDS]
     in_trees = {part for path in users for part in path}
+    in_all = set.intersection(*(names_in({key: tags.get(key, [])}) for key in (FLAT, *TREES)))
     for path in users + [[word] for word in listed_keywords(tags) if word not in in_trees]:
-        if not all(path[-1] in names_in({key: tags.get(key, [])}) for key in (FLAT, *TREES)):
+        if path[-1] not in in_all:
             tags = with_path(tags, path)
     return tags

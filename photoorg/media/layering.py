@@ -4,7 +4,9 @@ What a sidecar says replaces what the file's own tags say, removals, 0 and -1 in
 words that we wrote ourselves, and list them apart, so that undoing one shows what it had replaced.
 """
 
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import dataclass, field
+from typing import Any
 
 from photoorg.media import dates, keywords, tags
 from photoorg.media.exiv import Tags
@@ -22,6 +24,8 @@ from photoorg.media.record import (
 from photoorg.media.slots import is_same_spot, stated_values
 from photoorg.media.takeout import Takeout
 from photoorg.text import readable
+
+_DESCRIBES = re.compile(r"Xmp\.|Iptc\.|Exif\.Image\.(XPKeywords|Rating)")
 
 
 def _unique(*lists: list[str] | tuple[str, ...]) -> tuple[str, ...]:
@@ -41,10 +45,10 @@ class Layers:
 
     @property
     def facts(self) -> Facts:
-        return replace(self._facts, taken=dates.best([*self.stamps, self._facts.taken]))
+        return self._facts._replace(taken=dates.best([*self.stamps, self._facts.taken]))
 
-    def change(self, **facts: object) -> None:
-        self._facts = replace(self._facts, **facts)  # type: ignore[arg-type]
+    def change(self, **facts: Any) -> None:
+        self._facts = self._facts._replace(**facts)
 
     def add_own_stamps(self, stamps: list[Stamp]) -> None:
         self.stamps += stamps
@@ -119,6 +123,9 @@ class Layers:
 
     def add_own_tags(self, found: Tags) -> None:
         self.add_own_stamps(list(tags.stamps(found)))
+        if not any(map(_DESCRIBES.match, found)):  # as a camera leaves them
+            self.change(position=tags.position(found), caption=tags.caption(found))
+            return
         self._lay(found)
         self._own_properties = tuple(found)
         # Faces and Windows' own field are no part of the list that another program's sidecar repeats.

@@ -146,7 +146,7 @@ def as_it_stands(found: Tags, record: Record, below: Facts) -> tuple[Tags, Recor
     """The tags without what we derived, and the record with what other programs have changed since it was written."""
     found = _finish_removals(found, record)
     position = HOLDERS[Slot.POSITION]
-    if is_same_spot(position.read(record.derived, ""), position.read(found, "")):
+    if (tracked := position.read(record.derived, "")) and is_same_spot(tracked, position.read(found, "")):
         found = position.write(found, "", [])
     found = found | {name: [] for name, values in record.derived.items() if found.get(name) == values}
     words = (_with_edit(written, found, below) for written in record.words)

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from photoorg.atomic import replacing
 from photoorg.errors import PhotoorgError
@@ -42,6 +43,11 @@ class Changes:
     clock: int = 0
     utc_offset: str = ""
     is_anothers: bool = False  # the catalog knows that the sidecar was written for another photo of this name
+
+
+class Merged(NamedTuple):
+    packet: bytes
+    words: tuple[Word, ...]
 
 
 def _with_word(found: Tags, word: Word, utc_offset: str) -> Tags:
@@ -109,13 +115,13 @@ def _start_record(found: Tags, layers: Layers, changes: Changes, *, is_new: bool
         layers.add_sidecar(found | {name: [] for name in found if name.startswith("Xmp.photoorg.")})
     now = layers.facts
     if any(word.slot == Slot.POSITION for word in changes.words):
-        now = replace(now, position=None)  # or the record would hold the position that the user took off
+        now = now._replace(position=None)  # or the record would hold the position that the user took off
     found, inherited = inherit(found, below, now, is_new=is_new, clock=changes.clock)
     return found, Record(inherited=inherited)
 
 
-def merged_packet(entry: Entry, changes: Changes, *, with_history: bool = True) -> bytes | None:
-    """The content that the file's sidecar should have; None if it has that already."""
+def merge(entry: Entry, changes: Changes, *, with_history: bool = True) -> Merged | None:
+    """What the file's sidecar should hold; None if it holds that already."""
     existing = own_sidecar(entry)
     lower = [path for path in entry.sidecars if path != existing]
     _, layers = read_own(entry)
@@ -138,7 +144,9 @@ def merged_packet(entry: Entry, changes: Changes, *, with_history: bool = True) 
     removed: Tags = {name: [] for name in (*WRITTEN, first_record.KEY) if name not in found or name == first_record.KEY}
     wanted = found | removed | derived | replace(record, derived=derived).to_tags()
     different = {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
-    return exiv.update_xmp(packet, different) if different else None
+    if not different:
+        return None
+    return Merged(exiv.update_xmp(packet, different), tuple(written.word for written in record.words))
 
 
 def plain_packet(changes: Changes) -> bytes:
@@ -151,19 +159,19 @@ def plain_packet(changes: Changes) -> bytes:
     return exiv.update_xmp(b"", {name: values for name, values in found.items() if name not in tags.CAPTION_COPIES})
 
 
-def write_sidecar(entry: Entry, changes: Changes) -> bool:
-    """Write IMG.jpg.xmp, atomically. Returns False if it already said all this."""
+def write_sidecar(entry: Entry, changes: Changes) -> tuple[Word, ...] | None:
+    """Write IMG.jpg.xmp, atomically. Returns the words that it now holds, or None if it already said all this."""
     try:
-        packet = merged_packet(entry, changes)
+        merged = merge(entry, changes)
     except PhotoorgError as error:
         raise PhotoorgError(f"its sidecar was left as it is, since {error}") from error
-    if packet is None:
-        return False
+    if merged is None:
+        return None
     existing = own_sidecar(entry)
     if existing and not os.access(existing, os.W_OK):
         raise PhotoorgError("its sidecar is read-only")
     with replacing(Path(existing or f"{entry.path}.xmp").resolve()) as draft:
-        draft.write_bytes(packet)
+        draft.write_bytes(merged.packet)
         if existing:
             shutil.copymode(existing, draft)
-    return True
+    return merged.words

@@ -169,7 +169,8 @@ class _Position(_Properties):
     names = tags.XMP_GPS
 
     def read(self, found: Tags, key: str) -> list[float]:
-        return list(tags.position(self.held(found, key)) or ())
+        held = self.held(found, key)
+        return list(tags.position(held) or ()) if held else []
 
     def write(self, found: Tags, key: str, value: list[float]) -> Tags:
         if not value:

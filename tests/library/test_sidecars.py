@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from photoorg.library import browse, corrections
 from photoorg.library.files.sidecars import write_sidecars
 from photoorg.media.read import read_file
-from photoorg.media.sidecar import Changes, merged_packet
+from photoorg.media.sidecar import Changes, merge
 from photoorg.media.walk import list_folder
 from photoorg.media.words import Slot, Word
 from tests import samples
@@ -405,7 +405,7 @@ def test_a_record_that_is_damaged_anywhere_is_never_an_error(tmp_path_factory, d
     )
     (entry,) = list_folder(str(path.parent)).entries()
     assert read_file(entry).facts.problem == ""
-    assert b"Mine" in merged_packet(entry, Changes(words=[Word("photo caption", "", "", "Mine", 9, Slot.CAPTION)]))
+    assert b"Mine" in merge(entry, Changes(words=[Word("photo caption", "", "", "Mine", 9, Slot.CAPTION)])).packet
 
 
 def test_what_digikam_removed_from_a_sidecar_of_its_own_stays_removed(house):

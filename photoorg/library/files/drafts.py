@@ -9,7 +9,7 @@ from typing import NamedTuple
 from photoorg.errors import PhotoorgError, reason
 from photoorg.media import renditions
 from photoorg.media.attendants import edit_files, xmp_sidecars
-from photoorg.media.sidecar import Changes, merged_packet, own_sidecar, plain_packet
+from photoorg.media.sidecar import Changes, merge, own_sidecar, plain_packet
 from photoorg.media.walk import Entry
 
 
@@ -97,13 +97,13 @@ def _copy_original(file: Original, folder: Path, problems: list[str]) -> list[Pa
     others = [path for path in xmp_sidecars(entry) if path != sidecar] + edit_files(entry)
     paths = [_copy(path, folder) for path in (entry.path, *others)]
     try:
-        packet = merged_packet(entry, file.changes, with_history=False)
+        merged = merge(entry, file.changes, with_history=False)
     except PhotoorgError as error:
         problems.append(f"{entry.path}: its sidecar was copied without your changes, since {error}.")
-        packet = None
-    if packet is not None:
+        merged = None
+    if merged:
         paths.append(Path(f"{paths[0]}.xmp"))
-        paths[-1].write_bytes(packet)
+        paths[-1].write_bytes(merged.packet)
     elif sidecar:
         paths.append(_copy(sidecar, folder))
     return paths

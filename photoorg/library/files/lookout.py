@@ -99,7 +99,7 @@ class Lookout:
                     others.append(job)
         return same, others
 
-    def record(self, readings: Iterable[tuple[FileRow, Job, Reading]]) -> None:
+    def _record(self, readings: Iterable[tuple[FileRow, Job, Reading]]) -> None:
         """Store what these files, which are still themselves, say now."""
         news = [
             (file, job, reading)
@@ -135,7 +135,7 @@ class Lookout:
             else:
                 found[Job(file.directory, entry)] = file
         same, others = self._read(found)
-        self.record((found[job], job, reading) for job, reading in same.items())
+        self._record((found[job], job, reading) for job, reading in same.items())
         if others:
             with self._catalog.db.writing():  # its size and time may be as they were, which a scan would trust
                 self._catalog.read_again(self._catalog.files.by_id(found[job].id for job in others).values())

@@ -69,13 +69,17 @@ class Recorder:
         self._catalog = catalog
         self._next_file = catalog.files.next_id()
         self._next_photo = catalog.files.next_photo()
+        self._photos: set[int] = set()
         self._with_words: dict[int, tuple[Facts, Sequence[Word]]] = {}  # by file id, with the words that it had before
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is None and self._with_words:
+        if kind is not None:
+            return
+        self._catalog.todo.add(stale.PHOTO, self._photos)
+        if self._with_words:
             files = self._catalog.files.by_id(self._with_words)
             adopt_words(self._catalog, [Reread(files[id].photo, *read) for id, read in self._with_words.items()])
 
@@ -133,7 +137,7 @@ class Recorder:
         if not own:
             self._next_file += 1
         catalog.files.save([row])
-        catalog.todo.add(stale.PHOTO, [photo])
+        self._photos.add(photo)
         before = same_bytes or earlier_version
         was_here = before is not None and (before.directory, before.name) == (row.directory, row.name)
         earlier_words = facts_of(before).words if before and was_here else ()
@@ -161,7 +165,7 @@ class Recorder:
         elif not (entry.status.in_cloud or arrival.facts.retry):  # it has been emptied or overwritten
             row = row._replace(size=entry.status.size, mtime_ns=entry.status.mtime_ns)
         self._catalog.files.save([row])
-        self._catalog.todo.add(stale.PHOTO, [known.photo])
+        self._photos.add(known.photo)
 
 
 def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:

@@ -1,7 +1,6 @@
 """What worker processes run. The heavy libraries are imported here only when a job does, and so only in workers."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,7 +37,7 @@ def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[tuple[J
         from photoorg.media.read import from_path
 
         signature, facts = from_path(job.entry)
-        return Reading(signature, replace(facts, problem=str(error), crashed=True))
+        return Reading(signature, facts._replace(problem=str(error), crashed=True))
 
     return [(job, unread(job, result) if isinstance(result, WorkerDiedError) else result) for job, result in batch]
 

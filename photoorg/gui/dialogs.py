@@ -15,6 +15,8 @@ from photoorg.text import readable
 
 Choice = TypeVar("Choice")
 
+_FEW_LINES = 6
+
 
 class Form(QDialog):
     def __init__(
@@ -49,8 +51,10 @@ class Form(QDialog):
 
     def make_cancel_the_default(self) -> None:
         self.accept_button.setDefault(False)
-        self.accept_button.setProperty("primary", False)
         self.cancel_button.setDefault(True)
+        for button in (self.accept_button, self.cancel_button):
+            button.setProperty("primary", button.isDefault())
+            button.style().polish(button)
         self.cancel_button.setFocus()
 
     def ask(self, then: Callable[[], object] = lambda: None) -> None:
@@ -80,6 +84,8 @@ def lines_view(lines: Sequence[str]) -> QPlainTextEdit:
     view = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
     view.setPlainText(readable("\n".join(lines)))
     view.setMinimumWidth(560)
+    if len(lines) < _FEW_LINES:  # with room for some of them to wrap
+        view.setMaximumHeight((2 * len(lines) + 2) * view.fontMetrics().lineSpacing())
     return view
 
 

@@ -175,6 +175,8 @@ def test_without_the_location_no_keyword_caption_or_file_name_names_a_place(hous
         "東京",
         "The cabin",
         "Nice",
+        "Leake Street",
+        "Bahnhofstraße",
     ]
     others = ["Grandma", "Holiday", "Wedding", "2020"]
     house.correct(corrections.add_own_place("The cabin", *samples.ZERMATT, 1))

@@ -1,5 +1,6 @@
 """Telling whether a keyword, a caption or a file's name gives away a place."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -14,6 +15,10 @@ _LONGEST_NAME = 5  # words
 _SHORTEST_ALIAS = 4  # letters; shorter ones are codes, and often everyday words
 _CITY = 80_000  # people
 _NEAR_KM = 50
+_PROPER_PLACE = re.compile(  # no gazetteer of ours has streets, and most users have none with sights
+    r"\b[A-Z][\w']+ (Street|Road|Avenue|Lane|Square|Bridge|Park|Beach|Bay|Island|Castle|Tower|Cathedral|Station)\b"
+    r"|\b(Lake|Loch|Mount|River|Isle of|Rue|Via|Calle|Piazza|Plaza) [A-Z]|\w(stra(ß|ss)e|platz)\b"
+)
 
 
 def _key(name: str) -> str:
@@ -54,6 +59,8 @@ class PlaceFilter:
 
     def names_a_place(self, text: str, its_places: Iterable[str], position: Position | None) -> bool:
         """For a photo that is known to have been at or near the places with these names."""
+        if _PROPER_PLACE.search(text):
+            return True
         local = self._own | {_key(name) for name in its_places}
         parts = words(text)
         for start in range(len(parts)):

@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 from photoorg.catalog.fields import Dated, parse_statement
 from photoorg.catalog.rows import FileRow
+from photoorg.errors import MALFORMED
 from photoorg.media.signature import Signature
 from photoorg.media.words import NO_TIME
 
-MALFORMED = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
 _SERIAL = b'"serial": '
 
 

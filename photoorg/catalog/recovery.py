@@ -17,6 +17,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statement, Statements, Topic, parse_statement
 from photoorg.catalog.log import Entry, KnownFile
 from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State
+from photoorg.errors import MALFORMED
 from photoorg.media.signature import Signature
 from photoorg.media.words import NO_TIME
 
@@ -30,7 +31,7 @@ def _salvage(path: Path) -> Entry:
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
         with suppress(sqlite3.Error):
             for *topic, value, at in db.execute("SELECT subject, id, field, key, value, at FROM said"):
-                with suppress(*log.MALFORMED):
+                with suppress(*MALFORMED):
                     entry.said.append(Dated(parse_statement([*topic, json.loads(value)]), int(at)))
         columns = ", ".join(("photo", "fingerprint", "name", *Signature._fields))
         for photo, fingerprint, name, *signature in db.execute(f"SELECT {columns} FROM files WHERE {spoken_of}"):

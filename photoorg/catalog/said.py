@@ -9,9 +9,10 @@ from typing import Any
 from photoorg.catalog import stale
 from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.fields import Circle, Dated, Field, Statement, Statements, Subject, Topic, Value, field_named
-from photoorg.catalog.log import MALFORMED, Entry, KnownFile
+from photoorg.catalog.log import Entry, KnownFile
 from photoorg.catalog.tables import Files, Photos, Todo
 from photoorg.clock import day_of
+from photoorg.errors import MALFORMED
 from photoorg.geo import KM_PER_DEGREE
 
 
@@ -99,6 +100,10 @@ class Said:
             for field, its_ids in ids.items()
             for dated in self._select_dated(where, field.subject, as_list(its_ids), field.name)
         }
+
+    def dated_each(self, field: Field[Any], id: int) -> list[Dated]:
+        """The last word under each of the field's keys."""
+        return list(self._select_dated("subject = ? AND id = ? AND field = ?", field.subject, id, field.name))
 
     def put(self, statements: Iterable[Statement[Any]]) -> Statements:
         """Store them as said now. Returns what stood before in the place of each one that changed something."""

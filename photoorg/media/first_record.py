@@ -10,10 +10,11 @@ from dataclasses import replace
 from typing import Any
 
 from photoorg.clock import day_of
+from photoorg.errors import MALFORMED
 from photoorg.media import dates, keywords, tags
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import Facts
-from photoorg.media.record import MALFORMED, Inherited, Record, Written, texts_by_tag
+from photoorg.media.record import Inherited, Record, Written, texts_by_tag
 from photoorg.media.slots import HOLDERS, is_same_spot
 from photoorg.media.words import NO_TIME, PIN, Slot, Word
 from photoorg.text import readable

@@ -7,6 +7,7 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from photoorg.errors import MALFORMED
 from photoorg.media import keywords, tags
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import Facts
@@ -15,7 +16,6 @@ from photoorg.media.words import PIN, Slot, Word
 from photoorg.text import readable
 
 KEY = "Xmp.photoorg.Record"
-MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 WRITTEN = {*tags.WRITTEN, keywords.FLAT, *keywords.ALL_TREES}
 _LATEST = 2**53  # a time later than this is nobody's
 
@@ -86,6 +86,9 @@ def _written(plain: Any) -> Written:
 
 
 def _optional_integer(plain: Any) -> int | None:
+    """Raises ValueError for one that SQLite could not hold."""
+    if plain is not None and not -(2**63) <= int(plain) < 2**63:
+        raise ValueError(plain)
     return None if plain is None else int(plain)
 
 
@@ -99,7 +102,7 @@ def parse_record(found: Tags) -> Record | None:
         inherited = Inherited(
             [str(keyword) for keyword in then["keywords"]],
             str(then["caption"]),
-            int(then["rating"]),
+            min(max(int(then["rating"]), -1), 5),
             bool(then["favourite"]),
             [float(degrees) for degrees in then["position"]] if len(then["position"]) == 2 else [],
             _optional_integer(then["clock"]),

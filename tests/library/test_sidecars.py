@@ -395,7 +395,11 @@ def test_a_record_that_is_damaged_anywhere_is_never_an_error(tmp_path_factory, d
     plain = {"picture": None, "clock": None, "words": [word], "keywords": ["A"], "derived": {}}
     plain["inherited"] = {"keywords": [], "caption": "", "rating": 0, "favourite": False, "position": [], "clock": None}
     junk = data.draw(
-        st.recursive(st.none() | st.integers() | st.sampled_from(["date", "caption", "x"]), st.lists, max_leaves=3)
+        st.recursive(
+            st.none() | st.integers() | st.just(10**30) | st.sampled_from(["date", "caption", "x"]),
+            st.lists,
+            max_leaves=3,
+        )
     )
     holder = data.draw(st.sampled_from([word, plain, plain["inherited"]]))
     holder[data.draw(st.sampled_from(range(len(word)) if holder is word else list(holder)))] = junk
@@ -404,7 +408,8 @@ def test_a_record_that_is_damaged_anywhere_is_never_an_error(tmp_path_factory, d
         samples.xmp(f'<p:Record xmlns:p="urn:photoorg:xmp:1/">{json.dumps(plain)}</p:Record>')
     )
     (entry,) = list_folder(str(path.parent)).entries()
-    assert read_file(entry).facts.problem == ""
+    facts = read_file(entry).facts
+    assert (facts.problem, abs(facts.written_for or 0) < 2**63) == ("", True)
     assert b"Mine" in merge(entry, Changes(words=[Word("photo caption", "", "", "Mine", 9, Slot.CAPTION)])).packet
 
 

@@ -1,11 +1,9 @@
 """What the catalog has to say to a photo's sidecar: the user's words, and what follows from them for other programs."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from photoorg.catalog import fields
-from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Circle, Dated, Subject
 from photoorg.clock import offset_text, to_clock
 from photoorg.geo import km_between, to_points
@@ -13,7 +11,7 @@ from photoorg.labels import vocabulary
 from photoorg.library import browse
 from photoorg.library.browse import Event, Photo
 from photoorg.library.library import Library
-from photoorg.library.pipeline.adopting import key_by_members
+from photoorg.library.pipeline.event_keys import keys_of_events
 from photoorg.media.sidecar import Changes
 from photoorg.media.words import Word
 
@@ -22,19 +20,6 @@ def word_of(dated: Dated, event: str = "") -> Word:
     field, _, key, value = dated.statement
     assert field.slot is not None
     return Word(field.word_name, event, key, fields.to_plain_value(value), dated.at, field.slot)
-
-
-def _event_keys(catalog: Catalog, events: set[int]) -> dict[int, str]:
-    """The keys by which other catalogs know events, by id. These events get one if they have none."""
-    ids = catalog.said.of_library(fields.EVENT_KEY)
-    if events - set(ids.values()):
-        with catalog.db.writing(durable=True):
-            ids = catalog.said.of_library(fields.EVENT_KEY)
-            for event in events - set(ids.values()):
-                key = key_by_members(catalog, event)
-                ids[os.urandom(8).hex() if key in ids else key] = event
-            catalog.said.put(fields.EVENT_KEY.of(0, id, key) for key, id in ids.items())
-    return {id: key for key, id in ids.items()}
 
 
 def _photo_words(said: Iterable[Dated], keys: dict[int, str]) -> Iterator[Word]:
@@ -96,8 +81,8 @@ def changes_of(library: Library, photos: Sequence[Photo]) -> dict[int, Changes]:
     of_photos = catalog.said.dated_about(Subject.PHOTO, rows)
     of_events = catalog.said.dated_about(Subject.EVENT, set(event_of.values()))
     pins = {d.statement.value for said in of_photos.values() for d in said if d.statement.field is fields.PIN}
-    keys = _event_keys(catalog, {*of_events, *filter(None, pins)})
-    own_places = catalog.said.dated([(fields.OWN_PLACE, 0, "")]).values()
+    keys = keys_of_events(catalog, {*of_events, *filter(None, pins)})
+    own_places = catalog.said.dated_each(fields.OWN_PLACE, 0)
     events = {event.id: event for event in browse.events(library, set(event_of.values()))}
     changes = {}
     for photo in photos:

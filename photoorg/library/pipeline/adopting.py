@@ -1,6 +1,5 @@
 """Taking in the user's words from sidecars: what another catalog wrote, and what other programs changed of ours."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -8,7 +7,8 @@ from typing import Any, NamedTuple
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statement, Subject
-from photoorg.catalog.log import MALFORMED
+from photoorg.errors import MALFORMED
+from photoorg.library.pipeline.event_keys import EventFinder
 from photoorg.media.facts import Facts
 from photoorg.media.words import NO_TIME, PIN, Word, masked
 
@@ -35,32 +35,20 @@ def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
     return bool(owners) and photo not in owners
 
 
-def key_by_members(catalog: Catalog, event: int) -> str:
-    """A key for the event that any catalog gives it, if the same pictures are in it there."""
-    files = catalog.files.by_id(photo.file for photo in catalog.photos.of_events([event])).values()
-    pictures = sorted(file.picture_sample or file.sample for file in files)
-    return hashlib.sha256(str(pictures).encode()).hexdigest()[:16]
-
-
-def _events_by_key(catalog: Catalog, photo: int, words: Sequence[Word]) -> dict[str, int]:
+def _events_by_key(catalog: Catalog, reread: Reread, finder: EventFinder) -> dict[str, int]:
     """By key, the ids of the events that the words name. The photo's is added if they are the last word on that."""
+    photo, words = reread.photo, reread.facts.words
+    known = {word.event: id for word in words if word.event and (id := finder.known(word.event))}
     pin = next((word for word in words if word.name == PIN and isinstance(word.value, str)), None)
     key = pin.value if pin else next((word.event for word in words if word.event and word.value is not None), None)
-    keys = {word.event for word in words if word.event} | ({key} if key else set())
-    known = {each: id for each in keys if (id := catalog.said.value(fields.EVENT_KEY, 0, each))}
-    if key is None or key in known:
+    if key is None:
         return known
-    row = catalog.photos.get(photo)
-    if row and row.event and key_by_members(catalog, row.event) == key:
-        catalog.said.put([fields.EVENT_KEY.of(0, row.event, key)])
-        return known | {key: row.event}
+    if id := finder.known(key) or finder.recognise(key, photo):
+        return known | {key: id}
     at = pin.at if pin else NO_TIME
-    standing = catalog.said.dated([(fields.PIN, photo, "")])
-    if any(dated.at >= at for dated in standing.values()):
+    if any(ours.at >= at for ours in catalog.said.dated_each(fields.PIN, photo)):
         return known
-    id = catalog.events.next_id()
-    catalog.events.reserve([id])
-    catalog.said.put([fields.EVENT_KEY.of(0, id, key)])
+    id = finder.add(key)
     catalog.said.adopt([Dated(fields.PIN.of(photo, id), at)])
     return known | {key: id}
 
@@ -77,20 +65,27 @@ def _statement(catalog: Catalog, word: Word, photo: int, events: dict[str, int])
     id = events[word.event] if field.subject == Subject.EVENT else ids[field.subject]
     key = word.key
     if word.is_masked:
-        key = {masked(known): known for _, _, known in catalog.said.dated([(field, id, "")])}[key]
+        key = {masked(each.key): each.key for each, _ in catalog.said.dated_each(field, id)}[key]
     return fields.parse_statement([field.subject, id, field.name, key, value])
 
 
-def _offers(catalog: Catalog, reread: Reread, is_echo: bool) -> Iterator[_Offer]:
-    events = {} if is_echo else _events_by_key(catalog, reread.photo, reread.facts.words)
+def _offers(catalog: Catalog, reread: Reread, events: dict[str, int]) -> Iterator[_Offer]:
     earlier = {word.topic: word for word in reread.earlier_words}
     for word in reread.facts.words:
-        if is_echo and word.name == PIN:
-            word = word._replace(value=None)
         try:
             yield _Offer(_statement(catalog, word, reread.photo, events), word, earlier.get(word.topic))
         except MALFORMED:
             continue
+
+
+def _own_first_offers(catalog: Catalog, reread: Reread) -> Iterator[_Offer]:
+    """For a sidecar that this catalog wrote in format 1, which has no times. What it no longer holds was undone."""
+    words = tuple(word._replace(value=None) if word.name == PIN else word for word in reread.facts.words)
+    offers = list(_offers(catalog, reread._replace(facts=reread.facts._replace(words=words)), {}))
+    standing = catalog.said.dated(offer.statement.topic for offer in offers)
+    undone = [offer.statement for offer in offers if offer.statement.topic not in standing]
+    catalog.said.adopt(Dated(statement._replace(value=None), NO_TIME) for statement in undone)
+    return (offer for offer in offers if offer.statement.topic in standing)
 
 
 def _is_later(offer: _Offer, ours: Dated) -> bool:
@@ -114,28 +109,28 @@ def _overruled(catalog: Catalog, reread: Reread) -> Iterator[Statement[Any]]:
                 yield field.of(reread.photo, None)
 
 
+def _adopted(offer: _Offer, ours: Dated | None) -> Iterator[Dated]:
+    """The statements that follow from the offer; none if ours is the later word."""
+    if ours and not _is_later(offer, ours):
+        return
+    statement, word = offer.statement, offer.word
+    at = max(word.at + 1 if word.is_edited else word.at, ours.at + 1 if ours else 0)
+    yield Dated(statement, at)
+    if statement.field is fields.POSITION and word.is_edited:  # the name that the user gave the old one goes
+        yield Dated(fields.PLACE_NAME.of(statement.id, None), at)
+
+
 def adopt_words(catalog: Catalog, rereads: Sequence[Reread]) -> None:
     """Inside the transaction that records these files."""
-    offers: list[tuple[_Offer, bool]] = []
+    finder = EventFinder(catalog)
+    offers: list[_Offer] = []
     for reread in rereads:
         catalog.said.put(_overruled(catalog, reread))
-        if not is_anothers(catalog, reread.photo, reread.facts):
-            # Format 1 has no times. What this catalog wrote then, and no longer holds, was undone.
-            is_echo = bool(reread.facts.writer) and reread.facts.writer == catalog.recall("name")
-            offers += [(offer, is_echo) for offer in _offers(catalog, reread, is_echo)]
-    standing = catalog.said.dated(offer.statement.topic for offer, _ in offers)
-    later = []
-    for offer, is_echo in offers:
-        statement, word = offer.statement, offer.word
-        at = word.at + 1 if word.is_edited else word.at
-        if ours := standing.get(statement.topic):
-            if not _is_later(offer, ours):
-                continue
-            at = max(at, ours.at + 1)
-        elif is_echo:
-            later.append(Dated(statement._replace(value=None), NO_TIME))
+        if is_anothers(catalog, reread.photo, reread.facts):
             continue
-        later.append(Dated(statement, at))
-        if statement.field is fields.POSITION and word.is_edited:  # the name that the user gave the old one goes
-            later.append(Dated(fields.PLACE_NAME.of(statement.id, None), at))
-    catalog.said.adopt(later)
+        if reread.facts.writer and reread.facts.writer == catalog.recall("name"):
+            offers += _own_first_offers(catalog, reread)
+        else:
+            offers += _offers(catalog, reread, _events_by_key(catalog, reread, finder))
+    standing = catalog.said.dated(offer.statement.topic for offer in offers)
+    catalog.said.adopt(dated for offer in offers for dated in _adopted(offer, standing.get(offer.statement.topic)))

@@ -58,7 +58,7 @@ def listed_keywords(tags: Tags) -> list[str]:
     every_path = paths(tags)
     users = [path for path in every_path if path[0] not in _NOT_KEYWORDS]
     bookkeeping = {part for path in every_path if path[0] in _NOT_KEYWORDS for part in path}
-    bookkeeping -= {path[-1] for path in users}
+    bookkeeping -= {part for path in users for part in path}
     found = [as_typed(word) for word in tags.get(FLAT, ())] + [path[-1] for path in users]
     return [word for word in dict.fromkeys(found) if word and word not in bookkeeping]
 
@@ -125,11 +125,16 @@ def without_branch(tags: Tags, branch: Sequence[str]) -> Tags:
     return kept
 
 
+def in_all_lists(tags: Tags) -> set[str]:
+    """The names that are both flat keywords and leaves of both trees. A parent, such as "Family", is only flat."""
+    return set.intersection(*(names_in({key: tags.get(key, [])}) for key in (FLAT, *TREES)))
+
+
 def in_every_list(tags: Tags) -> Tags:
     """The tags with each keyword in the flat list and in both trees."""
     users = [path for path in paths(tags) if path[0] not in _NOT_KEYWORDS]
     in_trees = {part for path in users for part in path}
-    in_all = set.intersection(*(names_in({key: tags.get(key, [])}) for key in (FLAT, *TREES)))
+    in_all = in_all_lists(tags)
     for path in users + [[word] for word in listed_keywords(tags) if word not in in_trees]:
         if path[-1] not in in_all:
             tags = with_path(tags, path)

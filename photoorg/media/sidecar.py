@@ -134,10 +134,10 @@ def merge(entry: Entry, changes: Changes, *, with_history: bool = True) -> Merge
     found, record = layers.record_in(stored, is_anothers=changes.is_anothers)
     if record is None:
         found, record = _start_record(found, layers, changes, is_new=not existing)
-    found, words = _with_words(found, record, changes)
+    found, words = _with_words(keywords.in_every_list(found), record, changes)
     found = _with_labels(found, changes)
     derived = _derived_tags(found, changes)
-    listed = keywords.listed_keywords(found)
+    listed = sorted(keywords.in_all_lists(found).intersection(keywords.listed_keywords(found)))
     record = replace(record, picture=layers.picture, clock=layers.own_clock, words=words, keywords=listed)
     if not with_history:
         record = record.without_history()

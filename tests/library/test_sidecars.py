@@ -447,3 +447,28 @@ def test_an_event_that_two_catalogs_titled_apart_gets_the_latest_title_and_keeps
     for household in second, house, second:
         write(household)
     assert [(each.event(path).id, each.event(path).title) for each in (house, second)] == [(id, "Third") for id in ids]
+
+
+@pytest.mark.parametrize("target", ["a0.jpg", "a0.xmp", "a0.jpg.xmp"])
+def test_the_parents_of_a_keyword_stay_keywords(house, target):
+    (path,) = house.shoot("a", "2022-08-06 11:00")
+    tree = ["-Subject=Family", "-Subject=Smiths", "-Subject=Anna", "-HierarchicalSubject=Family|Smiths|Anna"]
+    retag(house.folder / target, *tree)
+    for _ in range(3):
+        house.index()
+        assert words(house, path)[0] == ["Anna", "Family", "Smiths"]
+        write(house)
+    assert sorted(exiftool(f"{path}.xmp")["Subject"]) == ["Anna", "Family", "Smiths"]
+
+
+def test_an_album_leaves_a_keyword_of_its_name_alone(house):
+    (path,) = house.shoot("a", "2022-08-06 11:00")
+    Path(f"{path}.xmp").write_text(notes("", 0, "Wedding", "Anna"))
+    house.index()
+    house.run("edit", path, "--add-to-album", "Wedding")
+    for _ in range(2):
+        write(house)
+        house.index()
+        assert words(house, path)[0] == ["Anna", "Wedding"]
+        house.undo()
+    assert sorted(exiftool(f"{path}.xmp")["Subject"]) == ["Anna", "Wedding"]

@@ -1,19 +1,23 @@
-"""What a sidecar gets when we first write to it.
+"""What a sidecar gets from the photo's other tags, when we first write to it and when they change.
 
 digiKam reads IMG.jpg.xmp in place of IMG.xmp and of the file's own tags, so it has to repeat what they say of the
 photo. How the photo was developed is not repeated: another program would apply it a second time.
 """
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from photoorg.clock import Precision
 from photoorg.media import exiv, keywords, tags
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import Facts
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
+from photoorg.media.layering import Layers
 from photoorg.media.read import read_sidecar
 from photoorg.media.record import Inherited
 from photoorg.media.signature import mapped
-from photoorg.media.slots import HOLDERS
-from photoorg.media.words import Slot
+from photoorg.media.slots import HOLDERS, is_same_spot
+from photoorg.media.words import Slot, Word
 
 _DESCRIPTIVE = tuple(
     f"Xmp.{start}"
@@ -69,3 +73,47 @@ def inherit(found: Tags, below: Facts, now: Facts, *, is_new: bool, clock: int) 
     stamp = None if is_dated_here else tags.sidecar_stamp(found)
     caption = exiv.cleaned(below.caption)
     return found, Inherited(list(below.keywords), caption, below.rating, now.favourite, position, stamp and stamp.clock)
+
+
+def _with_current_keywords(found: Tags, inherited: Inherited, below: Layers, said: set[str]) -> tuple[Tags, Inherited]:
+    added = [name for name in below.facts.keywords if name not in inherited.keywords and name not in said]
+    removed = below.removed_since(inherited) - said
+    for name in added:
+        if name not in keywords.every_keyword(found):
+            found = HOLDERS[Slot.KEYWORD].write(found, name, True)
+    for name in removed:
+        found = HOLDERS[Slot.KEYWORD].write(found, name, False)
+    listed = {source: [name for name in names if name not in removed] for source, names in inherited.listed.items()}
+    for source, names in below.listed.items():
+        if copied := [name for name in names if name in added]:
+            listed[source] = listed.get(source, []) + copied
+    kept = [name for name in inherited.keywords if name not in removed]
+    return found, replace(inherited, keywords=kept + added, listed=listed)
+
+
+def _with_current_values(found: Tags, inherited: Inherited, below: Facts, said: set[str]) -> tuple[Tags, Inherited]:
+    caption, stamp = exiv.cleaned(below.caption), tags.sidecar_stamp(found)
+    if Slot.CAPTION not in said and caption and caption != inherited.caption == tags.caption(found):
+        found = HOLDERS[Slot.CAPTION].write(found, "", caption)
+        inherited = replace(inherited, caption=caption)
+    if Slot.RATING not in said and below.rating and below.rating != inherited.rating == (tags.rating(found) or 0):
+        found = HOLDERS[Slot.RATING].write(found, "", below.rating)
+        inherited = replace(inherited, rating=below.rating)
+    is_copied_spot = inherited.position and is_same_spot(inherited.position, tags.position(found))
+    is_moved = below.position and not is_same_spot(below.position, inherited.position)
+    if Slot.POSITION not in said and is_copied_spot and is_moved:
+        inherited = replace(inherited, position=list(below.position or ()))
+        found = HOLDERS[Slot.POSITION].write(found, "", inherited.position)
+    is_mended = below.taken.source in ("exif", "sidecar") and below.taken.clock != inherited.clock
+    if Slot.DATE not in said and stamp and stamp.clock == inherited.clock and is_mended:
+        found = HOLDERS[Slot.DATE].write(found, "", [below.taken.clock, below.taken.precision])
+        inherited = replace(inherited, clock=below.taken.clock)
+    return found, inherited
+
+
+def catch_up(found: Tags, inherited: Inherited, below: Layers, words: Sequence[Word]) -> tuple[Tags, Inherited]:
+    """The tags and the note, with what has changed `below` the sidecar, where it still has only our copy of that."""
+    standing = [word for word in words if word.value is not None]
+    said_keywords = {word.key for word in standing if word.slot == Slot.KEYWORD}
+    found, inherited = _with_current_keywords(found, inherited, below, said_keywords)
+    return _with_current_values(found, inherited, below.facts, {word.slot for word in standing})

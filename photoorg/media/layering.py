@@ -40,6 +40,7 @@ class Layers:
     picture: int | None = None
     stamps: list[Stamp] = field(default_factory=list)
     own_clock: int | None = None  # from inside the file
+    listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords in the "file" and in the "sidecar"
     _own_keywords: tuple[str, ...] = ()  # those from inside the file, which a sidecar's list replaces
     _own_properties: tuple[str, ...] = ()  # the names of the tags inside the file
 
@@ -89,6 +90,11 @@ class Layers:
             position=tags.position(found) or facts.position,
         )
 
+    def removed_since(self, inherited: Inherited) -> set[str]:
+        """The keywords that have left the list that they were copied from. A list that has gone says nothing."""
+        copied = {name for source, names in inherited.listed.items() if source in self.listed for name in names}
+        return copied - set(self._facts.keywords)
+
     def _lay_changes(self, found: Tags, inherited: Inherited) -> None:
         """Of tags that began as a copy of the facts so far: whichever of the two has changed since then counts."""
         facts = self._facts
@@ -96,8 +102,10 @@ class Layers:
         if position is None or is_same_spot(position, inherited.position):
             position = facts.position or position
         added_since = [keyword for keyword in facts.keywords if keyword not in inherited.keywords]
+        removed_since = self.removed_since(inherited)
+        kept = [keyword for keyword in keywords.every_keyword(found) if keyword not in removed_since]
         self.change(
-            keywords=_unique(keywords.every_keyword(found), added_since),
+            keywords=_unique(kept, added_since),
             caption=(facts.caption or caption) if caption == inherited.caption else caption,
             rating=(facts.rating or rating) if rating == inherited.rating else rating,
             position=position,
@@ -128,6 +136,8 @@ class Layers:
             return
         self._lay(found)
         self._own_properties = tuple(found)
+        if keywords.in_lists(found):
+            self.listed["file"] = keywords.in_lists(found)
         # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
         self._own_keywords = tuple(set(keywords.in_lists(found)) - set(keywords.people(found)))
 
@@ -141,6 +151,7 @@ class Layers:
     def add_sidecar(self, stored: Tags) -> None:
         found, record = self._lay(stored)
         self._own_keywords = tuple(set(self._own_keywords) - set(keywords.every_keyword(found)))
+        self.listed["sidecar"] = keywords.every_keyword(found)
         self.change(stated={} if record else stated_values(found))
         stamp = tags.sidecar_stamp(found)
         is_a_copy = record and stamp and stamp.clock == record.inherited.clock

@@ -27,9 +27,9 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True)
 class Inherited:
-    """What the photo's own tags and its other sidecars said when we first wrote this one.
+    """What the photo's own tags and its other sidecars said when we last copied that into this one.
 
-    A value that they have now, and did not have then, was put there since, and counts though the sidecar lacks it.
+    Where they say something else now, they were changed since, and that counts though the sidecar lacks it.
     """
 
     keywords: list[str] = field(default_factory=list)
@@ -38,6 +38,7 @@ class Inherited:
     favourite: bool = False  # Takeout's, which XMP has no place for
     position: list[float] = field(default_factory=list)  # this and the next only if the sidecar got them from there
     clock: int | None = None
+    listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords copied from the "file" and the "sidecar"
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,24 @@ class Record:
         """Whether it was written for a photo that had this file's name before, going by the picture and its time."""
         return None not in (self.picture, picture) and self.picture != picture and self.clock != clock
 
-    def without_history(self) -> "Record":
-        """For a copy that goes to somebody else: nothing of what the user took off or replaced."""
+    def without_history(self, found: Tags, beside: Facts) -> "Record":
+        """For a copy that goes to somebody else: nothing of what the user took off or replaced.
+
+        It names only what its sidecar's tags, and the files that go `beside` it, say anyway.
+        """
         removals = (Slot.KEYWORD, Slot.ALBUM)
         kept = (word for word, _ in self.words if word.now is not None and (word.now or word.slot not in removals))
-        return replace(self, words=[Written(w._replace(value=w.now, replaced=None, edited_to=None), {}) for w in kept])
+        words = [Written(word._replace(value=word.now, replaced=None, edited_to=None), {}) for word in kept]
+        then, names = self.inherited, {*keywords.every_keyword(found), *beside.keywords}
+        is_spot_told = any(is_same_spot(then.position, spot) for spot in (tags.position(found), beside.position))
+        inherited = replace(
+            then,
+            keywords=[name for name in then.keywords if name in names],
+            caption=then.caption if then.caption in (tags.caption(found), beside.caption) else beside.caption,
+            position=then.position if is_spot_told else [],
+            listed={source: [name for name in each if name in names] for source, each in then.listed.items()},
+        )
+        return replace(self, words=words, inherited=inherited)
 
     def to_tags(self) -> Tags:
         words = []
@@ -106,6 +120,7 @@ def parse_record(found: Tags) -> Record | None:
             bool(then["favourite"]),
             [float(degrees) for degrees in then["position"]] if len(then["position"]) == 2 else [],
             _optional_integer(then["clock"]),
+            {source: [str(keyword) for keyword in names] for source, names in then["listed"].items()},
         )
         return Record(
             _optional_integer(plain["picture"]),

@@ -15,7 +15,8 @@ from photoorg.errors import PhotoorgError
 from photoorg.geo import Position
 from photoorg.media import exiv, first_record, keywords, tags
 from photoorg.media.exiv import Tags
-from photoorg.media.inheritance import inherit, starting_packet
+from photoorg.media.formats import extension
+from photoorg.media.inheritance import catch_up, inherit, starting_packet
 from photoorg.media.layering import Layers
 from photoorg.media.read import add_sidecars, read_own, read_sidecar
 from photoorg.media.record import WRITTEN, Record, Written, without_word
@@ -117,32 +118,41 @@ def _start_record(found: Tags, layers: Layers, changes: Changes, *, is_new: bool
     if any(word.slot == Slot.POSITION for word in changes.words):
         now = now._replace(position=None)  # or the record would hold the position that the user took off
     found, inherited = inherit(found, below, now, is_new=is_new, clock=changes.clock)
-    return found, Record(inherited=inherited)
+    return found, Record(inherited=replace(inherited, listed=layers.listed if is_new else {}))
 
 
-def merge(entry: Entry, changes: Changes, *, with_history: bool = True) -> Merged | None:
+def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
+    _, layers = read_own(entry)
+    add_sidecars(layers, sidecars)
+    return layers
+
+
+def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
+    found, earlier = layers.record_in(stored, is_anothers=changes.is_anothers)
+    found, record = (found, earlier) if earlier else _start_record(found, layers, changes, is_new=is_new)
+    found, words = _with_words(keywords.in_every_list(found), record, changes)
+    inherited = record.inherited
+    if earlier:
+        found, inherited = catch_up(found, inherited, layers, [written.word for written in words])
+    found = _with_labels(found, changes)
+    listed = sorted(keywords.in_all_lists(found).intersection(keywords.listed_keywords(found)))
+    return found, Record(layers.picture, layers.own_clock, inherited, words, listed, _derived_tags(found, changes))
+
+
+def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Merged | None:
     """What the file's sidecar should hold; None if it holds that already."""
     existing = own_sidecar(entry)
     lower = [path for path in entry.sidecars if path != existing]
-    _, layers = read_own(entry)
-    add_sidecars(layers, lower)
-    if existing:
-        packet = read_sidecar(existing)
-    else:
-        packet = starting_packet(entry.path, next((path for path in lower if path.lower().endswith(".xmp")), None))
+    lower_xmp = [path for path in lower if extension(path) == "xmp"]
+    packet = read_sidecar(existing) if existing else starting_packet(entry.path, next(iter(lower_xmp), None))
     stored = exiv.parse_xmp(packet)
-    found, record = layers.record_in(stored, is_anothers=changes.is_anothers)
-    if record is None:
-        found, record = _start_record(found, layers, changes, is_new=not existing)
-    found, words = _with_words(keywords.in_every_list(found), record, changes)
-    found = _with_labels(found, changes)
-    derived = _derived_tags(found, changes)
-    listed = sorted(keywords.in_all_lists(found).intersection(keywords.listed_keywords(found)))
-    record = replace(record, picture=layers.picture, clock=layers.own_clock, words=words, keywords=listed)
-    if not with_history:
-        record = record.without_history()
+    layers = _read_below(entry, lower)
+    below = layers.facts
+    found, record = _merged_tags(stored, layers, changes, is_new=not existing)
+    if is_for_export:  # which leaves Takeout's JSON behind
+        record = record.without_history(found, below if lower == lower_xmp else _read_below(entry, lower_xmp).facts)
     removed: Tags = {name: [] for name in (*WRITTEN, first_record.KEY) if name not in found or name == first_record.KEY}
-    wanted = found | removed | derived | replace(record, derived=derived).to_tags()
+    wanted = found | removed | record.derived | record.to_tags()
     different = {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
     if not different:
         return None

@@ -394,6 +394,7 @@ def test_a_record_that_is_damaged_anywhere_is_never_an_error(tmp_path_factory, d
     word = ["photo position", "", "", [1.5, 2.5], 5, "position", None, {}]
     plain = {"picture": None, "clock": None, "words": [word], "keywords": ["A"], "derived": {}}
     plain["inherited"] = {"keywords": [], "caption": "", "rating": 0, "favourite": False, "position": [], "clock": None}
+    plain["inherited"]["listed"] = {"file": ["A"]}
     junk = data.draw(
         st.recursive(
             st.none() | st.integers() | st.just(10**30) | st.sampled_from(["date", "caption", "x"]),
@@ -472,3 +473,39 @@ def test_an_album_leaves_a_keyword_of_its_name_alone(house):
         assert words(house, path)[0] == ["Anna", "Wedding"]
         house.undo()
     assert sorted(exiftool(f"{path}.xmp")["Subject"]) == ["Anna", "Wedding"]
+
+
+@pytest.mark.parametrize("target", ["a0.jpg", "a0.xmp"])
+def test_the_sidecars_copy_of_other_tags_follows_them(house, target, another):
+    (path,) = house.shoot("a", "2022-08-06 11:00")
+
+    def tag(keyword, caption, stars, year, degrees):
+        where = [f"-XMP:GPSLatitude={degrees}", "-XMP:GPSLongitude=2"]
+        when = [f"-XMP:DateTimeOriginal={year}:01:01 10:00:00", f"-DateTimeOriginal={year}:01:01 10:00:00"]
+        said = ["-Subject=Kept", f"-Subject={keyword}", f"-Description={caption}", f"-Rating={stars}"]
+        retag(house.folder / target, *where, *when, *said)
+        house.index()
+
+    tag("Old", "First", 1, 2020, 48)
+    write(house)
+    for change in ("New", "Second", 3, 2021, 49), ("Old", "Third", 2, 2019, 47):
+        keyword, caption, stars, year, degrees = change
+        tag(*change)
+        assert words(house, path) == (["Kept", keyword], caption, stars)
+        assert (write(house), write(house)) == (1, 0)
+        tags = exiftool(f"{path}.xmp")
+        assert (sorted(tags["TagsList"]), tags["Description"], tags["Rating"]) == words(another(), path)
+        assert (tags["GPSLatitude"], tags["DateTimeOriginal"][:4]) == (degrees, str(year))
+        assert words(house, path) == (["Kept", keyword], caption, stars)
+
+
+def test_the_sidecar_keeps_the_keywords_of_tags_that_are_stripped_or_left_behind(house):
+    (path,) = house.shoot("a", "2022-08-06 11:00")
+    path.with_suffix(".xmp").write_text(notes("Developed", 3, "Lightroom's"))
+    retag(path, "-Subject=Lightroom's")
+    house.index()
+    write(house)
+    path.with_suffix(".xmp").unlink()
+    retag(path, "-XMP:all=")
+    house.index()
+    assert (words(house, path), write(house)) == ((["Lightroom's"], "Developed", 3), 0)

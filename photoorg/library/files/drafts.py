@@ -97,7 +97,7 @@ def _copy_original(file: Original, folder: Path, problems: list[str]) -> list[Pa
     others = [path for path in xmp_sidecars(entry) if path != sidecar] + edit_files(entry)
     paths = [_copy(path, folder) for path in (entry.path, *others)]
     try:
-        merged = merge(entry, file.changes, with_history=False)
+        merged = merge(entry, file.changes, is_for_export=True)
     except PhotoorgError as error:
         problems.append(f"{entry.path}: its sidecar was copied without your changes, since {error}.")
         merged = None

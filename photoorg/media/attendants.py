@@ -1,5 +1,6 @@
 """The small files that belong to a photo's file, and go wherever it goes: sidecars, and other programs' edits."""
 
+import itertools
 import os
 import re
 
@@ -8,10 +9,25 @@ from photoorg.media.formats import extension
 from photoorg.media.walk import Entry
 
 _AFTER_NAME = ("pp3", "dop")  # RawTherapee's and DxO's
+_LONGEST_GAP = 3  # versions in a row that may have been deleted
 
 
 def _existing(start: str, suffix: str) -> list[str]:
     return [path for path in (f"{start}.{suffix}", f"{start}.{suffix.upper()}") if os.path.isfile(path)][:1]
+
+
+def _further_versions(path: str) -> list[str]:
+    """darktable keeps each further version of IMG.dng in IMG_01.dng.xmp and so on."""
+    start, ending = os.path.splitext(path)
+    found, last = [], 0
+    for number in itertools.count(1):
+        name = f"{start}_{number:02}{ending}"
+        if number > last + _LONGEST_GAP + 1:
+            break
+        if os.path.isfile(f"{name}.xmp") and not os.path.lexists(name):
+            found.append(f"{name}.xmp")
+            last = number
+    return found
 
 
 def edit_files(entry: Entry) -> list[str]:
@@ -19,7 +35,8 @@ def edit_files(entry: Entry) -> list[str]:
     folder, stem = os.path.split(os.path.splitext(entry.path)[0])
     stems = dict.fromkeys([stem, re.sub(r"^IMG_(?=\d)", "IMG_O", stem)])  # an iPhone keeps two
     found = [path for each in stems for path in _existing(os.path.join(folder, each), "aae")]
-    return found + [path for suffix in _AFTER_NAME for path in _existing(entry.path, suffix)]
+    found += [path for suffix in _AFTER_NAME for path in _existing(entry.path, suffix)]
+    return found + _further_versions(entry.path)
 
 
 def xmp_sidecars(entry: Entry) -> list[str]:

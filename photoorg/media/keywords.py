@@ -20,6 +20,7 @@ _PLACES = re.compile(
     r"|miejsca|platser|steder|места|場所|地点",
     re.IGNORECASE,
 )
+_LOCATION_NAME = re.compile(r"Xmp\.iptcExt\.Location\w+\[\d+\]/\w+:(\w+Name|Sublocation|City|ProvinceState)")
 _FACE_NAME = re.compile(r"Xmp\.(mwg-rs\.Regions/.*/mwg-rs:Name|MP\.RegionInfo/.*:PersonDisplayName)")
 
 
@@ -64,8 +65,10 @@ def listed_keywords(tags: Tags) -> list[str]:
 
 
 def filed_under_places(tags: Tags) -> list[str]:
-    """The keywords on a branch that is named for places, in any of the usual languages."""
-    return [name for path in paths(tags) if len(path) > 1 and _PLACES.fullmatch(path[0].strip("[]_ ")) for name in path]
+    """The keywords on a branch that is named for places, in any of the usual languages, and IPTC's locations."""
+    on_branch = (path for path in paths(tags) if len(path) > 1 and _PLACES.fullmatch(path[0].strip("[]_ ")))
+    locations = (values for key, values in tags.items() if "Location" in key and _LOCATION_NAME.fullmatch(key))
+    return [name for names in (*on_branch, *locations) for name in names]
 
 
 def people(tags: Tags) -> list[str]:

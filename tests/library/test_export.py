@@ -1,5 +1,6 @@
 """Export leaves nothing out, overwrites nothing, and says no more than the user allows."""
 
+import json
 import os
 import shutil
 from datetime import datetime
@@ -163,8 +164,17 @@ def test_long_words_are_kept_inside_the_jpeg_or_else_beside_it(house, tmp_path, 
 def test_without_the_location_no_keyword_caption_or_file_name_names_a_place(house, tmp_path, at):
     path = photo(house.folder / "Paris 2020.jpg", WHEN, at, tags={samples.EXIF.OffsetTimeOriginal: "+02:00"})
     retag(path, "-HierarchicalSubject=Orte|Our street", "-XMP:Location=Chez Lulu", "-Description=A nice day in paris")
+    retag(path, "-LocationShownSublocation=Tolcarne Inn")
     house.index()
     places = [
+        "Tolcarne Inn",
+        "France's coast",
+        "Tokyo’s lights",
+        "#TokyoNights",
+        "#visitfrance",
+        "48.8584, 2.2945",
+        "48°51′30″N",
+        "https://maps.example/abc",
         "France",
         "Paris trip",
         "Our street",
@@ -178,7 +188,7 @@ def test_without_the_location_no_keyword_caption_or_file_name_names_a_place(hous
         "Leake Street",
         "Bahnhofstraße",
     ]
-    others = ["Grandma", "Holiday", "Wedding", "2020"]
+    others = ["Grandma", "Holiday", "Wedding", "2020", "Grandma's 80th", "f/2.8 at 30° outside", "BestOf"]
     house.correct(corrections.add_own_place("The cabin", *samples.ZERMATT, 1))
     house.correct(*(corrections.set_keyword(house.library, house.ids([path]), each, True) for each in places + others))
     house.run("edit", path, "--add-to-album", "Our street", "--event-title", "Chez Lulu", "--add-scene", "Paris")
@@ -208,3 +218,27 @@ def test_copies_that_were_retagged_alike_since_the_scan_are_still_exported_once(
     house.index()
     shutil.copy(retag(first, "-Artist=Me"), second)
     assert (export_all(house, tmp_path).problems, len(names(tmp_path))) == ([], 1)
+
+
+@pytest.mark.parametrize("is_written_first", [False, True])
+def test_what_the_user_took_off_a_takeout_photo_is_not_in_its_exported_sidecar(house, tmp_path, is_written_first):
+    path = photo(house.folder / "a.jpg", camera=None)
+    said = {"photoTakenTime": {}, "description": "Private", "people": [{"name": "Bob"}, {"name": "Anna"}]}
+    Path(f"{path}.json").write_text(json.dumps(said | {"geoData": {"latitude": 41.9, "longitude": 12.5}}))
+    house.index()
+    if is_written_first:
+        house.run("sidecars", "--all")
+    house.run("edit", path, "--caption", "", "--remove-keyword", "Bob", "--place", "")
+    export_all(house, tmp_path)
+    text = (tmp_path / "a.jpg.xmp").read_text()
+    assert [word for word in ("Private", "Bob", "41.9", "41,5", "Anna") if word in text] == ["Anna"]
+
+
+def test_darktables_further_versions_come_along_but_not_another_files_sidecar(house, tmp_path):
+    raw = samples.raw(house.folder / "a.dng", WHEN)
+    samples.raw(house.folder / "a_02.dng", WHEN.replace(second=1))
+    for number in 1, 2, 4:
+        (house.folder / f"a_0{number}.dng.xmp").write_text(samples.xmp(""))
+    house.index()
+    export(house.library, house.ids([raw]), tmp_path, AS_THEY_ARE)
+    assert sorted(each.name for each in tmp_path.glob("a_*")) == ["a_01.dng.xmp", "a_04.dng.xmp"]

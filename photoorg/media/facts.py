@@ -44,6 +44,7 @@ class Facts(NamedTuple):
     crashed: bool = False  # reading it ended the reader, or took too long; that too may pass
     keywords: tuple[str, ...] = ()
     caption: str = ""
+    title: str = ""  # one beside its caption, which is not shown
     rating: int = 0
     favourite: bool = False
     albums: tuple[str, ...] = ()

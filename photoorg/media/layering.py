@@ -124,6 +124,7 @@ class Layers:
             self.change(words=tuple(words.values()), writer=record.writer, written_for=written_for)
         self.change(
             albums=_unique(self._facts.albums, keywords.albums(found)),
+            title=tags.title_beside_caption(found) or self._facts.title,
             place=tags.place(found) or self._facts.place,
             place_keywords=_unique(self._facts.place_keywords, keywords.filed_under_places(stored)),
         )

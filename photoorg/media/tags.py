@@ -136,6 +136,12 @@ def caption(tags: Tags) -> str:
     return next((text for text in texts if not _CAMERA_CAPTION.fullmatch(text)), "")
 
 
+def title_beside_caption(tags: Tags) -> str:
+    """Empty where the title serves as the caption."""
+    title = first(tags, "Xmp.dc.title")
+    return "" if not title or title == caption(tags) else title
+
+
 def rating(tags: Tags) -> int | None:
     """Stars, or -1 for a photo that was rejected; None if the tags do not say."""
     match = re.fullmatch(r"(-1|[0-5])(\.0*)?", first(tags, RATING, "Exif.Image.Rating"))

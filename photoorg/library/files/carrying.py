@@ -9,7 +9,7 @@ from photoorg.catalog.rows import PhotoRow
 from photoorg.catalog.said import SaidOf
 from photoorg.clock import Precision
 from photoorg.geo import Position
-from photoorg.library.pipeline.resolve import names_with
+from photoorg.library.pipeline.resolve import best_stamp, names_with
 from photoorg.media.facts import DATE_SOURCES, Facts
 from photoorg.text import joined
 
@@ -54,12 +54,13 @@ def _names(field: Field[bool], names: list[str], present: list[str], kept: Copy)
 
 
 def _date(leaving: Copy, kept: Copy) -> Statements:
+    """The better date; or, of two copies of one photo, the one that it has been shown with."""
     if kept.said.get(fields.TAKEN):
         return []
-    best = min((facts.taken for facts in kept.facts), key=lambda stamp: (stamp.trust, stamp.precision))
-    photo = leaving.photo
-    is_better = (DATE_SOURCES.index(photo.time_source), photo.precision) < (best.trust, best.precision)
-    if not is_better or (photo.clock, photo.precision) == (best.clock, best.precision):
+    best, photo = best_stamp(kept.facts), leaving.photo
+    theirs, ours = (DATE_SOURCES.index(photo.time_source), photo.precision), (best.trust, best.precision)
+    was_shown = photo.id == kept.photo.id and best_stamp([*leaving.facts, *kept.facts]) != best
+    if not (theirs < ours or was_shown) or (photo.clock, photo.precision) == (best.clock, best.precision):
         return []
     return [fields.TAKEN.of(kept.photo.id, Taken(photo.clock, Precision(photo.precision)))]
 
@@ -79,7 +80,7 @@ def _place(leaving: Copy, kept: Copy) -> Statements:
 def carried_over(leaving: Copy, kept: Copy) -> Statements:
     """The statements that make the kept copy say what the leaving one does too.
 
-    Two captions are joined, and the higher rating stands. Being hidden or turned is left with the leaving copy.
+    Captions and a title are joined, and the higher rating stands. Being hidden or turned stays with the leaving copy.
     """
     id = kept.photo.id
     kept_places = {name for facts in kept.facts for name in facts.place.split(", ")}
@@ -88,7 +89,9 @@ def carried_over(leaving: Copy, kept: Copy) -> Statements:
     statements = _names(fields.KEYWORD, leaving.keywords + places, kept.keywords, kept)
     statements += _names(fields.ALBUM, leaving.albums, kept.albums, kept)
     statements += _names(fields.SCENE, scenes, [], kept)
-    if (caption := joined([kept.caption, leaving.caption])) != kept.caption:
+    kept_titles = {facts.title for facts in kept.facts}
+    titles = [facts.title for facts in leaving.facts if facts.title not in kept_titles]
+    if (caption := joined([kept.caption, leaving.caption, *titles])) != kept.caption:
         statements.append(fields.CAPTION.of(id, caption))
     if leaving.rating > max(kept.rating, 0):
         statements.append(fields.RATING.of(id, leaving.rating))

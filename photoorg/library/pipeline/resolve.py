@@ -56,6 +56,10 @@ def names_with(given: Iterable[str], said: dict[str, bool]) -> list[str]:
     return [name for name, is_on in (dict.fromkeys(given, True) | said).items() if is_on]
 
 
+def best_stamp(of_files: Iterable[Facts]) -> Stamp:
+    return min((facts.taken for facts in of_files), key=lambda s: (s.trust, s.precision, s.is_utc, s.clock))
+
+
 def _position(said: SaidOf, known: Known) -> tuple[Any, ...]:
     """Latitude, longitude and source. The user may also have said that there is none."""
     if (position := said.get(fields.POSITION)) is not None:
@@ -66,7 +70,7 @@ def _position(said: SaidOf, known: Known) -> tuple[Any, ...]:
 
 
 def _time(said: SaidOf, known: Known, lat: float | None, lon: float | None, old: PhotoRow) -> dict[str, Any]:
-    stamp = min((facts.taken for _, facts in known), key=lambda s: (s.trust, s.precision, s.is_utc, s.clock))
+    stamp = best_stamp(facts for _, facts in known)
     if taken := said.get(fields.TAKEN):
         stamp = Stamp(taken.clock, "user", None, taken.precision)
     clock, offset, floating = stamp.clock, stamp.offset, None

@@ -55,6 +55,10 @@ _SECOND = """
 -- When it was said. A statement that was taken back keeps its row and its time, with the value 'null'.
 ALTER TABLE said ADD at DEFAULT 1;
 ALTER TABLE corrections ADD trashed DEFAULT '[]';
+ALTER TABLE corrections ADD made DEFAULT '[]';
+-- A photo that took over what was said of another. Undoing a step up to `last_step` changes it too.
+CREATE TABLE heirs (old, new, last_step);
+CREATE INDEX heirs_by_step ON heirs (last_step);
 ALTER TABLE files ADD sample;
 ALTER TABLE files ADD picture_sample;
 ALTER TABLE files ADD size;

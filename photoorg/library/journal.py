@@ -84,13 +84,18 @@ def apply(library: Library, *parts: Build) -> Outcome:
 
 def _undo_trashing(library: Library, step: Step) -> Outcome:
     catalog = library.catalog
-    restored, problems = put_back(step.trashed)
+    still_away, problems = put_back(step.trashed)
+    restored = {file.file for file in step.trashed} - {file.file for file in still_away} - {0}
     known = folders.folders(library)
     rows = (row for row in catalog.files.by_id(restored).values() if known.holds(os.path.dirname(catalog.path_of(row))))
     catalog.set_state([row for row in rows if not catalog.files.at(row.directory, row.family, row.name)], State.PRESENT)
     # What a kept duplicate took over stays with it, unless its source is back.
     changed = [] if problems else catalog.history.take(step, redo=False)
-    catalog.history.remove(step.id)
+    if still_away and not still_away[0].has_failed:  # only once, or an emptied trash would bar the way to older steps
+        catalog.history.set_trashed(step.id, [file._replace(has_failed=True) for file in still_away])
+        problems.append("Undo again to try once more.")
+    else:
+        catalog.history.remove(step.id)
     outcome = settle(library, step.name, changed)
     return replace(outcome, changed=bool(restored), rescan=True, problems=problems, can_redo=False)
 

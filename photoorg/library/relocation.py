@@ -170,14 +170,24 @@ class _Relocation:
         self._catalog.said.put([*taken_back, *at_new_path(old)])
         self._catalog.history.extend_steps(fields.FOLDER, at_new_path)
 
+    def _is_drive_here(self, tree: _Tree) -> bool:
+        if tree.top.drive:
+            return bool(self._drives.mount_points(tree.top.drive))
+        with suppress(OSError):  # format 1 knew only a device's number, which the next drive to be plugged in may get
+            return str(os.stat(os.path.dirname(tree.path)).st_dev) == tree.top.device
+        return False
+
     def _move(self, tree: _Tree, folder: str) -> None:
         # Where the old drive is only away, the folder may be a backup that lacks some of its files.
-        may_return = folder != self._beside_home(tree) and not self._drives.mount_points(tree.top.drive)
+        may_return = folder != self._beside_home(tree) and not self._is_drive_here(tree)
         lacking = [f for path, f in tree.files_at(folder).items() if not os.path.lexists(path)] if may_return else []
         with self._catalog.db.writing(durable=True):
             self._leave_behind(lacking, self._move_rows(tree, folder), tree.path)
             is_in_use = bool(self._catalog.directories.under(tree.path))
             self._move_statements(tree, folder, keep_old=may_return or is_in_use)
+            self._catalog.history.follow_move(
+                lambda path: path if parts_below(path, tree.path) is None else tree.path_at(folder, path)
+            )
 
     def follow(self, scanned: Sequence[str]) -> list[str]:
         roots = folders.folders(self._library).roots

@@ -182,3 +182,15 @@ def test_a_folder_that_is_left_out_in_mid_scan_strands_no_photo(house, monkeypat
         house.undo()
     house.index()
     assert len(house.photos()) == 6
+
+
+def test_undo_follows_a_word_into_the_photo_that_took_it_over(house):
+    jpeg, raw = photo(house.folder / "a.jpg", WHEN), samples.raw(house.folder / "raw" / "a.dng", WHEN)
+    house.index()
+    for path, keyword in (jpeg, "One"), (raw, "Two"):
+        house.correct(corrections.set_keyword(house.library, house.ids([path]), keyword, True))
+    raw.rename(house.folder / "a.dng")
+    house.index()
+    for redo, keywords in (False, ["One"]), (False, []), (True, ["One"]), (True, ["One", "Two"]):
+        house.undo(redo)
+        assert sorted(house.photo(jpeg).notes.keywords) == keywords

@@ -509,3 +509,22 @@ def test_the_sidecar_keeps_the_keywords_of_tags_that_are_stripped_or_left_behind
     retag(path, "-XMP:all=")
     house.index()
     assert (words(house, path), write(house)) == ((["Lightroom's"], "Developed", 3), 0)
+
+
+def test_undo_leaves_alone_what_another_catalog_has_done_since(house, another):
+    first, last = house.shoot("a", "2022-08-06 11:00", 2)
+    house.index()
+    house.run("edit", first, "--event-title", "Party", "--caption", "Ours", "--rating", "3")
+    write(house)
+    second = another()
+    second.run("split", last)
+    second.run("edit", last, "--event-title", "Afterparty")
+    second.run("edit", first, "--caption", "Theirs")
+    write(second)
+    house.index()
+    house.undo()
+    write(house)
+    second.index()
+    for each in house, second:
+        assert [event.title for event in each.events() if event.title_source == "user"] == ["Afterparty"]
+        assert (len(each.events()), words(each, first)) == (2, ([], "Theirs", 0))

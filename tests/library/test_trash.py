@@ -129,10 +129,33 @@ def test_undo_says_what_it_cannot_put_back_and_undoes_nothing_older(house, trash
     newcomer = photo(replaced, image=samples.noise("another")).read_bytes()
     messages = house.run("undo", status=1)[1]
     assert ["not found in the trash" in messages, "another file has its name" in messages] == [True, True]
+    assert ("Undo again" in messages, "Undo again" in house.run("undo", status=1)[1]) == (True, False)
     assert (replaced.read_bytes(), journal.next_steps(house.library)[0]) == (newcomer, "Set caption")
     restored = (trash / replaced.name).rename(house.folder / "restored.jpg")
     house.index()
     assert house.photo(restored).notes.caption == "Mine"
+
+
+def test_an_undo_that_failed_can_be_tried_again(house):
+    blocked, _ = paths = house.shoot("a", "2020-05-01 12:00", 2)
+    Path(f"{blocked}.xmp").write_text(samples.xmp(""))
+    house.index()
+    before = contents(house.folder)
+    throw_away(house, *paths)
+    blocked.write_text("in the way")
+    assert house.undo().problems
+    blocked.unlink()
+    assert (house.undo().problems, contents(house.folder), house.undo()) == ([], before, None)
+
+
+def test_undo_puts_a_photo_back_where_its_folder_is_now(house):
+    paths = house.shoot("a", "2020-05-01 12:00", 3)
+    house.index()
+    before, old = contents(house.folder), house.folder
+    throw_away(house, paths[0])
+    house.folder = old.rename(old.with_name("Photos"))
+    house.index()
+    assert (house.undo().problems, contents(house.folder), old.exists()) == ([], before, False)
 
 
 def test_a_photo_that_is_put_back_by_hand_returns(house, trash):
@@ -213,3 +236,14 @@ def test_a_copy_is_trashed_only_if_every_byte_agrees(house):
     os.utime(samples.page(other, 2), ns=(status.st_atime_ns, status.st_mtime_ns))
     with pytest.raises(PhotoorgError, match="differs"):
         keep(house, kept, other)
+
+
+def test_keeping_one_copy_keeps_the_date_that_was_shown_and_the_others_title(house):
+    kept = photo(house.folder / "a.jpg", WHEN)
+    other = Path(shutil.copy(kept, house.folder / "b.jpg"))
+    samples.retag(f"{kept}.xmp", "-DateTimeOriginal=2020:05:01 12:00:00")
+    samples.retag(f"{other}.xmp", "-DateTimeOriginal=1999:01:01 10:00:00", "-Title=Title", "-Description=Caption")
+    house.index()
+    assert house.photo(kept).taken.year == 1999
+    keep(house, kept, other)
+    assert (house.photo(kept).taken.year, house.photo(kept).notes.caption) == (1999, "Caption · Title")

@@ -28,6 +28,7 @@ class Step:
 
     picture: int = 0
     values: dict[tuple, object] = field(default_factory=dict)
+    made: dict[tuple, object] = field(default_factory=dict)  # a topic that has another value by then is left alone
     files: dict[Path, File] = field(default_factory=dict)
     sidecars: dict[Path, Sidecar] = field(default_factory=dict)
 
@@ -45,8 +46,13 @@ class Catalog:
 
     def say(self, step, time):
         """Returns the step that takes it back."""
-        changes = {topic: value for topic, value in step.values.items() if value != self.value(step.picture, topic)}
-        inverse = Step(step.picture, {topic: self.value(step.picture, topic) for topic in changes})
+        now = {topic: self.value(step.picture, topic) for topic in step.values}
+        changes = {
+            topic: value
+            for topic, value in step.values.items()
+            if value != now[topic] == step.made.get(topic, now[topic])
+        }
+        inverse = Step(step.picture, {topic: now[topic] for topic in changes}, made=changes)
         self.words.setdefault(step.picture, {}).update({topic: Word(value, time) for topic, value in changes.items()})
         return inverse
 

@@ -72,8 +72,9 @@ class _Restorer:
 
     def _find(self, file: TrashedFile) -> Path | None:
         places = [Path(file.location)] if file.location else []
-        for trash, top in _freedesktop_folders(file.path):
-            places += self._contents(trash, top).get(file.path, [])
+        for trash, top in (*_freedesktop_folders(file.path), *_freedesktop_folders(file.trashed_from or file.path)):
+            contents = self._contents(trash, top)
+            places += contents.get(file.path, []) + contents.get(file.trashed_from, [])
         return next((place for place in places if _is_file(place, file)), None)
 
     def put_back(self, file: TrashedFile) -> None:
@@ -85,7 +86,9 @@ class _Restorer:
             raise PhotoorgError("it was not found in the trash; if you can see it there, restore it yourself")
         try:
             if os.path.lexists(file.path):
-                raise PhotoorgError("another file has its name now; take it out of the trash under a new one")
+                raise PhotoorgError(
+                    "another file has its name now; rename that, or take this out of the trash yourself"
+                )
             os.makedirs(os.path.dirname(file.path), exist_ok=True)
             if location.lstat().st_dev == os.stat(os.path.dirname(file.path)).st_dev:
                 move_without_overwriting(location, Path(file.path))
@@ -97,19 +100,18 @@ class _Restorer:
             _forget(location)
 
 
-def put_back(files: Sequence[TrashedFile]) -> tuple[list[int], list[str]]:
-    """Returns the ids of the photos' files that are back, and a line for each file that is not."""
+def put_back(files: Sequence[TrashedFile]) -> tuple[list[TrashedFile], list[str]]:
+    """Returns the files that are still away, and lines that say why."""
     restorer = _Restorer()
-    restored, problems = [], []
-    still_away: set[str] = set()
+    still_away: dict[str, TrashedFile] = {}
+    problems = []
     for file in files:
-        if still_away & set(file.owners):  # a sidecar must not come to lie beside another photo of that name
+        if still_away.keys() & set(file.owners):  # a sidecar must not come to lie beside another photo of that name
+            still_away[file.path] = file
             continue
         try:
             restorer.put_back(file)
         except PhotoorgError as error:
-            still_away.add(file.path)
+            still_away[file.path] = file
             problems.append(f"{file.path} was not put back: {error}.")
-        else:
-            restored += [file.file] if file.file else []
-    return restored, problems
+    return list(still_away.values()), problems

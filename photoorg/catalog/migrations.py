@@ -103,7 +103,8 @@ UPDATE files SET facts = json_set(facts, '$.albums', json_array(json_extract(fac
 -- The next scan reads every file's tags again, for the rest of its signature.
 UPDATE files SET version = 0, sample = fingerprint,
     facts = json_remove(facts, '$.fingerprint', '$.album', '$.own', '$.writer', '$.before_writing');
-CREATE INDEX files_by_sample ON files (sample, state);
+CREATE INDEX files_by_sample ON files (sample, digest, state);
+CREATE INDEX files_by_shot ON files (json_extract(facts, '$.taken[0]'), name);
 CREATE INDEX files_by_picture ON files (picture_sample, state);
 -- One path may be on several drives in turn.
 CREATE TABLE on_drives (id INTEGER PRIMARY KEY, rev, path, device, inode, version, problem, drive,

@@ -12,6 +12,7 @@ from photoorg.paths import separator_of
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
+_FEW = 20  # rows that are enough to go by, where thousands could match
 _LIVE = f"state < {State.GONE}"
 _UNDIGESTED = f"digest = '' AND state = {State.PRESENT} AND picture_sample IS NOT NULL"
 
@@ -75,9 +76,28 @@ class Directories(Table[DirectoryRow]):
 
 
 class Files(Table[FileRow]):
-    def relatives(self, directory: int, family: bytes, sample: int) -> list[FileRow]:
-        """Files with this family name in the folder, and files anywhere with this sample."""
-        return self._select("directory = ? AND family = ? OR sample = ?", directory, family, sample)
+    def in_family(self, directory: int, family: bytes) -> list[FileRow]:
+        return self._select("directory = ? AND family = ?", directory, family)
+
+    def nominated_by(self, signature: Signature) -> list[FileRow]:
+        """Files with the same sample. Of very many, some with the same digest, some with none, and some others."""
+        files = self._select(f"sample = ? LIMIT {_FEW}", signature.sample)
+        if len(files) == _FEW:
+            for digest in {"", signature.digest}:
+                files += self._select(f"sample = ? AND digest = ? LIMIT {_FEW}", signature.sample, digest)
+        return files
+
+    def undigested_with(self, samples: Iterable[int]) -> list[FileRow]:
+        """Files within reach that have one of these samples, and were never read whole."""
+        return self._select(f"sample {IN_LIST} AND digest = '' AND state = {State.PRESENT}", as_list(samples))
+
+    def unequal_to(self, file: FileRow) -> list[FileRow]:
+        """Files that count as its copies, though they have another digest."""
+        where = "sample = ?1 AND digest > '' AND digest < ?2 AND fingerprint = ?3"
+        before = self._select(where, file.sample, file.digest, file.fingerprint)
+        return before + self._select(
+            "sample = ? AND digest > ? AND fingerprint = ?", file.sample, file.digest, file.fingerprint
+        )
 
     def at(self, directory: int, family: bytes, name: bytes) -> FileRow | None:
         """The file that has this name in the folder now."""
@@ -89,11 +109,16 @@ class Files(Table[FileRow]):
         """Whether a file with an id below `end` has the same sample of its picture."""
         return end > 1 and bool(self._select("picture_sample = ? AND id < ? LIMIT 1", signature.picture_sample, end))
 
-    def with_picture(self, signature: Signature, end: int) -> list[FileRow]:
-        """Some files with ids below `end` and the same sample of their picture: the latest to leave, then others."""
-        where = "picture_sample = ? AND state = ? AND id < ? ORDER BY id DESC LIMIT 20"
+    def with_picture(self, picture_sample: int | None, end: int) -> list[FileRow]:
+        """Some files with ids below `end` and this sample of their picture: the latest to leave, then others."""
+        where = f"picture_sample = ? AND state = ? AND id < ? ORDER BY id DESC LIMIT {_FEW}"
         states = (State.GONE, State.OFFLINE, State.PRESENT)
-        return [file for state in states for file in self._select(where, signature.picture_sample, state, end)]
+        return [file for state in states for file in self._select(where, picture_sample, state, end)]
+
+    def of_shot(self, name: bytes, clock: int, end: int) -> list[FileRow]:
+        """Some files with ids below `end` that have this name and were taken at this time, the latest first."""
+        where = f"json_extract(facts, '$.taken[0]') = ? AND name = ? AND id < ? ORDER BY id DESC LIMIT {_FEW}"
+        return self._select(where, clock, name, end)
 
     def supposed_copies(self) -> list[FileRow]:
         """Files within reach that count as copies of others, but were never read whole."""

@@ -30,6 +30,7 @@ class Stamp(NamedTuple):
 class Facts(NamedTuple):
     medium: str  # "still", "raw" or "video"
     taken: Stamp
+    displaced: Stamp | None = None  # what it would be without a sidecar's date
     position: Position | None = None
     width: int = 0  # as displayed
     height: int = 0
@@ -62,6 +63,11 @@ class Facts(NamedTuple):
         """As opposed to one from its name or its folder, which another file could have as well."""
         return self.taken.source in ("exif", "video", "takeout", "sidecar")
 
+    @property
+    def without_sidecars_time(self) -> "Facts":
+        """For telling two files apart, since a sidecar may outlive its photo."""
+        return self._replace(taken=self.displaced or self.taken)
+
     def to_plain(self) -> dict[str, Any]:
         return {name: value for name, value in zip(self._fields, self, strict=True) if value and name != "stated"}
 
@@ -70,7 +76,7 @@ class Facts(NamedTuple):
         tuples: dict[str, Any] = {
             name: tuple(plain[name]) for name in ("position", "keywords", "albums", "place_keywords") if name in plain
         }
-        tuples["taken"] = Stamp(*plain["taken"])
+        tuples |= {name: Stamp(*plain[name]) for name in ("taken", "displaced") if name in plain}
         if "words" in plain:
             tuples["words"] = tuple(Word(*word) for word in plain["words"])
         return cls(**(plain | tuples))

@@ -46,7 +46,12 @@ class Layers:
 
     @property
     def facts(self) -> Facts:
-        return self._facts._replace(taken=dates.best([*self.stamps, self._facts.taken]))
+        stamps = [*self.stamps, self._facts.taken]
+        taken = dates.best(stamps)
+        displaced = (
+            dates.best([each for each in stamps if each.source != "sidecar"]) if taken.source == "sidecar" else None
+        )
+        return self._facts._replace(taken=taken, displaced=displaced)
 
     def change(self, **facts: Any) -> None:
         self._facts = self._facts._replace(**facts)

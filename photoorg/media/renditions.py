@@ -46,12 +46,12 @@ def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
     return Thumbnailed(width, height, signature=signature)
 
 
-def looks_like_thumbnail(source: str, thumbnail: Path) -> bool:
-    """False too if either cannot be read."""
+def looks_like_thumbnail(source: str, thumbnail: Path) -> bool | None:
+    """None if either cannot be read."""
     try:
         return looks_alike(decode(str(thumbnail), THUMBNAIL).image, decode(source, THUMBNAIL).image)
     except (PhotoorgError, OSError):
-        return False
+        return None
 
 
 def square_rgb(thumbnail: Path, side: int) -> bytes:

@@ -10,6 +10,7 @@ from photoorg.arrays import Floats
 _SIDE = 96  # pixels on the long side of the earlier picture
 _SCALES = np.linspace(1, 0.5, 34)  # of a crop that is looked for
 _LEAST_CORRELATION = 0.8
+_LEAST_FOR_PAGES = 0.92  # two pages with one layout share most of their detail
 _TURNS = (
     Image.Transpose.ROTATE_90,
     Image.Transpose.ROTATE_180,
@@ -23,7 +24,9 @@ def _detail(image: Image.Image, scale: float) -> Floats:
     """The picture at this scale without its broad shading, which unrelated pictures often share."""
     small = image.resize((max(round(image.width * scale), 1), max(round(image.height * scale), 1)))
     sharp, soft = (np.asarray(small.filter(ImageFilter.GaussianBlur(radius)), np.float32) for radius in (0.7, 3))
-    return sharp - soft
+    detail = sharp - soft
+    limit = max(float(np.percentile(np.abs(detail), 80)), 2)  # or one black bar would outweigh all the rest
+    return np.asarray(detail.clip(-limit, limit), np.float32)
 
 
 def _best_correlation(whole: Floats, part: Floats) -> float:
@@ -54,8 +57,14 @@ def _correlation(whole: Floats, image: Image.Image, scale: float) -> float:
     return _best_correlation(whole, _detail(image, fitting * scale))
 
 
+def _is_page(grey: Image.Image) -> bool:
+    """Whether most of it is white paper."""
+    return bool((np.asarray(grey) > 225).mean() > 0.6)
+
+
 def looks_alike(earlier: Image.Image, later: Image.Image) -> bool:
     """Whether the later picture shows the earlier one, or a large part of it."""
-    whole = _detail(earlier.convert("L"), _SIDE / max(earlier.size))
-    poses = _poses(later.convert("L"))
-    return any(_correlation(whole, pose, scale) >= _LEAST_CORRELATION for pose in poses for scale in _SCALES)
+    grey = earlier.convert("L")
+    whole = _detail(grey, _SIDE / max(grey.size))
+    least = _LEAST_FOR_PAGES if _is_page(grey) else _LEAST_CORRELATION
+    return any(_correlation(whole, pose, scale) >= least for pose in _poses(later.convert("L")) for scale in _SCALES)

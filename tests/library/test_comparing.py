@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from photoorg.library import corrections, folders, indexer, journal
 from photoorg.library.pipeline import jobs
@@ -194,3 +194,112 @@ def test_undo_follows_a_word_into_the_photo_that_took_it_over(house):
     for redo, keywords in (False, ["One"]), (False, []), (True, ["One"]), (True, ["One", "Two"]):
         house.undo(redo)
         assert sorted(house.photo(jpeg).notes.keywords) == keywords
+
+
+def edit(path, change):
+    """As an editor does, which keeps the tags."""
+    with Image.open(path) as image:
+        changed, exif = change(image.convert("RGB")), image.info.get("exif", b"")
+    changed.save(path, exif=exif)
+    return Path(path)
+
+
+def brighter(image):
+    return ImageEnhance.Brightness(image).enhance(1.1)
+
+
+def redacted(image):
+    image.paste("black", (100, 100, 140, 130))
+    return image
+
+
+@pytest.mark.parametrize("change", [redacted, lambda image: image.crop((0, 0, 90, 70))], ids=["redacted", "cropped"])
+@pytest.mark.parametrize("edited", ["a.jpg", "share/a.jpg"])
+@pytest.mark.parametrize("has_raw", [False, True])
+def test_a_copy_that_is_edited_becomes_a_photo_of_its_own_with_the_same_words(house, change, edited, has_raw):
+    original = photo(house.folder / "a.jpg", WHEN)
+    if has_raw:
+        samples.raw(house.folder / "a.dng", WHEN)
+    house.index("thumbnails")
+    (house.folder / "share").mkdir()
+    copy = Path(shutil.copy(original, house.folder / "share"))
+    house.index()
+    id = house.photo(caption(house, original)).id
+    house.run("sidecars", "--all")
+    edit(house.folder / edited, change)
+    house.index()
+    house.run("sidecars", "--all")
+    assert (house.photo(original).id, house.photo(copy).files) == (id, [str(copy)])
+    assert [each.notes.caption for each in house.photos()] == ["Mine", "Mine"]
+    assert all("Mine" in Path(f"{path}.xmp").read_text() for path in (original, copy))
+    house.undo()
+    assert [each.notes.caption for each in house.photos()] == ["", ""]
+
+
+def test_a_jpeg_that_is_edited_stays_with_its_raw_in_another_folder(house):
+    jpeg, raw = photo(house.folder / "a.jpg", WHEN), samples.raw(house.folder / "a.dng", WHEN)
+    house.index("thumbnails")
+    os.renames(raw, house.folder / "raw" / "a.dng")
+    edit(jpeg, brighter)
+    house.index()
+    assert [len(each.files) for each in house.photos()] == [2]
+
+
+@pytest.mark.parametrize(("taken", "name", "has_sidecar"), [(WHEN, "a", False), (WHEN, "b", True), (None, "b", True)])
+def test_a_photo_that_is_edited_and_moved_between_two_scans_keeps_its_words(house, taken, name, has_sidecar):
+    path, target = photo(house.folder / "a.jpg", taken), house.folder / "2020" / f"{name}.jpg"
+    house.index("thumbnails")
+    id = house.photo(caption(house, path)).id
+    if has_sidecar:
+        house.run("sidecars", "--all")
+        os.renames(f"{path}.xmp", f"{target}.xmp")
+    os.renames(edit(path, brighter), target)
+    house.index()
+    house.run("sidecars", "--all")
+    assert (house.photo(target).id, captions(house)) == (id, {target.name: "Mine"})
+    assert "Mine" in Path(f"{target}.xmp").read_text()
+
+
+@pytest.mark.parametrize("folder", [".", "next"])
+def test_a_scan_does_not_inherit_from_another_of_its_batch(house, folder):
+    path = photo(house.folder / "1.jpg", WHEN)
+    house.index("thumbnails")
+    caption(house, path).unlink()
+    photo(house.folder / folder / "1.jpg", WHEN, image=samples.noise("another"))
+    house.index()
+    assert captions(house) == {"1.jpg": ""}
+
+
+def test_a_cameras_exposure_vouches_for_a_photo_that_was_edited_beyond_recognition(house):
+    exposure = {samples.EXIF.ExposureTime: (1, 250), samples.EXIF.FNumber: (8, 1)}
+    path = photo(house.folder / "a.jpg", WHEN, tags=exposure)
+    house.index("thumbnails")
+    edit(caption(house, path), lambda _: samples.noise("another"))
+    house.index()
+    assert captions(house) == {"a.jpg": "Mine"}
+
+
+def test_the_date_in_a_sidecar_that_was_left_behind_does_not_make_two_photos_one(house):
+    path = photo(house.folder / "a.jpg", WHEN)
+    retag(f"{path}.xmp", "-DateTimeOriginal=2020:05:01 12:00:00")
+    house.index()
+    photo(caption(house, path), WHEN.replace(year=2024), image=samples.noise("another"))
+    house.index()
+    assert captions(house) == {"a.jpg": ""}
+
+
+def test_a_receipt_that_is_saved_over_another_is_another_photo(house):
+    samples.drawing("page", 1).save(path := house.folder / "scan.jpg")
+    house.index("thumbnails")
+    samples.drawing("page", 2).save(caption(house, path))
+    house.index()
+    assert captions(house) == {"scan.jpg": ""}
+
+
+def test_more_copies_and_lookalike_pages_than_are_fetched_at_once_are_told_apart(house):
+    pages = [page(house.folder / f"{number}.tif", number) for number in range(30)]
+    house.index()
+    for number in range(30):
+        shutil.copy(pages[-1], house.folder / f"copy {number}.tif")
+    house.index()
+    assert sorted(len(each.files) for each in house.photos()) == [1] * 29 + [31]

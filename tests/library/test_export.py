@@ -76,7 +76,7 @@ def test_every_file_with_bytes_of_its_own_is_exported_and_only_one_of_true_copie
         image.resize((160, 120)).save(house.folder / "web" / "a.jpg", exif=image.getexif())
     house.index("thumbnails")
     report = export_all(house, tmp_path)
-    assert (report.count, names(tmp_path)) == (2, ["a (2).jpg", "a.jpg", "scan-edited.tif", "scan.tif"])
+    assert (report.count, names(tmp_path)) == (3, ["a (2).jpg", "a.jpg", "scan-edited.tif", "scan.tif"])
     contents = {each.read_bytes() for each in house.folder.rglob("*.*")}
     assert {(tmp_path / name).read_bytes() for name in names(tmp_path)} == contents
 

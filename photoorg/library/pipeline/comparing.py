@@ -8,13 +8,13 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow, State
 from photoorg.library.home import Home
 from photoorg.library.pipeline import jobs
-from photoorg.library.pipeline.identify import Arrival, Recorder, facts_of, has_left
+from photoorg.library.pipeline.identify import Arrival, Recorder, facts_of, has_left, origins_elsewhere
 from photoorg.library.pipeline.jobs import Job
 from photoorg.library.pipeline.separating import store_digests
 from photoorg.library.workers import Pool
-from photoorg.media.companions import same_shot
 from photoorg.media.facts import Reading
 from photoorg.media.signature import Signature, has_weak_samples
+from photoorg.media.versions import are_dated, is_one_shot, may_be_edited_beyond_recognition
 
 _BATCH = 8
 _TRANSACTION = 100  # files
@@ -80,13 +80,16 @@ class Comparison:
         nominated = arrival.same_sample
         if equal := [file for file in nominated if file.digest == arrival.signature.digest]:
             return _likeliest(arrival, equal)
-        unequal = {file.fingerprint for file in nominated if file.digest or file.id in self._unreadable}
-        never_read = (file for file in nominated if file.fingerprint not in unequal)
-        return _likeliest(arrival, (file for file in never_read if _samples_suffice(arrival, file)))
+        never_read = (file for file in nominated if not file.digest and _samples_suffice(arrival, file))
+        return _likeliest(arrival, filter(self._is_content_unknown, never_read))
+
+    def _is_content_unknown(self, file: FileRow) -> bool:
+        """Whether no copy of the file was ever read whole, and none is there that only failed to be."""
+        copies = self._catalog.files.having(photo=file.photo, fingerprint=file.fingerprint)
+        return not any(copy.digest or copy.id in self._unreadable for copy in copies)
 
     def _digest_nominated(self, results: Results) -> None:
-        nominated = self._catalog.files.among("sample", {reading.signature.sample for _, reading in results})
-        lacking = [file for file in nominated if file.state == State.PRESENT and not file.digest]
+        lacking = self._catalog.files.undigested_with({reading.signature.sample for _, reading in results})
         for batch in digest_files(self._catalog, self._home, self._pool, lacking):
             self._unreadable.update(id for id, has_failed in batch.items() if has_failed)
 
@@ -137,33 +140,36 @@ class Comparison:
         before = self._before(arrival.job)
         if before and had_picture(before):
             return before
-        nominated = filter(had_picture, self._catalog.files.with_picture(signature, self._first_new_file))
+        nominated = filter(
+            had_picture, self._catalog.files.with_picture(signature.picture_sample, self._first_new_file)
+        )
         left = [file for file in nominated if has_left(self._catalog, file) and not self._shows_picture(file)]
         return _likeliest(arrival, left)
 
-    def _saved_again_from(self, arrival: Arrival, looks_alike: bool) -> FileRow | None:
-        """The file that was at this path, if an editor has made the new one of it."""
-        before = self._before(arrival.job)
-        if before is None:
-            return None
-        old, new = facts_of(before), arrival.facts
-        if not same_shot(old, new):
-            # Its clock may have been mended, which only its picture could prove.
-            return before if looks_alike and before.picture_sample is None else None
-        has_gone = not self._shows_picture(before)
-        if old.has_own_time and new.has_own_time:
-            return before if looks_alike or has_gone else None
-        return before if looks_alike and has_gone else None
+    def _origin(self, job: Job, reading: Reading) -> FileRow | None:
+        """The file that an editor may have made this one of: the one that was at its path, or one from elsewhere."""
+        before = self._before(job)
+        elsewhere = origins_elsewhere(self._catalog, Arrival(self._catalog, job, reading), self._first_new_file)
+        origins = [before, *elsewhere] if before else elsewhere
+        if origin := next((file for file in origins if is_one_shot(facts_of(file), reading.facts)), None):
+            return origin
+        # Its clock may have been mended, which only its picture could prove.
+        return before if before and before.picture_sample is None else None
 
-    def _lookalikes(self, results: Results) -> set[str]:
-        """The paths of the files that look like what was at their path before."""
-        pairs = [
-            (job.entry.path, Path(self._home.thumbnail(before.fingerprint)))
-            for job, _ in results
-            if (before := self._before(job))
-        ]
+    def _is_saved_again(self, arrival: Arrival, origin: FileRow, looks_alike: bool | None) -> bool:
+        old, new = facts_of(origin), arrival.facts
+        if not is_one_shot(old, new):
+            return bool(looks_alike)
+        has_gone = not self._shows_picture(origin)
+        if not are_dated(old, new):
+            return bool(looks_alike) and has_gone
+        return has_gone if looks_alike is None else looks_alike or may_be_edited_beyond_recognition(old, new)
+
+    def _looks(self, origins: dict[str, FileRow]) -> dict[str, bool]:
+        """By path, whether each file looks like its origin's thumbnail, where that can be told."""
+        pairs = [(path, Path(self._home.thumbnail(origin.fingerprint))) for path, origin in origins.items()]
         batches = self._pool.map(jobs.looks_like_thumbnail, pairs, 1)
-        return {path for batch in batches for (path, _), is_alike in batch if is_alike is True}
+        return {path: looks for batch in batches for (path, _), looks in batch if isinstance(looks, bool)}
 
     def _record_retagged(self) -> Results:
         """Record the undecided files that have a known picture, and return the others."""
@@ -186,10 +192,13 @@ class Comparison:
             replaced = self._catalog.files.by_id(self._ids_before.values()).values()
             self._catalog.set_state((file for file in replaced if not facts_of(file).stub), State.GONE)
         rest = self._record_retagged()
-        alike = self._lookalikes(rest)
+        origins = {job.entry.path: origin for job, reading in rest if (origin := self._origin(job, reading))}
+        looks = self._looks(origins)
         for batch in in_batches(rest, _TRANSACTION):
             with self._catalog.db.writing(), Recorder(self._catalog) as recorder:
                 for job, reading in self._wanted(batch):
-                    arrival = Arrival(self._catalog, job, reading)
-                    earlier = self._saved_again_from(arrival, job.entry.path in alike)
-                    recorder.save(arrival, self._same_bytes(arrival), earlier)
+                    arrival, path = Arrival(self._catalog, job, reading), job.entry.path
+                    origin = self._catalog.files[origins[path].id] if path in origins else None
+                    if origin and not self._is_saved_again(arrival, origin, looks.get(path)):
+                        origin = None
+                    recorder.save(arrival, self._same_bytes(arrival), origin)

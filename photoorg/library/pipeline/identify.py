@@ -48,9 +48,9 @@ class Arrival:
         text = os.path.basename(job.entry.path)
         self.name = os.fsencode(text)
         self.family = os.fsencode(family_name(text))
-        relatives = catalog.files.relatives(job.directory, self.family, self.signature.sample)
-        beside = [file for file in relatives if (file.directory, file.family) == (job.directory, self.family)]
-        self.same_sample = [file for file in relatives if file.sample == self.signature.sample]
+        beside = catalog.files.in_family(job.directory, self.family)
+        self.same_sample = [file for file in beside if file.sample == self.signature.sample]
+        self.same_sample += catalog.files.nominated_by(self.signature)
         self.namesakes = [file for file in beside if file.name != self.name and file.state != State.GONE]
         # A row is kept for each content that a path has had, so that the old content is known if it turns up.
         self.at_its_path = [file for file in beside if file.name == self.name]
@@ -60,6 +60,16 @@ class Arrival:
     def replaced(self) -> FileRow | None:
         """The row that says what is at its path now."""
         return self.before if self.before and self.before.state != State.GONE else None
+
+
+def _may_part_ways(signature: Signature, same_bytes: FileRow | None, earlier_version: FileRow | None) -> bool:
+    """Whether recording a file may show that its photo's files are of several pictures."""
+    if earlier_version and not signature.may_have_picture_of(earlier_version.signature):
+        return True  # a copy of it may have stayed as it was
+    if same_bytes is None:
+        return False
+    is_first_sight = same_bytes.picture_sample is None and signature.picture_sample is not None
+    return is_first_sight or same_bytes.state == State.GONE  # while it was away, another may have been taken for it
 
 
 class Recorder:
@@ -145,7 +155,7 @@ class Recorder:
             self._with_words[row.id] = arrival.facts, earlier_words
         if earlier_version or (arrival.replaced and arrival.replaced is not own):
             catalog.said.log_files_of(photo)
-        if same_bytes and same_bytes.state == State.GONE:  # while it was away, another may have been taken for it
+        if _may_part_ways(signature, same_bytes, earlier_version):
             catalog.todo.add(stale.FILES, [photo])
 
     def save_unreadable(self, arrival: Arrival) -> None:
@@ -179,6 +189,28 @@ def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:
     return next((file for file in moved if has_left(catalog, file)), None)
 
 
+def origins_elsewhere(catalog: Catalog, arrival: Arrival, first_new_file: int) -> list[FileRow]:
+    """Files that may have been edited and moved here: the one that its sidecar is for, or a namesake that has left."""
+    if first_new_file == 1:
+        return []
+    facts, files = arrival.facts, catalog.files
+    origins = [] if facts.written_for is None else files.with_picture(facts.written_for, first_new_file)
+    for file in files.of_shot(arrival.name, facts.taken.clock, first_new_file) if facts.has_own_time else ():
+        versions = [other for other in files.having(photo=file.photo) if other.name == file.name]
+        if all(other.state != State.OFFLINE and has_left(catalog, other) for other in versions):
+            origins.append(file)
+    return origins
+
+
+def _is_nominated(catalog: Catalog, arrival: Arrival, first_new_file: int) -> bool:
+    return bool(
+        arrival.before
+        or arrival.same_sample
+        or catalog.files.had_picture(arrival.signature, first_new_file)
+        or origins_elsewhere(catalog, arrival, first_new_file)
+    )
+
+
 def record(catalog: Catalog, results: Iterable[tuple[Job, Reading]], first_new_file: int) -> list[Job]:
     """Record the files that need no comparing, and return the others. Rows from `first_new_file` on are this scan's."""
     set_aside = []
@@ -189,7 +221,7 @@ def record(catalog: Catalog, results: Iterable[tuple[Job, Reading]], first_new_f
                 recorder.save_unreadable(arrival)
             elif same := _plainly_the_same(catalog, arrival):
                 recorder.save(arrival, same)
-            elif arrival.before or arrival.same_sample or catalog.files.had_picture(reading.signature, first_new_file):
+            elif _is_nominated(catalog, arrival, first_new_file):
                 set_aside.append(job)
             else:
                 recorder.save(arrival)

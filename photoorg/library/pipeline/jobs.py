@@ -49,7 +49,7 @@ def sign(path: str) -> Signature | OSError:
         return error
 
 
-def looks_like_thumbnail(job: tuple[str, Path]) -> bool:
+def looks_like_thumbnail(job: tuple[str, Path]) -> bool | None:
     from photoorg.media import renditions
 
     return renditions.looks_like_thumbnail(*job)

@@ -1,14 +1,17 @@
 """Taking apart a photo whose files turn out to be different photos. Each part keeps all that the user said."""
 
+import os
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from photoorg.catalog import stale
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import FileRow, State
+from photoorg.catalog.rows import FileRow, PhotoRow, State
 from photoorg.library.home import Home
 from photoorg.library.pipeline.identify import facts_of, fingerprint_by_digest
 from photoorg.media.companions import same_shot
+from photoorg.media.formats import extension
 from photoorg.media.signature import Signature
 
 
@@ -23,13 +26,15 @@ def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -
     """Keep what reading all of a known file found. If that is not what its supposed copies hold, they come apart."""
     file = catalog.files[id]._replace(**signature._asdict())
     catalog.files.save([file])
-    nominated = catalog.files.having(sample=file.sample)
-    unequal = [f for f in nominated if f.fingerprint == file.fingerprint and f.digest not in ("", file.digest)]
-    if not unequal:
-        return
+    if unequal := catalog.files.unequal_to(file):
+        _separate_unequal(catalog, home, file, unequal)
+
+
+def _separate_unequal(catalog: Catalog, home: Home, file: FileRow, unequal: list[FileRow]) -> None:
     photo = catalog.photos.get(file.photo)
     leaving = unequal if photo and photo.file == file.id else [file]
-    others = (f for f in nominated if f.digest == leaving[0].digest and f.fingerprint != file.fingerprint)
+    equal = catalog.files.having(sample=file.sample, digest=leaving[0].digest)
+    others = (other for other in equal if other.fingerprint != file.fingerprint)
     if copy := next(others, None):
         fingerprint, new_photo = copy.fingerprint, copy.photo
     else:
@@ -41,13 +46,19 @@ def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -
         catalog.photos.save([photo._replace(embedded=0)])
 
 
+def _are_one_shot(one: FileRow, other: FileRow) -> bool:
+    a, b = facts_of(one), facts_of(other)
+    return a.has_own_time and b.has_own_time and same_shot(a, b)
+
+
 def _belong_together(one: FileRow, other: FileRow) -> bool:
     if one.fingerprint == other.fingerprint or one.signature.may_have_picture_of(other.signature):
         return True
     if (one.directory, one.family) == (other.directory, other.family) and one.name != other.name:
         return True
-    a, b = facts_of(one), facts_of(other)
-    return a.stub or b.stub or (a.has_own_time and b.has_own_time and same_shot(a, b))
+    if facts_of(one).stub or facts_of(other).stub:
+        return True
+    return None in (one.picture_sample, other.picture_sample) and _are_one_shot(one, other)
 
 
 def _groups(files: list[FileRow]) -> list[list[FileRow]]:
@@ -60,12 +71,34 @@ def _groups(files: list[FileRow]) -> list[list[FileRow]]:
     return groups
 
 
-def separate_strangers(catalog: Catalog, photos: list[int]) -> None:
-    """Give photos of their own to those of these photos' files that have nothing but a former path in common."""
-    for photo in catalog.photos.by_id(photos).values():
-        files = catalog.files.having(photo=photo.id)
-        groups = _groups([file for file in files if file.state != State.GONE])
-        groups.sort(key=lambda group: all(file.fingerprint != photo.fingerprint for file in group))
-        for group in groups[1:]:
+def _complements(group: list[FileRow], others: list[FileRow]) -> bool:
+    """Whether these are companions that were filed apart, such as a RAW and its JPEG, and no two are rival versions."""
+    kinds, other_kinds = ({extension(os.fsdecode(file.name)) for file in files} for files in (group, others))
+    return kinds.isdisjoint(other_kinds) and _are_one_shot(group[0], others[0])
+
+
+def _separate(catalog: Catalog, photo: PhotoRow, files: list[FileRow]) -> None:
+    shown = catalog.files.get(photo.file)
+
+    def claim_to_id(group: list[FileRow]) -> tuple[bool, bool]:
+        has_path = shown is not None and any((f.directory, f.name) == (shown.directory, shown.name) for f in group)
+        return has_path, any(file.fingerprint == photo.fingerprint for file in group)
+
+    groups = _groups([file for file in files if file.state != State.GONE])
+    staying, *others = sorted(groups, key=claim_to_id, reverse=True)
+    for group in others:
+        if _complements(group, staying):
+            staying += group
+        else:
             contents = {file.fingerprint for file in group}
             _move_to(catalog, [file for file in files if file.fingerprint in contents], catalog.files.next_photo())
+
+
+def separate_strangers(catalog: Catalog, photos: list[int]) -> None:
+    """Give photos of their own to those of these photos' files that are neither its picture nor its companions."""
+    files = defaultdict[int, list[FileRow]](list)
+    for file in catalog.files.among("photo", photos):
+        files[file.photo].append(file)
+    mixed = (id for id in photos if len({file.fingerprint for file in files[id] if file.state != State.GONE}) > 1)
+    for photo in catalog.photos.by_id(mixed).values():
+        _separate(catalog, photo, files[photo.id])

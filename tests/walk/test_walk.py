@@ -14,6 +14,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageEnhance
 
 from photoorg.library import browse, corrections, folders, indexer
 from photoorg.library.files import duplicates
@@ -27,9 +28,12 @@ from tests.walk.model import Catalog, File, Step, Word
 
 STEPS = 70
 MOST_PAGES = 45
+OWN_KEYWORDS = samples.xmp(
+    samples.bag("dc:subject", "Family", "Anna") + samples.bag("lr:hierarchicalSubject", "Family|Anna")
+)
 WEIGHTS = {
     "add": 3, "copy": 3, "retag": 3, "move": 5, "swap": 1, "replace": 2, "delete": 1, "plug": 2, "edit_sidecar": 3,
-    "correct": 12, "undo": 4, "redo": 2, "scan": 8, "write": 7, "export": 2, "trash": 2, "keep_one": 2,
+    "retouch": 1, "correct": 12, "undo": 4, "redo": 2, "scan": 8, "write": 7, "export": 2, "trash": 2, "keep_one": 2,
     "kill": 2, "ruin": 1, "lose_second": 1,
 }  # fmt: skip
 
@@ -45,6 +49,7 @@ class Walk:
         self.chance, self.root, self.clock, self.numbers = random.Random(seed), root, count(1), count(1)
         self.drives = [root / "internal", root / "removable"]
         self.is_plugged = True
+        self.tagged, self.retouched = set(), set()
         self.files, self.sidecars, self.their_captions, self.edited = {}, {}, {}, set()
         for drive in self.drives:
             (drive / "sub").mkdir(parents=True)
@@ -96,7 +101,12 @@ class Walk:
 
     def shoot(self, path):
         picture = next(self.numbers)
-        samples.photo(path, datetime(2001, 1, 1, 12) + timedelta(days=9 * picture), image=samples.noise(picture))
+        taken = datetime(2001, 1, 1, 12) + timedelta(days=9 * picture)
+        if self.chance.random() < 0.5:
+            self.tagged.add(picture)
+        samples.photo(
+            path, taken, image=samples.noise(picture), xmp=OWN_KEYWORDS.encode() if picture in self.tagged else b""
+        )
         self.arrived(path, picture)
 
     def add(self, _):
@@ -136,19 +146,41 @@ class Walk:
             path.unlink()
             del self.files[path]
 
-    def retag(self, _):
-        """All its copies alike: two files with different bytes, seen together for the first time, are two photos."""
-        if not (path := self.some_file()):
-            return
+    def copies_in_reach(self, path):
+        """All the files with its picture; none if any is unplugged or in the trash."""
         picture = self.files[path].picture
         copies = [each for each, file in self.files.items() if file.picture == picture]
         trashed = (file for house in self.houses for step in house.model.undo for file in step.files.values())
-        if all(map(self.is_in_reach, copies)) and all(file.picture != picture for file in trashed):
+        return copies if all(map(self.is_in_reach, copies)) and all(file.picture != picture for file in trashed) else []
+
+    def retag(self, _):
+        """All its copies alike: two files with different bytes, seen together for the first time, are two photos."""
+        if (path := self.some_file()) and (copies := self.copies_in_reach(path)):
+            picture = self.files[path].picture
             change = self.chance.choice([f"-Artist={next(self.numbers)}", "-AllDates+=0:0:0 0:1:0"])
+            if picture in self.retouched:  # with another picture and another time, an old sidecar is a stranger's
+                change = "-Artist=Me"
             content = samples.retag(path, f"-Software={next(self.numbers)}", change).read_bytes()
             for each in copies:
                 each.write_bytes(content)
                 self.arrived(each, picture)
+
+    def retouch(self, _):
+        """An editor saves a photo again, perhaps into the other folder, between two scans."""
+        if not (path := self.some_file(".jpg")) or self.copies_in_reach(path) != [path] or not self.is_plugged:
+            return
+        for house in self.houses:
+            self.scan(house)
+            self.write(house)
+        with Image.open(path) as image:
+            ImageEnhance.Brightness(image).enhance(0.95).save(path, exif=image.info["exif"], xmp=image.info.get("xmp"))
+        picture = self.files.pop(path).picture
+        self.retouched.add(picture)
+        target = self.chance.choice(self.drives) / path.name
+        target = path if target in self.files else path.rename(target)
+        self.arrived(target, picture)
+        for house in self.houses:
+            self.scan(house)
 
     def plug(self, _):
         places = [self.drives[1], self.root / "unplugged"]
@@ -204,6 +236,9 @@ class Walk:
         ]
         if is_on or house.model.value(picture, ("keyword", name)):
             choices.append((("keyword", name), is_on, corrections.set_keyword(library, ids, name, is_on)))
+        album = chance.choice(["A", "Anna"])
+        if is_on or house.model.value(picture, ("album", album)):
+            choices.append((("album", album), is_on, corrections.set_album(library, ids, album, is_on)))
         is_alone_in_its_event = all(
             path.suffix == ".jpg" for path, each in house.model.pictures.items() if each == picture
         )
@@ -337,7 +372,9 @@ class Walk:
             )
             assert photo.notes.caption in ([caption] if caption else ["", *self.their_captions.get(picture, ())])
             assert (photo.rating, photo.is_favourite) == (rating or 0, bool(favourite))
-            assert sorted(photo.notes.keywords) == [name for name in "AB" if model.value(picture, ("keyword", name))]
+            keywords = {name for name in "AB" if model.value(picture, ("keyword", name))}
+            assert set(photo.notes.keywords) == keywords | ({"Family", "Anna"} if picture in self.tagged else set())
+            assert set(photo.notes.albums) == {name for name in ("A", "Anna") if model.value(picture, ("album", name))}
             assert (event.title if event.title_source == "user" else None) == title
 
     def run(self):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from photoorg.atomic import replacing
+from photoorg.catalog import definitions
 from photoorg.clock import DAY
 
 KEPT = 5
@@ -29,6 +30,17 @@ def _backups(catalog: Path, pattern: str = "*") -> list[Path]:
     )
 
 
+def damage_error() -> sqlite3.Error:
+    """For damage that SQLite has not reported itself."""
+    error = sqlite3.DatabaseError()
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
+
+
+def _passes(connection: sqlite3.Connection, check: str) -> bool:
+    return definitions.are_intact(connection) and connection.execute(f"PRAGMA {check}(1)").fetchone() == ("ok",)
+
+
 def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> None:
     """Under this name; or, without one, if the last is a day old."""
     if name is None and any(time.time() - path.stat().st_mtime < DAY for path in _backups(catalog, "daily-*")):
@@ -38,10 +50,8 @@ def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> 
         draft.touch(0o600)
         with closing(sqlite3.connect(draft)) as copy:
             connection.backup(copy)
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):  # it must never push a good one out
-                error = sqlite3.DatabaseError()
-                error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-                raise error
+            if not _passes(copy, "quick_check"):  # it must never push a good one out
+                raise damage_error()
     for old in _backups(catalog, "daily-*")[:-KEPT]:
         old.unlink()
 
@@ -83,7 +93,7 @@ def finish_restore(catalog: Path) -> None:
 def _is_sound(backup: Path) -> bool:
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True)) as db:
         is_catalog = db.execute("PRAGMA user_version").fetchone() != (0,)
-        return is_catalog and bool(db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+        return is_catalog and _passes(db, "integrity_check")
     return False
 
 

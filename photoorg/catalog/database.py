@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from photoorg.catalog import backups, log, migrations
+from photoorg.catalog import backups, definitions, log, migrations
 from photoorg.errors import PhotoorgError
 
 _WAIT_SECONDS = 120
@@ -62,12 +62,15 @@ class Database:
                 raise PhotoorgError(
                     f"The catalog {self.path} was made by a newer photoorg. Update this one to open it."
                 )
+            with self._explained():
+                if version and not definitions.are_intact(self._connection):
+                    raise backups.damage_error()
             if version == len(steps):
                 return
             if version:
                 self.back_up(f"format-{version}")
             self.rows("PRAGMA journal_mode = WAL")
-            script = ";".join(sql for _, sql in steps[version:])
+            script = ";".join([*(sql for _, sql in steps[version:]), definitions.KEEP])
             with self._explained():
                 self._connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {len(steps)}; COMMIT")
 
@@ -95,7 +98,10 @@ class Database:
             connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
             self._connections.append(connection)
             self._local.connection = connection
-            connection.executescript(_SETTINGS)
+            try:
+                connection.executescript(_SETTINGS)
+            except UnicodeDecodeError:  # SQLite's message quotes a damaged definition
+                raise backups.damage_error() from None
         return connection
 
     def close(self) -> None:

@@ -21,6 +21,7 @@ from photoorg.errors import MALFORMED
 from photoorg.media.signature import Signature
 from photoorg.media.words import NO_TIME
 
+_UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
 _LOST_LATEST = "The catalog had lost its latest changes, perhaps in a crash. Your corrections have been put back."
 
 
@@ -28,8 +29,8 @@ def _salvage(path: Path) -> Entry:
     """As much of a damaged catalog as can be read."""
     entry = Entry([], [])
     spoken_of = "photo IN (SELECT id FROM said WHERE subject = 'photo')"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
-        with suppress(sqlite3.Error):
+    with suppress(*_UNREADABLE), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+        with suppress(*_UNREADABLE):
             for *topic, value, at in db.execute("SELECT subject, id, field, key, value, at FROM said"):
                 with suppress(*MALFORMED):
                     entry.said.append(Dated(parse_statement([*topic, json.loads(value)]), int(at)))

@@ -171,3 +171,18 @@ def test_a_restore_after_the_library_moved_leaves_nothing_at_the_old_path(house)
     assert [(each.files, each.notes.keywords) for each in house.photos()] == [
         ([str(house.folder / path.name)], ["Anna"])
     ]
+
+
+@pytest.mark.parametrize(
+    "spoilt", [b"corrections (id INTEGER PRIMARY KEY, nbme", b"corrections \xa8id INTEGER PRIMARY KEY, name"]
+)
+def test_one_wrong_byte_in_a_tables_definition_locks_nobody_out(house, spoilt):
+    path = with_keyword(house)
+    house.library.catalog.db.back_up("newer")
+    house.library.close()
+    for file in house.home.catalog, house.home.data / "backups" / "newer.sqlite":
+        file.write_bytes(file.read_bytes().replace(b"corrections (id INTEGER PRIMARY KEY, name", spoilt))
+    house.reopen()
+    assert "restored from" in house.library.notice
+    caption(house, path, "Still works")
+    assert (house.photo(path).notes.keywords, house.photo(path).notes.caption) == (["Anna"], "Still works")

@@ -30,7 +30,10 @@ def opened() -> Iterator["Library"]:
 
     with Library(Home.from_environment()) as library:
         if library.notice:
+            from photoorg.library.indexer import catch_up
+
             say(library.notice)
+            catch_up(library)  # so that the corrections that were put back show at once
         yield library
 
 

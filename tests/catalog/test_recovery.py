@@ -186,3 +186,10 @@ def test_one_wrong_byte_in_a_tables_definition_locks_nobody_out(house, spoilt):
     assert "restored from" in house.library.notice
     caption(house, path, "Still works")
     assert (house.photo(path).notes.keywords, house.photo(path).notes.caption) == (["Anna"], "Still works")
+
+
+def test_the_first_listing_after_a_restore_shows_the_corrections(house):
+    path = with_keyword(house)
+    house.library.close()
+    house.home.catalog.unlink()
+    assert f"{path}  Anna" in house.run("photos")[0]

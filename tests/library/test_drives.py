@@ -168,6 +168,15 @@ def test_a_folder_is_the_same_folder_however_its_accents_are_typed(house):
     assert house.photos() == []
 
 
+def test_on_a_disk_that_ignores_case_a_folder_is_the_same_in_any_case(house, monkeypatch):
+    fill(house, "Pictures/Rome/a.jpg")
+    house.index()
+    typed, exists = house.folder / "ROME", os.path.lexists
+    monkeypatch.setattr(os.path, "lexists", lambda path: exists(str(path).replace("ROME", "Rome")))
+    assert folders.add_folders(house.library, [typed]).paths == [str(house.folder / "Rome")]
+    assert house.ids([typed / "a.jpg"]) == [1]
+
+
 def test_leaving_out_a_folder_that_is_not_there_is_refused(private):
     with pytest.raises(PhotoorgError, match="There is no folder"):
         corrections.leave_out_folder(private.library, private.folder / "Privat")

@@ -237,7 +237,7 @@ class Walk:
         if is_on or house.model.value(picture, ("keyword", name)):
             choices.append((("keyword", name), is_on, corrections.set_keyword(library, ids, name, is_on)))
         album = chance.choice(["A", "Anna"])
-        if is_on or house.model.value(picture, ("album", album)):
+        if is_on != bool(house.model.value(picture, ("album", album))):  # the model knows no album but by its photos
             choices.append((("album", album), is_on, corrections.set_album(library, ids, album, is_on)))
         is_alone_in_its_event = all(
             path.suffix == ".jpg" for path, each in house.model.pictures.items() if each == picture

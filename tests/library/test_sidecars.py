@@ -528,3 +528,11 @@ def test_undo_leaves_alone_what_another_catalog_has_done_since(house, another):
     for each in house, second:
         assert [event.title for event in each.events() if event.title_source == "user"] == ["Afterparty"]
         assert (len(each.events()), words(each, first)) == (2, ([], "Theirs", 0))
+
+
+def test_a_change_that_was_undone_here_does_not_overrule_another_programs(house, written):
+    house.correct(corrections.set_caption(house.ids([written]), "Oops"))
+    house.undo()
+    retag(f"{written}.xmp", "-Description=Theirs")
+    write(house)
+    assert (words(house, written)[1], exiftool(f"{written}.xmp")["Description"]) == ("Theirs", "Theirs")

@@ -38,6 +38,7 @@ class Catalog:
     pictures: dict[Path, int] = field(default_factory=dict)  # as it last saw them
     ids: dict[int, int] = field(default_factory=dict)  # by picture
     words: dict[int, dict[tuple, Word]] = field(default_factory=dict)  # by picture
+    seen: dict[tuple, dict[tuple, Word]] = field(default_factory=dict)  # by path and picture, a sidecar's last words
     undo: list[Step] = field(default_factory=list)
     redo: list[Step] = field(default_factory=list)
 
@@ -61,19 +62,26 @@ class Catalog:
             self.undo.append(step)
             self.redo.clear()
 
-    def read(self, picture, sidecar):
+    def read(self, path, picture, sidecar):
         """The later word wins. That a keyword or an album was taken back means nothing to one who never knew of it."""
         ours = self.words.setdefault(picture, {})
-        for topic, word in sidecar.words.items() if sidecar and sidecar.picture == picture else ():
-            if topic in ours:
+        theirs = sidecar.words if sidecar and sidecar.picture == picture else {}
+        for topic, word in theirs.items():
+            before = self.seen.get((path, picture), {}).get(topic)
+            is_edit = before and word.time == before.time + 0.5
+            if is_edit and before.value == self.value(picture, topic):  # a change that was undone here is none
+                ours[topic] = Word(word.value, max(word.time, ours[topic].time + 0.25))
+            elif topic in ours:
                 ours[topic] = max(ours[topic], word, key=lambda each: each.time)
             elif word.value is not None or not topic[1]:
                 ours[topic] = word
+        self.seen[path, picture] = theirs
 
-    def write(self, picture, sidecar):
+    def write(self, path, picture, sidecar):
         """Returns the sidecar as it is then."""
         if not sidecar or sidecar.picture != picture:
             sidecar = Sidecar(picture, {})
         ours = self.words.get(picture, {})
         said = {topic: word for topic, word in ours.items() if word.value is not None or topic in sidecar.words}
+        self.seen[path, picture] = sidecar.words | said
         return Sidecar(picture, sidecar.words | said, sidecar.is_edited)

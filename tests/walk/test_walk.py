@@ -216,7 +216,7 @@ class Walk:
             if self.is_in_reach(path) and path in self.files and self.files[path].picture == picture
         ]
         for path in paths:
-            house.model.read(picture, self.sidecars.get(path))
+            house.model.read(path, picture, self.sidecars.get(path))
         return paths
 
     def correct(self, house):
@@ -279,7 +279,7 @@ class Walk:
         for path, file in self.files.items():
             if self.is_in_reach(path):
                 model.pictures[path] = file.picture
-                model.read(file.picture, self.sidecars.get(path))
+                model.read(path, file.picture, self.sidecars.get(path))
                 assert model.ids.setdefault(file.picture, house.photo(path).id) == house.photo(path).id
                 assert os.path.exists(house.photo(path).thumbnail)
 
@@ -287,7 +287,7 @@ class Walk:
         write_sidecars(house.library, browse.every_photo(house.library))
         for picture in set(house.model.pictures.values()):
             for path in self.look(house, picture):
-                self.sidecars[path] = house.model.write(picture, self.sidecars.get(path))
+                self.sidecars[path] = house.model.write(path, picture, self.sidecars.get(path))
 
     def export(self, house):
         folder = self.root / f"export {next(self.numbers)}"

@@ -13,11 +13,11 @@ import pillow_heif
 from PIL import Image
 
 from photoorg.arrays import unit
-from photoorg.catalog import stale
+from photoorg.catalog.stale import Stale
+from photoorg.home import Home
+from photoorg.inference.refresh import Refresh
 from photoorg.labels.detectors import fitted
-from photoorg.library.home import Home
 from photoorg.library.library import Library
-from photoorg.library.pipeline.refresh import Refresh
 from photoorg.search.content import baselines
 from tests import samples
 
@@ -148,5 +148,5 @@ def add_synthetic_pictures(home: Path) -> None:
             with library.catalog.db.writing():
                 rows = library.catalog.photos.by_id(part.tolist()).values()
                 library.catalog.photos.save(row._replace(embedded=row.fingerprint) for row in rows)
-                library.catalog.todo.add(stale.LABELS, {row.event for row in rows})
+                library.catalog.todo.add(Stale.LABELS, {row.event for row in rows})
         Refresh(library).everything()

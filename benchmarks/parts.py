@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from photoorg.labels import crf
-from photoorg.media.pixels import decode
-from photoorg.media.read import read_file
-from photoorg.media.renditions import THUMBNAIL
+from photoorg.media.metadata.read import read_file
+from photoorg.media.pictures.pixels import decode
+from photoorg.media.pictures.renditions import THUMBNAIL
 from photoorg.media.walk import walk
 from photoorg.vision.encoders import ImageEncoder, open_session
 from photoorg.vision.graph import image_graph

@@ -15,7 +15,7 @@ class Driver:
     def __init__(self) -> None:
         from photoorg.gui.application import create_application
         from photoorg.gui.window import Window
-        from photoorg.library.home import Home
+        from photoorg.home import Home
         from photoorg.library.library import Library
 
         home = Home.from_environment()

@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from photoorg.library import browse, folders, indexer, journal
-from photoorg.library.home import Home
+from photoorg.home import Home
+from photoorg.library import folders, indexer
+from photoorg.library.corrections import journal
 from photoorg.library.library import Library
-from photoorg.library.searching import Searcher
+from photoorg.library.queries import browse
+from photoorg.library.queries.searching import Searcher
 from photoorg.places.towns import has_towns, prepare_towns, towns_file
 from photoorg.vision.encoders import ModelFiles
 from photoorg.vision.prepare import prepare_model
@@ -70,23 +72,26 @@ class Household:
         return paths
 
     def index(self, until="timeline"):
-        paths, _ = folders.add_folders(self.library, [self.folder])
+        paths, _ = folders.add_folders(self.library.catalog, [self.folder])
         return indexer.index(self.library, indexer.Request(paths, indexer.Until(until)))
 
     def photos(self):
-        return list(browse.photos(self.library, browse.every_photo(self.library)))
+        return list(browse.photos(self.library.catalog, browse.every_photo(self.library.catalog)))
 
     def photo(self, path):
-        return next(browse.photos(self.library, self.ids([path])))
+        return next(browse.photos(self.library.catalog, self.ids([path])))
+
+    def thumbnail(self, photo):
+        return self.home.thumbnail(photo.fingerprint)
 
     def ids(self, paths):
-        return [browse.photo_of_file(self.library, path) for path in paths]
+        return [browse.photo_of_file(self.library.catalog, path) for path in paths]
 
     def events(self):
-        return browse.events(self.library)
+        return browse.events(self.library.catalog)
 
     def event(self, path):
-        return browse.events(self.library, [self.photo(path).event])[0]
+        return browse.events(self.library.catalog, [self.photo(path).event])[0]
 
     def scenes(self, path):
         return [scene.id for scene in self.photo(path).scenes]
@@ -104,7 +109,7 @@ class Household:
 
     def find(self, query):
         ids = Searcher(self.library).ranked(query)[0].tolist()
-        return [Path(photo.files[0]) for photo in browse.photos(self.library, ids)]
+        return [Path(photo.files[0]) for photo in browse.photos(self.library.catalog, ids)]
 
     def start(self, *arguments, env=None, under=(), **options):
         variables = os.environ | {"PHOTOORG_HOME": str(self.home.data)} | (env or {})

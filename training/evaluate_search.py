@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from photoorg.library import browse, folders, indexer
-from photoorg.library.home import Home
+from photoorg.home import Home
+from photoorg.library import folders, indexer
 from photoorg.library.library import Library
-from photoorg.library.searching import Searcher
+from photoorg.library.queries import browse
+from photoorg.library.queries.searching import Searcher
 from training.photos import embed, embed_text
 
 FIXED_COUNT, SENTENCES = 30, 300
@@ -49,9 +50,9 @@ def table(data: Path) -> list[list]:
         by_file[(data / "captions/images" / row["file"]).resolve()].append(row["caption"])
     words, vectors = _rows(data / "words.csv"), embed(list(by_file))
     with tempfile.TemporaryDirectory() as scratch, closing(Library(Home.at(Path(scratch)))) as library:
-        paths, _ = folders.add_folders(library, [(data / "captions/images").resolve()])
+        paths, _ = folders.add_folders(library.catalog, [(data / "captions/images").resolve()])
         indexer.index(library, indexer.Request(paths, indexer.Until.LABELS))
-        numbers = {browse.photo_of_file(library, path): n for n, path in enumerate(by_file)}
+        numbers = {browse.photo_of_file(library.catalog, path): n for n, path in enumerate(by_file)}
         searcher = Searcher(library)
         methods = {
             "photoorg": lambda query: [numbers[id] for id in searcher.ranked(query)[0].tolist()],

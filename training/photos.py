@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from photoorg.media.renditions import make_thumbnail, square_rgb
+from photoorg.media.pictures.renditions import make_thumbnail, square_rgb
 from photoorg.media.signature import signature_of
 from photoorg.vision.encoders import ImageEncoder, ModelFiles, TextEncoder
 from photoorg.vision.prepare import prepare_model

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from photoorg.catalog import rows, stale, tables
+from photoorg.catalog import rows, tables
 from photoorg.catalog.database import Database
 from photoorg.catalog.history import History
-from photoorg.catalog.said import Said
 from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.stale import Stale
+from photoorg.catalog.statements import StatementTable
 from photoorg.catalog.words import Words
 
 
@@ -27,8 +28,8 @@ class Catalog:
         self.tags = tables.Tags(db)
         self.words = Words(db)
         self.todo = tables.Todo(db)
-        self.said = Said(db, self.files, self.photos, self.todo)
-        self.history = History(db, self.said)
+        self.statements = StatementTable(db, self.files, self.photos, self.todo)
+        self.history = History(db, self.statements)
         self._snapshot, self._updating = Snapshot(), threading.Lock()
 
     def snapshot(self) -> Snapshot:
@@ -44,7 +45,7 @@ class Catalog:
     def set_state(self, files: Iterable[rows.FileRow], state: int) -> None:
         changed = [file._replace(state=state) for file in files if file.state != state]
         self.files.save(changed)
-        self.todo.add(stale.PHOTO, {file.photo for file in changed})
+        self.todo.add(Stale.PHOTO, {file.photo for file in changed})
 
     def set_directory_state(self, directory: rows.DirectoryRow, state: int, problem: str = "") -> None:
         """Of all its files. The next scan that finds the folder compares it afresh."""

@@ -10,7 +10,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from photoorg.catalog import stale
+from photoorg.catalog.stale import Stale
 from photoorg.clock import Precision, to_clock
 from photoorg.geo import Position, valid_position
 from photoorg.media.words import Slot
@@ -155,28 +155,28 @@ def _field(
 
 _PHOTO, _EVENT, _LIBRARY = Subject.PHOTO, Subject.EVENT, Subject.LIBRARY
 
-KEYWORD = _field(_PHOTO, "keyword", _flag, (stale.PHOTO,), Slot.KEYWORD)  # by keyword; False takes a file's own off
-ALBUM = _field(_PHOTO, "album", _flag, (stale.PHOTO,), Slot.ALBUM)  # by album
-SCENE = _field(_PHOTO, "scene", _flag, (stale.PHOTO,), Slot.RECORD)  # by scene
-CAPTION = _field(_PHOTO, "caption", _text, (stale.PHOTO,), Slot.CAPTION)
-RATING = _field(_PHOTO, "rating", _one_of(range(-1, 6)), (stale.PHOTO,), Slot.RATING)  # -1 is XMP's "rejected"
-FAVOURITE = _field(_PHOTO, "favourite", _flag, (stale.PHOTO,), Slot.RECORD)
-HIDDEN = _field(_PHOTO, "hidden", _flag, (stale.PHOTO,), Slot.RECORD)
-ROTATION = _field(_PHOTO, "turn", _one_of(range(0, 360, 90)), (stale.PHOTO,), Slot.RECORD)  # degrees clockwise
-TAKEN = _field(_PHOTO, "taken", _taken, (stale.PHOTO,), Slot.DATE)
-POSITION = _field(_PHOTO, "position", _whereabouts, (stale.PHOTO,), Slot.POSITION)
-TRACK_POSITION = _field(_PHOTO, "track", _position, (stale.PHOTO,), Slot.RECORD)  # a recorded position outranks it
-PLACE_NAME = _field(_PHOTO, "place", _text, (stale.PHOTO,), Slot.RECORD)
-PIN = _field(_PHOTO, "event", _id, (stale.PHOTO,), Slot.RECORD)  # the event that it stays in
+KEYWORD = _field(_PHOTO, "keyword", _flag, (Stale.PHOTO,), Slot.KEYWORD)  # by keyword; False takes a file's own off
+ALBUM = _field(_PHOTO, "album", _flag, (Stale.PHOTO,), Slot.ALBUM)  # by album
+SCENE = _field(_PHOTO, "scene", _flag, (Stale.PHOTO,), Slot.RECORD)  # by scene
+CAPTION = _field(_PHOTO, "caption", _text, (Stale.PHOTO,), Slot.CAPTION)
+RATING = _field(_PHOTO, "rating", _one_of(range(-1, 6)), (Stale.PHOTO,), Slot.RATING)  # -1 is XMP's "rejected"
+FAVOURITE = _field(_PHOTO, "favourite", _flag, (Stale.PHOTO,), Slot.RECORD)
+HIDDEN = _field(_PHOTO, "hidden", _flag, (Stale.PHOTO,), Slot.RECORD)
+ROTATION = _field(_PHOTO, "turn", _one_of(range(0, 360, 90)), (Stale.PHOTO,), Slot.RECORD)  # degrees clockwise
+TAKEN = _field(_PHOTO, "taken", _taken, (Stale.PHOTO,), Slot.DATE)
+POSITION = _field(_PHOTO, "position", _whereabouts, (Stale.PHOTO,), Slot.POSITION)
+TRACK_POSITION = _field(_PHOTO, "track", _position, (Stale.PHOTO,), Slot.RECORD)  # a recorded position outranks it
+PLACE_NAME = _field(_PHOTO, "place", _text, (Stale.PHOTO,), Slot.RECORD)
+PIN = _field(_PHOTO, "event", _id, (Stale.PHOTO,), Slot.RECORD)  # the event that it stays in
 
-PINNED = _field(_EVENT, "pinned", _flag, (stale.LABELS,), Slot.RECORD)  # its photos are pinned to it
-TITLE = _field(_EVENT, "title", _text, (stale.TITLE,), Slot.RECORD)  # empty for ours
-TRIP_TITLE = _field(_EVENT, "trip title", _text, (stale.TRIPS,), Slot.RECORD)
-LABEL = _field(_EVENT, "label", _text, (stale.LABELS, stale.LESSONS), Slot.RECORD)  # empty for none
-NOT_LABEL = _field(_EVENT, "not", _flag, (stale.LABELS, stale.LESSONS), Slot.RECORD)  # by wrong label
-COVER = _field(_EVENT, "cover", _id, (stale.LABELS,), Slot.RECORD)
+PINNED = _field(_EVENT, "pinned", _flag, (Stale.LABELS,), Slot.RECORD)  # its photos are pinned to it
+TITLE = _field(_EVENT, "title", _text, (Stale.TITLE,), Slot.RECORD)  # empty for ours
+TRIP_TITLE = _field(_EVENT, "trip title", _text, (Stale.TRIPS,), Slot.RECORD)
+LABEL = _field(_EVENT, "label", _text, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # empty for none
+NOT_LABEL = _field(_EVENT, "not", _flag, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # by wrong label
+COVER = _field(_EVENT, "cover", _id, (Stale.LABELS,), Slot.RECORD)
 
-OWN_PLACE = _field(_LIBRARY, "place", _circle, (stale.DAY,), Slot.RECORD)  # by name
+OWN_PLACE = _field(_LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name
 ALBUM_EXISTS = _field(_LIBRARY, "album", _flag, (), None)  # by album, which stays though its last photo leaves
 SAVED_SEARCH = _field(_LIBRARY, "search", _text, (), None)  # by name
 FOLDER = _field(_LIBRARY, "folder", _flag, (), None)  # by quoted path; False leaves it out

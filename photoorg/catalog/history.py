@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from photoorg.catalog import fields
 from photoorg.catalog.database import Database
 from photoorg.catalog.fields import Field, Statement, Statements, Subject, Topic, parse_statement
-from photoorg.catalog.said import Said
+from photoorg.catalog.statements import StatementTable
 from photoorg.text import joined
 
 LENGTH = 1000
@@ -49,7 +49,7 @@ def _trashed_from_json(text: str) -> list[TrashedFile]:
 
 
 class History:
-    def __init__(self, db: Database, said: Said) -> None:
+    def __init__(self, db: Database, said: StatementTable) -> None:
         self._db = db
         self._said = said
 

@@ -118,7 +118,19 @@ INSERT OR REPLACE INTO todo
     SELECT 'files', photo, 0 FROM files WHERE state < 2 GROUP BY photo HAVING count(DISTINCT fingerprint) > 1
 """
 
+_THIRD = """
+ALTER TABLE photos RENAME COLUMN turn TO rotation;
+-- The version of the reader that read each file.
+ALTER TABLE files ADD reader_version DEFAULT 1;
+CREATE INDEX files_by_reader ON files (reader_version);
+-- For each photo and stage: the version that made its result, the content that it was made from, and any small value.
+CREATE TABLE results (stage, photo, version, fingerprint, value, PRIMARY KEY (stage, photo)) WITHOUT ROWID;
+INSERT INTO results SELECT 'thumbnails', id, '1', fingerprint, NULL FROM photos;
+INSERT INTO results SELECT 'labels', id, '1 siglip-1', embedded, NULL FROM photos WHERE embedded != 0
+"""
+
 MIGRATIONS: list[tuple[str, str]] = [
     ("the first format", _FIRST),
     ("signatures, drives and the times of statements", _SECOND),
+    ("the versions of stages", _THIRD),
 ]

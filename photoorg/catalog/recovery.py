@@ -12,11 +12,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from photoorg.catalog import backups, log, stale
+from photoorg.catalog import backups, log
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statement, Statements, Topic, parse_statement
 from photoorg.catalog.log import Entry, KnownFile
 from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State
+from photoorg.catalog.stale import Stale
 from photoorg.errors import MALFORMED
 from photoorg.media.signature import Signature
 from photoorg.media.words import NO_TIME
@@ -49,7 +50,7 @@ def _newer_without_times(catalog: Catalog, statements: Statements) -> Statements
     for statement in statements:
         history[statement.topic].append(statement)
     newer = []
-    standing = catalog.said.dated(history)
+    standing = catalog.statements.dated(history)
     for topic, said in history.items():
         known = standing.get(topic)
         if known is None or (known.at == NO_TIME and known.statement in said):
@@ -74,8 +75,8 @@ def _replay(catalog: Catalog, salvaged: list[Entry]) -> bool:
     """Returns whether that changed anything."""
     logged = list(log.read(catalog.db.path))
     untimed = [statement for entry in logged for statement, at in entry.said if at == NO_TIME]
-    changed = catalog.said.overwrite(Dated(each, NO_TIME) for each in _newer_without_times(catalog, untimed))
-    changed += catalog.said.adopt(dated for entry in [*logged, *salvaged] for dated in entry.said)
+    changed = catalog.statements.overwrite(Dated(each, NO_TIME) for each in _newer_without_times(catalog, untimed))
+    changed += catalog.statements.adopt(dated for entry in [*logged, *salvaged] for dated in entry.said)
     _await_files(catalog, (file for entry in [*salvaged, *logged] for file in entry.files))
     return bool(changed)
 
@@ -92,7 +93,7 @@ def recover(catalog: Catalog) -> str:
         has_changed = _replay(catalog, salvaged)
         if has_changed:
             catalog.history.clear()  # it lacks the latest steps, so undo would take back the wrong one
-            catalog.todo.add(stale.LESSONS)
+            catalog.todo.add(Stale.LESSONS)
         catalog.remember("log serial", max(serial, catalog.recall("log serial") or 0))
     backups.finish_restore(path)
     if restored:

@@ -1,9 +1,12 @@
 """The rows of the catalog's tables, and what their numbers mean."""
 
+import json
 import time
+from enum import StrEnum
 from typing import NamedTuple
 
 from photoorg.clock import DAY, HOUR
+from photoorg.media.facts import Facts
 from photoorg.media.signature import Signature
 
 UNREAD = 0  # the version of a file or folder that is to be read again
@@ -26,6 +29,30 @@ class Flag:
     SCREENSHOT = 32
     DRAWN = 64  # from no camera
     NO_PIXELS = 128
+
+
+class FixSource(StrEnum):
+    """Where a photo's own position came from. One that is estimated from its neighbours has none."""
+
+    NONE = ""
+    RECORDED = "recorded"
+    TRACK = "track"
+    USER = "user"
+
+
+class TitleSource(StrEnum):
+    NONE = ""
+    USER = "user"
+    FOLDER = "folder"
+    MADE = "made"
+
+
+class TagKind(StrEnum):
+    KEYWORD = "keyword"
+    ALBUM = "album"
+    SCENE = "scene"
+    DOUBT = "doubt"  # a scene that was nearly given
+    REMOVED = "removed"  # a scene that the user took off
 
 
 class DirectoryRow(NamedTuple):
@@ -80,7 +107,7 @@ class PhotoRow(NamedTuple):
     fingerprint: int = 0
     flags: int = 0
     rating: int = 0
-    turn: int = 0  # degrees clockwise
+    rotation: int = 0  # degrees clockwise
     width: int = 0
     height: int = 0
     camera: str = ""
@@ -91,7 +118,7 @@ class PhotoRow(NamedTuple):
     floating: int | None = None  # the instant, when only that is known and the clock follows the photos around it
     fix_lat: float | None = None
     fix_lon: float | None = None
-    fix_source: str = ""
+    fix_source: str = FixSource.NONE
     pin: int = 0  # the event that the user put it in
     notes: str = "{}"  # JSON
     problem: str = ""
@@ -125,7 +152,7 @@ class EventRow(NamedTuple):
     confidence: float = 0.0
     cover: int = 0
     title: str = ""
-    title_source: str = ""  # "user", "folder" or "made"
+    title_source: str = TitleSource.NONE
     stray: int = 0  # too slight for a heading of its own
 
 
@@ -160,10 +187,19 @@ class PlaceRow(NamedTuple):
 
 class Tag(NamedTuple):
     photo: int
-    kind: str  # "keyword", "album", "scene"; "doubt" for a scene nearly given; "removed" for one the user took off
+    kind: str  # a TagKind
     name: str
     confidence: float = 1.0
 
 
 USERS_WORD = 2.0  # the confidence of what the user said, above any of ours
-SCENE_KINDS = ("scene", "doubt", "removed")
+SCENE_KINDS = (TagKind.SCENE, TagKind.DOUBT, TagKind.REMOVED)
+
+
+def facts_of(file: FileRow) -> Facts:
+    return Facts.from_plain(json.loads(file.facts))
+
+
+def plain_facts(facts: Facts) -> str:
+    """The facts as a file's row holds them."""
+    return json.dumps(facts.to_plain(), separators=(",", ":"))

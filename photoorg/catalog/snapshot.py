@@ -52,7 +52,7 @@ class PhotoColumns(_Columns):
     state: Ints = _column("i1", blank=State.GONE)
     flags: Ints = _column("i2")
     rating: Ints = _column("i1")
-    turn: Ints = _column("i2")
+    rotation: Ints = _column("i2")
     aspect: Ints = _column("i4", "iif(width > 0 AND height > 0, 1000 * width / height, 1333)")
     fingerprint: Ints = _column("i8")
     clock: Ints = _column("i8")

@@ -25,7 +25,7 @@ def say(message: str) -> None:
 
 @contextmanager
 def opened() -> Iterator["Library"]:
-    from photoorg.library.home import Home
+    from photoorg.home import Home
     from photoorg.library.library import Library
 
     with Library(Home.from_environment()) as library:
@@ -38,12 +38,12 @@ def opened() -> Iterator["Library"]:
 
 
 def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) -> list[int]:
-    from photoorg.library import browse
-    from photoorg.library.searching import Searcher
+    from photoorg.library.queries import browse
+    from photoorg.library.queries.searching import Searcher
 
     if not files and query is None:
         raise click.UsageError("Name some files, or use --search.", click.get_current_context())
-    ids = [browse.photo_of_file(library, file) for file in files]
+    ids = [browse.photo_of_file(library.catalog, file) for file in files]
     ids += Searcher(library).ranked(query)[0].tolist() if query is not None else []
     if not ids:
         raise PhotoorgError(f"Nothing matches {query!r}.")

@@ -13,8 +13,8 @@ from photoorg.errors import PhotoorgError
 
 if TYPE_CHECKING:
     from photoorg.library.corrections import Correction
-    from photoorg.library.journal import Build, Outcome
-    from photoorg.library.library import Library
+    from photoorg.library.corrections.journal import Build, Outcome
+    from photoorg.library.library import Catalog, Library
     from photoorg.library.places import Suggestion
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
@@ -29,12 +29,12 @@ def _finish(library: "Library", outcome: "Outcome", verb: str = "") -> None:
 
 
 def _correct(library: "Library", *parts: "Build") -> None:
-    from photoorg.library import journal
+    from photoorg.library.corrections import journal
 
     _finish(library, journal.apply(library, *parts))
 
 
-def _shift(library: "Library", ids: list[int], text: str) -> "Correction":
+def _shift(catalog: "Catalog", ids: list[int], text: str) -> "Correction":
     from photoorg.library import corrections
 
     if not re.fullmatch(r"[+-]?(\d{1,5}[ydhms]){1,5}", text):
@@ -43,7 +43,7 @@ def _shift(library: "Library", ids: list[int], text: str) -> "Correction":
     amounts = [(sign * int(number), unit) for number, unit in re.findall(r"(\d+)(\w)", text)]
     years = sum(number for number, unit in amounts if unit == "y")
     seconds = sum(number * _SECONDS[unit] for number, unit in amounts if unit != "y")
-    return corrections.shift_time(library, ids, timedelta(seconds=seconds), years)
+    return corrections.shift_time(catalog, ids, timedelta(seconds=seconds), years)
 
 
 def _place(library: "Library", name: str) -> "Suggestion":
@@ -56,27 +56,27 @@ def _place(library: "Library", name: str) -> "Suggestion":
 
 def _edits(library: "Library", ids: list[int], given: dict[str, Any]) -> list["Build"]:
     """The parts of one correction. Those about events come last, since a new date or place may change the event."""
-    from photoorg.library import browse
     from photoorg.library import corrections as c
+    from photoorg.library.queries import browse
 
     spot = _place(library, given["place"]) if given["place"] else None
     makers: dict[str, Callable[[Any], Correction]] = {
-        "add_keyword": lambda word: c.set_keyword(library, ids, word, True),
-        "remove_keyword": lambda word: c.set_keyword(library, ids, word, False),
-        "add_scene": lambda scene: c.set_scene(library, ids, scene, True),
-        "remove_scene": lambda scene: c.set_scene(library, ids, scene, False),
-        "add_to_album": lambda album: c.set_album(library, ids, album, True),
-        "remove_from_album": lambda album: c.set_album(library, ids, album, False),
+        "add_keyword": lambda word: c.set_keyword(library.catalog, ids, word, True),
+        "remove_keyword": lambda word: c.set_keyword(library.catalog, ids, word, False),
+        "add_scene": lambda scene: c.set_scene(library.catalog, ids, scene, True),
+        "remove_scene": lambda scene: c.set_scene(library.catalog, ids, scene, False),
+        "add_to_album": lambda album: c.set_album(library.catalog, ids, album, True),
+        "remove_from_album": lambda album: c.set_album(library.catalog, ids, album, False),
         "caption": lambda text: c.set_caption(ids, text),
         "rating": lambda stars: c.set_rating(ids, stars),
         "favourite": lambda is_on: c.set_favourite(ids, is_on),
         "hide": lambda is_on: c.set_hidden(ids, is_on),
-        "rotate": lambda degrees: c.rotate(library, ids, int(degrees)),
-        "date": lambda text: c.set_date(library, ids, text),
-        "shift": lambda text: _shift(library, ids, text),
+        "rotate": lambda degrees: c.rotate(library.catalog, ids, int(degrees)),
+        "date": lambda text: c.set_date(library.catalog, ids, text),
+        "shift": lambda text: _shift(library.catalog, ids, text),
         "place": lambda _: c.set_place(ids, spot),
-        "event_label": lambda label: c.set_event_label(library, browse.events_of(library, ids), label),
-        "event_title": lambda title: c.set_event_title(library, browse.events_of(library, ids), title),
+        "event_label": lambda label: c.set_event_label(library.catalog, browse.events_of(library.catalog, ids), label),
+        "event_title": lambda title: c.set_event_title(library.catalog, browse.events_of(library.catalog, ids), title),
     }
 
     def part(edits: list[tuple[str, Any]]) -> "Build":
@@ -120,14 +120,15 @@ def edit(files: tuple[Path, ...], query: str | None, **given: Any) -> None:
 
 
 def _step(redo: bool) -> None:
-    from photoorg.library import indexer, journal
+    from photoorg.library import indexer
+    from photoorg.library.corrections import journal
     from photoorg.library.folders import folders
 
     with opened() as library:
         if (outcome := journal.step(library, redo=redo)) is None:
             raise PhotoorgError(f"There is nothing to {'redo' if redo else 'undo'}.")
         if outcome.rescan:
-            indexer.index(library, indexer.Request(folders(library).roots, indexer.Until.TIMELINE))
+            indexer.index(library, indexer.Request(folders(library.catalog).roots, indexer.Until.TIMELINE))
         if outcome.changed or not outcome.problems:
             _finish(library, outcome, "Redid: " if redo else "Undid: ")
     if outcome.problems:
@@ -150,21 +151,23 @@ def redo() -> None:
 @click.argument("files", nargs=-1, required=True, type=PATH)
 def merge(files: tuple[Path, ...]) -> None:
     """Make one event of the events that these photos are in."""
-    from photoorg.library import browse, corrections
+    from photoorg.library import corrections
+    from photoorg.library.queries import browse
 
     with opened() as library:
         ids = chosen_photos(library, files, None)
-        _correct(library, lambda library: corrections.merge_events(library, browse.events_of(library, ids)))
+        _correct(library, lambda catalog: corrections.merge_events(catalog, browse.events_of(catalog, ids)))
 
 
 @click.command()
 @click.argument("file", type=PATH)
 def split(file: Path) -> None:
     """Start a new event at this photo."""
-    from photoorg.library import browse, corrections
+    from photoorg.library import corrections
+    from photoorg.library.queries import browse
 
     with opened() as library:
-        _correct(library, lambda library: corrections.split_event(library, browse.photo_of_file(library, file)))
+        _correct(library, lambda catalog: corrections.split_event(catalog, browse.photo_of_file(catalog, file)))
 
 
 @click.command()
@@ -173,11 +176,12 @@ def split(file: Path) -> None:
 @click.option("--to", type=PATH, help="A photo of the event to move them to. Without it, they make a new event.")
 def move(files: tuple[Path, ...], query: str | None, to: Path | None) -> None:
     """Move photos to another event. No file is moved."""
-    from photoorg.library import browse, corrections
+    from photoorg.library import corrections
+    from photoorg.library.queries import browse
 
-    def make(library: "Library") -> "Correction":
-        event = browse.events_of(library, [browse.photo_of_file(library, to)])[0] if to else None
-        return corrections.move_photos(library, ids, event)
+    def make(catalog: "Catalog") -> "Correction":
+        event = browse.events_of(catalog, [browse.photo_of_file(catalog, to)])[0] if to else None
+        return corrections.move_photos(catalog, ids, event)
 
     with opened() as library:
         ids = chosen_photos(library, files, query)
@@ -192,7 +196,7 @@ def geotag(track: Path) -> None:
 
     points = places.read_gpx(track)
     with opened() as library:
-        _correct(library, lambda library: corrections.geotag(library, points, track.name))
+        _correct(library, lambda catalog: corrections.geotag(catalog, points, track.name))
 
 
 @click.command()
@@ -202,7 +206,7 @@ def exclude(folder: Path) -> None:
     from photoorg.library import corrections
 
     with opened() as library:
-        _correct(library, lambda library: corrections.leave_out_folder(library, folder))
+        _correct(library, lambda catalog: corrections.leave_out_folder(catalog, folder))
 
 
 @click.group()

@@ -33,9 +33,9 @@ def index(folders: tuple[Path, ...], until: str) -> None:
     from photoorg.library import indexer
     from photoorg.library.folders import add_folders, card_warning
     from photoorg.library.folders import folders as library_folders
-    from photoorg.library.health import health
-    from photoorg.library.workers import lower_priority
+    from photoorg.library.queries.health import health
     from photoorg.text import counted
+    from photoorg.workers import lower_priority
 
     def report(progress: indexer.Progress) -> None:
         if progress.stage == indexer.Stage.WAITING:
@@ -50,12 +50,14 @@ def index(folders: tuple[Path, ...], until: str) -> None:
 
     lower_priority()
     with opened() as library:
-        paths, complaints = add_folders(library, folders) if folders else (library_folders(library).roots, [])
+        paths, complaints = (
+            add_folders(library.catalog, folders) if folders else (library_folders(library.catalog).roots, [])
+        )
         if not paths:
             raise PhotoorgError("The library has no folders yet. Name one: photoorg index FOLDER")
         with closing(Bars()) as bars:
             summary = indexer.index(library, indexer.Request(paths, indexer.Until(until)), report)
-        state = health(library)
+        state = health(library.catalog)
     for problem in state.problems[:_PROBLEMS_SHOWN]:
         say(f"Could not read {problem}")
     if len(state.problems) > _PROBLEMS_SHOWN:

@@ -12,7 +12,7 @@ from photoorg.errors import PhotoorgError
 
 if TYPE_CHECKING:
     from photoorg.library.library import Library
-    from photoorg.library.searching import Searcher
+    from photoorg.library.queries.searching import Searcher
 
 
 @click.command()
@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 def photos(as_json: bool) -> None:
     """List every photo, oldest first."""
     from photoorg.cli import records
-    from photoorg.library import browse
+    from photoorg.library.queries import browse
 
     with opened() as library:
-        found = browse.photos(library, browse.every_photo(library))
+        found = browse.photos(library.catalog, browse.every_photo(library.catalog))
         if as_json:
-            print_array(map(records.photo_json, found))
+            print_array(records.photo_json(photo, library.home) for photo in found)
         else:
             sys.stdout.writelines(f"{records.photo_line(photo)}\n" for photo in found)
 
@@ -35,11 +35,11 @@ def photos(as_json: bool) -> None:
 def events(as_json: bool) -> None:
     """List every event, oldest first, within its trip."""
     from photoorg.cli import records
-    from photoorg.library import browse
+    from photoorg.library.queries import browse
 
     with opened() as library:
-        found = browse.events(library)
-        titles = {id: trip.title for id, trip in browse.trips(library, {event.trip for event in found}).items()}
+        found = browse.events(library.catalog)
+        titles = {id: trip.title for id, trip in browse.trips(library.catalog, {event.trip for event in found}).items()}
     if as_json:
         print_array(records.event_json(event, titles.get(event.trip)) for event in found)
         return
@@ -51,13 +51,13 @@ def events(as_json: bool) -> None:
 
 def _answer(library: "Library", searcher: "Searcher", query: str, as_json: bool, best: bool, why: bool) -> None:
     from photoorg.cli import records
-    from photoorg.library import browse
+    from photoorg.library.queries import browse
 
     ids, scores, results = searcher.ranked(query, best_first=best)
-    found = browse.photos(library, ids.tolist())
+    found = browse.photos(library.catalog, ids.tolist())
     score = dict(zip(ids.tolist(), scores.tolist(), strict=True))
     if as_json:
-        scored = (records.photo_json(photo) | {"score": round(score[photo.id], 6)} for photo in found)
+        scored = (records.photo_json(photo, library.home) | {"score": round(score[photo.id], 6)} for photo in found)
         print_array(record | {"why": results.why(record["id"])} if why else record for record in scored)
         return
     reading = "; ".join(
@@ -65,7 +65,7 @@ def _answer(library: "Library", searcher: "Searcher", query: str, as_json: bool,
     )
     say(f"{len(ids):,} found for {reading or 'that'}" if len(ids) else f"Nothing found for {reading or 'that'}")
     for event, group in groupby(found, lambda photo: 0 if best else photo.event):
-        sys.stdout.writelines(f"{records.event_line(each)}\n" for each in browse.events(library, [event]))
+        sys.stdout.writelines(f"{records.event_line(each)}\n" for each in browse.events(library.catalog, [event]))
         for photo in group:
             print(
                 f"{'  ' * (not best)}{records.photo_line(photo)}", *results.why(photo.id) if why else (), sep="\n      "
@@ -82,7 +82,7 @@ def search(words: tuple[str, ...], as_json: bool, best: bool, why: bool) -> None
 
     With - for QUERY, reads a query a line from standard input.
     """
-    from photoorg.library.searching import Searcher
+    from photoorg.library.queries.searching import Searcher
 
     if unknown := [word for word in words if word.startswith("--") and " " not in word]:
         raise click.NoSuchOption(unknown[0], ctx=click.get_current_context())
@@ -104,14 +104,14 @@ def search(words: tuple[str, ...], as_json: bool, best: bool, why: bool) -> None
 def why(file: Path) -> None:
     """Say why a photo has its scenes, and its event its label."""
     from photoorg.cli import records
-    from photoorg.library import browse, review
+    from photoorg.library.queries import browse, review
 
     with opened() as library:
-        (photo,) = browse.photos(library, [browse.photo_of_file(library, file)])
+        (photo,) = browse.photos(library.catalog, [browse.photo_of_file(library.catalog, file)])
         reasons = review.explain_scenes(library, photo.id)
         for scene in photo.scenes:
             print(f"{scene.name}: {reasons.get(scene.id, 'Its file says so.')}")
-        for event in browse.events(library, [photo.event]):
+        for event in browse.events(library.catalog, [photo.event]):
             print(f"{records.event_line(event)}: {review.explain_event(library, event.id)}")
 
 
@@ -119,11 +119,11 @@ def why(file: Path) -> None:
 @click.option("--count", default=20, type=click.IntRange(1, 10_000), help="How many to list (20).")
 def least_sure(count: int) -> None:
     """List the labels most worth a look."""
-    from photoorg.library import browse, review
+    from photoorg.library.queries import browse, review
 
     with opened() as library:
-        for question in review.questions(library, count):
-            for photo in browse.photos(library, [question.photo]):
+        for question in review.questions(library.catalog, count):
+            for photo in browse.photos(library.catalog, [question.photo]):
                 kind = "event" if question.event else "scene"
                 print(f"{question.confidence:4.0%}  {kind} {question.label}  {photo.files[0]}")
 
@@ -143,14 +143,16 @@ def status() -> None:
     """Show the library's folders, its size, and what could not be read."""
     from photoorg.library import places
     from photoorg.library.folders import folders
-    from photoorg.library.health import health
+    from photoorg.library.queries.health import health
 
     with opened() as library:
-        state, known = health(library), folders(library)
+        state, known = health(library.catalog), folders(library.catalog)
         print(f"Catalog: {library.home.catalog}\nThumbnails: {library.home.thumbnails}")
         print(f"Model: {library.model.folder if library.model.ready else 'not downloaded yet'}")
         lines = [f"Folder: {path}" for path in known.included] + [f"Excluded: {path}" for path in known.excluded]
-        lines += [f"Place: {p.name} ({p.lat}, {p.lon}, {p.radius_km * 1000:.0f} m)" for p in places.own(library)]
+        lines += [
+            f"Place: {p.name} ({p.lat}, {p.lon}, {p.radius_km * 1000:.0f} m)" for p in places.own(library.catalog)
+        ]
         lines += [f"Photos: {state.photos:,} ({state.offline:,} offline, {state.unlabelled:,} not labelled)"]
         print(
             *lines,

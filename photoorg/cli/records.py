@@ -4,7 +4,8 @@ import os
 from typing import Any
 
 from photoorg.clock import iso_text, offset_text
-from photoorg.library.browse import Event, Photo, Place
+from photoorg.home import Home
+from photoorg.library.queries.browse import Event, Photo, Place
 from photoorg.text import counted
 
 
@@ -17,7 +18,8 @@ def _place(place: Place | None) -> dict[str, Any] | None:
     return {key: value or None for key, value in names.items()} | {"near": place.near, "nearby": nearby}
 
 
-def photo_json(photo: Photo) -> dict[str, Any]:
+def photo_json(photo: Photo, home: Home) -> dict[str, Any]:
+    thumbnail = home.thumbnail(photo.fingerprint)
     return {
         "id": photo.id,
         "files": photo.files,
@@ -31,8 +33,8 @@ def photo_json(photo: Photo) -> dict[str, Any]:
         "place": _place(photo.place),
         "width": photo.width or None,
         "height": photo.height or None,
-        "thumbnail": photo.thumbnail if os.path.exists(photo.thumbnail) else None,
-        "rotation": photo.turn,
+        "thumbnail": thumbnail if os.path.exists(thumbnail) else None,
+        "rotation": photo.rotation,
         "scenes": [scene.id for scene in photo.scenes],
         "keywords": photo.notes.keywords,
         "albums": photo.notes.albums,

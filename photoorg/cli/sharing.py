@@ -51,11 +51,11 @@ def export_photos(
 @click.option("--all", "everything", is_flag=True, help="For every photo in the library.")
 def sidecars(files: tuple[Path, ...], query: str | None, everything: bool) -> None:
     """Write XMP sidecars beside photos, for digiKam, darktable and Immich to read."""
-    from photoorg.library import browse
     from photoorg.library.files.sidecars import write_sidecars
+    from photoorg.library.queries import browse
 
     with opened() as library, closing(Bars()) as bars:
-        ids = browse.every_photo(library) if everything else chosen_photos(library, files, query)
+        ids = browse.every_photo(library.catalog) if everything else chosen_photos(library, files, query)
         report = write_sidecars(library, ids, lambda done, total: bars.show("Writing sidecars", done, total))
     _finish(report, "Wrote", "sidecar")
 

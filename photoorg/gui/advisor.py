@@ -9,9 +9,9 @@ from photoorg.gui.notices import Notices, Toast
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import photo_count
 from photoorg.library import places
-from photoorg.library.health import Health, health
+from photoorg.library.corrections.journal import Outcome
 from photoorg.library.indexer import Summary
-from photoorg.library.journal import Outcome
+from photoorg.library.queries.health import Health, health
 
 
 class Advisor(QObject):
@@ -66,7 +66,7 @@ class Advisor(QObject):
         else:
             text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (813 MB).")
             self._notices.say("model", text, "info", (self.tr("Download"), self._download))
-        session.chores.run(lambda: health(library), self._tell_health, key="health")
+        session.chores.run(lambda: health(library.catalog), self._tell_health, key="health")
         session.chores.run(lambda: places.missing_countries(library), self._offer_landmarks, key="countries")
 
     def _tell_health(self, state: Health) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from photoorg import __version__
 from photoorg.errors import PhotoorgError
 from photoorg.gui.window import Window
-from photoorg.library.home import Home
+from photoorg.home import Home
 from photoorg.library.library import Library
 from photoorg.shipped import APP_ID, RESOURCES
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from photoorg.gui.icons import GREY, icon
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import tip
-from photoorg.library.facets import Facet, facets
+from photoorg.library.queries.facets import Facet, facets
 
 _REFRESH_MS = 1500  # at most this often, while the catalog keeps changing
 
@@ -77,7 +77,7 @@ class BrowseTree(QTreeWidget):
         self._is_stale = self._resting.isActive()
         if not self._is_stale:
             self._resting.start()
-            self._session.chores.run(lambda: facets(self._session.library), self._show, key="facets")
+            self._session.chores.run(lambda: facets(self._session.library.catalog), self._show, key="facets")
 
     def _show(self, found: dict[str, list[Facet]]) -> None:
         kinds = {facet.name: facet for facet in found["kinds"]}

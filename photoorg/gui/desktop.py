@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QMimeData, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from photoorg.library import browse
 from photoorg.library.files.bins import freedesktop_bin
 from photoorg.library.library import Library
+from photoorg.library.queries import browse
 
 PHOTOS_TYPE = "application/x-photoorg-photos"
 MOST_FILES = 2000  # handed to another program at once
@@ -29,7 +29,7 @@ def paths_of(urls: Sequence[QUrl]) -> list[Path]:
 
 def mime_data(library: Library, photos: Sequence[int]) -> QMimeData:
     data = QMimeData()
-    files = [photo.files[0] for photo in browse.photos(library, photos[:MOST_FILES]) if not photo.is_offline]
+    files = [photo.files[0] for photo in browse.photos(library.catalog, photos[:MOST_FILES]) if not photo.is_offline]
     data.setData(PHOTOS_TYPE, b"selection")
     if len(photos) <= MOST_FILES:
         data.setUrls([_url(file) for file in files])

@@ -14,8 +14,8 @@ from photoorg.gui.notices import Notices
 from photoorg.gui.placeholder import Placeholder
 from photoorg.gui.session import LARGEST_ROW, SMALLEST_ROW, Session
 from photoorg.gui.widgets import column, label, link_button, panel, photo_count, row, tab_button
-from photoorg.library import searching
 from photoorg.library.folders import folders
+from photoorg.library.queries import searching
 
 
 class DisplayPanel(QWidget):
@@ -132,7 +132,7 @@ class DisplayPanel(QWidget):
             )
         elif self._indexing.is_running:
             say("", self.tr("Looking through your photos…"), self.tr("The first events will be here in a moment."))
-        elif folders(session.library).roots:
+        elif folders(session.library.catalog).roots:
             hint = self.tr("There are no photos or videos in that folder, or in the folders within it.")
             say("folder", self.tr("No photos found"), hint, self.tr("Choose another folder…"), self._open_folder)
         else:

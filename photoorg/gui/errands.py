@@ -9,7 +9,7 @@ from photoorg.errors import PhotoorgError
 from photoorg.gui.notices import Notices
 from photoorg.gui.session import Session
 from photoorg.gui.tasks import Lane
-from photoorg.library.workers import Worker, WorkerDiedError
+from photoorg.workers import Worker, WorkerDiedError
 
 
 class _CancelledError(PhotoorgError):

@@ -12,12 +12,12 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from photoorg.gui.session import Session
 from photoorg.gui.tasks import Lane, message_of
+from photoorg.home import Home
 from photoorg.library import folders, indexer
-from photoorg.library.home import Home
+from photoorg.library.corrections.journal import Outcome
 from photoorg.library.indexer import Progress, Request, Stage, Summary
-from photoorg.library.journal import Outcome
 from photoorg.library.watching import Watcher
-from photoorg.library.workers import Worker, WorkerDiedError
+from photoorg.workers import Worker, WorkerDiedError
 
 _SETTLE_MS = 1200  # after a change in a folder, for the copying to go on
 _RESCAN_MS = 5 * 60 * 1000  # for drives that come back, and those that report no changes
@@ -101,10 +101,10 @@ class Indexing(QObject):
             self.watch()
             self._session.chores.run(lambda: folders.card_warning(added.paths), self.warned.emit)
 
-        self._session.write(lambda: folders.add_folders(self._library, paths), start)
+        self._session.write(lambda: folders.add_folders(self._library.catalog, paths), start)
 
     def scan_all(self) -> None:
-        roots = set(folders.folders(self._library).roots)
+        roots = set(folders.folders(self._library.catalog).roots)
         if roots := roots - set(self._thread.request.scan if self._thread and self.progress is None else ()):
             self.request(roots)
         self.watch()
@@ -174,7 +174,7 @@ class Indexing(QObject):
             if self._thread:
                 self._thread.stop()  # it may be in a folder that is no longer the library's
             self.scan_all()
-        if indexer.has_work(self._library):
+        if indexer.has_work(self._library.catalog):
             self.request()
 
     def _note_change(self, root: str) -> None:
@@ -191,7 +191,7 @@ class Indexing(QObject):
         home, is_wanted = self._library.home, self._session.preferences.watch_folders
 
         def restart() -> None:
-            roots = [root for root in folders.folders(self._library).roots if is_wanted and Path(root).is_dir()]
+            roots = [root for root in folders.folders(self._library.catalog).roots if is_wanted and Path(root).is_dir()]
             if roots != self._watched:
                 self._stop_watching()
                 ours = [str(home.data), str(home.thumbnails)]

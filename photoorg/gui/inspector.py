@@ -15,8 +15,8 @@ from photoorg.gui.photo_commands import PhotoCommands
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import column, label, line_edit, offer, panel, photo_count, row, tip, tool_button
 from photoorg.library import corrections
-from photoorg.library.browse import Photo
-from photoorg.library.details import Details, details
+from photoorg.library.queries.browse import Photo
+from photoorg.library.queries.details import Details, details
 from photoorg.text import readable
 
 _GOLD, _RED = "#e8a200", "#e5484d"
@@ -162,7 +162,7 @@ class Inspector(QWidget):
         if self.shown and self.caption.isModified():  # of the photos that it was typed for, whatever is selected by now
             photos, text = self.shown.ids, self.caption.text()
             self.caption.setModified(False)
-            self._session.correct(lambda library: corrections.set_caption(photos, text))
+            self._session.correct(lambda catalog: corrections.set_caption(photos, text))
 
     def _label_event(self) -> None:
         if (label := self.event_label.currentData()) is None:

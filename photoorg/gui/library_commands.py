@@ -16,7 +16,7 @@ from photoorg.gui.indexing import Indexing
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, label, photo_count
 from photoorg.library import corrections, places
-from photoorg.library.facets import Facet
+from photoorg.library.queries.facets import Facet
 from photoorg.shipped import RESOURCES
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class LibraryCommands(QObject):
         )
 
     def _leave_out(self, folder: Path) -> None:
-        self._session.correct(lambda library: corrections.leave_out_folder(library, folder))
+        self._session.correct(lambda catalog: corrections.leave_out_folder(catalog, folder))
 
     def save_search(self) -> None:
         query = self._session.query
@@ -59,7 +59,7 @@ class LibraryCommands(QObject):
 
     def geotag(self) -> None:
         def correct(name: str, track: places.Track) -> None:
-            self._session.correct(lambda library: corrections.geotag(library, track, name))
+            self._session.correct(lambda catalog: corrections.geotag(catalog, track, name))
 
         def then(paths: list[Path]) -> None:
             for path in paths:
@@ -73,13 +73,13 @@ class LibraryCommands(QObject):
 
         def renaming(title: str, make: Callable[..., corrections.Correction], subject: str | int) -> Callable[[], None]:
             return lambda: ask_text(
-                self._parent, title, lambda name: correct(lambda library: make(library, subject, name)), text=facet.name
+                self._parent, title, lambda name: correct(lambda catalog: make(catalog, subject, name)), text=facet.name
             )
 
         choices: dict[str, Callable[[], dict[str, Callable[[], object]]]] = {
             "albums": lambda: {
                 self.tr("Rename album…"): renaming(self.tr("Rename album"), corrections.rename_album, key),
-                self.tr("Delete album"): lambda: correct(lambda library: corrections.delete_album(library, key)),
+                self.tr("Delete album"): lambda: correct(lambda catalog: corrections.delete_album(catalog, key)),
             },
             "trips": lambda: {
                 self.tr("Rename trip…"): renaming(self.tr("Rename trip"), corrections.set_trip_title, int(key))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from photoorg.gui.session import GRID_VIEWS, VIEWS
 from photoorg.gui.widgets import unmarked
-from photoorg.library import journal
+from photoorg.library.corrections import journal
 
 if TYPE_CHECKING:
     from photoorg.gui.window import Window
@@ -184,4 +184,4 @@ class Menus(QObject):
             for id, verb, name in zip(("undo", "redo"), (self.tr("Undo"), self.tr("Redo")), names, strict=True):
                 self.actions[id].setText(f"{verb}: {unmarked(name[:60])}" if name else verb)
 
-        self._session.lookups.run(lambda: journal.next_steps(self._session.library), show, key="steps")
+        self._session.lookups.run(lambda: journal.next_steps(self._session.library.catalog), show, key="steps")

@@ -12,9 +12,10 @@ from photoorg.gui import desktop, dialogs
 from photoorg.gui.dialogs import ChoiceForm, Form, ask_text
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, label, line_edit, photo_count
-from photoorg.library import browse, corrections, places
+from photoorg.library import corrections, places
 from photoorg.library.corrections import Correction
-from photoorg.library.library import Library
+from photoorg.library.library import Catalog
+from photoorg.library.queries import browse
 
 if TYPE_CHECKING:
     from photoorg.library.files.trash import Plan
@@ -25,27 +26,27 @@ class PhotoCommands(QObject):
         super().__init__(parent)
         self._session, self._library, self._parent = session, session.library, parent
 
-    def _correct(self, make: Callable[[Library, list[int]], Correction], *, with_stacks: bool = True) -> None:
+    def _correct(self, make: Callable[[Catalog, list[int]], Correction], *, with_stacks: bool = True) -> None:
         if photos := self._session.selected(with_stacks=with_stacks):
-            self._session.correct(lambda library: make(library, photos))
+            self._session.correct(lambda catalog: make(catalog, photos))
 
-    def _correct_events(self, make: Callable[[Library, list[int]], Correction]) -> None:
-        self._correct(lambda library, photos: make(library, browse.events_of(library, photos)))
+    def _correct_events(self, make: Callable[[Catalog, list[int]], Correction]) -> None:
+        self._correct(lambda catalog, photos: make(catalog, browse.events_of(catalog, photos)))
 
     def _first(self) -> browse.Photo | None:
-        return next(browse.photos(self._library, self._session.selected(with_stacks=False)[:1]), None)
+        return next(browse.photos(self._library.catalog, self._session.selected(with_stacks=False)[:1]), None)
 
     # Words and marks
 
     def set_keyword(self, keyword: str, is_on: bool) -> None:
-        self._correct(lambda library, photos: corrections.set_keyword(library, photos, keyword, is_on))
+        self._correct(lambda catalog, photos: corrections.set_keyword(catalog, photos, keyword, is_on))
 
     def set_scene(self, scene: str, is_on: bool, only: Sequence[int] | None = None) -> None:
-        self._correct(lambda library, photos: corrections.set_scene(library, only or photos, scene, is_on))
+        self._correct(lambda catalog, photos: corrections.set_scene(catalog, only or photos, scene, is_on))
 
     def set_album(self, album: str, is_on: bool) -> None:
         self._correct(
-            lambda library, photos: corrections.set_album(library, photos, album, is_on),
+            lambda catalog, photos: corrections.set_album(catalog, photos, album, is_on),
             with_stacks=not is_on or self._session.view == "events",
         )
 
@@ -62,13 +63,13 @@ class PhotoCommands(QObject):
         ChoiceForm(self._parent, self._session, title, self.tr("Choose, or type a new name"), suggest).choose(then)
 
     def ask_album(self) -> None:
-        names = {name: name for name in browse.albums(self._library)}
+        names = {name: name for name in browse.albums(self._library.catalog)}
         self._ask_name(
             self.tr("Add to album"), names, self.tr("New album “{}”"), lambda name: self.set_album(name, True)
         )
 
     def set_rating(self, stars: int) -> None:
-        self._correct(lambda library, photos: corrections.set_rating(photos, stars), with_stacks=False)
+        self._correct(lambda catalog, photos: corrections.set_rating(photos, stars), with_stacks=False)
 
     def toggle_favourite(self) -> None:
         self._correct(corrections.toggle_favourite, with_stacks=False)
@@ -77,7 +78,7 @@ class PhotoCommands(QObject):
         self._correct(corrections.toggle_hidden)
 
     def rotate(self, degrees: int) -> None:
-        self._correct(lambda library, photos: corrections.rotate(library, photos, degrees))
+        self._correct(lambda catalog, photos: corrections.rotate(catalog, photos, degrees))
 
     # Time and place
 
@@ -88,7 +89,7 @@ class PhotoCommands(QObject):
             )
 
             def then(text: str) -> None:
-                self._correct(lambda library, photos: corrections.set_date(library, photos, text))
+                self._correct(lambda catalog, photos: corrections.set_date(catalog, photos, text))
 
             now = iso_text(photo.taken, photo.precision)
             ask_text(self._parent, self.tr("Set date"), then, text=now, note=note, is_valid=corrections.typed_date)
@@ -104,7 +105,7 @@ class PhotoCommands(QObject):
         edit.setTimeZone(QTimeZone.utc())  # a plain clock, with no summer time of its own
         edit.setDateTime(QDateTime.fromSecsSinceEpoch(to_clock(photo.taken), QTimeZone.utc()))
         form.fields.addRow(self.tr("Really taken"), edit)
-        same_camera = browse.photos_of_camera(self._library, photo.id)
+        same_camera = browse.photos_of_camera(self._library.catalog, photo.id)
         text = self.tr("All {} from {} in this event or trip").format(
             photo_count(len(same_camera)), photo.camera or self.tr("this camera")
         )
@@ -114,7 +115,7 @@ class PhotoCommands(QObject):
         def then() -> None:
             by = timedelta(seconds=edit.dateTime().toSecsSinceEpoch() - to_clock(photo.taken))
             others = same_camera if whole.isChecked() else []
-            self._correct(lambda library, photos: corrections.shift_time(library, list({*photos, *others}), by))
+            self._correct(lambda catalog, photos: corrections.shift_time(catalog, list({*photos, *others}), by))
 
         form.ask(then)
 
@@ -125,10 +126,10 @@ class PhotoCommands(QObject):
         def then(place: places.Suggestion) -> None:
             if of_event:
                 self._correct_events(
-                    lambda library, events: corrections.set_place(browse.photos_of_events(library, events), place)
+                    lambda catalog, events: corrections.set_place(browse.photos_of_events(catalog, events), place)
                 )
             else:
-                self._correct(lambda library, photos: corrections.set_place(photos, place))
+                self._correct(lambda catalog, photos: corrections.set_place(photos, place))
 
         title = self.tr("Set the event's place") if of_event else self.tr("Set place")
         if_none = self.tr("No place has that name. Try a town nearby; sights come with File > Get landmarks.")
@@ -136,7 +137,7 @@ class PhotoCommands(QObject):
         ChoiceForm(self._parent, self._session, title, hint, suggest, if_none).choose(then)
 
     def remove_place(self) -> None:
-        self._correct(lambda library, photos: corrections.set_place(photos, None))
+        self._correct(lambda catalog, photos: corrections.set_place(photos, None))
 
     def ask_own_place(self) -> None:
         photo = self._first()
@@ -156,37 +157,41 @@ class PhotoCommands(QObject):
 
         def then() -> None:
             text, km = name.text(), radius.value() / 1000
-            self._correct(lambda library, photos: corrections.add_own_place(text, lat, lon, km, photos))
+            self._correct(lambda catalog, photos: corrections.add_own_place(text, lat, lon, km, photos))
 
         form.ask(then)
 
     # Events
 
     def set_event_label(self, label: str) -> None:
-        self._correct_events(lambda library, events: corrections.set_event_label(library, events, label))
+        self._correct_events(lambda catalog, events: corrections.set_event_label(catalog, events, label))
 
     def ask_event_label(self) -> None:
         names = {self.tr("No particular occasion"): ""}
-        names |= {choice.name: choice.id for choice in browse.event_label_choices(self._library)}
+        names |= {choice.name: choice.id for choice in browse.event_label_choices(self._library.catalog)}
         self._ask_name(self.tr("Label event"), names, self.tr("New label “{}”"), self.set_event_label)
 
     def ask_move(self) -> None:
         def then(event: int) -> None:
-            self._correct(lambda library, photos: corrections.move_photos(library, photos, event))
+            self._correct(lambda catalog, photos: corrections.move_photos(catalog, photos, event))
 
         if photo := self._first():
 
             def suggest(typed: str) -> list[tuple[str, int]]:
-                return [(f"{e.title} · {e.dates}", e.id) for e in browse.other_events(self._library, photo, typed)]
+                return [
+                    (f"{e.title} · {e.dates}", e.id) for e in browse.other_events(self._library.catalog, photo, typed)
+                ]
 
             texts = self.tr("Move to event"), self.tr("Part of its title")
             ChoiceForm(self._parent, self._session, *texts, suggest, self.tr("No event has that title.")).choose(then)
 
     def ask_event_title(self) -> None:
         def then(title: str) -> None:
-            self._correct_events(lambda library, events: corrections.set_event_title(library, events, title))
+            self._correct_events(lambda catalog, events: corrections.set_event_title(catalog, events, title))
 
-        for event in browse.events(self._library, self._session.timeline.events_of(self._session.selection)[:1]):
+        for event in browse.events(
+            self._library.catalog, self._session.timeline.events_of(self._session.selection)[:1]
+        ):
             ask_text(
                 self._parent,
                 self.tr("Rename event"),
@@ -199,13 +204,13 @@ class PhotoCommands(QObject):
         self._correct_events(corrections.merge_events)
 
     def split(self) -> None:
-        self._correct(lambda library, photos: corrections.split_event(library, photos[0]), with_stacks=False)
+        self._correct(lambda catalog, photos: corrections.split_event(catalog, photos[0]), with_stacks=False)
 
     def make_event(self) -> None:
-        self._correct(lambda library, photos: corrections.move_photos(library, photos, None))
+        self._correct(lambda catalog, photos: corrections.move_photos(catalog, photos, None))
 
     def set_cover(self) -> None:
-        self._correct(lambda library, photos: corrections.set_cover(library, photos[0]), with_stacks=False)
+        self._correct(lambda catalog, photos: corrections.set_cover(catalog, photos[0]), with_stacks=False)
 
     # Files
 

@@ -14,10 +14,10 @@ from photoorg.gui.pictures import Pictures
 from photoorg.gui.placeholder import Placeholder
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import column, label, panel, push_button, row, tab_button, tip
-from photoorg.library import browse, review
+from photoorg.library.corrections.journal import Outcome
 from photoorg.library.files import duplicates, trash
-from photoorg.library.journal import Outcome
-from photoorg.library.timeline import Tile
+from photoorg.library.queries import browse, review
+from photoorg.library.queries.timeline import Tile
 from photoorg.text import readable
 
 Item = TypeVar("Item")
@@ -135,12 +135,12 @@ class LabelReview(_Queue[review.Question]):
 
     def _find(self) -> list[review.Question]:
         self._answered = []
-        return review.questions(self._session.library, 30)
+        return review.questions(self._session.library.catalog, 30)
 
     def _present(self, item: review.Question) -> None:
         text = self.tr("Was this event “{}”?") if item.event else self.tr("Is this “{}”?")
         self.question.setText(text.format(item.name))
-        events = browse.events(self._session.library, self._session.timeline.events_of([item.photo]))
+        events = browse.events(self._session.library.catalog, self._session.timeline.events_of([item.photo]))
         self._note.setText(
             " · ".join(
                 [
@@ -211,7 +211,7 @@ class DuplicateReview(_Queue[duplicates.Duplicate]):
         for note, side in zip(self._notes, (item.left, item.right), strict=True):
             sizes = [
                 f"{photo.width} × {photo.height} · {iso_text(photo.taken, photo.precision)}"
-                for photo in browse.photos(self._session.library, [side.photo])
+                for photo in browse.photos(self._session.library.catalog, [side.photo])
             ]
             path = note.fontMetrics().elidedText(
                 readable(side.path), Qt.TextElideMode.ElideLeft, self.width() // 2 - 40

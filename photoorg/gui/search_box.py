@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from photoorg.gui.icons import icon
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import style_completions, tip
-from photoorg.library.searching import MAX_QUERY
+from photoorg.library.queries.searching import MAX_QUERY
 
 
 class SearchBox(QLineEdit):

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from photoorg.gui.preferences import Preferences
 from photoorg.gui.tasks import Lane
-from photoorg.library import journal
+from photoorg.library.corrections import journal
 from photoorg.library.library import Library
-from photoorg.library.searching import Searcher
-from photoorg.library.timeline import Arrangement, Grouping, Timeline, arrange
+from photoorg.library.queries.searching import Searcher
+from photoorg.library.queries.timeline import Arrangement, Grouping, Timeline, arrange
 
 GRID_VIEWS = ("timeline", "events")
 VIEWS = (*GRID_VIEWS, "map", "review")

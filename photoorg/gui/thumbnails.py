@@ -20,19 +20,19 @@ _TOO_SOFT = 1.25  # enlarged by more than this, a tile is made again from the or
 class Wanted(NamedTuple):
     photo: int
     fingerprint: int
-    turn: int
+    rotation: int
     width: int  # in device pixels
     height: int
 
 
-def to_image(bitmap: Bitmap | None, turn: int) -> QImage:
+def to_image(bitmap: Bitmap | None, rotation: int) -> QImage:
     if bitmap is None:
         return QImage()
     rgb, width, height = bitmap
     image = QImage(rgb, width, height, 3 * width, QImage.Format.Format_RGB888).convertToFormat(
         QImage.Format.Format_RGB32
     )
-    return image.transformed(QTransform().rotate(turn)) if turn else image
+    return image.transformed(QTransform().rotate(rotation)) if rotation else image
 
 
 def _cropped(image: QImage, size: QSize) -> QImage:
@@ -82,16 +82,16 @@ class Thumbnails(QObject):
         self._sharp = _Loader(self._from_original)
         self._loaded.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
-    def get(self, fingerprint: int, turn: int) -> QPixmap | None:
+    def get(self, fingerprint: int, rotation: int) -> QPixmap | None:
         """At whatever size it was last loaded."""
-        if found := self._cache.get((fingerprint, turn)):
-            self._cache.move_to_end((fingerprint, turn))
+        if found := self._cache.get((fingerprint, rotation)):
+            self._cache.move_to_end((fingerprint, rotation))
         return found[0] if found else None
 
     def want(self, wanted: Iterable[Wanted]) -> None:
         absent, resized, soft = [], [], []
         for each in wanted:
-            found = self._cache.get((each.fingerprint, each.turn))
+            found = self._cache.get((each.fingerprint, each.rotation))
             if each.fingerprint in self._missing:
                 continue
             if found is None:
@@ -113,13 +113,13 @@ class Thumbnails(QObject):
         reader = QImageReader(self._library.home.thumbnail(wanted.fingerprint), b"jpeg")
         size = QSize(wanted.width, wanted.height)
         stored = reader.size()
-        unturned = size.transposed() if wanted.turn % 180 else size
+        unturned = size.transposed() if wanted.rotation % 180 else size
         if stored.isEmpty():
             self._loaded.emit(wanted, QImage(), True)
             return
         reader.setScaledSize(covering := stored.scaled(unturned, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
         image = reader.read()
-        image = image.transformed(QTransform().rotate(wanted.turn)) if wanted.turn else image
+        image = image.transformed(QTransform().rotate(wanted.rotation)) if wanted.rotation else image
         is_whole = min(stored.width(), stored.height()) < _SMALLEST_REDUCED
         self._loaded.emit(wanted, _cropped(image, size), is_whole or covering.width() <= _TOO_SOFT * stored.width())
 
@@ -127,7 +127,7 @@ class Thumbnails(QObject):
         size = QSize(wanted.width, wanted.height)
         try:
             image = to_image(
-                self._decoder.photo(wanted.photo, round(1.4 * max(wanted.width, wanted.height))), wanted.turn
+                self._decoder.photo(wanted.photo, round(1.4 * max(wanted.width, wanted.height))), wanted.rotation
             )
         except PhotoorgError:
             image = QImage()
@@ -138,7 +138,7 @@ class Thumbnails(QObject):
         self._loaded.emit(wanted, image if image.isNull() else _cropped(image, size), True)
 
     def _keep(self, wanted: Wanted, image: QImage, is_sharp: bool) -> None:
-        key = wanted.fingerprint, wanted.turn
+        key = wanted.fingerprint, wanted.rotation
         if image.isNull():
             self._missing.add(wanted.fingerprint)
             if key in self._cache:

@@ -21,8 +21,8 @@ from photoorg.gui.photo_commands import PhotoCommands
 from photoorg.gui.pictures import Pictures
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import label, panel, row, tool_button
-from photoorg.library import browse
-from photoorg.library.timeline import Tile
+from photoorg.library.queries import browse
+from photoorg.library.queries.timeline import Tile
 
 _BACKGROUND, _SHADE = QColor("#0e0e10"), QColor(0, 0, 0, 140)
 _LARGEST_SIDE, _MOST_ZOOM, _DOUBLE_CLICK_ZOOM = 8192, 16, 2.5
@@ -91,9 +91,9 @@ class Viewer(QWidget):
         self._rank = timeline.rank_of(photo) or 0
         self._session.select([photo], photo)
         self._heart.setIcon(icon("heart-filled" if self.tile.is_favourite else "heart", WHITE))
-        for each in browse.photos(self._session.library, [photo]):
+        for each in browse.photos(self._session.library.catalog, [photo]):
             when = dates_text(to_clock(each.taken), precision=each.precision) * (each.precision < Precision.NONE)
-            titles = [event.title for event in browse.events(self._session.library, [each.event])]
+            titles = [event.title for event in browse.events(self._session.library.catalog, [each.event])]
             self.title.setText(
                 "  ·  ".join(filter(None, [*titles, when, f"{self._rank + 1:,} / {len(timeline.matching):,}"]))
             )

@@ -13,25 +13,28 @@ import numpy as np
 from filelock import BaseFileLock, FileLock, Timeout
 
 from photoorg.arrays import Mask
-from photoorg.catalog import fields, stale
+from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow, Flag
+from photoorg.catalog.stale import Stale
 from photoorg.clock import day_of
 from photoorg.errors import PhotoorgError
-from photoorg.library.folders import drop_strays, exclusion_test, folders
-from photoorg.library.home import Home
-from photoorg.library.journal import describe_tally
+from photoorg.home import Home
+from photoorg.indexing import jobs, mending, pictures
+from photoorg.indexing.comparing import Comparison, Result, Results, digest_files
+from photoorg.indexing.identify import record
+from photoorg.indexing.relocation import follow_moved_folders
+from photoorg.indexing.roots import drop_strays, exclusion_test
+from photoorg.indexing.scan import Scan
+from photoorg.inference.refresh import Refresh
+from photoorg.library.corrections.journal import describe_tally
+from photoorg.library.folders import folders
 from photoorg.library.library import Library
-from photoorg.library.pipeline import jobs, mending, pictures
-from photoorg.library.pipeline.comparing import Comparison, Result, Results, digest_files
-from photoorg.library.pipeline.identify import record
-from photoorg.library.pipeline.refresh import Refresh
-from photoorg.library.pipeline.scan import Scan
-from photoorg.library.relocation import follow_moved_folders
-from photoorg.library.workers import Pool, run_apart
 from photoorg.media.drives import Drives
 from photoorg.media.signature import UNCOMPRESSED
 from photoorg.places.towns import has_towns
 from photoorg.vision.encoders import ImageEncoder
+from photoorg.workers import Pool, run_apart
 
 _READ_BATCH = 100
 _REPORT_SECONDS = 0.1
@@ -96,7 +99,7 @@ def _notice_gazetteers(library: Library) -> None:
     catalog, version = library.catalog, library.gazetteer_version()
     if catalog.recall("gazetteer") != version:
         with catalog.db.writing():
-            catalog.todo.add(stale.DAY, set(map(day_of, catalog.photos.located_clocks())))
+            catalog.todo.add(Stale.DAY, set(map(day_of, catalog.photos.located_clocks())))
             catalog.remember("gazetteer", version)
 
 
@@ -144,15 +147,15 @@ class _Run:
 
     def _still_wanted(self, results: Sequence[Result]) -> Results:
         """Those of the files whose folders the user has not taken out of the library since the scan found them."""
-        holds = cache(folders(self._library).holds)
+        holds = cache(folders(self._library.catalog).holds)
         return [(job, reading) for job, reading in results if holds(os.path.dirname(job.entry.path))]
 
     def read(self) -> int:
         """Bring the files' rows up to date, and return how many files were read."""
         drives = Drives()
         roots = follow_moved_folders(self._library, self._request.scan, drives)
-        drop_strays(self._library)
-        home, known = self._library.home, folders(self._library)
+        drop_strays(self._library.catalog)
+        home, known = self._library.home, folders(self._library.catalog)
         ours = {str(home.data), str(home.thumbnails), str(home.shared)}
         is_left_out = exclusion_test(self._catalog, known)
         scan = Scan(self._catalog, lambda path: path in ours or is_left_out(path), drives)
@@ -257,9 +260,9 @@ class _Run:
         self._pool.rest()
         if not problem and (count or self._catalog.snapshot().embedded.any()):  # search needs the model too
             problem = self._embed()
-        if count and (self._catalog.tags.users() or self._catalog.said.every(fields.LABEL)):
+        if count and (self._catalog.tags.users() or self._catalog.statements.every(fields.LABEL)):
             with self._catalog.db.writing():  # the examples may only now have been seen, and the library has changed
-                self._catalog.todo.add(stale.LESSONS)
+                self._catalog.todo.add(Stale.LESSONS)
             self._refresh.everything()
         return problem
 
@@ -338,5 +341,5 @@ def catch_up(library: Library) -> str:
     return describe_tally(refresh.tally)
 
 
-def has_work(library: Library) -> bool:
-    return not library.catalog.todo.is_empty()
+def has_work(catalog: Catalog) -> bool:
+    return not catalog.todo.is_empty()

@@ -10,13 +10,15 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.recovery import recover
 from photoorg.catalog.vectors import Vectors
 from photoorg.errors import PhotoorgError
+from photoorg.home import Home
 from photoorg.labels.teaching import Lessons
-from photoorg.library.home import Home
-from photoorg.library.workers import run_apart
 from photoorg.places.gazetteer import Gazetteer
 from photoorg.places.towns import has_towns, prepare_towns, towns_file
 from photoorg.vision.encoders import ModelFiles
 from photoorg.vision.shape import WIDTH
+from photoorg.workers import run_apart
+
+__all__ = ["Catalog", "Library"]
 
 
 class Library:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from photoorg.catalog.catalog import Catalog
 from photoorg.errors import PhotoorgError
 from photoorg.geo import valid_position
-from photoorg.library.home import Home
+from photoorg.home import Home
+from photoorg.inference.naming import own_places
 from photoorg.library.library import Library
-from photoorg.library.pipeline.naming import own_places
 from photoorg.places import dumps
 from photoorg.places.place import OwnPlace, Suggestion
 from photoorg.places.towns import countries
@@ -97,17 +98,17 @@ def missing_countries(library: Library) -> list[Country]:
     return sorted((country for code, country in found.items() if code not in covered), key=lambda c: -c.photos)
 
 
-def own(library: Library) -> list[OwnPlace]:
-    return own_places(library.catalog)
+def own(catalog: Catalog) -> list[OwnPlace]:
+    return own_places(catalog)
 
 
 def suggest(library: Library, text: str) -> list[Suggestion]:
     """The user's own places, then the gazetteers'. "51.5, -0.14" is a position."""
     if match := re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*", text):
         position = valid_position(float(match[1]), float(match[2]))
-        place = position and library.gazetteer().name(position, own(library))
+        place = position and library.gazetteer().name(position, own(library.catalog))
         return [Suggestion("", place.text if place else text, *position)] if position else []
-    mine = [p for p in own(library) if text.strip() and p.name.casefold().startswith(text.strip().casefold())]
+    mine = [p for p in own(library.catalog) if text.strip() and p.name.casefold().startswith(text.strip().casefold())]
     return [Suggestion(p.name, p.name, p.lat, p.lon) for p in mine] + library.gazetteer().suggest(text[:200])
 
 

@@ -2,9 +2,9 @@
 
 from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
+from photoorg.indexing import jobs
 from photoorg.library.library import Library
-from photoorg.library.pipeline import jobs
-from photoorg.library.workers import PATIENCE_SECONDS, Worker
+from photoorg.workers import PATIENCE_SECONDS, Worker
 
 Bitmap = tuple[bytes, int, int]  # upright sRGB, with its width and height
 

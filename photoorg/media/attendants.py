@@ -4,8 +4,8 @@ import itertools
 import os
 import re
 
-from photoorg.media import takeout
 from photoorg.media.formats import extension
+from photoorg.media.metadata import takeout
 from photoorg.media.walk import Entry
 
 _AFTER_NAME = ("pp3", "dop")  # RawTherapee's and DxO's

@@ -1,6 +1,14 @@
 """Which files are worth opening (by name), and what each one is (by content)."""
 
+from enum import StrEnum
 from typing import NamedTuple
+
+
+class Medium(StrEnum):
+    STILL = "still"
+    RAW = "raw"
+    VIDEO = "video"
+
 
 _STILL = "jpg jpeg jpe jfif mpo heic heif hif avif webp png tif tiff gif bmp"
 _RAW = "3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl sr2 srf srw x3f"

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from photoorg.media import takeout
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
+from photoorg.media.metadata import takeout
 
 _SKIPPED_FOLDER = re.compile(
     r"\..*|\$recycle\.bin|recycler|#recycle|#snapshot|@eadir|@recycle|@recently-snapshot|@__thumb|__macosx"

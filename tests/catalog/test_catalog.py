@@ -17,7 +17,7 @@ from photoorg.library.library import Library
 def with_keyword(house):
     (path,) = house.shoot("a", "2020-01-01 10:00")
     house.index("thumbnails")
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Anna", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Anna", True))
     return path
 
 
@@ -76,13 +76,13 @@ def test_undo_and_redo_retrace_every_state(tmp_path_factory, steps):
     with closing(catalog.db), catalog.db.writing():
         states = [set()]
         for step in steps:
-            if inverse := catalog.said.put(step):
+            if inverse := catalog.statements.put(step):
                 catalog.history.add("step", inverse)
-                states.append(set(catalog.said.every(fields.KEYWORD)))
+                states.append(set(catalog.statements.every(fields.KEYWORD)))
         for redo, expected in (False, states[-2::-1]), (True, states[1:]):
             for state in expected:
                 catalog.history.take(catalog.history.next_step(redo=redo), redo=redo)
-                assert set(catalog.said.every(fields.KEYWORD)) == state
+                assert set(catalog.statements.every(fields.KEYWORD)) == state
             assert catalog.history.next_step(redo=redo) is None
 
 

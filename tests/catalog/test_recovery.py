@@ -7,7 +7,8 @@ from datetime import datetime
 
 import pytest
 
-from photoorg.library import corrections, journal
+from photoorg.library import corrections
+from photoorg.library.corrections import journal
 from tests import samples
 from tests.catalog.test_catalog import with_keyword
 
@@ -43,7 +44,7 @@ def test_a_ruined_catalog_is_set_aside_and_restored_with_every_correction(house,
     path = with_keyword(house)
     newer = house.shoot("after the backup", "2021-01-01 10:00", 2)[1]
     house.index()
-    house.correct(corrections.set_event_title(house.library, [house.photo(newer).event], "Our day"))
+    house.correct(corrections.set_event_title(house.library.catalog, [house.photo(newer).event], "Our day"))
     house.library.close()
     house.home.catalog.write_bytes(damage)
     house.reopen()
@@ -76,12 +77,12 @@ def test_a_short_log_does_not_undo_a_newer_backup(house):
     caption(house, path, "Old")
     short = log_of(house).read_bytes()
     caption(house, path, "New")
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Anna", False))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Anna", False))
     house.library.catalog.db.back_up("newer")
     log_of(house).write_bytes(short)
     ruin(house)
     assert (house.photo(path).notes.caption, house.photo(path).notes.keywords) == ("New", [])
-    assert journal.next_steps(house.library)[0] == "Remove keyword “Anna”"
+    assert journal.next_steps(house.library.catalog)[0] == "Remove keyword “Anna”"
 
 
 def test_what_can_be_read_of_the_damaged_catalog_makes_up_for_a_lost_log(house):

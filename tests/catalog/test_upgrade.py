@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from photoorg.library import journal
+from photoorg.library.corrections import journal
 from tests import samples
 from tests.conftest import Household
 from tests.samples import exiftool, retag
@@ -103,7 +103,7 @@ def test_it_keeps_its_ids_and_its_undo_history_with_a_drive_away(old, tmp_path):
     old.reopen()
     assert (old.photo(old.away).notes.keywords, old.photo(old.away).id) == (["Undone"], photos[0]["id"])
     undone = [old.undo().name for _ in range(7)]
-    assert (undone[3], undone[-1], journal.next_steps(old.library)[0]) == (
+    assert (undone[3], undone[-1], journal.next_steps(old.library.catalog)[0]) == (
         "Split event",
         "Exclude folder “private”",
         None,
@@ -194,6 +194,6 @@ def test_photos_that_it_took_for_one_come_apart_and_both_keep_what_was_said(hous
     house.index("thumbnails")
     assert [(len(each.files), each.notes.keywords) for each in house.photos()] == [(1, ["Papers"])] * 4
     assert before.items() <= {each.files[0]: each.id for each in house.photos()}.items()
-    assert len({Path(each.thumbnail).read_bytes() for each in house.photos()}) == 4
+    assert len({Path(house.thumbnail(each)).read_bytes() for each in house.photos()}) == 4
     house.undo()
     assert [each.notes.keywords for each in house.photos()] == [[]] * 4

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from photoorg.catalog.snapshot import PhotoColumns, Snapshot
 from photoorg.gui.grid.painting import stack_badge
 from photoorg.gui.grid.rows import MARGIN, Metrics, Rows
-from photoorg.library.timeline import Timeline
+from photoorg.library.queries.timeline import Timeline
 from tests import samples
 
 SHIFT, CONTROL, LEFT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton

@@ -184,7 +184,9 @@ def test_keys_that_delete_text_only_do_that_in_a_text_field(three_days, house):
 
 def test_dragging_within_an_album_moves_no_photo_to_another_event(three_days, house):
     user = three_days
-    house.correct(corrections.set_album(house.library, house.ids([house.sea[0], house.checks[0]]), "Best", True))
+    house.correct(
+        corrections.set_album(house.library.catalog, house.ids([house.sea[0], house.checks[0]]), "Best", True)
+    )
     user.browse("albums", "Best")
     user.select(house.checks[0])
     drop_on(user, house.sea[0])
@@ -229,7 +231,7 @@ def test_labels_are_reviewed_a_keystroke_each(user, house):
     first, second = page.items[:2]
     assert first.name in page.question.text()
     user.press("Y", "N", "Space")
-    said = house.library.catalog.said.about(fields.Subject.PHOTO, [first.photo, second.photo])
+    said = house.library.catalog.statements.about(fields.Subject.PHOTO, [first.photo, second.photo])
     assert (
         said[first.photo].get(fields.SCENE, first.label),
         said[second.photo].get(fields.SCENE, second.label),

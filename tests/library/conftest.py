@@ -15,14 +15,14 @@ def corrected(house, model):
     house.index("labels")
     library, ids, events = house.library, house.ids([path]), [house.photo(path).event]
     made = [
-        corrections.set_keyword(library, ids, "Zoë <&>", True),
-        corrections.set_keyword(library, ids, "wrong", False),
-        corrections.set_scene(library, ids, "office", True),
+        corrections.set_keyword(library.catalog, ids, "Zoë <&>", True),
+        corrections.set_keyword(library.catalog, ids, "wrong", False),
+        corrections.set_scene(library.catalog, ids, "office", True),
         corrections.set_rating(ids, 4),
         corrections.set_caption(ids, 'lang="x" first day'),
-        corrections.shift_time(library, ids, timedelta(hours=1)),
-        corrections.set_event_title(library, events, "Our day"),
-        corrections.set_event_label(library, events, "wedding"),
+        corrections.shift_time(library.catalog, ids, timedelta(hours=1)),
+        corrections.set_event_title(library.catalog, events, "Our day"),
+        corrections.set_event_label(library.catalog, events, "wedding"),
     ]
     house.correct(*made)
     return path

@@ -3,7 +3,7 @@
 import ctypes
 import time
 
-from photoorg.media.renditions import make_thumbnail
+from photoorg.media.pictures.renditions import make_thumbnail
 
 
 def thumbnail(job):

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageEnhance
 
-from photoorg.library import corrections, folders, indexer, journal
-from photoorg.library.pipeline import jobs
+from photoorg.indexing import jobs
+from photoorg.library import corrections, folders, indexer
+from photoorg.library.corrections import journal
 from tests import samples
 from tests.samples import page, photo, retag
 
@@ -35,7 +36,7 @@ def test_pages_that_differ_only_in_the_middle_are_two_photos_with_their_own_thum
     copy = shutil.copy(second, house.folder / "c.tif")
     house.index("thumbnails")
     assert sorted(each.files for each in house.photos()) == [[str(first)], [str(second), str(copy)]]
-    assert len({Path(each.thumbnail).read_bytes() for each in house.photos()}) == 2
+    assert len({Path(house.thumbnail(each)).read_bytes() for each in house.photos()}) == 2
 
 
 @pytest.mark.parametrize("until", STAGES)
@@ -160,7 +161,7 @@ def test_a_file_that_was_replaced_since_the_scan_gives_no_thumbnail_to_the_old_p
     house.index()
     photo(path, WHEN.replace(year=2021), image=samples.noise("another"))
     indexer.index(house.library, indexer.Request(until=indexer.Until.THUMBNAILS))
-    assert not os.path.exists(house.photo(path).thumbnail)
+    assert not os.path.exists(house.thumbnail(house.photo(path)))
 
 
 @pytest.mark.parametrize("folder", [".", "card"])
@@ -168,11 +169,11 @@ def test_a_file_that_was_replaced_since_the_scan_gives_no_thumbnail_to_the_old_p
 def test_a_folder_that_is_left_out_in_mid_scan_strands_no_photo(house, monkeypatch, folder, is_undone_at_once):
     house.shoot("card/a", "2020-05-01 12:00", 6)
     monkeypatch.setattr(indexer, "_READ_BATCH", 2)
-    paths, _ = folders.add_folders(house.library, [house.folder])
+    paths, _ = folders.add_folders(house.library.catalog, [house.folder])
 
     def leave_out(progress):
         if (progress.stage, progress.done) == (indexer.Stage.READING, 2):
-            journal.apply(house.library, lambda library: corrections.leave_out_folder(library, house.folder / folder))
+            journal.apply(house.library, lambda catalog: corrections.leave_out_folder(catalog, house.folder / folder))
             if is_undone_at_once:
                 journal.step(house.library, redo=False)
 
@@ -188,7 +189,7 @@ def test_undo_follows_a_word_into_the_photo_that_took_it_over(house):
     jpeg, raw = photo(house.folder / "a.jpg", WHEN), samples.raw(house.folder / "raw" / "a.dng", WHEN)
     house.index()
     for path, keyword in (jpeg, "One"), (raw, "Two"):
-        house.correct(corrections.set_keyword(house.library, house.ids([path]), keyword, True))
+        house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), keyword, True))
     raw.rename(house.folder / "a.dng")
     house.index()
     for redo, keywords in (False, ["One"]), (False, []), (True, ["One"]), (True, ["One", "Two"]):

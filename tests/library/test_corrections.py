@@ -6,8 +6,9 @@ from datetime import datetime
 import pytest
 
 from photoorg.errors import PhotoorgError
-from photoorg.library import corrections, indexer, journal
-from photoorg.library.pipeline import refresh
+from photoorg.inference import refresh
+from photoorg.library import corrections, indexer
+from photoorg.library.corrections import journal
 from tests import samples
 
 
@@ -23,8 +24,8 @@ def test_a_split_while_the_indexer_makes_an_event_does_not_share_its_id(house):
         target=indexer.index, args=(house.library, indexer.Request([str(house.folder)], indexer.Until.TIMELINE))
     )
 
-    def split(library):
-        correction = corrections.split_event(library, house.ids(paths)[2])
+    def split(catalog):
+        correction = corrections.split_event(catalog, house.ids(paths)[2])
         rival.start()
         rival.join(2)  # long enough for it to finish, if it could write
         return correction
@@ -38,7 +39,7 @@ def test_the_id_of_an_undone_split_is_kept_for_its_redo(house, monkeypatch):
     paths = house.shoot("a", "2010-05-01 12:00", 4)
     house.index()
     monkeypatch.setattr(refresh, "_AT_ONCE", dict.fromkeys(refresh._AT_ONCE, 0))
-    journal.apply(house.library, lambda library: corrections.split_event(library, house.ids(paths)[2]))
+    journal.apply(house.library, lambda catalog: corrections.split_event(catalog, house.ids(paths)[2]))
     journal.step(house.library, redo=False)
     house.shoot("b", "2020-05-01 12:00", 3)
     house.index()
@@ -91,4 +92,4 @@ def test_a_title_for_an_event_that_is_no_more_is_refused_aloud(house):
     path.unlink()
     house.index()
     with pytest.raises(PhotoorgError, match="just been regrouped"):
-        journal.apply(house.library, lambda library: corrections.set_event_title(library, [event], "Gone"))
+        journal.apply(house.library, lambda catalog: corrections.set_event_title(catalog, [event], "Gone"))

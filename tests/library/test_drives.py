@@ -10,9 +10,11 @@ from dataclasses import replace
 import pytest
 
 from photoorg.errors import PhotoorgError
-from photoorg.library import corrections, folders, health, indexer
-from photoorg.library.home import Home
+from photoorg.home import Home
+from photoorg.indexing.roots import folder_statement
+from photoorg.library import corrections, folders, indexer
 from photoorg.library.library import Library
+from photoorg.library.queries import health
 from tests import samples
 from tests.namespaces import in_namespace
 
@@ -45,7 +47,9 @@ def fill(house, *names):
 
 
 def scan_all(house):
-    return indexer.index(house.library, indexer.Request(folders.folders(house.library).roots, indexer.Until.TIMELINE))
+    return indexer.index(
+        house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.Until.TIMELINE)
+    )
 
 
 def test_another_drive_at_the_same_mount_point_leaves_the_first_ones_photos_offline(house):
@@ -98,13 +102,16 @@ def private(house):
     fill(house, "Pictures/2020/a.jpg", "Pictures/2020/private/b.jpg")
     house.index()
     house.correct(corrections.set_caption(house.ids([house.folder / "2020" / "a.jpg"]), "Mine"))
-    house.correct(corrections.leave_out_folder(house.library, house.folder / "2020" / "private"))
+    house.correct(corrections.leave_out_folder(house.library.catalog, house.folder / "2020" / "private"))
     return house
 
 
 def is_only_at(house, folder):
     shown = [(each.id, each.files, each.notes.caption, each.is_offline) for each in house.photos()]
-    return shown == [(1, [str(folder / "2020" / "a.jpg")], "Mine", False)] and not health.health(house.library).problems
+    return (
+        shown == [(1, [str(folder / "2020" / "a.jpg")], "Mine", False)]
+        and not health.health(house.library.catalog).problems
+    )
 
 
 @pytest.mark.parametrize("copy", [shutil.copy2, shutil.copyfile], ids=["with its times", "without"])
@@ -117,7 +124,7 @@ def test_a_folder_that_was_moved_is_the_same_library_at_its_new_path(private, tm
     private.index()
     scan_all(private)
     assert is_only_at(private, tmp_path / moved)
-    assert folders.folders(private.library).roots == [str(tmp_path / opened)]
+    assert folders.folders(private.library.catalog).roots == [str(tmp_path / opened)]
 
 
 def test_a_catalog_that_was_copied_with_its_photos_uses_the_copies(private, tmp_path):
@@ -132,13 +139,13 @@ def test_a_catalog_from_windows_finds_its_folder_here(private):
     def on_windows(path):
         return "D:\\Fotos" + os.fsdecode(path).removeprefix(str(private.folder)).replace("/", "\\")
 
-    catalog, known = private.library.catalog, folders.folders(private.library)
+    catalog, known = private.library.catalog, folders.folders(private.library.catalog)
     with catalog.db.writing():
         rows = catalog.directories.having()
         catalog.directories.save(row._replace(path=os.fsencode(on_windows(row.path)), drive="1A2B3C4D") for row in rows)
         for path in (*known.included, *known.excluded):
-            catalog.said.put(
-                [folders.statement(path, None), folders.statement(on_windows(path), path in known.included)]
+            catalog.statements.put(
+                [folder_statement(path, None), folder_statement(on_windows(path), path in known.included)]
             )
     scan_all(private)
     assert [each.is_offline for each in private.photos()] == [True]
@@ -162,9 +169,9 @@ def test_a_folder_is_the_same_folder_however_its_accents_are_typed(house):
     composed, apart = (unicodedata.normalize(form, "Zürich") for form in ("NFC", "NFD"))
     fill(house, f"Pictures/{apart}/{apart}.jpg")
     house.index()
-    assert folders.add_folders(house.library, [house.folder / composed]).paths == [str(house.folder / apart)]
+    assert folders.add_folders(house.library.catalog, [house.folder / composed]).paths == [str(house.folder / apart)]
     assert house.ids([house.folder / composed / f"{composed}.jpg"]) == [1]
-    house.correct(corrections.leave_out_folder(house.library, house.folder / composed))
+    house.correct(corrections.leave_out_folder(house.library.catalog, house.folder / composed))
     assert house.photos() == []
 
 
@@ -173,13 +180,13 @@ def test_on_a_disk_that_ignores_case_a_folder_is_the_same_in_any_case(house, mon
     house.index()
     typed, exists = house.folder / "ROME", os.path.lexists
     monkeypatch.setattr(os.path, "lexists", lambda path: exists(str(path).replace("ROME", "Rome")))
-    assert folders.add_folders(house.library, [typed]).paths == [str(house.folder / "Rome")]
+    assert folders.add_folders(house.library.catalog, [typed]).paths == [str(house.folder / "Rome")]
     assert house.ids([typed / "a.jpg"]) == [1]
 
 
 def test_leaving_out_a_folder_that_is_not_there_is_refused(private):
     with pytest.raises(PhotoorgError, match="There is no folder"):
-        corrections.leave_out_folder(private.library, private.folder / "Privat")
+        corrections.leave_out_folder(private.library.catalog, private.folder / "Privat")
 
 
 def test_a_folder_under_a_second_name_is_not_added_twice(house):

@@ -5,9 +5,10 @@ import pytest
 
 from photoorg.clock import iso_text, to_datetime
 from photoorg.errors import PhotoorgError
-from photoorg.library import browse, corrections, places
-from photoorg.library.searching import Searcher
-from photoorg.library.timeline import Arrangement, Grouping, Section, arrange
+from photoorg.library import corrections, places
+from photoorg.library.queries import browse
+from photoorg.library.queries.searching import Searcher
+from photoorg.library.queries.timeline import Arrangement, Grouping, Section, arrange
 from tests import samples
 from tests.conftest import Household
 from tests.places.test_tracks import gpx
@@ -44,7 +45,7 @@ def test_a_year_has_titles_a_trip_and_a_home(year):
         "Afternoon at home",
         "Anna's 40th",
     ]
-    (trip,) = browse.trips(year.library, {event.trip for event in year.events()}).values()
+    (trip,) = browse.trips(year.library.catalog, {event.trip for event in year.events()}).values()
     assert trip.title == "Switzerland, 7-10 February 2022"
     assert year.find("Switzerland") == year.find(f"trip:{trip.id}") == year.trip
 
@@ -87,7 +88,7 @@ def test_two_titled_events_stay_two_when_new_photos_bridge_them(house):
     runs = house.shoot("a", "2022-05-01 09:00", 6), house.shoot("b", "2022-05-01 16:00", 6)
     house.index()
     for run, title in zip(runs, ("First", "Second"), strict=True):
-        house.correct(corrections.set_event_title(house.library, [house.photo(run[0]).event], title))
+        house.correct(corrections.set_event_title(house.library.catalog, [house.photo(run[0]).event], title))
     house.shoot("between", "2022-05-01 10:00", 12, minutes=30)
     house.index()
     assert [(event.title, event.size) for event in house.events()] == [("First", 12), ("Second", 12)]
@@ -97,11 +98,11 @@ def test_merge_split_and_move_hold_through_regrouping_and_undo(house):
     first, second = house.shoot("a", "2022-05-01 09:00", 6), house.shoot("b", "2022-06-01 09:00", 4)
     house.index()
     library, history = house.library, [sizes(house)]
-    house.correct(corrections.split_event(library, house.ids(first)[4]))
+    house.correct(corrections.split_event(library.catalog, house.ids(first)[4]))
     history.append(sizes(house))
-    house.correct(corrections.move_photos(library, house.ids(first[:1]), house.photo(second[0]).event))
+    house.correct(corrections.move_photos(library.catalog, house.ids(first[:1]), house.photo(second[0]).event))
     history.append(sizes(house))
-    house.correct(corrections.merge_events(library, browse.events_of(library, house.ids(first[3:5]))))
+    house.correct(corrections.merge_events(library.catalog, browse.events_of(library.catalog, house.ids(first[3:5]))))
     assert [*history, sizes(house)] == [[6, 4], [4, 2, 4], [5, 3, 2], [5, 5]]
     (extra,) = house.shoot("c", "2022-06-01 09:01")
     house.index()
@@ -161,8 +162,8 @@ def test_a_cameras_clock_is_shifted_in_one_step(house):
         house.shoot("cam", "2021-05-01 12:01", 5, camera="Old"),
     )
     house.index()
-    ids = browse.photos_of_camera(house.library, house.ids(wrong)[0])
-    house.correct(corrections.shift_time(house.library, ids, timedelta(days=365)))
+    ids = browse.photos_of_camera(house.library.catalog, house.ids(wrong)[0])
+    house.correct(corrections.shift_time(house.library.catalog, ids, timedelta(days=365)))
     assert (sizes(house), house.photo(wrong[0]).place) == ([10], house.photo(right[0]).place)
     house.undo()
     assert sizes(house) == [5, 5]
@@ -172,10 +173,10 @@ def test_a_scan_can_be_given_just_a_year(house):
     scan = photo(house.folder / "scan.jpg", camera=None)
     house.index()
     assert house.find(str(datetime.now().year)) == []  # a file's time is no date
-    house.correct(corrections.set_date(house.library, house.ids([scan]), "1987"))
+    house.correct(corrections.set_date(house.library.catalog, house.ids([scan]), "1987"))
     assert (house.event(scan).dates, house.find("1980s"), house.find("January 1987")) == ("1987", [scan], [])
     with pytest.raises(PhotoorgError, match="not one past date"):
-        corrections.set_date(house.library, house.ids([scan]), "01/02/1987")
+        corrections.set_date(house.library.catalog, house.ids([scan]), "01/02/1987")
 
 
 def test_a_screenshot_gets_no_position_and_is_no_cover(house):
@@ -194,7 +195,7 @@ def test_a_track_geotags_what_it_covers_by_local_time(house, tmp_path):
     covered, later = house.shoot("a", "2022-07-01 12:05", 2, minutes=600)
     house.index()
     (tmp_path / "a.gpx").write_text(gpx(("2022-07-01T10:00:00Z", 48.85, 2.29), ("2022-07-01T10:10:00Z", 48.87, 2.29)))
-    house.correct(corrections.geotag(house.library, places.read_gpx(tmp_path / "a.gpx"), "a.gpx"))
+    house.correct(corrections.geotag(house.library.catalog, places.read_gpx(tmp_path / "a.gpx"), "a.gpx"))
     assert (round(house.photo(covered).lat, 3), house.photo(covered).location_source, house.photo(later).lat) == (
         48.86,
         "track",

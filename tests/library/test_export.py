@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from photoorg.library import browse, corrections
+from photoorg.library import corrections
 from photoorg.library.files.export import ExportOptions, export
+from photoorg.library.queries import browse
 from tests import samples
 from tests.library.test_sidecars import notes
 from tests.namespaces import as_a_user
@@ -22,7 +23,7 @@ PRIVATE = ExportOptions(keep_location=False)
 
 
 def export_all(house, folder, options=AS_THEY_ARE, **more):
-    return export(house.library, browse.every_photo(house.library), folder, options, **more)
+    return export(house.library, browse.every_photo(house.library.catalog), folder, options, **more)
 
 
 def names(folder):
@@ -43,7 +44,7 @@ def test_an_export_without_location_says_nothing_of_where(house, corrected, tmp_
     path = corrected
     clip = samples.clip(house.folder / "clip.mp4", location="+50.4-005.1/")
     house.index()
-    house.correct(corrections.rotate(house.library, house.ids([path]), 90))
+    house.correct(corrections.rotate(house.library.catalog, house.ids([path]), 90))
     written = export(house.library, house.ids([path, clip]), tmp_path, ExportOptions(200, keep_location=False))
     (copy,) = tmp_path.iterdir()
     assert not [tag for tag, value in exiftool(copy).items() if "GPS" in tag or "Newquay" in str(value)]
@@ -153,7 +154,9 @@ def test_a_read_only_original_is_exported_and_an_unreadable_one_stops_nothing(ho
 def test_long_words_are_kept_inside_the_jpeg_or_else_beside_it(house, tmp_path, keywords, files):
     (path,) = house.shoot("a", "2020-05-01 12:00")
     house.index()
-    added = [corrections.set_keyword(house.library, house.ids([path]), f"{n:0199}x", True) for n in range(keywords)]
+    added = [
+        corrections.set_keyword(house.library.catalog, house.ids([path]), f"{n:0199}x", True) for n in range(keywords)
+    ]
     house.correct(corrections.set_caption(house.ids([path]), "写" * 10_000), *added)
     export_all(house, tmp_path, ExportOptions(100))
     written = sorted(tmp_path.iterdir())
@@ -190,7 +193,9 @@ def test_without_the_location_no_keyword_caption_or_file_name_names_a_place(hous
     ]
     others = ["Grandma", "Holiday", "Wedding", "2020", "Grandma's 80th", "f/2.8 at 30° outside", "BestOf"]
     house.correct(corrections.add_own_place("The cabin", *samples.ZERMATT, 1))
-    house.correct(*(corrections.set_keyword(house.library, house.ids([path]), each, True) for each in places + others))
+    house.correct(
+        *(corrections.set_keyword(house.library.catalog, house.ids([path]), each, True) for each in places + others)
+    )
     house.run("edit", path, "--add-to-album", "Our street", "--event-title", "Chez Lulu", "--add-scene", "Paris")
     export_all(house, tmp_path, PRIVATE)
     (copy,) = tmp_path.iterdir()

@@ -18,8 +18,8 @@ def marked(house):
     """The first of three photos, with a keyword, in a titled event."""
     path = house.shoot("card/a", "2020-05-01 12:00", 3)[0]
     house.index()
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Anna", True))
-    house.correct(corrections.set_event_title(house.library, [house.photo(path).event], "Our day"))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Anna", True))
+    house.correct(corrections.set_event_title(house.library.catalog, [house.photo(path).event], "Our day"))
     return path
 
 
@@ -67,7 +67,7 @@ def test_two_photos_that_turn_out_to_be_one_keep_both_their_words(house):
     jpeg, raw = photo(house.folder / "a.jpg", WHEN), samples.raw(house.folder / "raw" / "a.dng", WHEN)
     house.index()
     for path, word in (jpeg, "one"), (raw, "two"):
-        house.correct(corrections.set_keyword(house.library, house.ids([path]), word, True))
+        house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), word, True))
     raw.rename(house.folder / "a.dng")
     house.index()
     assert [(len(each.files), each.notes.keywords) for each in house.photos()] == [(2, ["one", "two"])]
@@ -137,8 +137,8 @@ def test_a_photo_that_icloud_took_back_is_offline_and_keeps_its_date(house, mark
 
 @pytest.mark.parametrize("folder", [".", "card"])
 def test_a_folder_can_be_left_out_and_put_back(house, marked, folder):
-    house.correct(corrections.leave_out_folder(house.library, house.folder / folder))
-    indexer.index(house.library, indexer.Request(folders.folders(house.library).roots, indexer.Until.TIMELINE))
+    house.correct(corrections.leave_out_folder(house.library.catalog, house.folder / folder))
+    indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.Until.TIMELINE))
     assert house.photos() == house.events() == []
     assert house.undo().rescan
     house.index()
@@ -164,7 +164,7 @@ def test_our_own_folder_is_not_indexed(house):
 def test_a_name_that_is_used_again_is_another_photo(house, new_name, is_seen_between):
     path = photo(house.folder / "scan.jpg", camera=None, image=samples.noise(1))
     house.index()
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Grandma", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Grandma", True))
     renamed = path.rename(house.folder / new_name)
     if is_seen_between:
         house.index()
@@ -201,7 +201,7 @@ def test_a_folder_that_was_left_out_stays_out_when_those_above_it_are_renamed(ho
     photo(house.folder / "2022" / "private" / "a.jpg", WHEN)
     photo(house.folder / "2022" / "b.jpg", WHEN)
     house.index()
-    house.correct(corrections.leave_out_folder(house.library, house.folder / "2022" / "private"))
+    house.correct(corrections.leave_out_folder(house.library.catalog, house.folder / "2022" / "private"))
     for old, new in ("2022", "Rome"), ("Rome", "Italy"):
         (house.folder / old).rename(house.folder / new)
         house.index()
@@ -213,15 +213,15 @@ def test_a_library_folder_that_was_renamed_leaves_no_ghosts(house, marked):
     house.folder = old.rename(old.with_name("Photos"))
     house.index()
     (house.folder / "card" / "a1.jpg").unlink()
-    indexer.index(house.library, indexer.Request(folders.folders(house.library).roots, indexer.Until.TIMELINE))
+    indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.Until.TIMELINE))
     assert names(house) == [["a0.jpg"], ["a2.jpg"]]
 
 
 def test_an_album_is_renamed_also_for_a_photo_that_is_away(house, marked, tmp_path):
-    house.correct(corrections.set_album(house.library, house.ids([marked]), "Old", True))
+    house.correct(corrections.set_album(house.library.catalog, house.ids([marked]), "Old", True))
     shutil.move(marked, tmp_path)
     house.index()
-    house.correct(corrections.rename_album(house.library, "Old", "New"))
+    house.correct(corrections.rename_album(house.library.catalog, "Old", "New"))
     shutil.move(tmp_path / marked.name, marked)
     house.index()
     assert house.photo(marked).notes.albums == ["New"]

@@ -5,11 +5,13 @@ import shutil
 import pytest
 from PIL import Image
 
-from photoorg.library import corrections, indexer, journal, review
+from photoorg.inference import refresh
+from photoorg.library import corrections, indexer
+from photoorg.library.corrections import journal
 from photoorg.library.files import duplicates
-from photoorg.library.pipeline import refresh
-from photoorg.library.searching import Searcher
-from photoorg.library.timeline import Arrangement, arrange
+from photoorg.library.queries import review
+from photoorg.library.queries.searching import Searcher
+from photoorg.library.queries.timeline import Arrangement, arrange
 from tests import samples
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -34,9 +36,9 @@ def test_scenes_are_given_and_explained_and_paperwork_is_no_cover(house):
 def test_the_users_word_holds_through_new_photos_and_lost_vectors(house):
     path = house.shoot("a", "2022-08-06 11:00", 3, kind="sea")[1]
     house.index("labels")
-    house.correct(corrections.set_scene(house.library, house.ids([path]), "Coast", False))
-    house.correct(corrections.set_scene(house.library, house.ids([path]), "office", True))
-    house.correct(corrections.set_event_label(house.library, [house.photo(path).event], "Sales trip"))
+    house.correct(corrections.set_scene(house.library.catalog, house.ids([path]), "Coast", False))
+    house.correct(corrections.set_scene(house.library.catalog, house.ids([path]), "office", True))
+    house.correct(corrections.set_event_label(house.library.catalog, [house.photo(path).event], "Sales trip"))
     house.shoot("b", "2022-08-06 11:01", 3, kind="sea")
     (house.home.data / "vectors.bin").unlink()
     shutil.rmtree(house.home.thumbnails)
@@ -52,7 +54,7 @@ def test_removals_spread_to_similar_photos_and_undo_takes_the_lesson_back(house)
     seas = singles(house, "sea", 7)
     singles(house, "checks", 6)
     house.index("labels")
-    house.correct(corrections.set_scene(house.library, house.ids(seas[:3]), "coast", False))
+    house.correct(corrections.set_scene(house.library.catalog, house.ids(seas[:3]), "coast", False))
     assert house.find("scene:coast") == []
     house.undo()
     assert house.find("scene:coast") == seas
@@ -62,7 +64,7 @@ def test_a_label_of_the_users_own_is_found_on_the_rest_and_on_photos_still_to_co
     circles = singles(house, "circle", 8)
     singles(house, "checks", 8), singles(house, "sea", 8), singles(house, "page", 8)
     house.index("labels")
-    house.correct(corrections.set_scene(house.library, house.ids(circles[:5]), "Zq <b>", True))
+    house.correct(corrections.set_scene(house.library.catalog, house.ids(circles[:5]), "Zq <b>", True))
     circles += house.shoot("new", "2024-01-01 12:00", kind="circle")
     house.index("labels")
     assert house.find('scene:"zq <b>"') == circles
@@ -72,14 +74,14 @@ def test_an_events_label_teaches_too(house):
     first, second = (house.shoot(f"{year}-", f"{year}-03-01 12:00", 4, kind="checks") for year in (2020, 2021))
     singles(house, "sea", 8), singles(house, "circle", 8)
     house.index("labels")
-    house.correct(corrections.set_event_label(house.library, [house.photo(first[0]).event], "Chess club"))
+    house.correct(corrections.set_event_label(house.library.catalog, [house.photo(first[0]).event], "Chess club"))
     assert (house.event(second[0]).label.id, house.event(second[0]).label.is_users) == ("Chess club", False)
 
 
 def test_a_correction_in_a_huge_event_shows_at_once_and_ends_as_it_would_in_a_small_one(house, monkeypatch):
     paths = house.shoot("a", "2022-08-06 11:00", 5, kind="sea")
     house.index("labels")
-    correction = corrections.set_scene(house.library, house.ids(paths[2:3]), "coast", False)
+    correction = corrections.set_scene(house.library.catalog, house.ids(paths[2:3]), "coast", False)
     house.correct(correction)
     expected = house.photos()
     house.undo()
@@ -111,5 +113,5 @@ def test_without_the_model_everything_else_works(house, tmp_path, towns):
     house.reopen(shared=tmp_path)
     (path,) = house.shoot("a", "2022-08-06 11:00", 1, samples.NEWQUAY)
     house.index("thumbnails")
-    house.correct(corrections.set_scene(house.library, house.ids([path]), "coast", True))
+    house.correct(corrections.set_scene(house.library.catalog, house.ids([path]), "coast", True))
     assert [house.find(query) for query in ("seaside in Newquay 2022", "red car")] == [[path], []]

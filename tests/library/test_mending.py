@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from photoorg.errors import PhotoorgError
+from photoorg.indexing import jobs, pictures
 from photoorg.library import corrections
-from photoorg.library.pipeline import jobs, pictures
 from photoorg.seals import write_seal
 from photoorg.vision.encoders import ModelFiles, TextEncoder
 from tests import samples
@@ -33,7 +33,7 @@ def test_a_file_that_failed_once_is_tried_again(house, monkeypatch, failure):
     assert house.photo(path).problem
     house.index("thumbnails")
     photo = house.photo(path)
-    assert (photo.id, photo.problem, photo.taken.year, os.path.exists(photo.thumbnail)) == (id, "", 2020, True)
+    assert (photo.id, photo.problem, photo.taken.year, os.path.exists(house.thumbnail(photo))) == (id, "", 2020, True)
 
 
 def test_a_file_that_always_fails_is_tried_ever_more_rarely(house, monkeypatch):
@@ -51,7 +51,7 @@ def test_a_file_that_always_fails_is_tried_ever_more_rarely(house, monkeypatch):
 def test_a_damaged_thumbnail_is_made_again_and_a_stray_name_is_passed_over(house, damage):
     (path,) = house.shoot("a", "2020-01-01 12:00")
     house.index("thumbnails")
-    thumbnail = Path(house.photo(path).thumbnail)
+    thumbnail = Path(house.thumbnail(house.photo(path)))
     whole = thumbnail.read_bytes()
     thumbnail.write_bytes(damage(whole))
     thumbnail.with_name("sixteen  letters.jpg").touch()
@@ -67,7 +67,7 @@ def test_damaged_vectors_teach_nothing_and_are_made_again(house, model, damage):
     before = [house.scenes(path) for path in pages]
     file = house.home.data / "vectors.bin"
     file.write_bytes(damage(file.stat().st_size))
-    house.correct(corrections.set_scene(house.library, house.ids(seas[:1]), "Ours", True))
+    house.correct(corrections.set_scene(house.library.catalog, house.ids(seas[:1]), "Ours", True))
     assert [house.scenes(path) for path in pages] == before
     house.find("a sandy beach")
     house.index("labels")

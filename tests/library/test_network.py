@@ -97,7 +97,7 @@ def test_with_no_network_indexing_goes_on_without_the_model(house, tmp_path, tow
         "no_proxy": "127.0.0.1",
     }
     assert "could not be downloaded" in house.run("index", house.folder, env=env)[1]
-    assert os.path.exists(house.photo(path).thumbnail)
+    assert os.path.exists(house.thumbnail(house.photo(path)))
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from photoorg.library import corrections, workers
-from photoorg.library.pipeline import pictures
+from photoorg import workers
+from photoorg.indexing import pictures
+from photoorg.library import corrections
 from tests import samples
 from tests.library import misbehaving
 from tests.media.test_pixels import write_png_bomb
@@ -23,14 +24,16 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they use Linux'
 def is_whole(house, count):
     photos, check = house.photos(), house.library.catalog.db.value("PRAGMA integrity_check")
     return (
-        check == "ok" and len(photos) == count and all(os.path.exists(each.thumbnail) and each.event for each in photos)
+        check == "ok"
+        and len(photos) == count
+        and all(os.path.exists(house.thumbnail(each)) and each.event for each in photos)
     )
 
 
 def with_correction(house):
     (path,) = house.shoot("first", "2019-01-01 12:00")
     house.index()
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Anna", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Anna", True))
     return path
 
 
@@ -73,7 +76,7 @@ def test_two_instances_at_once_while_a_third_corrects(house):
     house.shoot("a", "2020-01-01 12:00", 200)
     with house.start("index", "--until", "thumbnails") as one, house.start("index", "--until", "thumbnails") as other:
         for n in range(20):
-            house.correct(corrections.set_keyword(house.library, house.ids([path]), f"word {n}", True))
+            house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), f"word {n}", True))
         assert (one.wait(), other.wait()) == (0, 0)
     assert is_whole(house, 201)
     assert len(house.photo(path).notes.keywords) == 21
@@ -86,7 +89,7 @@ def test_a_decoder_that_crashes_or_hangs_costs_only_its_own_file(house, monkeypa
     monkeypatch.setattr(pictures, "make_thumbnail", misbehaving.thumbnail)
     monkeypatch.setattr(workers, "PATIENCE_SECONDS", 3)
     house.index("thumbnails")
-    assert all(os.path.exists(house.photo(path).thumbnail) for path in good)
+    assert all(os.path.exists(house.thumbnail(house.photo(path))) for path in good)
     assert "crash" in house.photo(crash).problem
     assert "too long" in house.photo(hang).problem
 

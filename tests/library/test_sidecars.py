@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoorg.library import browse, corrections
+from photoorg.library import corrections
 from photoorg.library.files.sidecars import write_sidecars
-from photoorg.media.read import read_file
-from photoorg.media.sidecar import Changes, merge
+from photoorg.library.queries import browse
+from photoorg.media.metadata.read import read_file
+from photoorg.media.metadata.sidecar import Changes, merge
 from photoorg.media.walk import list_folder
 from photoorg.media.words import Slot, Word
 from tests import samples
@@ -49,7 +50,7 @@ def test_a_fresh_catalog_reads_the_users_word_back_and_not_our_guesses(house, co
 def test_undo_still_works_after_writing_sidecars(house, corrected):
     path = corrected
     before = house.photo(path)
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "Oops", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Oops", True))
     write_sidecars(house.library, house.ids([path]))
     house.index()
     house.undo()
@@ -65,7 +66,7 @@ def test_a_sidecar_that_cannot_be_understood_is_left_as_it_is(house):
     broken, _ = house.shoot("a", "2022-08-06 11:00", 2)
     broken.with_suffix(".jpg.xmp").write_text("<x:xmpmeta")
     house.index()
-    written = write_sidecars(house.library, browse.every_photo(house.library))
+    written = write_sidecars(house.library, browse.every_photo(house.library.catalog))
     assert (written.count, len(written.problems), broken.with_suffix(".jpg.xmp").read_text()) == (1, 1, "<x:xmpmeta")
 
 
@@ -74,7 +75,7 @@ def test_a_new_sidecar_repeats_what_the_file_says_and_does_not_mask_later_edits(
     inside = samples.xmp(samples.bag("lr:hierarchicalSubject", "People|Old") + "<xmp:Rating>2</xmp:Rating>").encode()
     path = samples.photo(house.folder / "a.jpg", "2022:08:06 11:00:00", image_tags=credits, xmp=inside)
     house.index()
-    house.correct(corrections.set_keyword(house.library, house.ids([path]), "AC/DC", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "AC/DC", True))
     write_sidecars(house.library, house.ids([path]))
     tags = exiftool(f"{path}.xmp")
     assert (tags["Creator"], tags["Description"], tags["Rating"]) == ("The photographer", "First", 2)
@@ -102,7 +103,7 @@ def test_other_languages_stay_and_a_removed_keyword_leaves_every_list(house):
     house.index()
     ids = house.ids([path])
     house.correct(corrections.set_caption(ids, "Ocean"))
-    house.correct(corrections.set_keyword(house.library, ids, "Wrong", False))
+    house.correct(corrections.set_keyword(house.library.catalog, ids, "Wrong", False))
     write_sidecars(house.library, ids)
     written = Path(f"{path}.xmp").read_text()
     assert [f">{text}<" in written for text in ("Ocean", "Mer", "Sea", "A/Wrong")] == [True, True, False, False]
@@ -133,7 +134,7 @@ def test_a_removed_place_is_gone_even_if_estimated_and_stays_gone_in_a_fresh_cat
 
 
 def write(household):
-    report = write_sidecars(household.library, browse.every_photo(household.library))
+    report = write_sidecars(household.library, browse.every_photo(household.library.catalog))
     assert report.problems == []
     return report.count
 
@@ -260,15 +261,15 @@ def test_a_lost_catalog_loses_no_merge_split_cover_trip_title_or_own_place(house
     house.run("split", days[2][2])
     house.run("edit", days[2][3], "--event-title", "Last runs", "--event-label", "skiing")
     house.run("place", "add", "The cabin", "--at", "46.0207,7.7491")
-    house.correct(corrections.set_trip_title(house.library, house.event(days[0][0]).trip, "Half term"))
+    house.correct(corrections.set_trip_title(house.library.catalog, house.event(days[0][0]).trip, "Half term"))
     for cover in days[0][1], days[1][3]:
-        house.correct(corrections.set_cover(house.library, house.ids([cover])[0]))
+        house.correct(corrections.set_cover(house.library.catalog, house.ids([cover])[0]))
         write(house)
 
     def state(household):
         events = [event for event in household.events() if event.trip]
-        (trip,) = browse.trips(household.library, {event.trip for event in events}).values()
-        (cover,) = browse.photos(household.library, [events[0].cover])
+        (trip,) = browse.trips(household.library.catalog, {event.trip for event in events}).values()
+        (cover,) = browse.photos(household.library.catalog, [events[0].cover])
         return (
             [(event.size, event.title) for event in events],
             trip.title,
@@ -426,7 +427,7 @@ def test_what_digikam_removed_from_a_sidecar_of_its_own_stays_removed(house):
 
 def test_a_keyword_with_a_slash_and_our_guesses_come_back_from_digikam_as_they_went(house, written):
     """On any change of tags, digiKam fills every list from its own tree, with the leaves in the flat one."""
-    house.correct(corrections.set_keyword(house.library, house.ids([written]), "AC/DC", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids([written]), "AC/DC", True))
     write(house)
     paths = [*exiftool(f"{written}.xmp")["TagsList"], "photoorg/Guess/Looks like Coast"]
     lists = [f"-TagsList={path}" for path in paths] + [f"-Subject={path.split('/')[-1]}" for path in paths]

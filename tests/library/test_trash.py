@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 
 from photoorg.errors import PhotoorgError
-from photoorg.library import corrections, journal
+from photoorg.library import corrections
+from photoorg.library.corrections import journal
 from photoorg.library.files import duplicates
 from photoorg.library.files.bins import freedesktop_bin
 from photoorg.library.files.duplicates import Side
@@ -48,14 +49,14 @@ def test_it_lists_and_takes_all_that_belongs_to_a_photo_and_undo_puts_it_back(ho
     (house.folder / "metadata.json").write_text('{"title": "An album"}')
     house.index("thumbnails")
     house.correct(corrections.set_caption(house.ids([path]), "Mine"))
-    before, thumbnail = contents(house.folder), house.photo(path).thumbnail
+    before, thumbnail = contents(house.folder), house.thumbnail(house.photo(path))
     plan = plan_photos(house.library, house.ids([path]))
     trash_plan(house.library, plan, freedesktop_bin)
     assert sorted(contents(trash)) == [os.path.basename(each) for each in plan.paths] == sorted(before)[:-1]
     assert (house.photos(), os.path.exists(thumbnail)) == ([], False)
     assert "Undid: Move 1 photo to the trash" in house.run("undo")[1]
     assert (contents(house.folder), contents(trash.parent), house.photo(path).notes.caption) == (before, {}, "Mine")
-    assert journal.next_steps(house.library) == ("Set caption", None)
+    assert journal.next_steps(house.library.catalog) == ("Set caption", None)
 
 
 def test_a_sidecar_that_another_photo_shares_stays(house):
@@ -103,7 +104,7 @@ def test_a_file_that_the_trash_refuses_stays_with_its_sidecar_and_adds_no_step(h
     house.index()
     (problem,) = throw_away(house, path, bin=full_bin).problems
     assert ("too small" in problem, len(contents(house.folder)), len(house.photos())) == (True, 2, 1)
-    assert journal.next_steps(house.library) == (None, None)
+    assert journal.next_steps(house.library.catalog) == (None, None)
 
 
 def test_undo_works_though_the_program_ended_halfway(house):
@@ -130,7 +131,7 @@ def test_undo_says_what_it_cannot_put_back_and_undoes_nothing_older(house, trash
     messages = house.run("undo", status=1)[1]
     assert ["not found in the trash" in messages, "another file has its name" in messages] == [True, True]
     assert ("Undo again" in messages, "Undo again" in house.run("undo", status=1)[1]) == (True, False)
-    assert (replaced.read_bytes(), journal.next_steps(house.library)[0]) == (newcomer, "Set caption")
+    assert (replaced.read_bytes(), journal.next_steps(house.library.catalog)[0]) == (newcomer, "Set caption")
     restored = (trash / replaced.name).rename(house.folder / "restored.jpg")
     house.index()
     assert house.photo(restored).notes.caption == "Mine"
@@ -200,7 +201,7 @@ def test_keeping_one_of_two_lookalikes_keeps_the_users_words_of_both(house):
     house.run(
         "edit", other, *"--caption Mine --add-to-album Best --add-scene office --event-title Party --hide".split()
     )
-    house.correct(corrections.set_cover(house.library, house.ids([other])[0]))
+    house.correct(corrections.set_cover(house.library.catalog, house.ids([other])[0]))
     keep(house, kept, other)
     found, event = house.photo(kept), house.event(kept)
     assert (found.notes.caption, found.notes.albums, house.scenes(kept), found.is_hidden) == (

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageCms
 
 from photoorg.errors import PhotoorgError
-from photoorg.media.pixels import decode
-from photoorg.media.renditions import THUMBNAIL
+from photoorg.media.pictures.pixels import decode
+from photoorg.media.pictures.renditions import THUMBNAIL
 from tests import samples
 
 pillow_heif.register_heif_opener()

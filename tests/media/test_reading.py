@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.clock import to_datetime
-from photoorg.media import takeout, video
-from photoorg.media.read import MAX_SIDECAR_BYTES, read_file
+from photoorg.media import video
+from photoorg.media.metadata import takeout
+from photoorg.media.metadata.read import MAX_SIDECAR_BYTES, read_file
 from photoorg.media.walk import status_of, walk
 from tests import samples
 from tests.samples import EXIF, IMAGE, bag, photo, xmp

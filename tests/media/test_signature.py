@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageEnhance
 
-from photoorg.media.resemblance import looks_alike
+from photoorg.media.pictures.resemblance import looks_alike
 from photoorg.media.signature import signature_of
 from tests import samples
 

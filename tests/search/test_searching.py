@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.library import corrections, places
-from photoorg.library.searching import Searcher, without
+from photoorg.library.queries.searching import Searcher, without
 from tests import samples
 from tests.conftest import Household
 
@@ -26,7 +26,7 @@ def house(tmp_path_factory, model, towns):
         "page": house.shoot("f", "2017-01-04 11:00", 1, kind="page"),
     }
     house.index("labels")
-    house.correct(corrections.set_keyword(house.library, house.ids(house.groups["page"]), "Zoë", True))
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids(house.groups["page"]), "Zoë", True))
     house.correct(
         corrections.set_caption(house.ids(house.groups["page"]), "Two parties and a very long list of groceries")
     )

@@ -16,12 +16,13 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageEnhance
 
-from photoorg.library import browse, corrections, folders, indexer
+from photoorg.library import corrections, folders, indexer
 from photoorg.library.files import duplicates
 from photoorg.library.files import trash as trashing
 from photoorg.library.files.bins import freedesktop_bin
 from photoorg.library.files.export import ExportOptions, export
 from photoorg.library.files.sidecars import write_sidecars
+from photoorg.library.queries import browse
 from tests import samples
 from tests.conftest import Household
 from tests.walk.model import Catalog, File, Step, Word
@@ -63,7 +64,7 @@ class Walk:
     def new_house(self):
         house = Household(self.root / f"catalog {next(self.numbers)}")
         house.model = Catalog()
-        folders.add_folders(house.library, self.drives)
+        folders.add_folders(house.library.catalog, self.drives)
         return house
 
     def is_in_reach(self, path):
@@ -235,16 +236,20 @@ class Walk:
             (("favourite", ""), is_on, corrections.set_favourite(ids, is_on)),
         ]
         if is_on or house.model.value(picture, ("keyword", name)):
-            choices.append((("keyword", name), is_on, corrections.set_keyword(library, ids, name, is_on)))
+            choices.append((("keyword", name), is_on, corrections.set_keyword(library.catalog, ids, name, is_on)))
         album = chance.choice(["A", "Anna"])
         if is_on != bool(house.model.value(picture, ("album", album))):  # the model knows no album but by its photos
-            choices.append((("album", album), is_on, corrections.set_album(library, ids, album, is_on)))
+            choices.append((("album", album), is_on, corrections.set_album(library.catalog, ids, album, is_on)))
         is_alone_in_its_event = all(
             path.suffix == ".jpg" for path, each in house.model.pictures.items() if each == picture
         )
         if house is self.houses[0] and is_alone_in_its_event:
             choices.append(
-                (("title", ""), text, corrections.set_event_title(library, browse.events_of(library, ids), text))
+                (
+                    ("title", ""),
+                    text,
+                    corrections.set_event_title(library.catalog, browse.events_of(library.catalog, ids), text),
+                )
             )
         topic, value, correction = chance.choice([choices[0], *choices])
         house.correct(correction)
@@ -281,17 +286,17 @@ class Walk:
                 model.pictures[path] = file.picture
                 model.read(path, file.picture, self.sidecars.get(path))
                 assert model.ids.setdefault(file.picture, house.photo(path).id) == house.photo(path).id
-                assert os.path.exists(house.photo(path).thumbnail)
+                assert os.path.exists(house.thumbnail(house.photo(path)))
 
     def write(self, house):
-        write_sidecars(house.library, browse.every_photo(house.library))
+        write_sidecars(house.library, browse.every_photo(house.library.catalog))
         for picture in set(house.model.pictures.values()):
             for path in self.look(house, picture):
                 self.sidecars[path] = house.model.write(path, picture, self.sidecars.get(path))
 
     def export(self, house):
         folder = self.root / f"export {next(self.numbers)}"
-        export(house.library, browse.every_photo(house.library), folder, ExportOptions())
+        export(house.library, browse.every_photo(house.library.catalog), folder, ExportOptions())
         paths = [path for picture in set(house.model.pictures.values()) for path in self.look(house, picture)]
         copies = [path.read_bytes() for path in folder.iterdir() if path.suffix != ".xmp"]
         assert sorted(copies) == sorted({self.files[path].content for path in paths})
@@ -366,7 +371,7 @@ class Walk:
         assert len(set(model.ids.values())) == len(model.ids)
         for picture in set(model.pictures.values()):
             photo = photos[model.ids[picture]]
-            (event,) = browse.events(house.library, [photo.event])
+            (event,) = browse.events(house.library.catalog, [photo.event])
             caption, rating, favourite, title = (
                 model.value(picture, (name, "")) for name in ("caption", "rating", "favourite", "title")
             )

@@ -11,7 +11,7 @@ from photoorg.gui.grid.painting import Brush, metrics_for
 from photoorg.gui.grid.rows import MARGIN, Rows
 from photoorg.gui.session import Session
 from photoorg.gui.thumbnails import Thumbnails, Wanted
-from photoorg.library.timeline import Grouping, Section, Timeline
+from photoorg.library.queries.timeline import Grouping, Section, Timeline
 
 _COVER_HEIGHT = 135
 _PINNED_TRIM = 12  # a heading that stays in view gives up the space above its title
@@ -166,14 +166,14 @@ class Canvas(QAbstractScrollArea):
         for row in ahead:
             for rect, tile in zip(rows.tiles(row), tiles[int(rows.starts[row]) - first :], strict=False):
                 want = Wanted(
-                    tile.id, tile.fingerprint, tile.turn, round(rect.width() * ratio), round(rect.height() * ratio)
+                    tile.id, tile.fingerprint, tile.rotation, round(rect.width() * ratio), round(rect.height() * ratio)
                 )
                 if row not in seen:
                     later.append(want)
                     continue
                 wanted.append(want)
                 on_screen.append(tile.id)
-                brush.tile(rect, tile, self._thumbnails.get(tile.fingerprint, tile.turn), is_cover=covers)
+                brush.tile(rect, tile, self._thumbnails.get(tile.fingerprint, tile.rotation), is_cover=covers)
                 if covers:
                     brush.caption(rect, self.headings.of_cover(tile.event, tile.stacked))
                 if tile.id in session.selection or tile.id == session.current:

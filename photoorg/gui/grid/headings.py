@@ -7,9 +7,9 @@ from PySide6.QtCore import QLocale, QObject
 
 from photoorg.clock import dates_text, to_datetime
 from photoorg.gui.widgets import photo_count
-from photoorg.library import browse
 from photoorg.library.library import Library
-from photoorg.library.timeline import Section, Timeline
+from photoorg.library.queries import browse
+from photoorg.library.queries.timeline import Section, Timeline
 
 _KEPT = 2000
 
@@ -35,10 +35,10 @@ class Headings(QObject):
         if len(self._events) > _KEPT:
             self._events, self._trips, self._sections = {}, {}, {}
         if missing := set(events) - set(self._events):
-            found = browse.events(self._library, missing)
+            found = browse.events(self._library.catalog, missing)
             self._events |= {event.id: event for event in found}
             if trips := {event.trip for event in found} - {0, *self._trips}:
-                self._trips |= browse.trips(self._library, trips)
+                self._trips |= browse.trips(self._library.catalog, trips)
 
     def of_event(self, id: int, count: int) -> Heading:
         self.fetch([id])

@@ -8,8 +8,8 @@ from photoorg.gui import theme
 from photoorg.gui.grid.headings import Heading
 from photoorg.gui.grid.rows import Metrics
 from photoorg.gui.icons import GREY, WHITE, glyph
-from photoorg.library.browse import Trip
-from photoorg.library.timeline import Tile
+from photoorg.library.queries.browse import Trip
+from photoorg.library.queries.timeline import Tile
 
 _BADGE, _BADGES_FROM = 20, 60  # tiles lower than this go without
 _SHADE = QColor(0, 0, 0, 130)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect
 
 from photoorg.arrays import nearest, place_in_run
-from photoorg.library.timeline import Timeline
+from photoorg.library.queries.timeline import Timeline
 
 MARGIN = 20
 _NARROWEST, _WIDEST = 0.4, 4.0  # beyond these shapes a tile is cropped

@@ -9,7 +9,7 @@ from photoorg.arrays import Ints
 from photoorg.gui import theme
 from photoorg.gui.grid.rows import Rows
 from photoorg.gui.widgets import label
-from photoorg.library.timeline import Section
+from photoorg.library.queries.timeline import Section
 
 WIDTH = 46
 _INSET, _MARK_SPACING = 14, 22

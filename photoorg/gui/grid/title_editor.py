@@ -32,7 +32,7 @@ class TitleEditor(QLineEdit):
     def _finish(self, *, keep: bool) -> None:
         event, title, self._event = self._event, self.text(), 0
         if event and keep and self.isModified():
-            self._canvas.session.correct(lambda library: corrections.set_event_title(library, [event], title))
+            self._canvas.session.correct(lambda catalog: corrections.set_event_title(catalog, [event], title))
         if self.hasFocus():
             self._canvas.setFocus()
         self.hide()

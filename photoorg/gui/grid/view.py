@@ -20,8 +20,9 @@ from photoorg.gui.grid.painting import stack_badge
 from photoorg.gui.grid.title_editor import TitleEditor
 from photoorg.gui.session import Session
 from photoorg.gui.thumbnails import Thumbnails
-from photoorg.library import browse, corrections
-from photoorg.library.timeline import Grouping, Section
+from photoorg.library import corrections
+from photoorg.library.queries import browse
+from photoorg.library.queries.timeline import Grouping, Section
 
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -235,10 +236,10 @@ class Grid(Canvas):
         self._end_gesture()
         if target and self.shows_covers:
             self.session.correct(
-                lambda library: corrections.merge_events(library, [target, *browse.events_of(library, photos)])
+                lambda catalog: corrections.merge_events(catalog, [target, *browse.events_of(catalog, photos)])
             )
         elif target:
-            self.session.correct(lambda library: corrections.move_photos(library, photos, target))
+            self.session.correct(lambda catalog: corrections.move_photos(catalog, photos, target))
         event.setAccepted(target is not None)
 
     # Keyboard

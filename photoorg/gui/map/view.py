@@ -23,7 +23,7 @@ from photoorg.gui.map.atlas import Atlas, Cluster, Look, Viewport, clusters, pro
 from photoorg.gui.session import Session
 from photoorg.gui.thumbnails import Thumbnails, Wanted
 from photoorg.gui.widgets import column, label, panel, push_button, row, tool_button
-from photoorg.library.searching import within
+from photoorg.library.queries.searching import within
 
 _MARKER, _CLOSEST, _CLOSEST_FIT = 48, 2**23, 60_000
 _LIGHT, _DARK = ("#cfe2f3", "#f7f6f1", "#b9bcc2", "#5d616a"), ("#141c27", "#2a2d32", "#4b4f57", "#a9adb6")
@@ -139,22 +139,22 @@ class MapView(QWidget):
             painter.setFont(theme.sized(self.font(), 0.82, bold=True))
             side = round(_MARKER * self.devicePixelRatio())
             tiles = [self._session.timeline.tile_of(c.photo) for c in self.clusters]
-            self._thumbnails.want(Wanted(tile.id, tile.fingerprint, tile.turn, side, side) for tile in tiles)
+            self._thumbnails.want(Wanted(tile.id, tile.fingerprint, tile.rotation, side, side) for tile in tiles)
             for cluster, tile in zip(self.clusters[::-1], tiles[::-1], strict=True):
-                self._paint_marker(painter, cluster, tile.fingerprint, tile.turn)
+                self._paint_marker(painter, cluster, tile.fingerprint, tile.rotation)
             if self._region:
                 painter.setPen(QPen(self.palette().color(theme.ACCENT), 2))
                 painter.setBrush(QColor(110, 161, 255, 50))
                 painter.drawRect(self._region)
 
-    def _paint_marker(self, painter: QPainter, cluster: Cluster, fingerprint: int, turn: int) -> None:
+    def _paint_marker(self, painter: QPainter, cluster: Cluster, fingerprint: int, rotation: int) -> None:
         rect, white = self.marker(cluster), QColor("white")
         foot = QPointF(rect.center().x(), rect.bottom())
         painter.setPen(QPen(QColor(0, 0, 0, 70), 1))
         painter.setBrush(white)
         painter.drawPolygon([foot + QPointF(-7, 0), foot + QPointF(7, 0), foot + QPointF(0, 8)])
         painter.drawRoundedRect(rect.adjusted(-2.5, -2.5, 2.5, 2.5), 4, 4)
-        if picture := self._thumbnails.get(fingerprint, turn):
+        if picture := self._thumbnails.get(fingerprint, rotation):
             painter.drawPixmap(rect, picture, QRectF(picture.rect()))
         if cluster.size > 1:
             width = max(painter.fontMetrics().horizontalAdvance(text := f"{cluster.size:,}") + 10, 18)

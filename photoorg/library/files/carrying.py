@@ -6,10 +6,10 @@ from typing import NamedTuple
 from photoorg.catalog import fields
 from photoorg.catalog.fields import Field, Statements, Taken
 from photoorg.catalog.rows import PhotoRow
-from photoorg.catalog.said import SaidOf
+from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
 from photoorg.geo import Position
-from photoorg.library.pipeline.resolve import best_stamp, names_with
+from photoorg.inference.resolve import best_stamp, names_with
 from photoorg.media.facts import DATE_SOURCES, Facts
 from photoorg.text import joined
 
@@ -19,7 +19,7 @@ class Copy(NamedTuple):
 
     photo: PhotoRow
     facts: Sequence[Facts]
-    said: SaidOf
+    said: StatementsAbout
 
     @property
     def keywords(self) -> list[str]:

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Circle, Dated, Subject
 from photoorg.clock import offset_text, to_clock
 from photoorg.geo import km_between, to_points
+from photoorg.indexing.event_keys import keys_of_events
 from photoorg.labels import vocabulary
-from photoorg.library import browse
-from photoorg.library.browse import Event, Photo
-from photoorg.library.library import Library
-from photoorg.library.pipeline.event_keys import keys_of_events
-from photoorg.media.sidecar import Changes
+from photoorg.library.queries import browse
+from photoorg.library.queries.browse import Event, Photo
+from photoorg.media.metadata.sidecar import Changes
 from photoorg.media.words import Word
 
 
@@ -73,17 +73,16 @@ def _for_other_programs(photo: Photo, event: Event | None, is_labelled: bool) ->
     }
 
 
-def changes_of(library: Library, photos: Sequence[Photo]) -> dict[int, Changes]:
+def changes_of(catalog: Catalog, photos: Sequence[Photo]) -> dict[int, Changes]:
     """By photo id."""
-    catalog = library.catalog
     rows = catalog.photos.by_id(photo.id for photo in photos)
     event_of = {row.id: row.pin or row.event for row in rows.values()}
-    of_photos = catalog.said.dated_about(Subject.PHOTO, rows)
-    of_events = catalog.said.dated_about(Subject.EVENT, set(event_of.values()))
+    of_photos = catalog.statements.dated_about(Subject.PHOTO, rows)
+    of_events = catalog.statements.dated_about(Subject.EVENT, set(event_of.values()))
     pins = {d.statement.value for said in of_photos.values() for d in said if d.statement.field is fields.PIN}
     keys = keys_of_events(catalog, {*of_events, *filter(None, pins)})
-    own_places = catalog.said.dated_each(fields.OWN_PLACE, 0)
-    events = {event.id: event for event in browse.events(library, set(event_of.values()))}
+    own_places = catalog.statements.dated_each(fields.OWN_PLACE, 0)
+    events = {event.id: event for event in browse.events(catalog, set(event_of.values()))}
     changes = {}
     for photo in photos:
         row, event = rows[photo.id], event_of[photo.id]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from photoorg.errors import PhotoorgError, reason
-from photoorg.media import renditions
 from photoorg.media.attendants import edit_files, xmp_sidecars
-from photoorg.media.sidecar import Changes, merge, own_sidecar, plain_packet
+from photoorg.media.metadata.sidecar import Changes, merge, own_sidecar, plain_packet
+from photoorg.media.pictures import renditions
 from photoorg.media.walk import Entry
 
 

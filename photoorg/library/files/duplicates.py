@@ -13,17 +13,17 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import FileRow, State
 from photoorg.errors import PhotoorgError
+from photoorg.inference.resolve import in_showing_order
 from photoorg.library.corrections import Correction
+from photoorg.library.corrections.journal import Outcome
 from photoorg.library.files import trash
 from photoorg.library.files.bins import Bin
 from photoorg.library.files.carrying import Copy, carried_over
 from photoorg.library.files.lookout import Checked, Lookout
-from photoorg.library.journal import Outcome
 from photoorg.library.library import Library
-from photoorg.library.pipeline.resolve import in_showing_order
-from photoorg.library.workers import Pool
 from photoorg.paths import is_same_file
 from photoorg.vision.likeness import DUPLICATE_CORRELATION, DUPLICATE_COSINE, candidate_pairs, sketch_planes
+from photoorg.workers import Pool
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _lookalikes(library: Library, count: int) -> list[tuple[int, int]]:
 
 def _correlation(library: Library, *fingerprints: int) -> float:
     """Of two thumbnails, much reduced. The model alone would take any two receipts for one."""
-    from photoorg.media.renditions import square_rgb
+    from photoorg.media.pictures.renditions import square_rgb
 
     try:
         pixels = np.array(
@@ -81,10 +81,10 @@ def _correlation(library: Library, *fingerprints: int) -> float:
     return float(a @ b)
 
 
-def _present_files(library: Library, photo: int) -> dict[str, FileRow]:
+def _present_files(catalog: Catalog, photo: int) -> dict[str, FileRow]:
     """By path, the shown one first."""
-    files = (file for file, _ in in_showing_order(library.catalog.files.having(photo=photo)))
-    return {library.catalog.path_of(file): file for file in files if file.state == State.PRESENT}
+    files = (file for file, _ in in_showing_order(catalog.files.having(photo=photo)))
+    return {catalog.path_of(file): file for file in files if file.state == State.PRESENT}
 
 
 def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
@@ -92,21 +92,21 @@ def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
     found = []
     for photo in library.catalog.files.photos_with_copies():
         first: dict[int, str] = {}
-        for path, file in _present_files(library, photo).items():
+        for path, file in _present_files(library.catalog, photo).items():
             other = first.setdefault(file.fingerprint, path)
             if other != path and not is_same_file(other, path):
                 found.append(Duplicate(Side(photo, other), Side(photo, path)))
         if len(found) >= count:
             break
     for pair in _lookalikes(library, count):
-        sides = [Side(photo, path) for photo in pair for path in list(_present_files(library, photo))[:1]]
+        sides = [Side(photo, path) for photo in pair for path in list(_present_files(library.catalog, photo))[:1]]
         found += [Duplicate(*sides)] if len(sides) == 2 else []
     return found
 
 
 def plan_keeping(library: Library, kept: Side, other: Side) -> trash.Plan:
     """What would go to the trash to keep only one: the copy, or all the files of a photo that looks the same."""
-    files = _present_files(library, other.photo)
+    files = _present_files(library.catalog, other.photo)
     leaving = [file for path, file in files.items() if kept.photo != other.photo or path == other.path]
     with closing(Pool()) as pool:
         return trash.plan_files(Lookout(library, pool), leaving)
@@ -127,12 +127,12 @@ def _check_stand_in(kept: Side, staying: list[Checked], plan: trash.Plan) -> Non
 def _taking_over(catalog: Catalog, leaving: list[Checked], staying: list[Checked]) -> Correction:
     """The correction that gives the kept photo all that was said of the other."""
     old, new = (catalog.files[side[0].file.id].photo for side in (leaving, staying))
-    said = catalog.said.about(Subject.PHOTO, [old, new])
+    said = catalog.statements.about(Subject.PHOTO, [old, new])
     statements = carried_over(
         Copy(catalog.photos[old], [checked.facts for checked in leaving], said[old]),
         Copy(catalog.photos[new], [checked.facts for checked in staying], said[new]),
     )
-    covered = [statement.id for statement in catalog.said.every(fields.COVER) if statement.value == old]
+    covered = [statement.id for statement in catalog.statements.every(fields.COVER) if statement.value == old]
     return Correction("Keep only one duplicate", statements + fields.COVER.of_each(covered, new))
 
 
@@ -142,7 +142,9 @@ def keep_one(library: Library, kept: Side, agreed: trash.Plan, bin: Bin) -> Outc
         lookout = Lookout(library, pool)
         plan = trash.still_agreed(lookout, agreed)
         leaving = {checked.file.id for checked in plan.files}
-        staying, _ = lookout.check([f for f in _present_files(library, kept.photo).values() if f.id not in leaving])
+        staying, _ = lookout.check(
+            [f for f in _present_files(library.catalog, kept.photo).values() if f.id not in leaving]
+        )
     try:
         _check_stand_in(kept, staying, plan)
     except OSError as error:

@@ -19,7 +19,6 @@ from photoorg.atomic import move_without_overwriting
 from photoorg.batches import in_batches
 from photoorg.catalog.fields import Dated, Subject
 from photoorg.errors import PhotoorgError, reason
-from photoorg.library import browse
 from photoorg.library.files.carrying import Copy, carried_over
 from photoorg.library.files.changes import changes_of, word_of
 from photoorg.library.files.drafts import Draft, Drafted, Original, Originals, Rendition, make
@@ -28,9 +27,10 @@ from photoorg.library.files.renditions import Renditions
 from photoorg.library.files.report import Progress, Report
 from photoorg.library.files.sidecars import changes_for_file
 from photoorg.library.library import Library
-from photoorg.library.workers import Pool, WorkerDiedError
+from photoorg.library.queries import browse
+from photoorg.media.metadata.sidecar import Changes
 from photoorg.media.other_libraries import check_not_anothers
-from photoorg.media.sidecar import Changes
+from photoorg.workers import Pool, WorkerDiedError
 
 _BATCH = 100
 
@@ -87,7 +87,7 @@ class _Export:
         if len(copies) < 2:
             return changes
         catalog, id = self._library.catalog, checked.file.photo
-        photo, said = catalog.photos[id], catalog.said.about(Subject.PHOTO, [id])[id]
+        photo, said = catalog.photos[id], catalog.statements.about(Subject.PHOTO, [id])[id]
         carried = carried_over(Copy(photo, copies, said), Copy(photo, [checked.facts], said))
         words = [word_of(Dated(each, time.time_ns() // 10**6)) for each in carried if each.value is not None]
         return replace(changes, words=[*changes.words, *words])
@@ -95,7 +95,9 @@ class _Export:
     def _originals(self, photo: browse.Photo, files: list[Checked], changes: Changes) -> Originals:
         originals = []
         for checked in files:
-            its_changes = changes_for_file(self._library, checked, self._with_copies_words(checked, files, changes))
+            its_changes = changes_for_file(
+                self._library.catalog, checked, self._with_copies_words(checked, files, changes)
+            )
             originals.append(Original(checked.entry, checked.file.fingerprint, its_changes))
         return Originals(self._scratch / str(photo.id), photo.files[0], originals)
 
@@ -128,8 +130,8 @@ class _Export:
                 files[checked.file.photo].append(checked)
             for each in all_refused:
                 refused[each.file.photo].append(each)
-            photos = list(browse.photos(self._library, batch))
-            changes = changes_of(self._library, photos)
+            photos = list(browse.photos(self._library.catalog, batch))
+            changes = changes_of(self._library.catalog, photos)
             for photo in photos:
                 if job := self._job(photo, files[photo.id], refused[photo.id], changes[photo.id]):
                     yield job

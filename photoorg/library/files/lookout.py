@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from photoorg.catalog.rows import UNREAD, FileRow, State
+from photoorg.catalog.rows import UNREAD, FileRow, State, plain_facts
 from photoorg.errors import reason
+from photoorg.indexing import jobs
+from photoorg.indexing.identify import Arrival, Recorder
+from photoorg.indexing.jobs import Job
+from photoorg.inference.refresh import Refresh
 from photoorg.library.library import Library
-from photoorg.library.pipeline import jobs
-from photoorg.library.pipeline.identify import Arrival, Recorder, plain_facts
-from photoorg.library.pipeline.jobs import Job
-from photoorg.library.pipeline.refresh import Refresh
-from photoorg.library.workers import Pool
 from photoorg.media.facts import Facts, Reading
 from photoorg.media.signature import has_weak_samples
 from photoorg.media.walk import Entry, list_folder
+from photoorg.workers import Pool
 
 OFFLINE = "it is offline"
 _CHANGED = "it has changed since it was indexed; index its folder and try again"

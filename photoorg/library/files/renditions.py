@@ -7,14 +7,14 @@ from pathlib import Path
 from photoorg.catalog import fields
 from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
-from photoorg.library import browse
+from photoorg.inference.naming import read_places
 from photoorg.library.files.changes import word_of
 from photoorg.library.files.drafts import Rendition
 from photoorg.library.files.lookout import Checked
 from photoorg.library.files.privacy import PlaceFilter, names_of
 from photoorg.library.library import Library
-from photoorg.library.pipeline.naming import read_places
-from photoorg.media.sidecar import Changes
+from photoorg.library.queries import browse
+from photoorg.media.metadata.sidecar import Changes
 
 _DATE_TAKEN, _OFFSET_TAKEN = 0x9003, 0x9011
 
@@ -30,7 +30,7 @@ class Renditions:
 
     @cached_property
     def _filter(self) -> PlaceFilter:
-        return PlaceFilter(self._library.gazetteer(), self._library.catalog.said.of_library(fields.OWN_PLACE))
+        return PlaceFilter(self._library.gazetteer(), self._library.catalog.statements.of_library(fields.OWN_PLACE))
 
     def _place_names(self, photo: browse.Photo, files: Sequence[Checked]) -> list[str]:
         """All that the catalog and the photo's files call its place, its event's and its trip's."""
@@ -91,4 +91,4 @@ class Renditions:
         stem = Path(source).stem
         if not may_say(stem):
             stem = f"{photo.taken:%Y-%m-%d %H.%M.%S}" if is_timed else f"Photo {photo.id}"
-        return Rendition(folder, source, stem, self._long_side, photo.turn, said, exif)
+        return Rendition(folder, source, stem, self._long_side, photo.rotation, said, exif)

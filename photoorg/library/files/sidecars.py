@@ -8,26 +8,26 @@ from typing import NamedTuple
 
 from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import facts_of, plain_facts
 from photoorg.errors import PhotoorgError, reason
-from photoorg.library import browse
+from photoorg.indexing.adopting import is_anothers
 from photoorg.library.files.changes import changes_of
 from photoorg.library.files.lookout import OFFLINE, Checked, Lookout
 from photoorg.library.files.report import Progress, Report
 from photoorg.library.library import Library
-from photoorg.library.pipeline.adopting import is_anothers
-from photoorg.library.pipeline.identify import facts_of, plain_facts
-from photoorg.library.workers import Pool
+from photoorg.library.queries import browse
+from photoorg.media.metadata.sidecar import Changes, own_sidecar, write_sidecar
 from photoorg.media.other_libraries import check_not_anothers
-from photoorg.media.sidecar import Changes, own_sidecar, write_sidecar
 from photoorg.media.walk import Entry
 from photoorg.media.words import Word
+from photoorg.workers import Pool
 
 _PHOTOS, _FILES = 500, 50  # in a batch of the catalog's, and of a worker's
 
 
-def changes_for_file(library: Library, checked: Checked, changes: Changes) -> Changes:
+def changes_for_file(catalog: Catalog, checked: Checked, changes: Changes) -> Changes:
     """The photo's changes, for the sidecar of one of its files."""
-    return replace(changes, is_anothers=is_anothers(library.catalog, checked.file.photo, checked.facts))
+    return replace(changes, is_anothers=is_anothers(catalog, checked.file.photo, checked.facts))
 
 
 class _Job(NamedTuple):
@@ -45,14 +45,14 @@ def _write(job: _Job) -> tuple[Word, ...] | str | None:
         return reason(error)
 
 
-def _jobs(library: Library, lookout: Lookout, ids: Sequence[int], report: Report) -> Iterator[_Job]:
+def _jobs(catalog: Catalog, lookout: Lookout, ids: Sequence[int], report: Report) -> Iterator[_Job]:
     for batch in in_batches(ids, _PHOTOS):
         checked, refused = lookout.check_photos(batch)
         report.problems += [str(each) for each in refused if each.cause != OFFLINE]
-        changes = changes_of(library, list(browse.photos(library, batch)))
+        changes = changes_of(catalog, list(browse.photos(catalog, batch)))
         for each in checked:
             if each.file.photo in changes:
-                yield _Job(each.file.id, each.entry, changes_for_file(library, each, changes[each.file.photo]))
+                yield _Job(each.file.id, each.entry, changes_for_file(catalog, each, changes[each.file.photo]))
 
 
 def _remember(catalog: Catalog, words: dict[int, tuple[Word, ...]]) -> None:
@@ -67,7 +67,7 @@ def write_sidecars(library: Library, ids: Sequence[int], progress: Progress = la
     """Beside each file of these photos that is within reach. The report counts the sidecars that changed."""
     report, done = Report(), 0
     with closing(Pool()) as pool:
-        jobs = _jobs(library, Lookout(library, pool), ids, report)
+        jobs = _jobs(library.catalog, Lookout(library, pool), ids, report)
         for batch in pool.map(_write, jobs, _FILES, ahead=4, may_hang=False):
             written = {}
             for job, result in batch:

@@ -10,15 +10,15 @@ from photoorg.catalog.history import TrashedFile
 from photoorg.catalog.rows import FileRow, State
 from photoorg.errors import PhotoorgError, reason
 from photoorg.library.corrections import Correction
+from photoorg.library.corrections.journal import Build, Outcome, settle
 from photoorg.library.files.bins import Bin
 from photoorg.library.files.lookout import Checked, Lookout
-from photoorg.library.journal import Build, Outcome, settle
 from photoorg.library.library import Library
-from photoorg.library.workers import Pool
 from photoorg.media.attendants import attendants
 from photoorg.media.companions import family_name
 from photoorg.media.other_libraries import check_not_anothers
 from photoorg.text import counted
+from photoorg.workers import Pool
 
 
 @dataclass
@@ -119,8 +119,8 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
     if not listed:
         return Outcome("", changed=False, problems=plan.staying)
     with catalog.db.writing(durable=True):
-        correction = build(library)
-        inverse = catalog.said.put(correction.statements)
+        correction = build(catalog)
+        inverse = catalog.statements.put(correction.statements)
         step = catalog.history.add(correction.name, inverse, listed)
         settle(library, correction.name, inverse)
     moved, problems = _move(listed, bin)
@@ -129,7 +129,7 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
             catalog.history.set_trashed(step, moved)
         else:
             catalog.history.remove(step)
-            catalog.said.put(inverse)
+            catalog.statements.put(inverse)
         gone = [file._replace(state=State.GONE) for file in catalog.files.by_id(each.file for each in moved).values()]
         catalog.set_state(catalog.files.by_id(file.id for file in gone).values(), State.GONE)
         catalog.read_again(gone)  # or a scan would not notice one that was put back by hand

@@ -1,0 +1,177 @@
+"""What the user said: statements, each stored with the work that it makes stale."""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.fields import Circle, Dated, Field, Statement, Statements, Subject, Topic, Value, field_named
+from photoorg.catalog.log import Entry, KnownFile
+from photoorg.catalog.stale import LIBRARY_WIDE, Stale
+from photoorg.catalog.tables import Files, Photos, Todo
+from photoorg.clock import day_of
+from photoorg.errors import MALFORMED
+from photoorg.geo import KM_PER_DEGREE
+
+
+class StatementsAbout:
+    """What the user said of one photo, of one event, or of the library. It is false if that is nothing."""
+
+    def __init__(self) -> None:
+        self._values: dict[Field[Any], dict[str, Any]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
+    def add(self, statement: Statement[Any]) -> None:
+        self._values.setdefault(statement.field, {})[statement.key] = statement.value
+
+    def get(self, field: Field[Value], key: str = "") -> Value | None:
+        return self.each(field).get(key)
+
+    def get_or(self, field: Field[Value], default: Value) -> Value:
+        return self.each(field).get("", default)
+
+    def each(self, field: Field[Value]) -> dict[str, Value]:
+        """The field's values, by key."""
+        return self._values.get(field, {})
+
+    def restated_of(self, id: int) -> Statements:
+        """All of it, as statements about the subject with this id."""
+        return [field.of(id, value, key) for field, values in self._values.items() for key, value in values.items()]
+
+
+class StatementTable:
+    def __init__(self, db: Database, files: Files, photos: Photos, todo: Todo) -> None:
+        self._db = db
+        self._files = files
+        self._photos = photos
+        self._todo = todo
+
+    def _select_dated(self, where: str, *values: Any) -> Iterator[Dated]:
+        """Those that were taken back too. A row that is damaged is passed over, or nothing else could be read."""
+        rows = self._db.rows(f"SELECT subject, id, field, key, value, at FROM said WHERE {where}", *values)
+        for subject, id, name, key, text, at in rows:
+            try:
+                field = field_named(subject, name)
+                value = json.loads(text)
+                yield Dated(field.of(id, None if value is None else field.parse(value), key), at)
+            except MALFORMED:
+                continue
+
+    def _select(self, where: str, *values: Any) -> Iterator[Statement[Any]]:
+        return (dated.statement for dated in self._select_dated(f"{where} AND value != 'null'", *values))
+
+    def about(self, subject: Subject, ids: Iterable[int]) -> defaultdict[int, StatementsAbout]:
+        found = defaultdict[int, StatementsAbout](StatementsAbout)
+        for statement in self._select(f"subject = ? AND id {IN_LIST}", subject, as_list(ids)):
+            found[statement.id].add(statement)
+        return found
+
+    def dated_about(self, subject: Subject, ids: Iterable[int]) -> defaultdict[int, list[Dated]]:
+        """By id, the last word on every topic, though it took one back."""
+        found = defaultdict[int, list[Dated]](list)
+        for dated in self._select_dated(f"subject = ? AND id {IN_LIST}", subject, as_list(ids)):
+            found[dated.statement.id].append(dated)
+        return found
+
+    def value(self, field: Field[Value], id: int, key: str = "") -> Value | None:
+        where = "subject = ? AND id = ? AND field = ? AND key = ?"
+        return next((statement.value for statement in self._select(where, field.subject, id, field.name, key)), None)
+
+    def of_library(self, field: Field[Value]) -> dict[str, Value]:
+        """The field's values, by key."""
+        statements = self._select("subject = ? AND id = 0 AND field = ?", Subject.LIBRARY, field.name)
+        return {statement.key: field.parse(statement.value) for statement in statements}
+
+    def every(self, field: Field[Value]) -> list[Statement[Value]]:
+        return list(self._select("field = ? AND +subject = ?", field.name, field.subject))
+
+    def dated(self, topics: Iterable[Topic]) -> dict[Topic, Dated]:
+        """The last word on each of these topics that has one, and perhaps on others."""
+        ids = defaultdict[Field[Any], set[int]](set)
+        for field, id, _ in topics:
+            ids[field].add(id)
+        where = f"subject = ? AND id {IN_LIST} AND +field = ?"
+        return {
+            dated.statement.topic: dated
+            for field, its_ids in ids.items()
+            for dated in self._select_dated(where, field.subject, as_list(its_ids), field.name)
+        }
+
+    def dated_each(self, field: Field[Any], id: int) -> list[Dated]:
+        """The last word under each of the field's keys."""
+        return list(self._select_dated("subject = ? AND id = ? AND field = ?", field.subject, id, field.name))
+
+    def put(self, statements: Iterable[Statement[Any]]) -> Statements:
+        """Store them as said now. Returns what stood before in the place of each one that changed something."""
+        latest = {statement.topic: statement for statement in statements}
+        standing = self.dated(latest)
+        now = time.time_ns() // 10**6
+        changes = []
+        for topic, statement in latest.items():
+            old = standing.get(topic) or Dated(statement._replace(value=None), 0)
+            if old.statement.value != statement.value:
+                changes.append(Dated(statement, max(now, old.at + 1)))  # later, even if a clock was wrong
+        return self._store(changes, standing)
+
+    def adopt(self, statements: Iterable[Dated]) -> Statements:
+        """Store those that are later than the last word on their topics. Returns the same as `put`."""
+        latest = {dated.statement.topic: dated for dated in sorted(statements, key=lambda dated: dated.at)}
+        standing = self.dated(latest)
+        later = [dated for topic, dated in latest.items() if topic not in standing or dated.at > standing[topic].at]
+        return self._store(later, standing)
+
+    def overwrite(self, statements: Iterable[Dated]) -> Statements:
+        """Store them with these times, whatever stands. Returns the same as `put`."""
+        latest = {dated.statement.topic: dated for dated in statements}
+        standing = self.dated(latest)
+        return self._store([dated for topic, dated in latest.items() if dated != standing.get(topic)], standing)
+
+    def _store(self, statements: list[Dated], standing: dict[Topic, Dated]) -> Statements:
+        rows = []
+        changes, inverse = Statements(), Statements()
+        for statement, at in statements:
+            field, id, key, value = statement
+            checked = None if value is None else field.parse(value)
+            rows.append((field.subject, id, field.name, key, json.dumps(checked), at))
+            before = standing[statement.topic].statement.value if statement.topic in standing else None
+            if before != value:
+                changes.append(statement)
+                inverse.append(statement._replace(value=before))
+        self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?, ?)", rows)
+        self._mark_stale([*changes, *inverse])
+        if statements:
+            self._log(statements, {s.id for s in changes if s.field.subject == Subject.PHOTO})
+        return inverse
+
+    def _log(self, statements: list[Dated], photos: Iterable[int]) -> None:
+        files = self._files.among("photo", photos)
+        self._db.add_to_log(Entry(statements, [KnownFile.of(file) for file in files]))
+
+    def log_files_of(self, photo: int) -> None:
+        """After a photo has gained new content: if the user spoke of it, recovery must know it by that too."""
+        if self.about(Subject.PHOTO, [photo]):
+            self._log([], [photo])
+
+    def _mark_stale(self, statements: Statements) -> None:
+        ids = defaultdict[str, set[int]](set)
+        for statement in statements:
+            for kind in statement.field.makes_stale:
+                if kind == Stale.DAY:
+                    ids[kind].update(self._days_around(statement.value))
+                elif kind in LIBRARY_WIDE:
+                    ids[kind].add(0)
+                else:
+                    ids[kind].add(statement.id)
+        for kind, stale_ids in ids.items():
+            self._todo.add(kind, stale_ids)
+
+    def _days_around(self, circle: Circle | None) -> set[int]:
+        """The days on which a photo may have been taken within it."""
+        if circle is None:
+            return set()
+        reach = circle.radius_km / KM_PER_DEGREE
+        return {day_of(clock) for clock in self._photos.located_clocks(circle.lat - reach, circle.lat + reach)}

@@ -1,0 +1,1 @@
+"""From files to the catalog: the table of stages, and what runs them."""

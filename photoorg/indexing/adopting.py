@@ -1,0 +1,138 @@
+"""Taking in the user's words from sidecars: what another catalog wrote, and what other programs changed of ours."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Dated, Statement, Subject
+from photoorg.errors import MALFORMED
+from photoorg.indexing.event_keys import EventFinder
+from photoorg.media.facts import Facts
+from photoorg.media.words import NO_TIME, PIN, Word, masked
+
+
+class Reread(NamedTuple):
+    photo: int
+    facts: Facts
+    earlier_words: Sequence[Word]  # of the same file, when it was last read
+
+
+class _Offer(NamedTuple):
+    """A word, as the statement that it is in this catalog."""
+
+    statement: Statement[Any]  # with what the sidecar says now
+    word: Word
+    earlier: Word | None
+
+
+def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
+    """Whether the file's sidecar was written for a picture that we know as another photo."""
+    if facts.written_for is None:
+        return False
+    owners = {file.photo for file in catalog.files.having(picture_sample=facts.written_for)}
+    return bool(owners) and photo not in owners
+
+
+def _events_by_key(catalog: Catalog, reread: Reread, finder: EventFinder) -> dict[str, int]:
+    """By key, the ids of the events that the words name. The photo's is added if they are the last word on that."""
+    photo, words = reread.photo, reread.facts.words
+    known = {word.event: id for word in words if word.event and (id := finder.known(word.event))}
+    pin = next((word for word in words if word.name == PIN and isinstance(word.value, str)), None)
+    key = pin.value if pin else next((word.event for word in words if word.event and word.value is not None), None)
+    if key is None:
+        return known
+    if id := finder.known(key) or finder.recognise(key, photo):
+        return known | {key: id}
+    at = pin.at if pin else NO_TIME
+    if any(ours.at >= at for ours in catalog.statements.dated_each(fields.PIN, photo)):
+        return known
+    id = finder.add(key)
+    catalog.statements.adopt([Dated(fields.PIN.of(photo, id), at)])
+    return known | {key: id}
+
+
+def _statement(catalog: Catalog, word: Word, photo: int, events: dict[str, int]) -> Statement[Any]:
+    """Raises one of MALFORMED if the word is none that this catalog can hold."""
+    field = fields.field_of_word(word.name)
+    value = word.now
+    if field is fields.PIN and value is not None:
+        value = events[value]
+    elif field is fields.COVER and value is not None:
+        value = photo
+    ids = {Subject.PHOTO: photo, Subject.LIBRARY: 0}
+    id = events[word.event] if field.subject == Subject.EVENT else ids[field.subject]
+    key = word.key
+    if word.is_masked:
+        key = {masked(each.key): each.key for each, _ in catalog.statements.dated_each(field, id)}[key]
+    return fields.parse_statement([field.subject, id, field.name, key, value])
+
+
+def _offers(catalog: Catalog, reread: Reread, events: dict[str, int]) -> Iterator[_Offer]:
+    earlier = {word.topic: word for word in reread.earlier_words}
+    for word in reread.facts.words:
+        try:
+            yield _Offer(_statement(catalog, word, reread.photo, events), word, earlier.get(word.topic))
+        except MALFORMED:
+            continue
+
+
+def _own_first_offers(catalog: Catalog, reread: Reread) -> Iterator[_Offer]:
+    """For a sidecar that this catalog wrote in format 1, which has no times. What it no longer holds was undone."""
+    words = tuple(word._replace(value=None) if word.name == PIN else word for word in reread.facts.words)
+    offers = list(_offers(catalog, reread._replace(facts=reread.facts._replace(words=words)), {}))
+    standing = catalog.statements.dated(offer.statement.topic for offer in offers)
+    undone = [offer.statement for offer in offers if offer.statement.topic not in standing]
+    catalog.statements.adopt(Dated(statement._replace(value=None), NO_TIME) for statement in undone)
+    return (offer for offer in offers if offer.statement.topic in standing)
+
+
+def _is_later(offer: _Offer, ours: Dated) -> bool:
+    word, earlier = offer.word, offer.earlier
+    value = fields.to_plain_value(ours.statement.value)
+    if word.outranks(value, ours.at):
+        return True
+    # Ours may be only what another program made of this word before, and that program may have changed it again.
+    return earlier is not None and earlier.at == word.at and earlier.now == value and word.now != value
+
+
+def _overruled(catalog: Catalog, reread: Reread) -> Iterator[Statement[Any]]:
+    """Statements that take back what we wrote, where a program that drops our record has written something new."""
+    for word in reread.earlier_words:
+        stated = reread.facts.stated.get(word.slot)
+        if stated is None or word.now is None or stated in (word.now, word.replaced):
+            continue
+        with suppress(KeyError):
+            field = fields.field_of_word(word.name)
+            if fields.to_plain_value(catalog.statements.value(field, reread.photo)) == word.now:
+                yield field.of(reread.photo, None)
+
+
+def _adopted(offer: _Offer, ours: Dated | None) -> Iterator[Dated]:
+    """The statements that follow from the offer; none if ours is the later word."""
+    if ours and not _is_later(offer, ours):
+        return
+    statement, word = offer.statement, offer.word
+    at = max(word.at + 1 if word.is_edited else word.at, ours.at + 1 if ours else 0)
+    yield Dated(statement, at)
+    if statement.field is fields.POSITION and word.is_edited:  # the name that the user gave the old one goes
+        yield Dated(fields.PLACE_NAME.of(statement.id, None), at)
+
+
+def adopt_words(catalog: Catalog, rereads: Sequence[Reread]) -> None:
+    """Inside the transaction that records these files."""
+    finder = EventFinder(catalog)
+    offers: list[_Offer] = []
+    for reread in rereads:
+        catalog.statements.put(_overruled(catalog, reread))
+        if is_anothers(catalog, reread.photo, reread.facts):
+            continue
+        if reread.facts.writer and reread.facts.writer == catalog.recall("name"):
+            offers += _own_first_offers(catalog, reread)
+        else:
+            offers += _offers(catalog, reread, _events_by_key(catalog, reread, finder))
+    standing = catalog.statements.dated(offer.statement.topic for offer in offers)
+    catalog.statements.adopt(
+        dated for offer in offers for dated in _adopted(offer, standing.get(offer.statement.topic))
+    )

@@ -1,0 +1,34 @@
+"""Keeping what reading all of a file found, and parting supposed copies that turn out to differ."""
+
+from pathlib import Path
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import FileRow
+from photoorg.home import Home
+from photoorg.indexing.identify import fingerprint_by_digest
+from photoorg.inference.separating import move_to_photo
+from photoorg.media.signature import Signature
+
+
+def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -> None:
+    """Keep what reading all of a known file found. If that is not what its supposed copies hold, they come apart."""
+    file = catalog.files[id]._replace(**signature._asdict())
+    catalog.files.save([file])
+    if unequal := catalog.files.unequal_to(file):
+        _separate_unequal(catalog, home, file, unequal)
+
+
+def _separate_unequal(catalog: Catalog, home: Home, file: FileRow, unequal: list[FileRow]) -> None:
+    photo = catalog.photos.get(file.photo)
+    leaving = unequal if photo and photo.file == file.id else [file]
+    equal = catalog.files.having(sample=file.sample, digest=leaving[0].digest)
+    others = (other for other in equal if other.fingerprint != file.fingerprint)
+    if copy := next(others, None):
+        fingerprint, new_photo = copy.fingerprint, copy.photo
+    else:
+        fingerprint, new_photo = fingerprint_by_digest(leaving[0].signature), catalog.files.next_photo()
+    move_to_photo(catalog, [each._replace(fingerprint=fingerprint) for each in leaving], new_photo)
+    # Either may have been the one that the thumbnail was made from.
+    Path(home.thumbnail(file.fingerprint)).unlink(missing_ok=True)
+    if photo:
+        catalog.photos.save([photo._replace(embedded=0)])

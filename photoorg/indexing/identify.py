@@ -1,0 +1,218 @@
+"""Recording a file that was read as part of a photo. A photo is its content, not its path.
+
+Most files are plainly new, or plainly unchanged, and are recorded at once. One that may be a copy or a new version of
+a known file is set aside for `comparing`, which reads all of it.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State, facts_of, plain_facts
+from photoorg.catalog.stale import Stale
+from photoorg.indexing.adopting import Reread, adopt_words
+from photoorg.indexing.jobs import Job
+from photoorg.media.companions import are_companions, family_name
+from photoorg.media.facts import Facts, Reading
+from photoorg.media.signature import Signature, has_weak_samples, short_hash
+from photoorg.media.words import Word
+
+
+def fingerprint_by_digest(signature: Signature) -> int:
+    """The fingerprint of a content whose sample is already another content's."""
+    return short_hash(signature.digest.encode())
+
+
+def has_left(catalog: Catalog, file: FileRow) -> bool:
+    """Whether the file is no longer where we saw it, even if no scan has noticed that yet."""
+    return file.state != State.PRESENT or not os.path.exists(catalog.path_of(file))
+
+
+class Arrival:
+    """A file that was just read, with the rows that the catalog has for it and around it."""
+
+    def __init__(self, catalog: Catalog, job: Job, reading: Reading) -> None:
+        self.job = job
+        self.signature, self.facts = reading
+        text = os.path.basename(job.entry.path)
+        self.name = os.fsencode(text)
+        self.family = os.fsencode(family_name(text))
+        beside = catalog.files.in_family(job.directory, self.family)
+        self.same_sample = [file for file in beside if file.sample == self.signature.sample]
+        self.same_sample += catalog.files.nominated_by(self.signature)
+        self.namesakes = [file for file in beside if file.name != self.name and file.state != State.GONE]
+        # A row is kept for each content that a path has had, so that the old content is known if it turns up.
+        self.at_its_path = [file for file in beside if file.name == self.name]
+        self.before = min(self.at_its_path, key=lambda file: (file.state == State.GONE, -file.id), default=None)
+
+    @property
+    def replaced(self) -> FileRow | None:
+        """The row that says what is at its path now."""
+        return self.before if self.before and self.before.state != State.GONE else None
+
+
+def _may_part_ways(signature: Signature, same_bytes: FileRow | None, earlier_version: FileRow | None) -> bool:
+    """Whether recording a file may show that its photo's files are of several pictures."""
+    if earlier_version and not signature.may_have_picture_of(earlier_version.signature):
+        return True  # a copy of it may have stayed as it was
+    if same_bytes is None:
+        return False
+    is_first_sight = same_bytes.picture_sample is None and signature.picture_sample is not None
+    return is_first_sight or same_bytes.state == State.GONE  # while it was away, another may have been taken for it
+
+
+class Recorder:
+    """Writes files' rows, inside one transaction. On leaving its block, it takes in the words in their sidecars."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._next_file = catalog.files.next_id()
+        self._next_photo = catalog.files.next_photo()
+        self._photos: set[int] = set()
+        self._with_words: dict[int, tuple[Facts, Sequence[Word]]] = {}  # by file id, with the words that it had before
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is not None:
+            return
+        self._catalog.todo.add(Stale.PHOTO, self._photos)
+        if self._with_words:
+            files = self._catalog.files.by_id(self._with_words)
+            adopt_words(self._catalog, [Reread(files[id].photo, *read) for id, read in self._with_words.items()])
+
+    def _photo_of(self, arrival: Arrival, known: Iterable[FileRow | None]) -> int:
+        """The photo of these files and of the arrival's companions, which all become one; or else a new one."""
+        photos = {file.photo for file in known if file}
+        name = os.fsdecode(arrival.name)
+        for file in arrival.namesakes:
+            if are_companions(name, arrival.facts, os.fsdecode(file.name), facts_of(file)):
+                photos.add(file.photo)
+        if arrival.replaced and facts_of(arrival.replaced).stub:
+            photos.add(arrival.replaced.photo)
+        if not photos:
+            self._next_photo += 1
+            return self._next_photo - 1
+        kept, *others = sorted(photos)
+        for other in others:
+            self._catalog.history.hand_over(other, kept)
+            self._catalog.files.save([file._replace(photo=kept) for file in self._catalog.files.having(photo=other)])
+            self._catalog.todo.add(Stale.PHOTO, [other])
+        return kept
+
+    def save(self, arrival: Arrival, same_bytes: FileRow | None = None, earlier_version: FileRow | None = None) -> None:
+        """Record the file as a copy of one known file, as a new version of another, as both or as neither."""
+        catalog, entry, signature = self._catalog, arrival.job.entry, arrival.signature
+        photo = self._photo_of(arrival, [same_bytes, earlier_version])
+        if same_bytes:
+            fingerprint = same_bytes.fingerprint
+            if not signature.digest:
+                signature = signature._replace(digest=same_bytes.digest, picture_digest=same_bytes.picture_digest)
+        elif signature.digest and arrival.same_sample:
+            fingerprint = fingerprint_by_digest(signature)
+        else:
+            fingerprint = signature.sample
+        own = next((file for file in arrival.at_its_path if file.fingerprint == fingerprint), None)
+        if arrival.replaced and arrival.replaced is not own:
+            catalog.set_state([catalog.files[arrival.replaced.id]], State.GONE)
+        row = FileRow(
+            id=own.id if own else self._next_file,
+            directory=arrival.job.directory,
+            name=arrival.name,
+            family=arrival.family,
+            version=UNREAD if arrival.facts.retry else entry.version,
+            fingerprint=fingerprint,
+            photo=photo,
+            state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
+            facts=plain_facts(arrival.facts),
+            width=same_bytes.width if same_bytes else 0,
+            height=same_bytes.height if same_bytes else 0,
+            failures=own.failures if own else 0,
+            **signature._asdict(),
+        )
+        if arrival.facts.crashed:
+            row = row.after_failure(arrival.facts.problem)
+        if not own:
+            self._next_file += 1
+        catalog.files.save([row])
+        self._photos.add(photo)
+        before = same_bytes or earlier_version
+        was_here = before is not None and (before.directory, before.name) == (row.directory, row.name)
+        earlier_words = facts_of(before).words if before and was_here else ()
+        if arrival.facts.words or earlier_words:
+            self._with_words[row.id] = arrival.facts, earlier_words
+        if earlier_version or (arrival.replaced and arrival.replaced is not own):
+            catalog.statements.log_files_of(photo)
+        if _may_part_ways(signature, same_bytes, earlier_version):
+            catalog.todo.add(Stale.FILES, [photo])
+
+    def save_unreadable(self, arrival: Arrival) -> None:
+        """Record a file whose content cannot be had. What we know of it stays until it can be read again."""
+        known, entry = arrival.replaced, arrival.job.entry
+        if known is None or facts_of(known).stub:
+            same_path = (f for f in arrival.same_sample if f.directory in (arrival.job.directory, NO_DIRECTORY))
+            self.save(arrival, next(same_path, None))
+            return
+        row = known._replace(
+            version=UNREAD if arrival.facts.retry else entry.version,
+            state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
+            problem=arrival.facts.problem,
+        )
+        if arrival.facts.crashed:
+            row = row.after_failure(arrival.facts.problem)
+        elif not (entry.status.in_cloud or arrival.facts.retry):  # it has been emptied or overwritten
+            row = row._replace(size=entry.status.size, mtime_ns=entry.status.mtime_ns)
+        self._catalog.files.save([row])
+        self._photos.add(known.photo)
+
+
+def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:
+    """The row of the very file that has arrived, going by what a rescan trusts: its name, size and time."""
+    signature = arrival.signature
+    if arrival.replaced:
+        return arrival.replaced if signature.is_unchanged_from(arrival.replaced.signature) else None
+    if has_weak_samples(arrival.job.entry.path) or len({file.fingerprint for file in arrival.same_sample}) > 1:
+        return None
+    moved = (f for f in arrival.same_sample if f.name == arrival.name and signature.has_status_of(f.signature))
+    return next((file for file in moved if has_left(catalog, file)), None)
+
+
+def origins_elsewhere(catalog: Catalog, arrival: Arrival, first_new_file: int) -> list[FileRow]:
+    """Files that may have been edited and moved here: the one that its sidecar is for, or a namesake that has left."""
+    if first_new_file == 1:
+        return []
+    facts, files = arrival.facts, catalog.files
+    origins = [] if facts.written_for is None else files.with_picture(facts.written_for, first_new_file)
+    for file in files.of_shot(arrival.name, facts.taken.clock, first_new_file) if facts.has_own_time else ():
+        versions = [other for other in files.having(photo=file.photo) if other.name == file.name]
+        if all(other.state != State.OFFLINE and has_left(catalog, other) for other in versions):
+            origins.append(file)
+    return origins
+
+
+def _is_nominated(catalog: Catalog, arrival: Arrival, first_new_file: int) -> bool:
+    return bool(
+        arrival.before
+        or arrival.same_sample
+        or catalog.files.had_picture(arrival.signature, first_new_file)
+        or origins_elsewhere(catalog, arrival, first_new_file)
+    )
+
+
+def record(catalog: Catalog, results: Iterable[tuple[Job, Reading]], first_new_file: int) -> list[Job]:
+    """Record the files that need no comparing, and return the others. Rows from `first_new_file` on are this scan's."""
+    set_aside = []
+    with Recorder(catalog) as recorder:
+        for job, reading in results:
+            arrival = Arrival(catalog, job, reading)
+            if reading.facts.stub:
+                recorder.save_unreadable(arrival)
+            elif same := _plainly_the_same(catalog, arrival):
+                recorder.save(arrival, same)
+            elif _is_nominated(catalog, arrival, first_new_file):
+                set_aside.append(job)
+            else:
+                recorder.save(arrival)
+    return set_aside

@@ -1,0 +1,1 @@
+"""What follows from the files and the user's word: photos, events, trips, titles and labels."""

@@ -1,0 +1,24 @@
+"""Corrections to which folders make up the library."""
+
+from pathlib import Path
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.errors import PhotoorgError
+from photoorg.indexing.roots import folder_statement
+from photoorg.library import folders
+from photoorg.library.corrections.correction import Correction
+from photoorg.paths import parts_below
+from photoorg.text import readable
+
+
+def leave_out_folder(catalog: Catalog, folder: Path) -> Correction:
+    """Removes one of the library's folders, or excludes a folder within one. No file is touched."""
+    known = folders.folders(catalog)
+    path = str(folder) if str(folder) in known.included else folders.known_path(catalog, folder)
+    if not known.holds(path):
+        raise PhotoorgError(f"{path} is not in the library.")
+    if path not in known.included and not folders.is_known(catalog, path):
+        raise PhotoorgError(f"There is no folder {path}. Check the name.")
+    inner = [folder_statement(other, None) for other in known.included if parts_below(other, path) is not None]
+    exclusion = [] if path in known.roots else [folder_statement(path, False)]
+    return Correction(f"{'Exclude' if exclusion else 'Remove'} folder “{readable(Path(path).name)}”", inner + exclusion)

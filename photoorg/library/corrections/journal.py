@@ -1,0 +1,118 @@
+"""Making corrections, and taking them back. Each is one transaction, with its neighbours inferred again inside it."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Statements, Subject
+from photoorg.catalog.history import Step
+from photoorg.catalog.rows import State
+from photoorg.indexing.roots import drop_what_is_left_out, path_of
+from photoorg.inference.labelling import Tally
+from photoorg.inference.refresh import Refresh
+from photoorg.labels import vocabulary
+from photoorg.library import folders
+from photoorg.library.corrections.correction import Correction
+from photoorg.library.files.bins import put_back
+from photoorg.library.library import Library
+from photoorg.text import counted
+
+Build = Callable[[Catalog], Correction]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    changed: bool
+    also: str = ""  # what else it changed: "removed Coast from 6 photos"
+    rescan: bool = False  # the library's folders changed, or the files in them
+    problems: Sequence[str] = ()  # one line for each file that could not be moved
+    can_redo: bool = True  # files go to the trash only when the user has just seen the list
+
+
+def describe_tally(tally: Tally) -> str:
+    parts = []
+    for (what, id), count in (+tally).most_common(3):
+        if what == "labelled":
+            name = vocabulary.event_label(id).name
+            parts.append(
+                f"labelled {counted(count, 'event')} {name}" if id else f"took the label off {counted(count, 'event')}"
+            )
+        else:
+            parts.append(
+                f"{what} {vocabulary.scene(id).name} {'to' if what == 'added' else 'from'} {counted(count, 'photo')}"
+            )
+    return ", ".join(parts)
+
+
+def settle(library: Library, name: str, changed: Statements) -> Outcome:
+    """Infer again what these changes bear on, inside their transaction."""
+    changed_folders = [path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
+    for path in changed_folders:
+        drop_what_is_left_out(library.catalog, path)
+    refresh = Refresh(library)
+    refresh.after_correction()
+    return Outcome(name, bool(changed), describe_tally(refresh.tally), bool(changed_folders))
+
+
+def _readdressed(catalog: Catalog, statements: Statements) -> Statements:
+    """With a photo that has joined another since the user chose it replaced by that other."""
+    joined = catalog.photos.joined_to({s.id for s in statements if s.field.subject == Subject.PHOTO})
+    return [s._replace(id=joined.get(s.id, s.id)) if s.field.subject == Subject.PHOTO else s for s in statements]
+
+
+def apply(library: Library, *parts: Build) -> Outcome:
+    """Make one correction. Its parts are built inside its transaction, so nothing that they read can go stale.
+
+    Each part sees the photos and events as the parts before it left them.
+    """
+    catalog = library.catalog
+    names = []
+    inverse = Statements()
+    with catalog.db.writing(durable=True):
+        for build in parts:
+            if inverse:
+                Refresh(library).regroup_corrected()
+            correction = build(catalog)
+            names.append(correction.name)
+            inverse = catalog.statements.put(_readdressed(catalog, correction.statements)) + inverse
+        if inverse:
+            catalog.history.add(", ".join(names), inverse)
+        return settle(library, ", ".join(names), inverse)
+
+
+def _undo_trashing(library: Library, step: Step) -> Outcome:
+    catalog = library.catalog
+    still_away, problems = put_back(step.trashed)
+    restored = {file.file for file in step.trashed} - {file.file for file in still_away} - {0}
+    known = folders.folders(library.catalog)
+    rows = (row for row in catalog.files.by_id(restored).values() if known.holds(os.path.dirname(catalog.path_of(row))))
+    catalog.set_state([row for row in rows if not catalog.files.at(row.directory, row.family, row.name)], State.PRESENT)
+    # What a kept duplicate took over stays with it, unless its source is back.
+    changed = [] if problems else catalog.history.take(step, redo=False)
+    if still_away and not still_away[0].has_failed:  # only once, or an emptied trash would bar the way to older steps
+        catalog.history.set_trashed(step.id, [file._replace(has_failed=True) for file in still_away])
+        problems.append("Undo again to try once more.")
+    else:
+        catalog.history.remove(step.id)
+    outcome = settle(library, step.name, changed)
+    return replace(outcome, changed=bool(restored), rescan=True, problems=problems, can_redo=False)
+
+
+def step(library: Library, *, redo: bool) -> Outcome | None:
+    """Undo or redo; None if there is nothing to."""
+    history = library.catalog.history
+    with library.catalog.db.writing(durable=True):
+        step = history.next_step(redo=redo)
+        if step is None:
+            return None
+        if step.trashed:
+            return _undo_trashing(library, step)
+        return settle(library, step.name, history.take(step, redo=redo))
+
+
+def next_steps(catalog: Catalog) -> tuple[str | None, str | None]:
+    """The names of what undo and redo would do."""
+    return catalog.history.next_name(redo=False), catalog.history.next_name(redo=True)

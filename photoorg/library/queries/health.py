@@ -1,0 +1,34 @@
+"""What the user should know about the state of the library."""
+
+import os
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import State
+
+
+@dataclass(frozen=True)
+class Health:
+    photos: int
+    events: int
+    trips: int
+    offline: int
+    unlabelled: int
+    problems: list[str]  # one line for each file or folder that could not be read
+
+
+def health(catalog: Catalog) -> Health:
+    snapshot = catalog.snapshot()
+    photos, events = snapshot.photos, np.unique(snapshot.photos.event[snapshot.listed])
+    folders = [f"{os.fsdecode(row.path)}: {row.problem}" for row in catalog.directories.with_problems()]
+    files = [f"{catalog.path_of(catalog.files[row.file])}: {row.problem}" for row in catalog.photos.with_problems()]
+    return Health(
+        photos=int(np.count_nonzero(snapshot.listed)),
+        events=len(events),
+        trips=int(np.count_nonzero(np.unique(snapshot.events.trip[events]))),
+        offline=int(np.count_nonzero(snapshot.listed & (photos.state == State.OFFLINE))),
+        unlabelled=int(np.count_nonzero(snapshot.listed & ~snapshot.embedded)),
+        problems=folders + files,
+    )

@@ -1,0 +1,188 @@
+"""Merging the user's changes into IMG.jpg.xmp as it is now, for digiKam, darktable, Immich and other catalogs.
+
+Keywords go in as they are. Albums, titles and labels go under a branch of the keyword tree, photoorg/Album/Best.
+"""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from photoorg.atomic import replacing
+from photoorg.errors import PhotoorgError
+from photoorg.geo import Position
+from photoorg.media import exiv
+from photoorg.media.exiv import Tags
+from photoorg.media.formats import extension
+from photoorg.media.metadata import first_record, keywords, tags
+from photoorg.media.metadata.inheritance import catch_up, inherit, starting_packet
+from photoorg.media.metadata.layering import Layers
+from photoorg.media.metadata.read import add_sidecars, read_own, read_sidecar
+from photoorg.media.metadata.record import WRITTEN, Record, Written, without_word
+from photoorg.media.metadata.slots import DATE_CREATED, HOLDERS
+from photoorg.media.walk import Entry
+from photoorg.media.words import PIN, Slot, Word
+
+GUESS = "Guess"
+_LABEL_BRANCHES = ("Scene", "Occasion", "Event")
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What a catalog has to say to one sidecar."""
+
+    words: Sequence[Word] = ()
+    updates: Sequence[Word] = ()  # written only over an earlier word on their topic
+    event: str = ""  # the key of the photo's event
+    # The rest follows from the words, and is for other programs alone.
+    labels: Sequence[tuple[str, str]] = ()  # the user's, by branch and name: ("Scene", "Coast")
+    guesses: Sequence[str] | None = None  # our own labels; None leaves those in the sidecar alone
+    title: str = ""
+    place: Sequence[str] = ()  # name, town, region, country
+    track_position: Position | None = None
+    clock: int = 0
+    utc_offset: str = ""
+    is_anothers: bool = False  # the catalog knows that the sidecar was written for another photo of this name
+
+
+class Merged(NamedTuple):
+    packet: bytes
+    words: tuple[Word, ...]
+
+
+def _with_word(found: Tags, word: Word, utc_offset: str) -> Tags:
+    if word.slot not in HOLDERS or word.value is None:
+        return found
+    found = HOLDERS[word.slot].write(found, word.key, word.value)
+    if word.slot == Slot.DATE and "T" in found[DATE_CREATED][0]:
+        found[DATE_CREATED] = [found[DATE_CREATED][0] + utc_offset]
+    return found
+
+
+def _with_words(found: Tags, record: Record, changes: Changes) -> tuple[Tags, list[Written]]:
+    """The tags and the record's words, changed on just those topics where the catalog's word is the later."""
+    written = {each.word.topic: each for each in record.words}
+    for word in (*changes.words, *(word for word in changes.updates if word.topic in written)):
+        old = written.get(word.topic)
+        if old and old.word.outranks(word.value, word.at):
+            continue
+        if old and old.word.value == word.value and not old.word.is_edited:
+            written[word.topic] = old._replace(word=old.word._replace(at=word.at))
+            continue
+        if old:
+            found = without_word(found, old)
+        before = HOLDERS[word.slot].held(found, word.key) if word.slot in HOLDERS and word.value is not None else {}
+        replaced = HOLDERS[word.slot].read(before, word.key) if before else None
+        found = _with_word(found, word, changes.utc_offset)
+        written[word.topic] = Written(word._replace(replaced=replaced), before)
+    pin = written.get((PIN, "", ""))
+    event = pin.word.value if pin and pin.word.value else changes.event
+    return found, [each for each in written.values() if each.word.event in ("", event)]
+
+
+def _with_labels(found: Tags, changes: Changes) -> Tags:
+    """The tags with every keyword in every list, and with the labels in the place of those that we wrote before."""
+    for branch in (*_LABEL_BRANCHES, *([] if changes.guesses is None else [GUESS])):
+        found = keywords.without_branch(found, [keywords.OUR_BRANCH, branch])
+    found = keywords.in_every_list(found)
+    for branch, name in changes.labels:
+        found = keywords.with_path(found, [keywords.OUR_BRANCH, branch, name])
+    for name in changes.guesses or ():  # its name says what it is, even in a program that shows only the leaves
+        found = keywords.with_path(found, [keywords.OUR_BRANCH, GUESS, f"Looks like {name}"], is_flat_too=False)
+    return found
+
+
+def _derived_tags(found: Tags, changes: Changes) -> Tags:
+    """What follows from the photo's title and position, for the properties that are empty."""
+    texts = {tags.EVENT: changes.title} | dict(zip(tags.PLACES, changes.place, strict=False))
+    derived = {name: [exiv.cleaned(text)] for name, text in texts.items() if text and not tags.first(found, name)}
+    if changes.track_position and not tags.position(found):
+        derived |= HOLDERS[Slot.POSITION].write({}, "", changes.track_position)
+    return derived
+
+
+def own_sidecar(entry: Entry) -> str | None:
+    """The path of IMG.jpg.xmp, if there is one, in whatever case it is."""
+    usual = f"{entry.path}.xmp"
+    if os.path.lexists(usual):
+        return usual
+    return next((path for path in entry.sidecars if path.lower() == usual.lower()), None)
+
+
+def _start_record(found: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
+    below = layers.facts
+    if not is_new:
+        layers.add_sidecar(found | {name: [] for name in found if name.startswith("Xmp.photoorg.")})
+    now = layers.facts
+    if any(word.slot == Slot.POSITION for word in changes.words):
+        now = now._replace(position=None)  # or the record would hold the position that the user took off
+    found, inherited = inherit(found, below, now, is_new=is_new, clock=changes.clock)
+    return found, Record(inherited=replace(inherited, listed=layers.listed if is_new else {}))
+
+
+def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
+    _, layers = read_own(entry)
+    add_sidecars(layers, sidecars)
+    return layers
+
+
+def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
+    found, earlier = layers.record_in(stored, is_anothers=changes.is_anothers)
+    found, record = (found, earlier) if earlier else _start_record(found, layers, changes, is_new=is_new)
+    found, words = _with_words(keywords.in_every_list(found), record, changes)
+    inherited = record.inherited
+    if earlier:
+        found, inherited = catch_up(found, inherited, layers, [written.word for written in words])
+    found = _with_labels(found, changes)
+    listed = sorted(keywords.in_all_lists(found).intersection(keywords.listed_keywords(found)))
+    return found, Record(layers.picture, layers.own_clock, inherited, words, listed, _derived_tags(found, changes))
+
+
+def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Merged | None:
+    """What the file's sidecar should hold; None if it holds that already."""
+    existing = own_sidecar(entry)
+    lower = [path for path in entry.sidecars if path != existing]
+    lower_xmp = [path for path in lower if extension(path) == "xmp"]
+    packet = read_sidecar(existing) if existing else starting_packet(entry.path, next(iter(lower_xmp), None))
+    stored = exiv.parse_xmp(packet)
+    layers = _read_below(entry, lower)
+    below = layers.facts
+    found, record = _merged_tags(stored, layers, changes, is_new=not existing)
+    if is_for_export:  # which leaves Takeout's JSON behind
+        record = record.without_history(found, below if lower == lower_xmp else _read_below(entry, lower_xmp).facts)
+    removed: Tags = {name: [] for name in (*WRITTEN, first_record.KEY) if name not in found or name == first_record.KEY}
+    wanted = found | removed | record.derived | record.to_tags()
+    different = {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
+    if not different:
+        return None
+    return Merged(exiv.update_xmp(packet, different), tuple(written.word for written in record.words))
+
+
+def plain_packet(changes: Changes) -> bytes:
+    """XMP that says just this, with no record of ours: for a new file, which has no history."""
+    found = Tags()
+    for word in changes.words:
+        found = _with_word(found, word, changes.utc_offset)
+    found = _with_labels(found, changes)
+    found |= _derived_tags(found, changes)
+    return exiv.update_xmp(b"", {name: values for name, values in found.items() if name not in tags.CAPTION_COPIES})
+
+
+def write_sidecar(entry: Entry, changes: Changes) -> tuple[Word, ...] | None:
+    """Write IMG.jpg.xmp, atomically. Returns the words that it now holds, or None if it already said all this."""
+    try:
+        merged = merge(entry, changes)
+    except PhotoorgError as error:
+        raise PhotoorgError(f"its sidecar was left as it is, since {error}") from error
+    if merged is None:
+        return None
+    existing = own_sidecar(entry)
+    if existing and not os.access(existing, os.W_OK):
+        raise PhotoorgError("its sidecar is read-only")
+    with replacing(Path(existing or f"{entry.path}.xmp").resolve()) as draft:
+        draft.write_bytes(merged.packet)
+        if existing:
+            shutil.copymode(existing, draft)
+    return merged.words

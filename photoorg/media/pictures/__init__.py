@@ -1,0 +1,1 @@
+"""Decoding a file's pixels, and the pictures that we make of them."""

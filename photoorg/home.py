@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path, user_data_path
 
 _APP = "photoorg"
+_FIRST_MODEL = "siglip-1"
 _THUMBNAIL_NAME = re.compile(r"[0-9a-f]{16}\.jpg")
 
 
@@ -21,10 +22,12 @@ class Home:
 
     @classmethod
     def at(cls, folder: Path) -> "Home":
+        """The home that keeps one library's catalog and thumbnails in this folder."""
         return cls(folder.absolute(), folder.absolute() / "thumbnails", user_cache_path(_APP, appauthor=False))
 
     @classmethod
     def from_environment(cls) -> "Home":
+        """The home at PHOTOORG_HOME, or else in the system's usual folders."""
         if folder := os.environ.get("PHOTOORG_HOME"):
             return cls.at(Path(folder).expanduser())
         cache = user_cache_path(_APP, appauthor=False)
@@ -42,16 +45,25 @@ class Home:
     def settings(self) -> Path:
         return self.data / "window.ini"
 
+    @property
+    def logs(self) -> Path:
+        return self.data / "logs"
+
+    def vectors(self, model: str) -> Path:
+        """The file of this model's embeddings. Each has its own, since those of two models cannot be compared."""
+        return self.data / ("vectors.bin" if model == _FIRST_MODEL else f"vectors-{model}.bin")
+
     def thumbnail(self, fingerprint: int) -> str:
+        """The path of the thumbnail for this content, whether or not it has been made."""
         name = f"{fingerprint % 2**64:016x}"
         return f"{self.thumbnails}{os.sep}{name[:2]}{os.sep}{name}.jpg"
 
     def thumbnail_files(self) -> Iterator[os.DirEntry[str]]:
-        """Whatever else has found its way among them is passed over."""
+        """Yield every thumbnail's entry, passing over whatever else has found its way among them."""
         for number in range(256):
             with suppress(OSError), os.scandir(self.thumbnails / f"{number:02x}") as entries:
                 yield from (entry for entry in entries if _THUMBNAIL_NAME.fullmatch(entry.name))
 
     def stored_thumbnails(self) -> list[int]:
-        """Their fingerprints."""
+        """The fingerprints of the thumbnails that are on disk."""
         return [int.from_bytes(bytes.fromhex(entry.name[:16]), signed=True) for entry in self.thumbnail_files()]

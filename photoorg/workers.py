@@ -1,5 +1,6 @@
 """Running functions in other processes, so that neither the GIL nor a decoder that crashes or hangs reaches us."""
 
+import logging
 import multiprocessing
 import os
 import queue
@@ -11,23 +12,37 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from enum import Enum, auto
 from itertools import islice
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from multiprocessing.process import BaseProcess
+from typing import Any, NamedTuple, TypeVar, cast
 
 from photoorg.errors import PhotoorgError
+from photoorg.logs import LogSettings, current_settings, start_log
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-PATIENCE_SECONDS = 60.0  # for one batch of files
+TIMEOUT_SECONDS = 60.0  # for one batch of files
+
+_log = logging.getLogger(__name__)
 
 
 class WorkerDiedError(PhotoorgError):
     """It crashed, hung, ran out of memory, or was stopped."""
 
 
+Batch = list[tuple[Item, Result | WorkerDiedError]]  # each item with its result, or with why it has none
+
+
+class _Running(NamedTuple):
+    process: BaseProcess
+    pipe: Connection
+
+
 def cores() -> int:
+    """The number of processor cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -35,7 +50,8 @@ def lower_priority() -> None:
     if sys.platform == "win32":
         import ctypes
 
-        below_normal, kernel = 0x4000, ctypes.windll.kernel32
+        below_normal = 0x4000
+        kernel = ctypes.windll.kernel32
         kernel.SetPriorityClass(ctypes.c_void_p(kernel.GetCurrentProcess()), below_normal)
     else:
         os.nice(max(10 - os.nice(0), 0))
@@ -48,90 +64,119 @@ def _leave_with_parent() -> None:
     os._exit(1)
 
 
-def _serve(pipe: Connection, is_background: bool) -> None:
+class _Reply(Enum):
+    """What a worker sends back."""
+
+    REPORT = auto()  # the arguments for the caller's `report`, whose answer it waits for
+    RESULT = auto()
+    ERROR = auto()
+
+
+def _serve(pipe: Connection, is_background: bool, log_settings: LogSettings | None) -> None:
+    """The worker's side: run each function that comes down the pipe."""
+
     def report(*news: Any) -> Any:
-        pipe.send(("report", news))
+        pipe.send((_Reply.REPORT, news))
         return pipe.recv()
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    if log_settings:
+        start_log(log_settings)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # decoders print their own complaints
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     if is_background:
         lower_priority()
     while True:
-        function, arguments, reports = pipe.recv()
+        function, arguments, wants_reports = pipe.recv()
+        if wants_reports:
+            arguments = (*arguments, report)
         try:
-            pipe.send(("result", function(*arguments, *[report] * reports)))
+            pipe.send((_Reply.RESULT, function(*arguments)))
         except MemoryError:
-            pipe.send(("error", WorkerDiedError("there was not enough memory for it")))
+            _log.warning("A worker ran out of memory", exc_info=True)
+            pipe.send((_Reply.ERROR, WorkerDiedError("there was not enough memory for it")))
         except Exception as error:
+            level = logging.DEBUG if isinstance(error, PhotoorgError | OSError) else logging.ERROR
+            _log.log(level, "A worker's job failed", exc_info=True)
             error.add_note(traceback.format_exc())
-            pipe.send(("error", error))
+            pipe.send((_Reply.ERROR, error))
 
 
 class Worker:
     """One process, started on first use and again after it dies. One thread calls; any thread may stop it."""
 
     def __init__(self, *, background: bool = True) -> None:
-        self._is_background, self._is_closed = background, False
-        self._running: tuple[Any, Connection] | None = None
+        self._is_background = background
+        self._is_stopped = False
+        self._running: _Running | None = None
         self._starting = threading.Lock()
 
     def start(self) -> Connection:
+        """Start the process unless it is running, and return the pipe to it."""
         with self._starting:
-            if self._is_closed:
+            if self._is_stopped:
                 raise WorkerDiedError("it was stopped")
             if self._running is None:
                 context = multiprocessing.get_context("spawn")  # fork is unsafe beside threads, Qt and LibRaw
                 ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs, self._is_background))
+                process = context.Process(target=_serve, args=(theirs, self._is_background, current_settings()))
                 process.start()
                 theirs.close()
-                self._running = process, ours
-            return self._running[1]
+                self._running = _Running(process, ours)
+            return self._running.pipe
+
+    def _exchange(self, pipe: Connection, message: Any, timeout: float | None) -> tuple[_Reply, Any]:
+        """Send the message, and return the worker's reply. Raises WorkerDiedError if none comes."""
+        try:
+            pipe.send(message)
+            if pipe.poll(timeout):
+                reply: tuple[_Reply, Any] = pipe.recv()
+                return reply
+            reason = "reading it took too long"
+        except (EOFError, OSError):
+            reason = "it made the program that reads it crash"
+        exit_code = self.end()
+        if not self._is_stopped:
+            _log.warning("A worker ended with code %s: %s", exit_code, reason)
+        raise WorkerDiedError(reason)
 
     def call(
         self,
         function: Callable[..., Result],
         *arguments: Any,
         report: Callable[..., Any] | None = None,
-        patience: float | None = None,
+        timeout: float | None = None,
     ) -> Result:
-        """With `report`, the function gets one more argument, which calls it here and returns its answer."""
+        """Return what the function returns in the worker, or raise what it raises.
+
+        With `report`, the function gets one more argument, which calls `report` here and returns its answer.
+        """
         pipe = self.start()
-
-        def exchange(message: Any) -> tuple[str, Any]:
-            try:
-                pipe.send(message)
-                if pipe.poll(patience):
-                    return pipe.recv()  # type: ignore[no-any-return]
-                reason = "reading it took too long"
-            except (EOFError, OSError):
-                reason = "it made the program that reads it crash"
-            self.end()
-            raise WorkerDiedError(reason)
-
-        kind, value = exchange((function, arguments, report is not None))
-        while kind == "report" and report:
-            kind, value = exchange(report(*value))
-        if kind == "error":
+        reply, value = self._exchange(pipe, (function, arguments, report is not None), timeout)
+        while reply is _Reply.REPORT and report:
+            reply, value = self._exchange(pipe, report(*value), timeout)
+        if reply is _Reply.ERROR:
             raise value
-        return value  # type: ignore[no-any-return]
+        return cast(Result, value)
 
     def stop(self) -> None:
-        """At once, and for good. A call in progress raises WorkerDiedError."""
+        """Kill the process at once, and for good. A call in progress raises WorkerDiedError."""
         with self._starting:
-            self._is_closed = True
+            self._is_stopped = True
             if self._running:
-                self._running[0].kill()
+                self._running.process.kill()
 
-    def end(self) -> None:
+    def end(self) -> int | None:
+        """End the process until the next call, and return its exit code."""
         with self._starting:
-            running, self._running = self._running, None
-        if running:
-            running[0].kill()
-            running[0].join(5)  # one that is stuck on a dead network drive cannot even be killed
-            running[1].close()
+            running = self._running
+            self._running = None
+        if running is None:
+            return None
+        running.process.kill()
+        running.process.join(5)  # one that is stuck on a dead network drive cannot even be killed
+        running.pipe.close()
+        return running.process.exitcode
 
     def close(self) -> None:
         self.stop()
@@ -139,7 +184,7 @@ class Worker:
 
 
 def run_apart(function: Callable[..., Result], *arguments: Any, report: Callable[..., Any] | None = None) -> Result:
-    """In a process of its own, which takes its memory with it."""
+    """Return what the function returns in a process of its own, which takes its memory with it."""
     with closing(Worker()) as worker:
         try:
             return worker.call(function, *arguments, report=report)
@@ -161,18 +206,19 @@ class Pool:
         for worker in self._workers:
             self._idle.put(worker)
 
-    def _batch(
-        self, function: Callable[[Item], Result], items: list[Item], patience: float | None
-    ) -> list[tuple[Item, Result | WorkerDiedError]]:
+    def _run_batch(
+        self, function: Callable[[Item], Result], items: list[Item], timeout: float | None
+    ) -> Batch[Item, Result]:
         worker = self._idle.get()
         try:
-            return list(zip(items, worker.call(_each, function, items, patience=patience), strict=True))
+            return list(zip(items, worker.call(_each, function, items, timeout=timeout), strict=True))
         except WorkerDiedError as error:
             if len(items) == 1:
                 return [(items[0], error)]
         finally:
             self._idle.put(worker)
-        return [result for item in items for result in self._batch(function, [item], patience)]  # to find the culprit
+        # One of them ended the worker. Doing them singly finds which.
+        return [result for item in items for result in self._run_batch(function, [item], timeout)]
 
     def map(
         self,
@@ -182,15 +228,17 @@ class Pool:
         ahead: int = 2,
         *,
         may_hang: bool = True,
-    ) -> Iterator[list[tuple[Item, Result | WorkerDiedError]]]:
-        """Batches of items with their results, in order. `items` is drawn on only `ahead` batches a worker ahead."""
+    ) -> Iterator[Batch[Item, Result]]:
+        """Yield batches of `size` items with their results, in order.
+
+        `items` is drawn on only `ahead` batches a worker ahead. With `may_hang`, a batch has a time limit.
+        """
+        timeout = TIMEOUT_SECONDS if may_hang else None
         remaining = iter(items)
-        running = deque[Future[list[tuple[Item, Result | WorkerDiedError]]]]()
+        running = deque[Future[Batch[Item, Result]]]()
         while True:
             while len(running) < ahead * len(self._workers) and (batch := list(islice(remaining, size))):
-                running.append(
-                    self._threads.submit(self._batch, function, batch, PATIENCE_SECONDS if may_hang else None)
-                )
+                running.append(self._threads.submit(self._run_batch, function, batch, timeout))
             if not running:
                 return
             yield running.popleft().result()

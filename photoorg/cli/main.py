@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` and worker processes start at once.
 """
 
+import logging
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ import click
 from photoorg import __version__
 from photoorg.cli import correcting, indexing, listing, sharing
 from photoorg.errors import PhotoorgError
+
+_log = logging.getLogger(__name__)
 
 
 class _Commands(click.Group):
@@ -26,6 +29,22 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, ["open", *args] if is_folder else args)
 
 
+def _start_log(*, verbose: bool) -> None:
+    from photoorg.home import Home
+    from photoorg.logs import LogSettings, start_log
+
+    start_log(LogSettings(Home.from_environment().logs, verbose))
+
+
+def _start_verbose_log(context: click.Context, option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        _start_log(verbose=True)
+
+
+_VERBOSE_HELP = "Log in more detail, and to the terminal too."
+_verbose = click.option("--verbose", is_flag=True, expose_value=False, callback=_start_verbose_log, help=_VERBOSE_HELP)
+
+
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
@@ -33,17 +52,22 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="photoorg")
+@click.option("--verbose", is_flag=True, help=_VERBOSE_HELP)
 @click.pass_context
-def commands(context: click.Context) -> None:
+def commands(context: click.Context, verbose: bool) -> None:
     """Your photos as named events and trips. With a FOLDER or nothing, opens the window.
 
     Set PHOTOORG_HOME to keep a library somewhere other than the usual folders.
     """
+    _start_log(verbose=verbose)
+    command = context.invoked_subcommand or "open"
+    _log.info("photoorg %s, Python %s, %s: %s", __version__, sys.version.split()[0], sys.platform, command)
     if context.invoked_subcommand is None:
         context.invoke(open_window, folders=())
 
 
 @commands.command("open")
+@_verbose
 @click.argument("folders", nargs=-1, type=click.Path(path_type=Path, readable=False))
 def open_window(folders: tuple[Path, ...]) -> None:
     """Open the window, adding FOLDERS to the library."""
@@ -54,7 +78,7 @@ def open_window(folders: tuple[Path, ...]) -> None:
 
 for module in (indexing, listing, correcting, sharing):
     for command in module.COMMANDS:
-        commands.add_command(command)
+        commands.add_command(_verbose(command))
 
 
 def _fail(message: str, status: int = 1) -> None:
@@ -76,4 +100,5 @@ def main() -> None:
     except click.Abort:
         _fail("Stopped. Nothing was lost.", 130)
     except (PhotoorgError, OSError, click.ClickException) as error:
+        _log.warning("The command failed", exc_info=True)
         _fail(str(error))

@@ -1,5 +1,6 @@
 """Running work off the window's thread, and handing back its result or its error."""
 
+import logging
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,9 +14,10 @@ Result = TypeVar("Result")
 
 
 def message_of(error: BaseException) -> str:
-    """The environment's errors speak for themselves. A bug of ours also goes to standard error, for a report."""
+    """The environment's errors speak for themselves. A bug of ours also goes to the log, for a report."""
     if isinstance(error, PhotoorgError | OSError):
         return str(error)
+    logging.getLogger(__name__).error("A background task failed", exc_info=error)
     traceback.print_exception(error)
     return f"Something went wrong inside photoorg ({error!r}). Your photos and corrections are safe."
 

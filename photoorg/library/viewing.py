@@ -4,7 +4,7 @@ from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
 from photoorg.indexing import jobs
 from photoorg.library.library import Library
-from photoorg.workers import PATIENCE_SECONDS, Worker
+from photoorg.workers import TIMEOUT_SECONDS, Worker
 
 Bitmap = tuple[bytes, int, int]  # upright sRGB, with its width and height
 
@@ -20,7 +20,7 @@ class Decoder:
 
     def file(self, path: str, long_side: int) -> Bitmap | None:
         try:
-            return self._worker.call(jobs.bitmap, path, long_side, patience=PATIENCE_SECONDS)
+            return self._worker.call(jobs.bitmap, path, long_side, timeout=TIMEOUT_SECONDS)
         except (PhotoorgError, OSError):
             return None
 

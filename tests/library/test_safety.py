@@ -87,7 +87,7 @@ def test_a_decoder_that_crashes_or_hangs_costs_only_its_own_file(house, monkeypa
     crash, hang = (house.shoot(name, "2020-01-01 12:03")[0] for name in ("crash", "hang"))
     house.index()
     monkeypatch.setattr(pictures, "make_thumbnail", misbehaving.thumbnail)
-    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 3)
+    monkeypatch.setattr(workers, "TIMEOUT_SECONDS", 3)
     house.index("thumbnails")
     assert all(os.path.exists(house.thumbnail(house.photo(path))) for path in good)
     assert "crash" in house.photo(crash).problem

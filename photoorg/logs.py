@@ -1,0 +1,126 @@
+"""The log: a rotating file that every process of ours adds to, so that a crash leaves something to go by.
+
+Users send it to strangers. So it holds no queries, positions, names or paths of photos: log counts, times and the names
+of our own functions. An exception is written with its type and traceback, but not its message, which may quote them.
+"""
+
+import faulthandler
+import logging
+import os
+import sys
+import threading
+import traceback
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from types import TracebackType
+
+MAX_BYTES = 1_000_000
+_OLDER_FILES = 2
+_LOG = "photoorg.log"
+_CRASHES = "crashes.log"  # where the program was when native code ended it
+
+_logger = logging.getLogger("photoorg")
+_logger.addHandler(logging.NullHandler())  # or Python would print warnings before the log is started
+
+
+@dataclass(frozen=True)
+class LogSettings:
+    folder: Path
+    verbose: bool = False  # more detail, and on standard error too
+
+
+def _describe(error: BaseException) -> str:
+    """The tracebacks and types of the error and of those that led to it, without their messages."""
+    earlier = error.__cause__ or error.__context__
+    before = f"{_describe(earlier)}\nThat led to:\n" if earlier else ""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    text = f"{before}Most recent call last:\n{frames}{type(error).__name__}"
+    if isinstance(error, OSError) and error.errno:
+        text += f": {os.strerror(error.errno)}"
+    return text.replace(os.path.expanduser("~") + os.sep, "~" + os.sep)
+
+
+class _Formatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(process)d %(levelname)s %(name)s: %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # another handler may have left the message there
+        return super().format(record)
+
+    def formatException(self, info: tuple[object, BaseException | None, object]) -> str:
+        return _describe(info[1]) if info[1] else ""
+
+
+class _SharedFile(logging.Handler):
+    """Opens the file for each record, under a lock, since one that another process holds open cannot be rotated."""
+
+    def __init__(self, settings: LogSettings) -> None:
+        super().__init__()
+        self.settings = settings
+
+    def emit(self, record: logging.LogRecord) -> None:
+        from logging.handlers import RotatingFileHandler
+
+        from filelock import FileLock
+
+        folder = self.settings.folder
+        with (
+            suppress(OSError),
+            FileLock(folder / ".lock", timeout=1, mode=0o600),
+            closing(RotatingFileHandler(folder / _LOG, "a", MAX_BYTES, _OLDER_FILES, "utf-8")) as file,
+        ):
+            file.setFormatter(self.formatter)
+            if file.shouldRollover(record):
+                file.doRollover()
+            (folder / _LOG).chmod(0o600)
+            print(file.format(record), file=file.stream)
+
+
+def _log_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    _logger.critical("Uncaught error", exc_info=(kind, error, trace))
+    sys.__excepthook__(kind, error, trace)
+
+
+def _log_uncaught_in_thread(uncaught: threading.ExceptHookArgs) -> None:
+    _logger.critical("Uncaught error in a thread", exc_info=uncaught.exc_value)
+    threading.__excepthook__(uncaught)
+
+
+def _record_crashes(path: Path) -> None:
+    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+    if path.exists() and path.stat().st_size > MAX_BYTES:
+        flags |= os.O_TRUNC
+    faulthandler.enable(os.open(path, flags, 0o600))
+
+
+def start_log(settings: LogSettings) -> None:
+    """Log from this process, uncaught errors and crashes too. A folder that cannot be written stops nothing."""
+    _logger.handlers = [_SharedFile(settings)]
+    if settings.verbose and sys.stderr:
+        # A copy of the stream, since workers silence their own.
+        _logger.addHandler(logging.StreamHandler(os.fdopen(os.dup(sys.stderr.fileno()), "w")))
+    for handler in _logger.handlers:
+        handler.setFormatter(_Formatter())
+    _logger.setLevel(logging.DEBUG if settings.verbose else logging.INFO)
+    sys.excepthook = _log_uncaught
+    threading.excepthook = _log_uncaught_in_thread
+    with suppress(OSError):
+        settings.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.folder.mkdir(mode=0o700, exist_ok=True)
+        _record_crashes(settings.folder / _CRASHES)
+
+
+def current_settings() -> LogSettings | None:
+    """The settings that this process logs with, to pass on to a worker. None if it keeps no log."""
+    return next((handler.settings for handler in _logger.handlers if isinstance(handler, _SharedFile)), None)
+
+
+def read_log(folder: Path) -> str:
+    """The text of any crashes, then of the log's latest file. Empty if there is neither."""
+    texts = []
+    for name in (_CRASHES, _LOG):
+        with suppress(OSError):
+            texts.append((folder / name).read_text("utf-8", "replace"))
+    return "\n".join(text for text in texts if text)

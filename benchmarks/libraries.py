@@ -13,9 +13,10 @@ import pillow_heif
 from PIL import Image
 
 from photoorg.arrays import unit
+from photoorg.catalog.rows import ResultRow
 from photoorg.catalog.stale import Stale
 from photoorg.home import Home
-from photoorg.inference.refresh import Refresh
+from photoorg.indexing.stages.table import PHOTO_STAGES
 from photoorg.labels.detectors import fitted
 from photoorg.library.library import Library
 from photoorg.search.content import baselines
@@ -148,5 +149,8 @@ def add_synthetic_pictures(home: Path) -> None:
             with library.catalog.db.writing():
                 rows = library.catalog.photos.by_id(part.tolist()).values()
                 library.catalog.photos.save(row._replace(embedded=row.fingerprint) for row in rows)
+                for stage in PHOTO_STAGES:
+                    results = (ResultRow(row.id, row.fingerprint) for row in rows)
+                    library.catalog.results.save(stage.name, stage.full_version(library.models), results)
                 library.catalog.todo.add(Stale.LABELS, {row.event for row in rows})
-        Refresh(library).everything()
+        library.new_refresh().everything()

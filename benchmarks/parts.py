@@ -13,16 +13,15 @@ from photoorg.media.pictures.renditions import THUMBNAIL
 from photoorg.media.walk import walk
 from photoorg.vision.encoders import ImageEncoder, open_session
 from photoorg.vision.graph import image_graph
-from photoorg.vision.prepare import published_weights
 from photoorg.vision.shape import SIDE
-from training.photos import model
+from training.photos import model, published_weights
 from training.referee import ask_pystruct, random_model
 
 
 def encoder(photos: list[Path]) -> dict[str, float]:
     """Median milliseconds on one thread, the two taking turns so that they meet the same noise."""
     pictures = [np.asarray(decode(str(path), THUMBNAIL).image.resize((SIDE, SIDE))) for path in photos]
-    session = open_session(image_graph(published_weights(model())).SerializeToString())
+    session = open_session(image_graph(published_weights()).SerializeToString())
     ours = ImageEncoder(model())
     times, cosines = [], []
     for pixels in pictures:

@@ -1,6 +1,6 @@
 """Array types, and the few array idioms that several layers need."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
+
+Items = TypeVar("Items", list[Any], NDArray[Any])
 
 
 def run_bounds(*keys: NDArray[Any]) -> Ints:
@@ -50,3 +52,8 @@ def log_sum_exp(values: Floats) -> Floats:
     top = values.max(-1)
     total: Floats = top + np.log(np.exp(values - top[..., None]).sum(-1))
     return total
+
+
+def even_sample(items: Items, about: int) -> Items:
+    """All of the items if there are fewer than `about`, or else at most so many, evenly spread."""
+    return items[:: len(items) // about + 1]

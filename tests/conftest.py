@@ -1,5 +1,6 @@
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,10 +16,12 @@ from photoorg.library.corrections import journal
 from photoorg.library.library import Library
 from photoorg.library.queries import browse
 from photoorg.library.queries.searching import Searcher
+from photoorg.models.published import obtain
+from photoorg.models.store import ModelStore
+from photoorg.models.table import SIGLIP
 from photoorg.places.towns import has_towns, prepare_towns, towns_file
-from photoorg.vision.encoders import ModelFiles
-from photoorg.vision.prepare import prepare_model
 from tests import samples
+from tests.stand_in import STAND_INS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -28,16 +31,34 @@ _CACHE = Home.at(Path()).shared
 
 @pytest.fixture(scope="session")
 def shared():
-    """The user's own cache, so that the model is downloaded and prepared once, not once a run."""
+    """The user's own cache, where the towns and the model may be already."""
     return _CACHE
 
 
 @pytest.fixture(scope="session")
-def model(shared):
-    files = ModelFiles(shared)
-    if not files.ready:
-        prepare_model(files, lambda done, total: None)
-    return files
+def published(tmp_path_factory):
+    """The model's published files. What had to be downloaded is deleted afterwards."""
+    downloads = tmp_path_factory.mktemp("downloads")
+    yield obtain(SIGLIP, downloads)
+    shutil.rmtree(downloads)
+
+
+@pytest.fixture(scope="session")
+def model(shared, request):
+    """The folder of the real model. A test that asks for it gets it in its `house` too, and not the stand-in.
+
+    If the user had none, it is deleted afterwards.
+    """
+    store = ModelStore(shared)
+    if store.is_ready(SIGLIP):
+        yield store.folder(SIGLIP)
+        return
+    folder = request.getfixturevalue("published")["model.safetensors"].parent
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PHOTOORG_MODELS", str(folder))
+        store.fetch(SIGLIP)
+    yield store.folder(SIGLIP)
+    shutil.rmtree(store.folder(SIGLIP))
 
 
 @pytest.fixture(scope="session")
@@ -50,14 +71,15 @@ def towns(shared):
 class Household:
     """A folder of photos and its library, with short ways to do what tests keep doing."""
 
-    def __init__(self, root):
+    def __init__(self, root, stand_ins=STAND_INS):
+        self.stand_ins = stand_ins
         self.folder, self.home = root / "Pictures", Home.at(root / "home")
         self.folder.mkdir(parents=True)
-        self.library = Library(self.home)
+        self.library = Library(self.home, stand_ins)
 
     def reopen(self, **home):
         self.library.close()
-        self.library = Library(replace(self.home, **home))
+        self.library = Library(replace(self.home, **home), self.stand_ins)
 
     def shoot(self, name, start, count=1, at=None, minutes=6, kind=None, **options):
         """A run of photos; with `kind`, drawings that the model knows."""
@@ -73,7 +95,7 @@ class Household:
 
     def index(self, until="timeline"):
         paths, _ = folders.add_folders(self.library.catalog, [self.folder])
-        return indexer.index(self.library, indexer.Request(paths, indexer.Until(until)))
+        return indexer.index(self.library, indexer.Request(paths, indexer.STAGES[until]))
 
     def photos(self):
         return list(browse.photos(self.library.catalog, browse.every_photo(self.library.catalog)))
@@ -112,7 +134,7 @@ class Household:
         return [Path(photo.files[0]) for photo in browse.photos(self.library.catalog, ids)]
 
     def start(self, *arguments, env=None, under=(), **options):
-        variables = os.environ | {"PHOTOORG_HOME": str(self.home.data)} | (env or {})
+        variables = os.environ | {"PHOTOORG_HOME": str(self.home.data), "HF_HUB_OFFLINE": "1"} | (env or {})
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
         command = [*under, sys.executable, "-m", "photoorg", *map(str, arguments)]
         return subprocess.Popen(command, env=variables, text=True, errors="surrogateescape", **pipes, **options)
@@ -127,8 +149,8 @@ class Household:
 
 
 @pytest.fixture
-def house(tmp_path_factory, towns):
-    household = Household(tmp_path_factory.mktemp("house"))
+def house(tmp_path_factory, towns, request):
+    household = Household(tmp_path_factory.mktemp("house"), {} if "model" in request.fixturenames else STAND_INS)
     yield household
     household.library.close()
 
@@ -139,7 +161,7 @@ def another(house, tmp_path_factory):
     made = []
 
     def make():
-        made.append(household := Household(tmp_path_factory.mktemp("another")))
+        made.append(household := Household(tmp_path_factory.mktemp("another"), house.stand_ins))
         household.folder = house.folder
         household.index()
         return household

@@ -4,13 +4,16 @@ import hashlib
 import random
 import socket
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from photoorg.download import DownloadError, Source, download
 from photoorg.errors import PhotoorgError
-from photoorg.vision import published
+from photoorg.models import published
+from photoorg.models.model import PublishedFile
+from photoorg.models.table import SIGLIP
 
 CONTENT = random.Random(0).randbytes(500_000)
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -117,15 +120,15 @@ def test_it_goes_through_a_socks_proxy(server, tmp_path, monkeypatch):
 
 
 def test_a_model_comes_from_a_folder_or_else_from_its_pinned_revision(server, tmp_path, monkeypatch):
-    file = published.Published("a.bin", len(CONTENT), SHA256)
+    model = replace(SIGLIP, files=(PublishedFile("a.bin", len(CONTENT), SHA256),))
     monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", server.url + "/{revision}/{filename}")
     monkeypatch.setenv("PHOTOORG_MODELS", str(tmp_path))
     (tmp_path / "a.bin").write_bytes(CONTENT)
-    assert (published.obtain(file, tmp_path / "downloads"), server.asked) == (tmp_path / "a.bin", [])
+    assert (published.obtain(model, tmp_path / "downloads")["a.bin"], server.asked) == (tmp_path / "a.bin", [])
     (tmp_path / "a.bin").write_bytes(b"another revision")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(PhotoorgError, match="HF_HUB_OFFLINE"):
-        published.obtain(file, tmp_path / "downloads")
+        published.obtain(model, tmp_path / "downloads")["a.bin"]
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
-    assert published.obtain(file, tmp_path / "downloads").read_bytes() == CONTENT
-    assert server.asked == [(f"/{published.REVISION}/a.bin", 0)]
+    assert published.obtain(model, tmp_path / "downloads")["a.bin"].read_bytes() == CONTENT
+    assert server.asked == [(f"/{SIGLIP.revision}/a.bin", 0)]

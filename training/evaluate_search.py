@@ -51,7 +51,7 @@ def table(data: Path) -> list[list]:
     words, vectors = _rows(data / "words.csv"), embed(list(by_file))
     with tempfile.TemporaryDirectory() as scratch, closing(Library(Home.at(Path(scratch)))) as library:
         paths, _ = folders.add_folders(library.catalog, [(data / "captions/images").resolve()])
-        indexer.index(library, indexer.Request(paths, indexer.Until.LABELS))
+        indexer.index(library, indexer.Request(paths))
         numbers = {browse.photo_of_file(library.catalog, path): n for n, path in enumerate(by_file)}
         searcher = Searcher(library)
         methods = {

@@ -12,17 +12,25 @@ from platformdirs import user_cache_path
 
 from photoorg.media.pictures.renditions import make_thumbnail, square_rgb
 from photoorg.media.signature import signature_of
-from photoorg.vision.encoders import ImageEncoder, ModelFiles, TextEncoder
-from photoorg.vision.prepare import prepare_model
+from photoorg.models.published import obtain
+from photoorg.models.store import ModelStore
+from photoorg.models.table import SIGLIP
+from photoorg.vision.encoders import ImageEncoder, TextEncoder
+from photoorg.vision.graph import Weights
+from photoorg.vision.prepare import read_weights
 from photoorg.vision.shape import SIDE
 
 
 @cache
-def model() -> ModelFiles:
-    files = ModelFiles(user_cache_path("photoorg"))
-    if not files.ready:
-        prepare_model(files, lambda done, total: None)
-    return files
+def model() -> Path:
+    """The folder of the prepared model, which is fetched if need be."""
+    store = ModelStore(user_cache_path("photoorg"))
+    store.fetch(SIGLIP)
+    return store.folder(SIGLIP)
+
+
+def published_weights() -> Weights:
+    return read_weights(obtain(SIGLIP, user_cache_path("photoorg") / "downloads" / SIGLIP.name)["model.safetensors"])
 
 
 @cache
@@ -36,7 +44,7 @@ def _image_encoder() -> ImageEncoder:
 
 
 def _kept(content: bytes, make: Callable[[], np.ndarray]) -> np.ndarray:
-    path = model().folder / "samples" / f"{hashlib.sha256(content).hexdigest()}.npy"
+    path = model() / "samples" / f"{hashlib.sha256(content).hexdigest()}.npy"
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
         np.save(path, make())

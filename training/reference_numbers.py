@@ -10,17 +10,17 @@ import torch
 from PIL import Image
 from transformers import AutoProcessor, SiglipModel
 
+from photoorg.models.table import SIGLIP
 from photoorg.vision.prepare import trial_picture
-from photoorg.vision.shape import MODEL
 
 TEXTS = ["A child on a swing.", "Zürich's red trams, at night!"]
 NUMBERS = Path(__file__).parents[1] / "tests" / "vision" / "transformers_numbers.json"
 
 if __name__ == "__main__":
-    process = AutoProcessor.from_pretrained(MODEL)
+    process = AutoProcessor.from_pretrained(SIGLIP.repository)
     picture = Image.fromarray(trial_picture())
     with torch.no_grad():
-        found = SiglipModel.from_pretrained(MODEL)(
+        found = SiglipModel.from_pretrained(SIGLIP.repository)(
             **process(text=TEXTS, images=picture, padding="max_length", return_tensors="pt")
         )
     first = [

@@ -9,6 +9,7 @@ from typing import Any
 from photoorg.catalog import rows, tables
 from photoorg.catalog.database import Database
 from photoorg.catalog.history import History
+from photoorg.catalog.results import ResultTable
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementTable
@@ -26,6 +27,7 @@ class Catalog:
         self.areas = tables.Table(db, "areas", rows.AreaRow)
         self.places = tables.Table(db, "places", rows.PlaceRow)
         self.tags = tables.Tags(db)
+        self.results = ResultTable(db)
         self.words = Words(db)
         self.todo = tables.Todo(db)
         self.statements = StatementTable(db, self.files, self.photos, self.todo)

@@ -3,7 +3,7 @@
 import json
 import time
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from photoorg.clock import DAY, HOUR
 from photoorg.media.facts import Facts
@@ -87,6 +87,7 @@ class FileRow(NamedTuple):
     mtime_ns: int | None = None
     digest: str = ""
     picture_digest: str = ""
+    reader_version: int = 0  # of the timeline stage, when it read the file
 
     @property
     def signature(self) -> Signature:
@@ -133,6 +134,11 @@ class PhotoRow(NamedTuple):
     embedded: int = 0  # the fingerprint that its vector was made from
     paperwork: int = 0
     stack: int = 0  # the first photo of its burst
+
+    @property
+    def is_embedded(self) -> bool:
+        """Whether a model has looked at the picture that it has now."""
+        return self.embedded == self.fingerprint
 
 
 class EventRow(NamedTuple):
@@ -190,6 +196,14 @@ class Tag(NamedTuple):
     kind: str  # a TagKind
     name: str
     confidence: float = 1.0
+
+
+class ResultRow(NamedTuple):
+    """That a stage has done a photo."""
+
+    photo: int
+    fingerprint: int  # of the content that it worked on
+    value: Any = None  # whatever small thing it keeps here; anything that JSON can hold
 
 
 USERS_WORD = 2.0  # the confidence of what the user said, above any of ours

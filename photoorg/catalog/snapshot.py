@@ -131,6 +131,12 @@ class Snapshot:
         return is_shown
 
     @cached_property
+    def has_picture(self) -> Mask:
+        """Listed photos, but for those that could not be decoded."""
+        has_picture: Mask = self.listed & (self.photos.flags & Flag.NO_PIXELS == 0)
+        return has_picture
+
+    @cached_property
     def embedded(self) -> Mask:
         return np.asarray(self.listed & self.photos.is_embedded.astype(bool))
 

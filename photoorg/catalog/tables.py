@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from photoorg.catalog.database import IN_LIST, Database, as_list
-from photoorg.catalog.rows import USERS_WORD, DirectoryRow, EventRow, FileRow, PhotoRow, State, Tag
+from photoorg.catalog.rows import UNREAD, USERS_WORD, DirectoryRow, EventRow, FileRow, PhotoRow, State, Tag
 from photoorg.clock import Precision
 from photoorg.media.signature import Signature
 from photoorg.paths import separator_of
@@ -129,6 +129,10 @@ class Files(Table[FileRow]):
         """Files within reach that were never read whole, and have one of these extensions."""
         has_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE CAST(name AS TEXT) LIKE '%.' || value)"
         return self._select(f"{_UNDIGESTED} AND {has_one}", as_list(extensions))
+
+    def read_by_older(self, reader_version: int, limit: int) -> list[FileRow]:
+        """Files that an older version of the reader read, and that are not yet marked to be read again."""
+        return self._select(f"reader_version < ? AND version != {UNREAD} AND {_LIVE} LIMIT ?", reader_version, limit)
 
     def due_for_retry(self, now: float) -> list[FileRow]:
         return self._select("retry_at > 0 AND retry_at <= ?", now)

@@ -128,7 +128,7 @@ def _step(redo: bool) -> None:
         if (outcome := journal.step(library, redo=redo)) is None:
             raise PhotoorgError(f"There is nothing to {'redo' if redo else 'undo'}.")
         if outcome.rescan:
-            indexer.index(library, indexer.Request(folders(library.catalog).roots, indexer.Until.TIMELINE))
+            indexer.index(library, indexer.Request(folders(library.catalog).roots, indexer.TIMELINE))
         if outcome.changed or not outcome.problems:
             _finish(library, outcome, "Redid: " if redo else "Undid: ")
     if outcome.problems:

@@ -1,5 +1,6 @@
 """Commands that bring photos and gazetteers into the library."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -8,27 +9,26 @@ import click
 from photoorg.cli.common import PATH, Bars, opened, say
 from photoorg.errors import PhotoorgError
 
-_STAGES = {
-    "reading": "Reading dates and positions",
-    "comparing": "Comparing copies",
-    "towns": "Preparing the world's towns (once)",
-    "grouping": "Finding events",
-    "thumbnails": "Making thumbnails",
-    "model": "Downloading the model (once)",
-    "labels": "Labelling",
-}
 _PROBLEMS_SHOWN = 10
+
+
+class _StageChoice(click.Choice[str]):
+    """The names in the table of stages, which is too slow to import for every command."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from photoorg.library.indexer import STAGES
+
+        return list(STAGES)
 
 
 @click.command()
 @click.argument("folders", nargs=-1, type=PATH)
-@click.option(
-    "--until",
-    type=click.Choice(["timeline", "thumbnails", "labels"]),
-    default="labels",
-    help="Stop after dates, places and events; after thumbnails; or do everything (the default).",
-)
-def index(folders: tuple[Path, ...], until: str) -> None:
+@click.option("--until", type=_StageChoice(), help="Stop after this stage. The timeline has dates, places and events.")
+def index(folders: tuple[Path, ...], until: str | None) -> None:
     """Bring the catalog up to date with FOLDERS, or with all of the library's."""
     from photoorg.library import indexer
     from photoorg.library.folders import add_folders, card_warning
@@ -38,15 +38,11 @@ def index(folders: tuple[Path, ...], until: str) -> None:
     from photoorg.workers import lower_priority
 
     def report(progress: indexer.Progress) -> None:
-        if progress.stage == indexer.Stage.WAITING:
+        if progress.step == indexer.WAITING:
             say("Another photoorg is indexing this library; waiting for it to finish.")
         else:
-            bars.show(
-                _STAGES[progress.stage],
-                progress.done,
-                progress.total,
-                "B" if progress.stage == indexer.Stage.MODEL else "",
-            )
+            unit = "B" if progress.step.phase is indexer.Phase.DOWNLOAD else ""
+            bars.show(progress.step.title, progress.done, progress.total, unit)
 
     lower_priority()
     with opened() as library:
@@ -56,7 +52,7 @@ def index(folders: tuple[Path, ...], until: str) -> None:
         if not paths:
             raise PhotoorgError("The library has no folders yet. Name one: photoorg index FOLDER")
         with closing(Bars()) as bars:
-            summary = indexer.index(library, indexer.Request(paths, indexer.Until(until)), report)
+            summary = indexer.index(library, indexer.Request(paths, indexer.STAGES[until] if until else None), report)
         state = health(library.catalog)
     for problem in state.problems[:_PROBLEMS_SHOWN]:
         say(f"Could not read {problem}")

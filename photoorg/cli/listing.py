@@ -108,11 +108,11 @@ def why(file: Path) -> None:
 
     with opened() as library:
         (photo,) = browse.photos(library.catalog, [browse.photo_of_file(library.catalog, file)])
-        reasons = review.explain_scenes(library, photo.id)
+        reasons = review.explain_scenes(library.catalog, library.annotator, photo.id)
         for scene in photo.scenes:
             print(f"{scene.name}: {reasons.get(scene.id, 'Its file says so.')}")
         for event in browse.events(library.catalog, [photo.event]):
-            print(f"{records.event_line(event)}: {review.explain_event(library, event.id)}")
+            print(f"{records.event_line(event)}: {review.explain_event(library.catalog, library.annotator, event.id)}")
 
 
 @click.command("review")
@@ -143,17 +143,21 @@ def status() -> None:
     """Show the library's folders, its size, and what could not be read."""
     from photoorg.library import places
     from photoorg.library.folders import folders
+    from photoorg.library.queries.backlog import backlog, model_folders
     from photoorg.library.queries.health import health
 
     with opened() as library:
         state, known = health(library.catalog), folders(library.catalog)
         print(f"Catalog: {library.home.catalog}\nThumbnails: {library.home.thumbnails}")
-        print(f"Model: {library.model.folder if library.model.ready else 'not downloaded yet'}")
+        for folder in model_folders(library.models):
+            print(f"Model: {folder or 'not downloaded yet'}")
         lines = [f"Folder: {path}" for path in known.included] + [f"Excluded: {path}" for path in known.excluded]
         lines += [
             f"Place: {p.name} ({p.lat}, {p.lon}, {p.radius_km * 1000:.0f} m)" for p in places.own(library.catalog)
         ]
         lines += [f"Photos: {state.photos:,} ({state.offline:,} offline, {state.unlabelled:,} not labelled)"]
+        waiting = backlog(library.catalog, library.models)
+        lines += [f"Waiting for {stage}: {count:,}" for stage, count in waiting.items() if count]
         print(
             *lines,
             f"Events: {state.events:,}",

@@ -61,7 +61,7 @@ class Advisor(QObject):
         self._notices.say("indexing", "")
         if summary.learned:
             self._toast.add(self.tr("Learned from your corrections: {}").format(summary.learned))
-        if summary.model_problem or library.model.ready or session.preferences.download_model:
+        if summary.model_problem or library.can_see() or session.preferences.download_model:
             self._notices.say("model", summary.model_problem, "offline", (self.tr("Try again"), self._retry))
         else:
             text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (813 MB).")

@@ -110,7 +110,7 @@ class DisplayPanel(QWidget):
     def _explain_emptiness(self) -> None:
         session, say = self._session, self.placeholder.say
         if session.timeline.library_size and session.timeline.results:
-            if not session.library.model.ready:
+            if not session.library.can_see():
                 hint = self.tr(
                     "Search by what is in a picture needs the model, which has not been downloaded. "
                     "Places, dates and keywords work."

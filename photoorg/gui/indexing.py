@@ -12,26 +12,26 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from photoorg.gui.session import Session
 from photoorg.gui.tasks import Lane, message_of
-from photoorg.home import Home
 from photoorg.library import folders, indexer
 from photoorg.library.corrections.journal import Outcome
-from photoorg.library.indexer import Progress, Request, Stage, Summary
+from photoorg.library.indexer import Phase, Progress, Request, Summary
+from photoorg.library.library import Library
 from photoorg.library.watching import Watcher
 from photoorg.workers import Worker, WorkerDiedError
 
 _SETTLE_MS = 1200  # after a change in a folder, for the copying to go on
 _RESCAN_MS = 5 * 60 * 1000  # for drives that come back, and those that report no changes
-_LONG_STAGES = (Stage.THUMBNAILS, Stage.LABELS)
 
 
 class IndexThread(QThread):
     progressed = Signal(object)
 
-    def __init__(self, home: Home, request: Request, wanted: Sequence[int], parent: QObject) -> None:
+    def __init__(self, library: Library, request: Request, wanted: Sequence[int], parent: QObject) -> None:
         super().__init__(parent)
         self.request, self.wanted = request, wanted
         self.result: Summary | str | None = None  # a message if it failed, and None if it was stopped
-        self._home, self._worker = home, Worker()
+        self._library = library
+        self._worker = Worker()
 
     def _report(self, progress: Progress) -> Sequence[int]:
         self.progressed.emit(progress)
@@ -40,7 +40,13 @@ class IndexThread(QThread):
     def run(self) -> None:
         with closing(self._worker):
             try:
-                self.result = self._worker.call(indexer.index_at, self._home, self.request, report=self._report)
+                self.result = self._worker.call(
+                    indexer.index_at,
+                    self._library.home,
+                    self._library.models.stand_ins,
+                    self.request,
+                    report=self._report,
+                )
             except WorkerDiedError:
                 self.result = (
                     None
@@ -121,7 +127,7 @@ class Indexing(QObject):
         if self._waiting is not None and not self.is_paused:
             if self._thread is None:
                 self._start(sorted(self._waiting))
-            elif self._waiting and self.progress and self.progress.stage in _LONG_STAGES:
+            elif self._waiting and self.progress and self.progress.step.phase is Phase.PHOTOS:
                 self._thread.stop()  # new photos should not wait hours for their turn
         self.changed.emit()
         if self._was_running != self.is_running:
@@ -130,7 +136,7 @@ class Indexing(QObject):
 
     def _start(self, scan: list[str]) -> None:
         request = Request(scan, download_model=self._session.preferences.download_model, watched=True)
-        self._thread = IndexThread(self._library.home, request, self._wanted, self)
+        self._thread = IndexThread(self._library, request, self._wanted, self)
         self._waiting = None
         self._thread.progressed.connect(self._advance)
         self._thread.finished.connect(self._end)
@@ -147,7 +153,7 @@ class Indexing(QObject):
         thread.wait()
         thread.deleteLater()
         if thread.result is None:
-            was_scanning = self.progress is None or self.progress.stage not in (*_LONG_STAGES, Stage.MODEL)
+            was_scanning = self.progress is None or self.progress.step.phase is Phase.READING
             self._waiting = (self._waiting or set()) | set(thread.request.scan if was_scanning else ())
         self.progress = self.progress if self.is_paused else None
         if isinstance(thread.result, str):

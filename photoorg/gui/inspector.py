@@ -151,7 +151,9 @@ class Inspector(QWidget):
         elif session.lookups.is_busy:
             self._soon.start()
         else:
-            session.lookups.run(lambda: details(session.library, photos), self._show, key="inspector")
+            session.lookups.run(
+                lambda: details(session.library.catalog, session.library.annotator, photos), self._show, key="inspector"
+            )
 
     # Corrections
 

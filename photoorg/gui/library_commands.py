@@ -16,8 +16,8 @@ from photoorg.gui.indexing import Indexing
 from photoorg.gui.session import Session
 from photoorg.gui.widgets import check_box, label, photo_count
 from photoorg.library import corrections, places
+from photoorg.library.queries.credits import credit_lines
 from photoorg.library.queries.facets import Facet
-from photoorg.shipped import RESOURCES
 
 if TYPE_CHECKING:
     from photoorg.library.files.export import ExportOptions
@@ -262,11 +262,8 @@ class LibraryCommands(QObject):
 
         form.ask(then)
 
-    def _show_text(self, title: str, name: str) -> None:
-        dialogs.show_lines(self._parent, title, (RESOURCES / name).read_text("utf-8").splitlines())
-
     def about(self) -> None:
-        self._show_text(f"photoorg {__version__}", "credits.txt")
+        dialogs.show_lines(self._parent, f"photoorg {__version__}", credit_lines())
 
     def explain_search(self) -> None:
         examples = {

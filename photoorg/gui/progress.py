@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from photoorg.gui.icons import icon
 from photoorg.gui.indexing import Indexing
 from photoorg.gui.widgets import column, label, link_button, row, tip, tool_button
-from photoorg.library.indexer import Progress, Stage
+from photoorg.library.indexer import Phase, Progress
 
 _QUIET_MS = 600  # a rescan that finds nothing is over before it is worth a word
 
@@ -31,20 +31,8 @@ class ProgressPanel(QWidget):
         self.hide()
         indexing.changed.connect(self._update)
 
-    def _stage_name(self, stage: Stage) -> str:
-        return {
-            Stage.WAITING: self.tr("Waiting for another photoorg"),
-            Stage.READING: self.tr("Reading dates and places"),
-            Stage.COMPARING: self.tr("Comparing copies"),
-            Stage.TOWNS: self.tr("Preparing the world's towns"),
-            Stage.GROUPING: self.tr("Finding events"),
-            Stage.THUMBNAILS: self.tr("Making thumbnails"),
-            Stage.MODEL: self.tr("Downloading the model"),
-            Stage.LABELS: self.tr("Labelling photos"),
-        }[stage]
-
     def _time_left(self, progress: Progress) -> str:
-        if not self._began or self._began[0].stage != progress.stage or self._began[0].done > progress.done:
+        if not self._began or self._began[0].step != progress.step or self._began[0].done > progress.done:
             self._began = progress, time.monotonic()
         done, seconds = progress.done - self._began[0].done, time.monotonic() - self._began[1]
         if seconds < 1.5 or not done:
@@ -68,7 +56,7 @@ class ProgressPanel(QWidget):
             self.show()
         elif self.isHidden() and not self._appear.isActive():
             self._appear.start()
-        stage = self._stage_name(progress.stage) if progress else self.tr("Looking for changes")
+        stage = progress.step.title if progress else self.tr("Looking for changes")
         self.title.setText(self.tr("Paused") if is_paused else stage)
         name = self.tr("Resume") if is_paused else self.tr("Pause")
         if name != self.pause_button.accessibleName():
@@ -76,12 +64,12 @@ class ProgressPanel(QWidget):
             self.pause_button.setToolTip(tip(name))
             self.pause_button.setAccessibleName(name)
             self._began = None
-        self.cancel_button.setVisible(bool(progress and progress.stage == Stage.MODEL))
+        self.cancel_button.setVisible(bool(progress and progress.step.phase is Phase.DOWNLOAD))
         self.bar.setRange(0, 1000 if is_paused or (progress and progress.total) else 0)
         parts = []
         if progress and progress.total:
             self.bar.setValue(1000 * progress.done // progress.total)
-            unit = 10**6 if progress.stage == Stage.MODEL else 1
+            unit = 10**6 if progress.step.phase is Phase.DOWNLOAD else 1
             amount = self.tr("{} of {}").format(f"{progress.done // unit:,}", f"{progress.total // unit:,}")
             parts = [amount + " MB" * (unit > 1), "" if is_paused else self._time_left(progress)]
         self.detail.setText(" · ".join(filter(None, parts)))

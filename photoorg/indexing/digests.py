@@ -5,9 +5,13 @@ from pathlib import Path
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow
 from photoorg.home import Home
-from photoorg.indexing.identify import fingerprint_by_digest
 from photoorg.inference.separating import move_to_photo
-from photoorg.media.signature import Signature
+from photoorg.media.signature import Signature, short_hash
+
+
+def fingerprint_by_digest(signature: Signature) -> int:
+    """The fingerprint of a content whose sample is already another content's."""
+    return short_hash(signature.digest.encode())
 
 
 def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -> None:

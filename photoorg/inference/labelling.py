@@ -3,8 +3,7 @@
 The work is planned without the catalog's lock, which an event of thousands would hold too long, and then stored.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,152 +11,164 @@ import numpy as np
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
-from photoorg.catalog.notes import Notes
-from photoorg.catalog.rows import SCENE_KINDS, USERS_WORD, EventRow, Flag, PhotoRow, Tag
+from photoorg.catalog.rows import USERS_WORD, EventRow, Flag, PhotoRow, Tag
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
-from photoorg.inference.inference import REACH, infer, seen
+from photoorg.inference.annotator import REACH, Annotator
+from photoorg.inference.scenes import SceneUpdate, guessed_tags, scene_tags, standing_guesses
 from photoorg.inference.summarize import photos_by_event
-from photoorg.labels import vocabulary
-from photoorg.labels.annotate import Annotation
-from photoorg.library.library import Library
-from photoorg.search.documents import Owner, document
+from photoorg.inference.tally import Change, Effect, Tally
+from photoorg.labels.annotate import Annotation, EventPhotos
 from photoorg.vision.likeness import burst_leaders
 
-_DOUBT = 0.25
-_STRAY_SIZE = 2
-
-Tally = Counter[tuple[str, str]]  # ("added" or "removed", a scene), or ("labelled", an event's label)
+_STRAY_SIZE = 2  # pictures in an event that is too slight for a heading of its own
+_FAVOURITE_BONUS = 2  # these add to a photo's appeal as a cover
+_STAR_BONUS = 0.4
+_LANDSCAPE_BONUS = 0.15
 
 
 class _Look(NamedTuple):
+    """What the model made of one photo, apart from its scenes."""
+
     paperwork: bool = False
     stack: int = 0
     appeal: float = -1
 
 
-def _tags(photos: list[PhotoRow], inferred: list[PhotoRow], found: Annotation | None) -> list[Tag]:
-    tags = [Tag(photo.id, "scene", "screenshot") for photo in photos if photo.flags & Flag.SCREENSHOT]
-    if found:
-        for row, column in np.argwhere(found.given | (found.confidence > _DOUBT)).tolist():
-            kind = "scene" if found.given[row, column] else "doubt"
-            confidence = float(found.confidence[row, column])
-            tags.append(Tag(inferred[row].id, kind, found.scene_ids[column], round(confidence, 7)))
-    said = {(p.id, scene): is_on for p in photos for scene, is_on in Notes.from_json(p.notes).scenes.items()}
-    tags = list({tag[:3]: tag for tag in tags if (tag.photo, tag.name) not in said}.values())
-    return tags + [Tag(id, "scene" if is_on else "removed", scene, USERS_WORD) for (id, scene), is_on in said.items()]
+class _Labelled(NamedTuple):
+    event: EventRow
+    tags: list[Tag]
+    looks: dict[int, _Look]  # by photo
 
 
-def _scene_names(tags: Iterable[Tag]) -> defaultdict[int, set[str]]:
-    names = defaultdict[int, set[str]](set)
-    for tag in tags:
-        if tag.kind == "scene":
-            names[tag.photo].add(tag.name)
-    return names
+def _looks(photos: list[PhotoRow], annotation: Annotation, given: EventPhotos) -> dict[int, _Look]:
+    ids = np.array([photo.id for photo in photos])
+    leaders = burst_leaders(given.vectors, given.instants)
+    is_in_burst = np.bincount(leaders)[leaders] > 1
+    stacks = np.where(is_in_burst, ids[leaders], 0)
+    looks = map(_Look, annotation.paperwork.tolist(), stacks.tolist(), annotation.appeal.tolist())
+    return dict(zip(ids.tolist(), looks, strict=True))
 
 
-def _plan_scenes(catalog: Catalog, photos: list[int], tags: list[Tag]) -> Callable[[Tally], None]:
-    old_tags = [tag for tag in catalog.tags.of(photos) if tag.kind in SCENE_KINDS]
-    differing = set(old_tags) ^ set(tags)
-    before = _scene_names(old_tags)
-    after = _scene_names(tags)
-    changed = {tag.photo for tag in differing}
-    users = {(t.photo, t.name) for t in differing if t.confidence == USERS_WORD}
-    documents, effects = {}, Counter[tuple[str, str]]()
-    for id in (id for id in changed if before[id] != after[id] or not before[id]):
-        for scene in before[id] ^ after[id]:
-            effects["added" if scene in after[id] else "removed", scene] += (id, scene) not in users
-        names = [vocabulary.scene_names(scene) for scene in sorted(after[id])]
-        synonyms = [synonym for each in names for synonym in each[1:]]
-        documents[Owner.SCENES.document_id(id)] = document(synonyms, label=[each[0] for each in names])
-
-    def store(tally: Tally) -> None:
-        catalog.tags.replace(changed, SCENE_KINDS, (tag for tag in tags if tag.photo in changed))
-        catalog.words.save(documents)
-        tally.update(effects)
-
-    return store
+def _liking(photo: PhotoRow) -> float:
+    liking = _STAR_BONUS * photo.rating
+    if photo.flags & Flag.FAVOURITE:
+        liking += _FAVOURITE_BONUS
+    if photo.width >= photo.height:
+        liking += _LANDSCAPE_BONUS
+    return liking
 
 
-def _cover(photos: list[PhotoRow], looks: dict[int, _Look], said: StatementsAbout) -> int:
-    chosen = said.get(fields.COVER)
+def _cover(photos: list[PhotoRow], looks: dict[int, _Look], chosen: int | None) -> int:
+    """The id of the user's choice, or else of the most appealing photo that is fit to be a cover."""
     middle = photos[len(photos) // 2]
 
-    def merit(photo: PhotoRow) -> tuple[float, ...]:
-        is_fit = not (photo.flags & (Flag.HIDDEN | Flag.NO_PIXELS | Flag.SCREENSHOT) or looks[photo.id].paperwork)
-        liking = 2 * bool(photo.flags & Flag.FAVOURITE) + 0.4 * photo.rating + 0.15 * (photo.width >= photo.height)
-        return (
-            photo.id == chosen and not photo.flags & Flag.HIDDEN,
-            is_fit,
-            liking + looks[photo.id].appeal,
-            photo is middle,
-        )
+    def merit(photo: PhotoRow) -> tuple[bool, bool, float, bool]:
+        look = looks[photo.id]
+        is_chosen = photo.id == chosen and not photo.flags & Flag.HIDDEN
+        is_fit = not (photo.flags & (Flag.HIDDEN | Flag.NO_PIXELS | Flag.SCREENSHOT) or look.paperwork)
+        return is_chosen, is_fit, _liking(photo) + look.appeal, photo is middle
 
     return max(photos, key=merit).id
 
 
-def _label(
-    library: Library, event: EventRow, photos: list[PhotoRow], said: StatementsAbout
-) -> tuple[EventRow, list[Tag], dict[int, _Look]]:
-    label = said.get(fields.LABEL)
-    inferred = seen(library.vectors, photos)
-    confidence = USERS_WORD
-    found, looks = None, {photo.id: _Look() for photo in photos}
-    if inferred:
-        found, given = infer(library, event, inferred, label)
-        ids = np.array([photo.id for photo in inferred])
-        leaders = burst_leaders(given.vectors, given.instants)
-        stacks = np.where(np.bincount(leaders)[leaders] > 1, ids[leaders], 0)
-        looks.update(
-            zip(ids.tolist(), map(_Look, found.paperwork.tolist(), stacks.tolist(), found.appeal.tolist()), strict=True)
+def _awaiting_new_look(photos: list[PhotoRow], seen: list[PhotoRow]) -> list[PhotoRow]:
+    """The photos that an earlier model saw, or whose embeddings are lost. What was made of them still serves."""
+    seen_ids = {photo.id for photo in seen}
+    unseen = (photo for photo in photos if photo.id not in seen_ids)
+    return [photo for photo in unseen if photo.is_embedded and not photo.flags & Flag.HIDDEN]
+
+
+def _label_event(
+    catalog: Catalog, annotator: Annotator, event: EventRow, photos: list[PhotoRow], statements: StatementsAbout
+) -> _Labelled:
+    users_label = statements.get(fields.LABEL)
+    seen = annotator.seen(photos)
+    awaiting = _awaiting_new_look(photos, seen)
+    looks = {photo.id: _Look() for photo in photos}
+    guesses = []
+    label = ""
+    confidence = 0.0
+    if awaiting:
+        guesses += standing_guesses(catalog, awaiting)
+        looks |= {photo.id: _Look(bool(photo.paperwork), photo.stack) for photo in awaiting}
+    if seen:
+        annotation, given = annotator.infer(event, seen, users_label)
+        guesses += guessed_tags(seen, annotation)
+        looks |= _looks(seen, annotation, given)
+        if users_label is None:
+            if event.precision < Precision.NONE:  # files that were merely saved on one day are no occasion
+                label = annotation.label
+            confidence = round(annotation.label_odds[label], 3)
+    if users_label is not None:
+        label = users_label
+        confidence = USERS_WORD
+    elif len(awaiting) > len(seen) and event.confidence != USERS_WORD:
+        label = event.label
+        confidence = event.confidence
+    pictures = [photo for photo in photos if not (looks[photo.id].paperwork or photo.flags & Flag.SCREENSHOT)]
+    labelled = event._replace(
+        label=label,
+        confidence=confidence,
+        cover=_cover(photos, looks, statements.get(fields.COVER)),
+        stray=len(pictures) <= _STRAY_SIZE and not statements,
+    )
+    return _Labelled(labelled, scene_tags(photos, guesses), looks)
+
+
+def _store_events(catalog: Catalog, labelled: dict[int, EventRow], tally: Tally) -> None:
+    """Store the labels and covers in the events' rows as they are now, since trips and titles may have changed."""
+    for row in catalog.events.by_id(labelled).values():
+        new = labelled[row.id]
+        if new.label != row.label and new.confidence != USERS_WORD:
+            tally[Change(Effect.EVENT_LABELLED, new.label)] += 1
+        catalog.events.save(
+            [row._replace(label=new.label, confidence=new.confidence, cover=new.cover, stray=new.stray)]
         )
-    if label is None:  # files that were merely saved on one day are no occasion
-        label = found.label if found and event.precision < Precision.NONE else ""
-        confidence = round(found.label_odds[label], 3) if found else 0
-    pictures = sum(not (looks[photo.id].paperwork or photo.flags & Flag.SCREENSHOT) for photo in photos)
-    stray = pictures <= _STRAY_SIZE and not said
-    cover = _cover(photos, looks, said)
-    event = event._replace(label=label, confidence=confidence, cover=cover, stray=stray)
-    return event, _tags(photos, inferred, found), looks
 
 
-def plan_labels(library: Library, ids: list[int], tally: Tally) -> Callable[[], None]:
-    catalog = library.catalog
+def plan_labels(catalog: Catalog, annotator: Annotator, ids: list[int], tally: Tally) -> Callable[[], None]:
+    """Label these events. Returns the function that stores the result, and adds what changed to the tally."""
     members = photos_by_event(catalog, ids)
-    said = catalog.statements.about(Subject.EVENT, ids)
-    events = dict[int, EventRow]()
-    tags = list[Tag]()
-    changed_looks = dict[int, _Look]()
-    for old in catalog.events.by_id(members).values():
-        event, its_tags, looks = _label(library, old, members[old.id], said[old.id])
-        tags += its_tags
-        events |= {event.id: event} if event != old else {}
-        changed_looks |= {p.id: looks[p.id] for p in members[old.id] if looks[p.id][:2] != (p.paperwork, p.stack)}
-    store_scenes = _plan_scenes(catalog, [photo.id for group in members.values() for photo in group], tags)
+    statements = catalog.statements.about(Subject.EVENT, ids)
+    changed_events: dict[int, EventRow] = {}
+    changed_looks: dict[int, _Look] = {}
+    tags: list[Tag] = []
+    for event in catalog.events.by_id(members).values():
+        labelled = _label_event(catalog, annotator, event, members[event.id], statements[event.id])
+        tags += labelled.tags
+        if labelled.event != event:
+            changed_events[event.id] = labelled.event
+        for photo in members[event.id]:
+            look = labelled.looks[photo.id]
+            if (look.paperwork, look.stack) != (photo.paperwork, photo.stack):
+                changed_looks[photo.id] = look
+    scenes = SceneUpdate(catalog, [photo.id for photos in members.values() for photo in photos], tags)
 
     def store() -> None:
-        store_scenes(tally)
-        for row in catalog.events.by_id(events).values():  # as they are now: their trips and titles are not ours
-            new = events[row.id]
-            tally["labelled", new.label] += new.label != row.label and new.confidence != USERS_WORD
-            catalog.events.save(
-                [new._replace(trip=row.trip, at_home=row.at_home, title=row.title, title_source=row.title_source)]
-            )
-        rows = catalog.photos.by_id(changed_looks).values()
+        scenes.store(tally)
+        _store_events(catalog, changed_events, tally)
         catalog.photos.save(
-            row._replace(paperwork=changed_looks[row.id].paperwork, stack=changed_looks[row.id].stack) for row in rows
+            row._replace(paperwork=changed_looks[id].paperwork, stack=changed_looks[id].stack)
+            for id, row in catalog.photos.by_id(changed_looks).items()
         )
         catalog.todo.add(Stale.TITLE, ids)
 
     return store
 
 
-def label_neighbours(library: Library, photo: PhotoRow, tally: Tally) -> None:
-    """Just the scenes around one photo: what a correction shows at once of a huge event, before the rest is done."""
-    catalog, photos = library.catalog, library.catalog.photos.around(photo, REACH)
-    event, inferred = catalog.events[photo.event], seen(library.vectors, photos)
-    found = infer(library, event, inferred, event.label)[0] if inferred else None
-    at = photos.index(photo)
-    inner = {each.id for each in photos[max(at - REACH // 2, 0) : at + REACH // 2]}
-    _plan_scenes(catalog, list(inner), [tag for tag in _tags(photos, inferred, found) if tag.photo in inner])(tally)
+def label_neighbours(catalog: Catalog, annotator: Annotator, photo: PhotoRow, tally: Tally) -> None:
+    """Store just the scenes around one photo: what a correction shows at once of a huge event."""
+    photos = catalog.photos.around(photo, REACH)
+    event = catalog.events[photo.event]
+    seen = annotator.seen(photos)
+    guesses = standing_guesses(catalog, _awaiting_new_look(photos, seen))
+    if seen:
+        annotation, _ = annotator.infer(event, seen, event.label)
+        guesses += guessed_tags(seen, annotation)
+    # The outer photos lack their own neighbours here, so their scenes are left as they are.
+    middle = photos.index(photo)
+    inner = {each.id for each in photos[max(middle - REACH // 2, 0) : middle + REACH // 2]}
+    tags = [tag for tag in scene_tags(photos, guesses) if tag.photo in inner]
+    SceneUpdate(catalog, list(inner), tags).store(tally)

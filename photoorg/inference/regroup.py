@@ -1,126 +1,116 @@
-"""Placing and grouping the photos of some days: their zones, estimated positions, place names and events."""
+"""Placing and grouping the photos of some days: their instants, estimated positions, place names and events."""
 
 import math
 
 import numpy as np
 
-from photoorg.arrays import Floats, Ints, nearest, run_bounds
+from photoorg.arrays import Floats, Ints, run_bounds
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
 from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import Flag, PhotoRow
 from photoorg.catalog.stale import Stale
-from photoorg.clock import DAY, HOUR, Precision, day_of, day_start, local_offset
+from photoorg.clock import Precision, day_of, day_start
 from photoorg.events.grouping import NIGHT_GAP, Shots, group_events
 from photoorg.events.identity import assign_ids
 from photoorg.geo import to_points, to_positions
-from photoorg.inference.naming import PlaceNamer
-from photoorg.library.library import Library
+from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.place_names import PlaceNamer
+from photoorg.inference.zones import localize_utc_clips, utc_offsets
 from photoorg.places.tracks import estimate
 
 _BATCH = 1000  # photos, about
-_ZONE_REACH, _SURE_OF_ZONE = 2 * DAY, 3 * HOUR
 
 
-def _land_floating(catalog: Catalog, days: list[int]) -> set[int]:
-    """Give clips that know only UTC the clock of the stills around them. Returns the days that this touches."""
-    near, touched = {day + step for day in days for step in (-1, 0, 1)}, set()
-    for photo in catalog.photos.floating_between(day_start(min(near)), day_start(max(near) + 1)):
-        if day_of(photo.clock) not in near or (instant := photo.floating) is None:
-            continue
-        # Beside stills of no known zone, the clip is in this computer's; or its camera wrote local time as UTC.
-        guesses = local_offset(instant), 0
-        stills = catalog.photos.zones_between(instant - DAY, instant + DAY)
-        fits = [
-            (abs(clock - zone - instant), zone) for clock, own in stills for zone in (guesses if own is None else [own])
-        ]
-        miss, offset = min(fits, key=lambda fit: fit[0], default=(0, guesses[0]))
-        offset = guesses[0] if miss > HOUR and all(own is None for _, own in stills) else offset
-        if instant + offset != photo.clock:
-            catalog.photos.save([photo._replace(clock=instant + offset)])
-            catalog.todo.add(Stale.EVENT, [photo.event] if photo.event else [])
-            touched |= {day_of(photo.clock), day_of(instant + offset)}
-    return touched
+def _days_joined_at_night(catalog: Catalog, day: int, photos: list[PhotoRow]) -> list[int]:
+    """The day before and the day after, where one of this day's photos is close enough to share an event with it."""
+    start = day_start(day)
+    end = day_start(day + 1)
+    days = []
+    if any(photo.clock < start + NIGHT_GAP for photo in photos) and catalog.photos.gap_around(start) < NIGHT_GAP:
+        days.append(day - 1)
+    if any(photo.clock > end - NIGHT_GAP for photo in photos) and catalog.photos.gap_around(end) < NIGHT_GAP:
+        days.append(day + 1)
+    return days
 
 
-def _neighbourhood(catalog: Catalog, days: list[int]) -> tuple[list[PhotoRow], set[int]]:
-    """The photos of the first of these days, and of every day that shares an event with them, old or new."""
-    photos, loaded, seen = list[PhotoRow](), set[int](), {0}
+def _load_batch(catalog: Catalog, days: list[int]) -> tuple[list[PhotoRow], set[int]]:
+    """The photos of the first of these days and of every day that shares an event with them, and all those days."""
+    photos: list[PhotoRow] = []
+    loaded: set[int] = set()
+    followed_events = {0}
     for first in days:
         waiting = [first]
         while waiting:
-            if (day := waiting.pop()) in loaded:
+            day = waiting.pop()
+            if day in loaded:
                 continue
             loaded.add(day)
-            start, end = day_start(day), day_start(day + 1)
-            photos += (found := catalog.photos.between(start, end))
-            if any(photo.clock < start + NIGHT_GAP for photo in found) and catalog.photos.gap_around(start) < NIGHT_GAP:
-                waiting.append(day - 1)
-            if any(photo.clock > end - NIGHT_GAP for photo in found) and catalog.photos.gap_around(end) < NIGHT_GAP:
-                waiting.append(day + 1)
-            if old := {photo.event for photo in found if not photo.pin} - seen:
-                seen |= old
-                events = catalog.events.by_id(old).values()
-                waiting += [day_of(clock) for event in events if event.size for clock in (event.start, event.end)]
+            of_day = catalog.photos.between(day_start(day), day_start(day + 1))
+            photos += of_day
+            waiting += _days_joined_at_night(catalog, day, of_day)
+            if events := {photo.event for photo in of_day if not photo.pin} - followed_events:
+                followed_events |= events
+                for event in catalog.events.by_id(events).values():
+                    if event.size:
+                        waiting += [day_of(event.start), day_of(event.end)]
         if len(photos) >= _BATCH:
             break
     return photos, loaded
 
 
-def _offsets(catalog: Catalog, photos: list[PhotoRow], clocks: Ints) -> tuple[Ints, list[int | None]]:
-    """Offsets to order the photos by, borrowed from the nearest that has one; and those that we would state."""
-    stated = [photo.stated_offset if photo.floating is None else photo.clock - photo.floating for photo in photos]
-    offsets = np.array([offset or 0 for offset in stated])
-    lacking = np.flatnonzero([offset is None for offset in stated])
-    ordered = np.sort(clocks[lacking])
-    stretches = np.split(ordered, np.flatnonzero(np.diff(ordered) > 10 * _ZONE_REACH) + 1) if len(ordered) else []
-    known = [
-        row
-        for s in stretches
-        for row in catalog.photos.offsets_between(int(s[0]) - _ZONE_REACH, int(s[-1]) + _ZONE_REACH)
-    ]
-    if known:
-        times, zones = np.array(known).T
-        closest = nearest(times, clocks[lacking])
-        apart = np.abs(times[closest] - clocks[lacking])
-        offsets[lacking] = np.where(apart <= _ZONE_REACH, zones[closest], 0)
-        for row in lacking[apart <= _SURE_OF_ZONE].tolist():
-            stated[row] = int(offsets[row]) if photos[row].precision == Precision.SECOND else None
-    return offsets, stated
-
-
 def _with_estimates(photos: list[PhotoRow], shots: Shots, groups: Ints) -> Floats:
-    points, order = shots.points.copy(), np.argsort(groups, kind="stable")
-    unplaced = Flag.SCREENSHOT | Flag.DRAWN
-    is_fix = ~np.isnan(points[:, 0])
-    may_follow = np.array([not (photo.flags & unplaced or photo.fix_source) for photo in photos])
-    order = order[((is_fix | may_follow) & (shots.precisions == Precision.SECOND))[order]]
-    order = order[np.isin(groups[order], np.intersect1d(groups[is_fix], groups[may_follow]))]
-    for rows in np.split(order, run_bounds(groups[order])[1:-1]) if len(order) else ():
+    """The photos' points on the globe, with an estimate for each that has no fix but whose group has some."""
+    points = shots.points.copy()
+    has_fix = ~np.isnan(points[:, 0])
+    needs_estimate = np.array(
+        [not (photo.flags & (Flag.SCREENSHOT | Flag.DRAWN) or photo.fix_source) for photo in photos]
+    )
+    mixed_groups = np.intersect1d(groups[has_fix], groups[needs_estimate])
+    takes_part = (has_fix | needs_estimate) & (shots.precisions == Precision.SECOND) & np.isin(groups, mixed_groups)
+    if not takes_part.any():
+        return points
+    by_group = np.argsort(groups, kind="stable")
+    by_group = by_group[takes_part[by_group]]
+    for rows in np.split(by_group, run_bounds(groups[by_group])[1:-1]):
         points[rows] = estimate(shots.instants[rows].astype(float), points[rows], [photos[row].camera for row in rows])
     return points
 
 
-def _group(library: Library, photos: list[PhotoRow]) -> None:
-    catalog, clocks = library.catalog, np.array([photo.clock for photo in photos])
-    offsets, stated = _offsets(catalog, photos, clocks)
-    order = np.lexsort(([photo.id for photo in photos], clocks - offsets))
-    photos = [photos[n] for n in order]
-    stated = [stated[n] for n in order]
-    instants = (clocks - offsets)[order]
+def _shots(photos: list[PhotoRow], instants: Ints) -> Shots:
+    clocks = np.array([photo.clock for photo in photos])
     points = to_points([photo.fix_lat for photo in photos], [photo.fix_lon for photo in photos])
-    cameras = np.unique([photo.camera for photo in photos], return_inverse=True)[1]
-    precisions, old, pins = np.array([(photo.precision, photo.event, photo.pin) for photo in photos]).T
-    groups = group_events(shots := Shots(instants, clocks[order], points, cameras, precisions))
-    pinned = {id for id, said in catalog.statements.about(Subject.EVENT, set(old.tolist())).items() if said}
-    events = assign_ids(groups, instants, old, pins, pinned, catalog.events.next_id()).tolist()
+    _, cameras = np.unique([photo.camera for photo in photos], return_inverse=True)
+    return Shots(instants, clocks, points, cameras, np.array([photo.precision for photo in photos]))
 
-    namer, changed, stale_events = PlaceNamer(library), [], set()
-    lats, lons = (np.round(angles, 6).tolist() for angles in to_positions(_with_estimates(photos, shots, groups)))
-    for photo, offset, instant, event, lat, lon in zip(
-        photos, stated, instants.tolist(), events, lats, lons, strict=True
-    ):
-        lat, lon = (photo.fix_lat, photo.fix_lon) if photo.fix_source or math.isnan(lat) else (lat, lon)
+
+def _event_ids(catalog: Catalog, photos: list[PhotoRow], groups: Ints, instants: Ints) -> list[int]:
+    """For each photo, the id of its event: the one that it is pinned to, or its group's, kept where it can be."""
+    old = np.array([photo.event for photo in photos])
+    pins = np.array([photo.pin for photo in photos])
+    statements = catalog.statements.about(Subject.EVENT, set(old.tolist()))
+    spoken_of = {id for id, about in statements.items() if about}
+    return list(assign_ids(groups, instants, old, pins, spoken_of, catalog.events.next_id()).tolist())
+
+
+def _group(catalog: Catalog, namer: PlaceNamer, unordered: list[PhotoRow]) -> None:
+    offsets = utc_offsets(catalog, unordered)
+    instants = np.array([photo.clock for photo in unordered]) - offsets.for_ordering
+    order = np.lexsort(([photo.id for photo in unordered], instants)).tolist()
+    photos = [unordered[index] for index in order]
+    stated_offsets = [offsets.to_state[index] for index in order]
+
+    shots = _shots(photos, instants[order])
+    groups = group_events(shots)
+    events = _event_ids(catalog, photos, groups, shots.instants)
+    lats, lons = np.round(to_positions(_with_estimates(photos, shots, groups)), 6).tolist()
+
+    changed = []
+    stale_events = set()
+    columns = zip(photos, stated_offsets, shots.instants.tolist(), events, lats, lons, strict=True)
+    for photo, offset, instant, event, lat, lon in columns:
+        if photo.fix_source or math.isnan(lat):
+            lat, lon = photo.fix_lat, photo.fix_lon
         place = 0 if lat is None else namer.id_at((lat, lon), Notes.from_json(photo.notes).place)
         placed = photo._replace(utc_offset=offset, instant=instant, lat=lat, lon=lon, place=place, event=event)
         if placed != photo:
@@ -131,10 +121,11 @@ def _group(library: Library, photos: list[PhotoRow]) -> None:
     catalog.todo.add(Stale.EVENT, stale_events - {0})
 
 
-def regroup(library: Library, days: list[int]) -> set[int]:
-    """As many of the days as make a batch. Returns those that are now done."""
-    library.catalog.todo.add(Stale.DAY, touched := _land_floating(library.catalog, days))
-    photos, done = _neighbourhood(library.catalog, [*touched, *days])
+def regroup(catalog: Catalog, gazetteers: Gazetteers, days: list[int]) -> set[int]:
+    """Regroup as many of the days as make a batch, and return those that are now done."""
+    touched = localize_utc_clips(catalog, days)
+    catalog.todo.add(Stale.DAY, touched)
+    photos, done = _load_batch(catalog, [*touched, *days])
     if photos:
-        _group(library, photos)
+        _group(catalog, PlaceNamer(catalog, gazetteers), photos)
     return done

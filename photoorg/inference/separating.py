@@ -12,6 +12,7 @@ from photoorg.media.formats import extension
 
 
 def move_to_photo(catalog: Catalog, files: Sequence[FileRow], photo: int) -> None:
+    """Make these files, all of one photo, another photo's. It gets all that the user said of the first."""
     old = files[0].photo
     catalog.files.save(file._replace(photo=photo) for file in files)
     catalog.history.share(old, photo)
@@ -19,11 +20,13 @@ def move_to_photo(catalog: Catalog, files: Sequence[FileRow], photo: int) -> Non
 
 
 def _are_one_shot(one: FileRow, other: FileRow) -> bool:
-    a, b = facts_of(one), facts_of(other)
-    return a.has_own_time and b.has_own_time and same_shot(a, b)
+    facts = facts_of(one)
+    other_facts = facts_of(other)
+    return facts.has_own_time and other_facts.has_own_time and same_shot(facts, other_facts)
 
 
 def _belong_together(one: FileRow, other: FileRow) -> bool:
+    """Whether two files are one picture or companions, or nothing shows that they are not."""
     if one.fingerprint == other.fingerprint or one.signature.may_have_picture_of(other.signature):
         return True
     if (one.directory, one.family) == (other.directory, other.family) and one.name != other.name:
@@ -43,17 +46,23 @@ def _groups(files: list[FileRow]) -> list[list[FileRow]]:
     return groups
 
 
+def _extensions(files: list[FileRow]) -> set[str]:
+    return {extension(os.fsdecode(file.name)) for file in files}
+
+
 def _complements(group: list[FileRow], others: list[FileRow]) -> bool:
     """Whether these are companions that were filed apart, such as a RAW and its JPEG, and no two are rival versions."""
-    kinds, other_kinds = ({extension(os.fsdecode(file.name)) for file in files} for files in (group, others))
-    return kinds.isdisjoint(other_kinds) and _are_one_shot(group[0], others[0])
+    return _extensions(group).isdisjoint(_extensions(others)) and _are_one_shot(group[0], others[0])
 
 
 def _separate(catalog: Catalog, photo: PhotoRow, files: list[FileRow]) -> None:
     shown = catalog.files.get(photo.file)
 
     def claim_to_id(group: list[FileRow]) -> tuple[bool, bool]:
-        has_path = shown is not None and any((f.directory, f.name) == (shown.directory, shown.name) for f in group)
+        """The group with the path that was shown keeps the photo's id; failing that, the one with its content."""
+        has_path = shown is not None and (shown.directory, shown.name) in {
+            (file.directory, file.name) for file in group
+        }
         return has_path, any(file.fingerprint == photo.fingerprint for file in group)
 
     groups = _groups([file for file in files if file.state != State.GONE])

@@ -6,63 +6,71 @@ from collections.abc import Iterable
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import EventRow, PhotoRow
 from photoorg.catalog.stale import Stale
-from photoorg.inference.naming import PlaceNamer, read_places, shared_place
-from photoorg.library.library import Library
-from photoorg.places.place import Place
+from photoorg.inference.place_names import PlaceRows, read_places, shared_place
+from photoorg.places.place import Place, PlaceKind
 
-_AT_ONE_PLACE, _IN_ONE_AREA = 0.4, 0.6  # shares of the located photos
+_AT_ONE_PLACE = 0.4  # shares of the located photos
+_IN_ONE_AREA = 0.6
 
 
 def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int, list[PhotoRow]]:
-    """In time order."""
+    """By event id, its photos in time order."""
     found = defaultdict[int, list[PhotoRow]](list)
     for photo in catalog.photos.of_events(events):
         found[photo.event].append(photo)
     return found
 
 
-def _place(located: list[PhotoRow], places: dict[int, Place], namer: PlaceNamer) -> int:
+def _place_of(located: list[PhotoRow], places: dict[int, Place], rows: PlaceRows) -> int:
+    """The id of the place where most of these photos were taken, or else of an area that holds most of them."""
     counts = Counter(photo.place for photo in located if photo.place)
-    by_name = Counter[str]()
     if len(counts) < 2:
         return next(iter(counts), 0)
+    votes = Counter[str]()
     for id, count in counts.items():
-        by_name[places[id].name] += count * (1 if places[id].kind == "town" else 2)  # a sight says more than its town
-    name = by_name.most_common(1)[0][0]
-    there = [id for id, _ in counts.most_common() if places[id].name == name]
-    if sum(counts[id] for id in there) >= _AT_ONE_PLACE * counts.total():
-        return there[0]
+        weight = 1 if places[id].kind == PlaceKind.TOWN else 2  # a sight says more than its town
+        votes[places[id].name] += weight * count
+    [(name, _)] = votes.most_common(1)
+    namesakes = [id for id, _ in counts.most_common() if places[id].name == name]
+    if sum(counts[id] for id in namesakes) >= _AT_ONE_PLACE * counts.total():
+        return namesakes[0]
     wider, _ = shared_place([places[id] for id in counts], list(counts.values()), _IN_ONE_AREA)
-    return namer.id_of(wider) or there[0]
+    return rows.id_of(wider) or namesakes[0]
 
 
-def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], namer: PlaceNamer) -> EventRow:
+def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], rows: PlaceRows) -> EventRow:
     if not photos:
         return EventRow(old.id)
     precision = min(photo.precision for photo in photos)
-    surest = [p for p in photos if p.precision == precision]
+    surest = [photo for photo in photos if photo.precision == precision]
+    located = [photo for photo in photos if photo.lat is not None]
     # Photos with a rough date share an instant. Their ids must not decide, since those follow the order of indexing.
-    located = sorted((p for p in photos if p.lat is not None), key=lambda p: (p.instant, p.lat, p.lon))
-    middle = located[len(located) // 2] if located else PhotoRow(0)
+    located.sort(key=lambda photo: (photo.instant, photo.lat, photo.lon))
+    middle = located[len(located) // 2] if located else None
+    [(directory, _)] = Counter(photo.directory for photo in photos).most_common(1)
     return old._replace(
         size=len(photos),
         start=surest[0].clock,
         end=surest[-1].clock,
         instant=surest[0].instant,
         precision=precision,
-        lat=middle.lat,
-        lon=middle.lon,
-        place=_place(located, places, namer),
-        directory=Counter(photo.directory for photo in photos).most_common(1)[0][0],
+        lat=middle.lat if middle else None,
+        lon=middle.lon if middle else None,
+        place=_place_of(located, places, rows),
+        directory=directory,
     )
 
 
-def summarize(library: Library, ids: list[int]) -> None:
-    catalog, namer = library.catalog, PlaceNamer(library)
+def summarize(catalog: Catalog, ids: list[int]) -> None:
+    """Bring these events' rows up to date with their photos."""
     members = photos_by_event(catalog, ids)
-    olds = catalog.events.by_id(ids).values()
     places = read_places(catalog, {photo.place for photos in members.values() for photo in photos})
-    changed = [new for old in olds if (new := _summary(old, members[old.id], places, namer)) != old]
+    rows = PlaceRows(catalog)
+    changed = []
+    for old in catalog.events.by_id(ids).values():
+        new = _summary(old, members[old.id], places, rows)
+        if new != old:
+            changed.append(new)
     catalog.events.save(changed)
     catalog.todo.add(Stale.LABELS, ids)
     if changed:

@@ -1,80 +1,123 @@
 """Giving events their titles: the user's, their folder's, or ours."""
 
 import os
-from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
-from photoorg.catalog.rows import EventRow
+from photoorg.catalog.rows import EventRow, TitleSource, TripRow
 from photoorg.catalog.words import Document
 from photoorg.clock import HOUR, Precision
 from photoorg.events.titles import HOME, Where, event_title, folder_title
-from photoorg.inference.naming import read_places
+from photoorg.inference.place_names import read_places
 from photoorg.labels import vocabulary
-from photoorg.places.place import Place
+from photoorg.places.place import Place, PlaceKind
 from photoorg.search.documents import Owner, document
 from photoorg.text import readable
 
-FOLDER_SHARE, _ONE_OCCASION = 0.6, 36 * HOUR
+FOLDER_SHARE = 0.6  # of a folder's photos, which an event or trip needs to take its name
+_ONE_OCCASION = 36 * HOUR
 
 
-def folder_names(catalog: Catalog) -> Callable[[int, int], str | None]:
-    """A folder's name titles so many of its photos if they are most of it, or if it holds only one occasion."""
+class _Folder(NamedTuple):
+    title: str | None
+    holds_one_occasion: bool
 
-    @cache
-    def about(directory: int) -> tuple[str | None, bool]:
-        title = folder_title(readable(os.path.basename(os.fsdecode(catalog.directories[directory].path))))
-        first, last = catalog.photos.period_of_directory(directory) if title else (0, 0)
-        return title, last - first <= _ONE_OCCASION
 
-    def name(directory: int, size: int) -> str | None:
-        title, is_brief = about(directory)
-        fits = title and (is_brief or not catalog.photos.directory_has_more(directory, int(size / FOLDER_SHARE)))
-        return title if fits else None
+class FolderTitles:
+    """The titles that folders' names give. It remembers what it has read, so use one for one batch only."""
 
-    return name
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._folder = cache(self._read_folder)
+
+    def _read_folder(self, directory: int) -> _Folder:
+        name = os.path.basename(os.fsdecode(self._catalog.directories[directory].path))
+        title = folder_title(readable(name))
+        if not title:
+            return _Folder(None, False)
+        first, last = self._catalog.photos.period_of_directory(directory)
+        return _Folder(title, last - first <= _ONE_OCCASION)
+
+    def title_for(self, directory: int, size: int) -> str | None:
+        """The folder's title for so many of its photos, if they are most of it or it holds only one occasion."""
+        folder = self._folder(directory)
+        if folder.title is None or folder.holds_one_occasion:
+            return folder.title
+        if self._catalog.photos.directory_has_more(directory, int(size / FOLDER_SHARE)):
+            return None
+        return folder.title
 
 
 def _where(event: EventRow, place: Place | None) -> Where | None:
     if place is None:
         return None
-    if event.at_home and place.kind != "own":
+    if event.at_home and place.kind != PlaceKind.OWN:
         return HOME
-    if vocabulary.event_label(event.label).in_town and place.area.town and place.kind not in ("own", "place", "town"):
-        return Where(place.area.town, "town")
+    keeps_its_name = place.kind in (PlaceKind.OWN, PlaceKind.TYPED, PlaceKind.TOWN)
+    if vocabulary.event_label(event.label).in_town and place.area.town and not keeps_its_name:
+        return Where(place.area.town, PlaceKind.TOWN)
     return Where(place.name, place.kind, place.near)
 
 
+def _made_title(event: EventRow, place: Place | None) -> str:
+    label = vocabulary.event_label(event.label)
+    opening = label.title or label.name
+    return event_title(event.label, opening, _where(event, place), event.start, event.end, event.precision)
+
+
+def _title_of_folder(event: EventRow, trip: TripRow | None, folders: FolderTitles) -> str | None:
+    """The title that the event's folder gives it, unless that folder names its whole trip."""
+    if event.precision == Precision.NONE:
+        return None
+    title = folders.title_for(event.directory, event.size)
+    if trip and title == trip.title:
+        return None
+    return title
+
+
+def _document(event: EventRow, trip: TripRow | None) -> Document:
+    """The words that find an event's photos. Titles that a person wrote count for more than ours."""
+    written = []
+    made = []
+    if event.title_source == TitleSource.MADE:
+        made.append(event.title)
+    else:
+        written.append(event.title)
+    if trip and trip.is_named:
+        written.append(trip.title)
+    name, *synonyms = vocabulary.event_names(event.label)
+    return document(synonyms if name else (), own=written, label=[name], title=made)
+
+
 def give_titles(catalog: Catalog, ids: list[int]) -> None:
-    named_by_folder = folder_names(catalog)
+    """Store these events' titles, and the words that find them."""
+    folders = FolderTitles(catalog)
     events = catalog.events.by_id(ids).values()
-    said = catalog.statements.about(Subject.EVENT, ids)
+    statements = catalog.statements.about(Subject.EVENT, ids)
     trips = catalog.trips.by_id({event.trip for event in events})
     places = read_places(catalog, {event.place for event in events} | {trip.place for trip in trips.values()})
-    changed, documents = [], {}
+
+    def titled(event: EventRow, trip: TripRow | None) -> EventRow:
+        if title := statements[event.id].get(fields.TITLE):
+            return event._replace(title=title, title_source=TitleSource.USER)
+        if title := _title_of_folder(event, trip, folders):
+            return event._replace(title=title, title_source=TitleSource.FOLDER)
+        place = trip.place if trip and not event.place else event.place
+        return event._replace(title=_made_title(event, places.get(place)), title_source=TitleSource.MADE)
+
+    changed = []
+    documents = {}
     for event in events:
-        documents[Owner.EVENT.document_id(event.id)] = Document()
-        if not event.size:
-            continue
-        label = vocabulary.event_label(event.label)
-        trip = trips.get(event.trip)
-        title = said[event.id].get(fields.TITLE)
-        source = "user"
-        if not title and event.precision < Precision.NONE:
-            title, source = named_by_folder(event.directory, event.size), "folder"
-            title = None if trip and title == trip.title else title
-        if not title:
-            where = _where(event, places.get(event.place or (trip.place if trip else 0)))
-            opening = label.title or label.name
-            title = event_title(event.label, opening, where, event.start, event.end, event.precision)
-            source = "made"
-        if (title, source) != (event.title, event.title_source):
-            changed.append(event._replace(title=title, title_source=source))
-        name, *synonyms = vocabulary.event_names(event.label)
-        own = [title] * (source != "made") + ([trip.title] if trip and trip.is_named else [])
-        words = document(synonyms if name else (), own=own, label=[name], title=[title] * (source == "made"))
+        words = Document()
+        if event.size:
+            trip = trips.get(event.trip)
+            new = titled(event, trip)
+            words = _document(new, trip)
+            if new != event:
+                changed.append(new)
         documents[Owner.EVENT.document_id(event.id)] = words
     catalog.events.save(changed)
     catalog.words.save(documents)

@@ -3,86 +3,122 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import EventRow, TripRow
 from photoorg.catalog.stale import Stale
 from photoorg.events.identity import kept_trip_ids
 from photoorg.events.titles import trip_title
 from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
-from photoorg.inference.naming import PlaceNamer, read_places, shared_place
-from photoorg.inference.titles import FOLDER_SHARE, folder_names
-from photoorg.library.library import Library
+from photoorg.inference.place_names import PlaceRows, read_places, shared_place
+from photoorg.inference.titles import FOLDER_SHARE, FolderTitles
 from photoorg.places.place import Place
 
-_TRIP_SHARE = 0.85
+_TRIP_SHARE = 0.85  # of a trip's events, which a place must hold to name it
+_MOST_WEIGHT = 8  # photos that an event counts for, so that a trip is not named after its one busy day
 
 
-def _trip(
-    id: int,
-    events: list[EventRow],
-    places: dict[int, Place],
-    said: dict[int, str],
-    named_by_folder: Callable[[int, int], str | None],
-) -> tuple[TripRow, Place | None]:
-    located, folders = [event for event in events if event.place], Counter[int]()
+class _Trip(NamedTuple):
+    row: TripRow
+    place: Place | None  # it gets its row only when the trip is stored
+
+
+class _Standing(NamedTuple):
+    """Where an event stands: on which trip, if any, and whether at home."""
+
+    trip: int
+    at_home: int
+
+
+def _place_and_names(events: list[EventRow], places: dict[int, Place]) -> tuple[Place | None, list[str]]:
+    located = [event for event in events if event.place]
+    if not located:
+        return None, []
+    weights = [min(event.size, _MOST_WEIGHT) for event in located]
+    return shared_place([places[event.place] for event in located], weights, _TRIP_SHARE)
+
+
+def _written_title(events: list[EventRow], users_titles: dict[int, str], folders: FolderTitles) -> str | None:
+    """The title that the user gave the trip, or else that of the folder which holds most of it."""
     for event in events:
-        folders[event.directory] += event.size
-    # Each event counts a little for itself, so that a trip is not named after its one busy day.
-    weights = [min(event.size, 8) for event in located]
-    place, names = (
-        shared_place([places[event.place] for event in located], weights, _TRIP_SHARE) if located else (None, [])
-    )
-    directory, size = folders.most_common(1)[0]
-    title = next((said[event.id] for event in events if said.get(event.id)), None)
-    title = title or (named_by_folder(directory, size) if size >= FOLDER_SHARE * folders.total() else None)
-    start, end = events[0].start, max(event.end for event in events)
-    return TripRow(id, title or trip_title(names, start, end), start, end, 0, bool(title)), place
+        if event.id in users_titles:
+            return users_titles[event.id]
+    sizes = Counter[int]()
+    for event in events:
+        sizes[event.directory] += event.size
+    [(directory, size)] = sizes.most_common(1)
+    if size < FOLDER_SHARE * sizes.total():
+        return None
+    return folders.title_for(directory, size)
 
 
-def _found(events: list[EventRow], places: dict[int, Place]) -> tuple[list[list[EventRow]], set[int]]:
+def _trip(id: int, events: list[EventRow], places: dict[int, Place], written_title: str | None) -> _Trip:
+    place, names = _place_and_names(events, places)
+    start = events[0].start
+    end = max(event.end for event in events)
+    title = written_title or trip_title(names, start, end)
+    return _Trip(TripRow(id, title, start, end, is_named=bool(written_title)), place)
+
+
+def _country_number(place: Place | None) -> int:
+    """A number that stands for the place's country, or 0 if that is not known."""
+    if place is None or not place.area.country_code:
+        return 0
+    return int(place.area.country_code, 36)
+
+
+def _group_into_trips(events: list[EventRow], places: dict[int, Place]) -> tuple[list[list[EventRow]], set[int]]:
     """The events of each trip, and the ids of the events that were at home."""
     if not events:
         return [], set()
-    starts, sizes = np.array([(event.start, event.size) for event in events]).T
+    starts = np.array([event.start for event in events])
+    sizes = np.array([event.size for event in events])
     points = to_points([event.lat for event in events], [event.lon for event in events])
-    countries = np.array([int(places[e.place].area.country_code or "0", 36) if e.place else 0 for e in events])
+    countries = np.array([_country_number(places.get(event.place)) for event in events])
     numbers, at_home = find_trips(starts, sizes, points, countries)
     members = defaultdict[int, list[EventRow]](list)
     for event, number in zip(events, numbers.tolist(), strict=True):
         if number:
             members[number].append(event)
-    return list(members.values()), {events[at].id for at in np.flatnonzero(at_home).tolist()}
+    return list(members.values()), {events[index].id for index in np.flatnonzero(at_home).tolist()}
 
 
-def plan_trips(library: Library) -> Callable[[], None]:
-    """Work out every trip, which needs no lock. What it returns stores the differences."""
-    catalog, named_by_folder = library.catalog, folder_names(library.catalog)
+def _store(catalog: Catalog, trips: list[_Trip], moved: dict[int, _Standing]) -> None:
+    place_rows = PlaceRows(catalog)
+    olds = catalog.trips.by_id(trip.row.id for trip in trips)
+    rows = [trip.row._replace(place=place_rows.id_of(trip.place)) for trip in trips]
+    changed = [row for row in rows if row != olds.get(row.id)]
+    catalog.trips.save(changed)
+    catalog.events.save(
+        event._replace(trip=moved[id].trip, at_home=moved[id].at_home)
+        for id, event in catalog.events.by_id(moved).items()
+    )
+    on_changed_trips = catalog.events.among("trip", (row.id for row in changed))
+    catalog.todo.add(Stale.TITLE, {*moved, *(event.id for event in on_changed_trips)})
+
+
+def plan_trips(catalog: Catalog) -> Callable[[], None]:
+    """Work out every trip, which needs no lock. Returns the function that stores the differences."""
     events = catalog.events.dated()
     places = read_places(catalog, {event.place for event in events})
-    groups, at_home = _found(events, places)
+    groups, at_home = _group_into_trips(events, places)
     new_ids = count(catalog.trips.next_id())
-    ids = [id or next(new_ids) for id in kept_trip_ids([[event.trip for event in group] for group in groups])]
-    trip_of = {event.id: id for id, group in zip(ids, groups, strict=True) for event in group}
-    wanted = {}
+    kept_ids = kept_trip_ids([[event.trip for event in group] for group in groups])
+    members = {id or next(new_ids): group for id, group in zip(kept_ids, groups, strict=True)}
+
+    trip_of_event = {event.id: id for id, group in members.items() for event in group}
+    moved = {}
     for event in [*events, *catalog.events.undated_on_trips()]:
-        now = trip_of.get(event.id, 0), event.id in at_home
-        if now != (event.trip, event.at_home):
-            wanted[event.id] = now
-    said = {statement.id: statement.value or "" for statement in catalog.statements.every(fields.TRIP_TITLE)}
-    trips = [_trip(id, group, places, said, named_by_folder) for id, group in zip(ids, groups, strict=True)]
+        standing = _Standing(trip_of_event.get(event.id, 0), event.id in at_home)
+        if standing != (event.trip, event.at_home):
+            moved[event.id] = standing
 
-    def store() -> None:
-        namer = PlaceNamer(library)
-        olds = catalog.trips.by_id(trip.id for trip, _ in trips)
-        rows = (trip._replace(place=namer.id_of(place)) for trip, place in trips)
-        catalog.trips.save(changed := [trip for trip in rows if trip != olds.get(trip.id)])
-        moved = catalog.events.by_id(wanted).values()
-        catalog.events.save(event._replace(trip=wanted[event.id][0], at_home=wanted[event.id][1]) for event in moved)
-        retitled = [event.id for event in catalog.events.among("trip", (trip.id for trip in changed))]
-        catalog.todo.add(Stale.TITLE, {*wanted, *retitled})
-
-    return store
+    users_titles = {each.id: each.value for each in catalog.statements.every(fields.TRIP_TITLE) if each.value}
+    folders = FolderTitles(catalog)
+    trips = [_trip(id, group, places, _written_title(group, users_titles, folders)) for id, group in members.items()]
+    return lambda: _store(catalog, trips, moved)

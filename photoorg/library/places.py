@@ -11,7 +11,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.errors import PhotoorgError
 from photoorg.geo import valid_position
 from photoorg.home import Home
-from photoorg.inference.naming import own_places
+from photoorg.inference.place_names import own_places
 from photoorg.library.library import Library
 from photoorg.places import dumps
 from photoorg.places.place import OwnPlace, Suggestion
@@ -94,7 +94,7 @@ def missing_countries(library: Library) -> list[Country]:
     for area in library.catalog.areas.by_id(np.flatnonzero(counts).tolist()).values():
         before = found[area.country_code].photos if area.country_code in found else 0
         found[area.country_code] = Country(area.country_code, area.country, before + int(counts[area.id]))
-    covered = {"", *library.gazetteer().countries_with_landmarks()} if found else set()
+    covered = {"", *library.gazetteers.current().countries_with_landmarks()} if found else set()
     return sorted((country for code, country in found.items() if code not in covered), key=lambda c: -c.photos)
 
 
@@ -106,11 +106,11 @@ def suggest(library: Library, text: str) -> list[Suggestion]:
     """The user's own places, then the gazetteers'. "51.5, -0.14" is a position."""
     if match := re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*", text):
         position = valid_position(float(match[1]), float(match[2]))
-        place = position and library.gazetteer().name(position, own(library.catalog))
+        place = position and library.gazetteers.current().name(position, own(library.catalog))
         return [Suggestion("", place.text if place else text, *position)] if position else []
     mine = [p for p in own(library.catalog) if text.strip() and p.name.casefold().startswith(text.strip().casefold())]
-    return [Suggestion(p.name, p.name, p.lat, p.lon) for p in mine] + library.gazetteer().suggest(text[:200])
+    return [Suggestion(p.name, p.name, p.lat, p.lon) for p in mine] + library.gazetteers.current().suggest(text[:200])
 
 
 def largest_towns(library: Library, count: int) -> list[tuple[str, float, float]]:
-    return library.gazetteer().largest_towns(count)
+    return library.gazetteers.current().largest_towns(count)

@@ -2,11 +2,16 @@
 
 from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
-from photoorg.indexing import jobs
 from photoorg.library.library import Library
 from photoorg.workers import TIMEOUT_SECONDS, Worker
 
 Bitmap = tuple[bytes, int, int]  # upright sRGB, with its width and height
+
+
+def _bitmap(path: str, long_side: int) -> Bitmap:
+    from photoorg.media.pictures import renditions  # only the worker needs the decoders
+
+    return renditions.bitmap(path, long_side)
 
 
 class Decoder:
@@ -20,7 +25,7 @@ class Decoder:
 
     def file(self, path: str, long_side: int) -> Bitmap | None:
         try:
-            return self._worker.call(jobs.bitmap, path, long_side, timeout=TIMEOUT_SECONDS)
+            return self._worker.call(_bitmap, path, long_side, timeout=TIMEOUT_SECONDS)
         except (PhotoorgError, OSError):
             return None
 

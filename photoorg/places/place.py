@@ -1,6 +1,7 @@
 """What a spot is called."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 
@@ -13,9 +14,20 @@ class Area(NamedTuple):
     aliases: str = ""  # other names of all these, one a line
 
 
+class PlaceKind(StrEnum):
+    """The kinds of place that are no landmark. A landmark's kind is a word such as "palace" or "lake"."""
+
+    TOWN = "town"
+    COUNTY = "county"
+    REGION = "region"
+    COUNTRY = "country"
+    OWN = "own"  # one of the user's own places
+    TYPED = "place"  # a name that the user gave to some photos
+
+
 class Place(NamedTuple):
     name: str
-    kind: str  # "palace", "lake"; "town", "country" and "own" when the name is a town's, a country's or the user's
+    kind: str  # a PlaceKind, or a landmark's kind
     area: Area = Area()
     near: bool = False  # not at it, but it is the nearest thing with a name
     nearby: str = ""  # notable places around, one a line

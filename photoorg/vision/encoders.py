@@ -2,33 +2,33 @@
 
 import string
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from photoorg.arrays import Floats, Pixels
-from photoorg.errors import PhotoorgError
-from photoorg.seals import is_intact
 from photoorg.vision.shape import TEXT_LENGTH
 
 # In order of preference. They are offered only by the builds of onnxruntime that a user installs on purpose.
 _ACCELERATED = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
-_NEEDED = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")
+PREPARED_FILES = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")
 _END = 1  # the token that ends and pads a text
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 def accelerated_providers() -> list[str]:
+    """The names of onnxruntime's providers for graphics cards that are installed, the best first."""
     import onnxruntime
 
     return [name for name in _ACCELERATED if name in onnxruntime.get_available_providers()]
 
 
 def open_session(model: Path | bytes, threads: int = 1, providers: Sequence[str] = ()) -> Any:
+    """An onnxruntime session of the graph, on these providers or else on the processor."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -40,76 +40,61 @@ def open_session(model: Path | bytes, threads: int = 1, providers: Sequence[str]
     return onnxruntime.InferenceSession(model, options, providers=[*providers, "CPUExecutionProvider"])
 
 
-@dataclass(frozen=True)
-class ModelFiles:
-    """The prepared model's place in the cache."""
-
-    cache: Path
-
-    @property
-    def folder(self) -> Path:
-        return self.cache / "siglip-1"  # the number changes with the graphs
-
-    @property
-    def downloads(self) -> Path:
-        return self.cache / "downloads"
-
-    @property
-    def seal(self) -> Path:
-        return self.folder / "seal.json"
-
-    @property
-    def ready(self) -> bool:
-        """Whether it is all there, and undamaged as far as can be told without loading it."""
-        if self.seal.exists():
-            return is_intact(self.seal)
-        return all((self.folder / name).exists() for name in _NEEDED)
-
-    @contextmanager
-    def loading(self, name: str) -> Iterator[Path]:
-        """Yields the path of one of its files. One that fails to load, with no seal to vouch for it, is discarded."""
-        try:
-            yield self.folder / name
-        except Exception as error:  # onnxruntime's errors share no base class
-            if isinstance(error, MemoryError) or is_intact(self.seal):
-                raise PhotoorgError("The model could not be loaded, perhaps for lack of memory. Try again.") from error
-            (self.folder / name).unlink(missing_ok=True)
-            raise PhotoorgError("The model was damaged. It will be fetched again at the next indexing.") from error
-
-    def session(self, name: str, threads: int = 1, providers: Sequence[str] = ()) -> Any:
-        with self.loading(name) as path:
-            return open_session(path, threads, providers)
+def _open_accelerated(graph: Path) -> Any | None:
+    """A session on a graphics card, or None. int8 is for processors; the fp32 graph is prepared only for a card."""
+    if not graph.exists() or not (providers := accelerated_providers()):
+        return None
+    session = open_session(graph, 1, providers)
+    return None if session.get_providers() == ["CPUExecutionProvider"] else session
 
 
 class ImageEncoder:
     """One photo a call on one core; several threads may call it at once."""
 
-    def __init__(self, files: ModelFiles) -> None:
-        # int8 is for processors. A graphics card runs the fp32 graph, which is prepared only where there is one.
-        providers = accelerated_providers() if (files.folder / "image-fp32.onnx").exists() else []
-        session = files.session("image-fp32.onnx", 1, providers) if providers else None
-        is_accelerated = session is not None and session.get_providers() != ["CPUExecutionProvider"]
-        self._session: Any = session if is_accelerated else files.session("image.onnx")
-        self._turn = threading.Lock() if is_accelerated else nullcontext()  # DirectML takes one call at a time
+    def __init__(self, folder: Path) -> None:
+        accelerated = _open_accelerated(folder / "image-fp32.onnx")
+        self._session: Any = accelerated or open_session(folder / "image.onnx")
+        self._lock = threading.Lock() if accelerated else nullcontext()  # DirectML takes one call at a time
 
     def __call__(self, pixels: Pixels) -> Floats:
-        with self._turn:
+        with self._lock:
             embedding: Floats = self._session.run(None, {"pixels": pixels})[0][0]
         return embedding
 
 
 class TextEncoder:
-    def __init__(self, files: ModelFiles, threads: int = 2) -> None:
+    def __init__(self, folder: Path, threads: int = 2) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        with files.loading("spiece.model") as path:
-            self._pieces = SentencePieceProcessor(model_proto=path.read_bytes())
-        with files.loading("tokens.npy") as path:
-            self._tokens = np.load(path, mmap_mode="r")
-        self._session = files.session("text.onnx", threads)
+        self._tokenizer = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
+        self._token_embeddings = np.load(folder / "tokens.npy", mmap_mode="r")
+        self._session = open_session(folder / "text.onnx", threads)
 
     def __call__(self, text: str) -> Floats:
-        ids = self._pieces.encode(" ".join(text.lower().translate(_NO_PUNCTUATION).split()))[: TEXT_LENGTH - 1]
-        tokens = self._tokens[ids + [_END] * (TEXT_LENGTH - len(ids))].astype(np.float32)
+        plain = " ".join(text.lower().translate(_NO_PUNCTUATION).split())
+        ids = self._tokenizer.encode(plain)[: TEXT_LENGTH - 1]
+        padded = ids + [_END] * (TEXT_LENGTH - len(ids))
+        tokens = self._token_embeddings[padded].astype(np.float32)
         embedding: Floats = self._session.run(None, {"tokens": tokens[None]})[0][0]
         return embedding
+
+
+class Encoders(Protocol):
+    """What the library needs of a model that sees, or of a stand-in for one. Both encoders give unit vectors."""
+
+    def image_encoder(self) -> Callable[[Pixels], Floats]: ...
+
+    def text_encoder(self, threads: int) -> Callable[[str], Floats]: ...
+
+
+@dataclass(frozen=True)
+class PreparedEncoders:
+    """Each is loaded apart, since indexing needs only one and search only the other."""
+
+    folder: Path
+
+    def image_encoder(self) -> ImageEncoder:
+        return ImageEncoder(self.folder)
+
+    def text_encoder(self, threads: int) -> TextEncoder:
+        return TextEncoder(self.folder, threads)

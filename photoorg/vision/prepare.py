@@ -1,29 +1,28 @@
-"""Downloading SigLIP and building our graphs from it, once for each user."""
+"""Building our graphs from SigLIP's published weights, once for each user."""
 
+import math
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import ModelProto, external_data_helper
+from safetensors import safe_open
 
 from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
-from photoorg.download import Progress
-from photoorg.seals import write_seal
 from photoorg.shipped import RESOURCES
-from photoorg.vision.encoders import ModelFiles, accelerated_providers, open_session
+from photoorg.vision.encoders import accelerated_providers, open_session
 from photoorg.vision.graph import Int8, Weights, image_graph, text_graph
-from photoorg.vision.published import TOKENIZER, WEIGHTS, obtain
 from photoorg.vision.shape import SIDE
 
 _PAGE = 65_536  # the coarsest alignment that any system wants of a mapping
+_LARGE_TENSOR = 100_000  # bytes
+_CLOSE_ENOUGH = 0.985  # the cosine of int8's embedding of the trial picture with fp32's
 
 
-def published_weights(files: ModelFiles, progress: Progress = lambda done, total: None) -> Weights:
-    from safetensors import safe_open
-
-    path = obtain(WEIGHTS, files.downloads, progress)
+def read_weights(path: Path) -> Weights:
+    """A function that reads one tensor, by its name, from the published safetensors file."""
 
     def weight(name: str) -> Any:
         with safe_open(path, "np") as file:
@@ -43,43 +42,45 @@ def trial_picture() -> Pixels:
 
 
 def _quantized_image_graph(weights: Weights, peaks: dict[str, Any]) -> ModelProto:
-    """Full-range int8, unless this processor's sums saturate (x86 without VNNI), which narrow weights cannot."""
+    """The graph in full-range int8; or with narrow weights, where the processor's sums saturate (x86 without VNNI)."""
     expected = np.load(RESOURCES / "model" / "trial.npy")
 
-    def attempt(limit: int) -> tuple[float, ModelProto]:
-        graph = image_graph(weights, Int8(peaks, limit))
+    def closeness(graph: ModelProto) -> float:
         (embedding,) = open_session(graph.SerializeToString()).run(None, {"pixels": trial_picture()})[0]
-        return float(embedding @ expected), graph
+        return float(embedding @ expected)
 
-    wide = attempt(127)
-    return wide[1] if wide[0] >= 0.985 else max(wide, attempt(63), key=lambda tried: tried[0])[1]
+    wide = image_graph(weights, Int8(peaks, 127))
+    wide_closeness = closeness(wide)
+    if wide_closeness >= _CLOSE_ENOUGH:
+        return wide
+    narrow = image_graph(weights, Int8(peaks, 63))
+    return narrow if closeness(narrow) > wide_closeness else wide
 
 
 def _save(model: ModelProto, path: Path) -> None:
-    """With the weights in a file of their own, which onnxruntime maps rather than copies: half the memory."""
-    with replacing(weights := path.with_suffix(".weights")) as draft, draft.open("wb") as file:
+    """Save the graph with its weights in a file of their own, which onnxruntime maps: half the memory of a copy."""
+    weights = path.with_suffix(".weights")
+    with replacing(weights) as draft, draft.open("wb") as file:
         for tensor in model.graph.initializer:
-            if len(content := tensor.raw_data) > 100_000:
-                offset = file.seek(-(-file.tell() // _PAGE) * _PAGE)
-                external_data_helper.set_external_data(tensor, weights.name, offset, file.write(content))
+            content = tensor.raw_data
+            if len(content) > _LARGE_TENSOR:
+                offset = file.seek(math.ceil(file.tell() / _PAGE) * _PAGE)
+                file.write(content)
+                external_data_helper.set_external_data(tensor, weights.name, offset, len(content))
                 tensor.ClearField("raw_data")
     with replacing(path) as draft:
         draft.write_bytes(model.SerializeToString())
 
 
-def prepare_model(files: ModelFiles, progress: Progress) -> None:
-    pieces = obtain(TOKENIZER, files.downloads)
-    weights = published_weights(files, progress)
-    shutil.rmtree(files.folder, ignore_errors=True)
-    files.folder.mkdir(parents=True, exist_ok=True)
-    with replacing(files.folder / "spiece.model") as draft:
-        shutil.copyfile(pieces, draft)
-    with replacing(files.folder / "tokens.npy") as draft, draft.open("wb") as file:
+def prepare_model(safetensors: Path, tokenizer: Path, folder: Path) -> None:
+    """Fill the folder with what `encoders` loads."""
+    weights = read_weights(safetensors)
+    with replacing(folder / "spiece.model") as draft:
+        shutil.copyfile(tokenizer, draft)
+    with replacing(folder / "tokens.npy") as draft, draft.open("wb") as file:
         np.save(file, weights("text_model.embeddings.token_embedding.weight").astype(np.float16))
-    _save(text_graph(weights), files.folder / "text.onnx")
+    _save(text_graph(weights), folder / "text.onnx")
     if accelerated_providers():
-        _save(image_graph(weights), files.folder / "image-fp32.onnx")
+        _save(image_graph(weights), folder / "image-fp32.onnx")
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
-        _save(_quantized_image_graph(weights, dict(peaks)), files.folder / "image.onnx")
-    write_seal(files.seal, files.folder.glob("[!.]*"))
-    shutil.rmtree(files.downloads, ignore_errors=True)
+        _save(_quantized_image_graph(weights, dict(peaks)), folder / "image.onnx")

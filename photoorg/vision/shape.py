@@ -1,6 +1,6 @@
-"""The model's name and dimensions."""
+"""The model's dimensions."""
 
-MODEL = "google/siglip-base-patch16-224"
-SIDE, PATCH = 224, 16  # pixels
+SIDE = 224  # pixels
+PATCH = 16
 WIDTH = 768
 TEXT_LENGTH = 64

@@ -49,7 +49,7 @@ def shown(run, *arguments):
 @pytest.fixture(scope="module")
 def worked_on(tmp_path_factory, released, towns, model):
     """A library with every kind of correction and its sidecars, kept aside so that each test gets it afresh."""
-    house = without_a_catalog(Household(tmp_path_factory.mktemp("first")))
+    house = without_a_catalog(Household(tmp_path_factory.mktemp("first"), stand_ins={}))
     house.drive = house.folder.with_name("Drive")
     first, second, *_ = house.paths = house.shoot("a", "2022-08-06 11:00", 6, samples.NEWQUAY, kind="sea")
     retag(first, "-XMP:Subject=Old", "-XMP:Subject=Wrong", "-XMP:Rating=2")

@@ -148,7 +148,7 @@ class User:
 
 
 @pytest.fixture
-def user(qtbot, house, model):
+def user(qtbot, house):
     """Fails the test if the window leaves a thread or a process behind."""
     threads, person = set(threading.enumerate()), User(qtbot, house)
     yield person

@@ -93,7 +93,7 @@ def test_thumbnails_are_painted(user, house):
     user.wait(lambda: top_left().blue() > 240 > 20 > top_left().red())
 
 
-def test_a_burst_is_a_stack_that_opens(user, house):
+def test_a_burst_is_a_stack_that_opens(user, house, model):
     for n in range(3):
         path = samples.photo(
             house.folder / f"{n}.jpg", f"2022:01:01 12:00:0{n}", image=samples.drawing("sea").crop((n, 0, 440 + n, 336))
@@ -149,7 +149,7 @@ def test_browsing_with_counts(three_days, house):
         assert (user.browse(group, name).text(1), len(user.shown)) == (str(count), count)
 
 
-def test_more_like_this(three_days, house):
+def test_more_like_this(three_days, house, model):
     three_days.select(house.circles[0])
     three_days.press("M")
     assert sorted(three_days.shown) == sorted(house.ids(house.circles))

@@ -55,7 +55,7 @@ def test_guesses_look_different_say_why_and_can_be_confirmed(three_days, house):
     assert not user.chip(user.inspector.scenes, "Coast").is_guess
 
 
-def test_a_correction_says_what_else_it_changed_and_can_be_undone_there(user, house):
+def test_a_correction_says_what_else_it_changed_and_can_be_undone_there(user, house, model):
     sea, fog = samples.drawing("sea"), samples.noise(0, (448, 336))
     fading = (Image.blend(sea, fog, n / 14) for n in range(15))
     paths = [

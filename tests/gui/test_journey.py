@@ -4,12 +4,12 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QPlainTextEdit, QSlider
 
-from photoorg.library.indexer import Stage
+from photoorg.library.indexer import STAGES
 from tests import samples
 from tests.library.test_network import geonames  # noqa: F401
 
 
-def test_open_a_folder_browse_search_correct_and_restart(user, house):
+def test_open_a_folder_browse_search_correct_and_restart(user, house, model):
     sea = house.shoot("sea", "2021-08-06 11:00", 4, samples.NEWQUAY, kind="sea")
     circles = house.shoot("circle", "2022-02-08 14:00", 3, samples.ZERMATT, kind="circle")
     user.launch()
@@ -76,7 +76,7 @@ def test_indexing_can_be_paused_and_closed_and_goes_on(user, house):
     house.shoot("a", "2021-08-06 11:00", 150)
     indexing, panel = user.launch(house.folder).window.indexing, user.window.panel.progress
     user.qtbot.waitUntil(
-        lambda: bool(indexing.progress and indexing.progress.stage == Stage.LABELS and indexing.progress.done),
+        lambda: bool(indexing.progress and indexing.progress.step == STAGES["labels"].step and indexing.progress.done),
         timeout=60_000,
     )
     assert (panel.title.text(), " of 150" in panel.detail.text(), len(user.shown)) == ("Labelling photos", True, 150)
@@ -111,6 +111,7 @@ def test_landmarks_are_offered_and_fetched_once_the_user_agrees(user, house, geo
 
 
 def test_without_the_model_the_window_says_what_is_missing(user, house, tmp_path):
+    house.stand_ins = {}
     house.shoot("a", "2021-08-06 11:00", 3)
     house.reopen(shared=tmp_path)
     house.home.settings.write_text("[General]\ndownload_model=false\nrow_height=nonsense\n")

@@ -7,7 +7,7 @@ from tests import samples
 
 
 @pytest.fixture
-def corrected(house, model):
+def corrected(house):
     """A corrected photo, beside another program's sidecar."""
     (path,) = house.shoot("a", "2022-08-06 11:00", 1, samples.NEWQUAY, kind="sea")
     theirs = samples.bag("dc:subject", "Old", "Wrong") + samples.bag("lr:hierarchicalSubject", "People|Old")

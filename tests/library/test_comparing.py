@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageEnhance
 
-from photoorg.indexing import jobs
+from photoorg.indexing.reading import jobs
 from photoorg.library import corrections, folders, indexer
 from photoorg.library.corrections import journal
 from tests import samples
@@ -160,7 +160,7 @@ def test_a_file_that_was_replaced_since_the_scan_gives_no_thumbnail_to_the_old_p
     path = photo(house.folder / "a.jpg", WHEN)
     house.index()
     photo(path, WHEN.replace(year=2021), image=samples.noise("another"))
-    indexer.index(house.library, indexer.Request(until=indexer.Until.THUMBNAILS))
+    indexer.index(house.library, indexer.Request(until=indexer.STAGES["thumbnails"]))
     assert not os.path.exists(house.thumbnail(house.photo(path)))
 
 
@@ -172,12 +172,12 @@ def test_a_folder_that_is_left_out_in_mid_scan_strands_no_photo(house, monkeypat
     paths, _ = folders.add_folders(house.library.catalog, [house.folder])
 
     def leave_out(progress):
-        if (progress.stage, progress.done) == (indexer.Stage.READING, 2):
+        if (progress.step, progress.done) == (indexer.TIMELINE.step, 2):
             journal.apply(house.library, lambda catalog: corrections.leave_out_folder(catalog, house.folder / folder))
             if is_undone_at_once:
                 journal.step(house.library, redo=False)
 
-    indexer.index(house.library, indexer.Request(paths, indexer.Until.TIMELINE), leave_out)
+    indexer.index(house.library, indexer.Request(paths, indexer.TIMELINE), leave_out)
     if not is_undone_at_once:
         assert house.photos() == []
         house.undo()

@@ -21,7 +21,7 @@ def test_a_split_while_the_indexer_makes_an_event_does_not_share_its_id(house):
     house.index()
     house.shoot("b", "2020-05-01 12:00", 3)
     rival = threading.Thread(
-        target=indexer.index, args=(house.library, indexer.Request([str(house.folder)], indexer.Until.TIMELINE))
+        target=indexer.index, args=(house.library, indexer.Request([str(house.folder)], indexer.TIMELINE))
     )
 
     def split(catalog):

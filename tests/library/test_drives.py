@@ -47,9 +47,7 @@ def fill(house, *names):
 
 
 def scan_all(house):
-    return indexer.index(
-        house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.Until.TIMELINE)
-    )
+    return indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.TIMELINE))
 
 
 def test_another_drive_at_the_same_mount_point_leaves_the_first_ones_photos_offline(house):

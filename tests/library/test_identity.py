@@ -138,7 +138,7 @@ def test_a_photo_that_icloud_took_back_is_offline_and_keeps_its_date(house, mark
 @pytest.mark.parametrize("folder", [".", "card"])
 def test_a_folder_can_be_left_out_and_put_back(house, marked, folder):
     house.correct(corrections.leave_out_folder(house.library.catalog, house.folder / folder))
-    indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.Until.TIMELINE))
+    indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.TIMELINE))
     assert house.photos() == house.events() == []
     assert house.undo().rescan
     house.index()
@@ -213,7 +213,7 @@ def test_a_library_folder_that_was_renamed_leaves_no_ghosts(house, marked):
     house.folder = old.rename(old.with_name("Photos"))
     house.index()
     (house.folder / "card" / "a1.jpg").unlink()
-    indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.Until.TIMELINE))
+    indexer.index(house.library, indexer.Request(folders.folders(house.library.catalog).roots, indexer.TIMELINE))
     assert names(house) == [["a0.jpg"], ["a2.jpg"]]
 
 

@@ -30,7 +30,10 @@ def test_scenes_are_given_and_explained_and_paperwork_is_no_cover(house):
     assert [("coast" in house.scenes(path)) for path in (*sea, page)] == [True, True, True, False]
     assert "document" in house.scenes(page)
     assert house.event(page).cover in house.ids(sea)
-    assert "likely to show this" in review.explain_scenes(house.library, house.ids(sea)[0])["coast"]
+    assert (
+        "likely to show this"
+        in review.explain_scenes(house.library.catalog, house.library.annotator, house.ids(sea)[0])["coast"]
+    )
 
 
 def test_the_users_word_holds_through_new_photos_and_lost_vectors(house):

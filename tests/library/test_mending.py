@@ -1,7 +1,6 @@
 """A passing failure is not a verdict, and a damaged cache is made again."""
 
 import os
-import shutil
 import time
 from pathlib import Path
 
@@ -9,16 +8,18 @@ import numpy as np
 import pytest
 
 from photoorg.errors import PhotoorgError
-from photoorg.indexing import jobs, pictures
+from photoorg.indexing.reading import jobs
+from photoorg.indexing.stages import thumbnails
 from photoorg.library import corrections
+from photoorg.models.store import ModelStore
+from photoorg.models.table import SIGLIP
 from photoorg.seals import write_seal
-from photoorg.vision.encoders import ModelFiles, TextEncoder
 from tests import samples
 from tests.library import misbehaving
 
 FAILURES = [
-    (pictures, "make_thumbnail", misbehaving.thumbnail),
-    (pictures, "make_thumbnail", misbehaving.thumbnail_without_memory),
+    (thumbnails, "make_thumbnail", misbehaving.thumbnail),
+    (thumbnails, "make_thumbnail", misbehaving.thumbnail_without_memory),
     (jobs, "read", misbehaving.read_that_crashes),
 ]
 
@@ -38,7 +39,7 @@ def test_a_file_that_failed_once_is_tried_again(house, monkeypatch, failure):
 
 def test_a_file_that_always_fails_is_tried_ever_more_rarely(house, monkeypatch):
     house.shoot("crash", "2020-01-01 12:00")
-    monkeypatch.setattr(pictures, "make_thumbnail", misbehaving.thumbnail)
+    monkeypatch.setattr(thumbnails, "make_thumbnail", misbehaving.thumbnail)
     assert [house.index("thumbnails").read for _ in range(4)] == [1, 1, 1, 0]
     later = time.time() + 2 * 3600
     monkeypatch.setattr(time, "time", lambda: later)
@@ -87,24 +88,25 @@ def test_damaged_towns_are_prepared_again(house, towns, tmp_path):
 
 
 @pytest.fixture
-def copied_model(model, tmp_path):
-    files = ModelFiles(tmp_path)
-    shutil.copytree(model.folder, files.folder, ignore=lambda *_: [files.seal.name])
-    yield files
-    shutil.rmtree(files.folder)
+def store(tmp_path):
+    """A store whose model is there without a seal, in files that hold nothing of use."""
+    store = ModelStore(tmp_path)
+    store.folder(SIGLIP).mkdir()
+    for name in SIGLIP.prepared_files:
+        (store.folder(SIGLIP) / name).write_bytes(b"x" * 5000)
+    return store
 
 
-def test_a_sealed_model_is_ready_until_it_is_damaged(copied_model):
-    write_seal(copied_model.seal, list(copied_model.folder.iterdir()))
-    (copied_model.folder / "tokens.npy").touch()
-    assert copied_model.ready
-    with (copied_model.folder / "image.weights").open("r+b") as file:
-        file.write(bytes(4096))
-    assert not copied_model.ready
+def test_a_sealed_model_is_ready_until_it_is_damaged(store):
+    write_seal(store.seal(SIGLIP), list(store.folder(SIGLIP).iterdir()))
+    (store.folder(SIGLIP) / "tokens.npy").touch()
+    assert store.is_ready(SIGLIP)
+    (store.folder(SIGLIP) / "image.onnx").write_bytes(bytes(5000))
+    assert not store.is_ready(SIGLIP)
 
 
-def test_a_model_without_a_seal_is_found_damaged_when_it_is_loaded(copied_model):
-    os.truncate(copied_model.folder / "tokens.npy", 5000)
-    with pytest.raises(PhotoorgError, match="will be fetched again"):
-        TextEncoder(copied_model)
-    assert not copied_model.ready
+def test_a_model_without_a_seal_is_found_damaged_when_it_is_loaded(store):
+    assert store.is_ready(SIGLIP)
+    with pytest.raises(PhotoorgError, match="will be fetched again"), store.loading(SIGLIP) as encoders:
+        encoders.text_encoder(threads=1)
+    assert not store.is_ready(SIGLIP)

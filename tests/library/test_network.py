@@ -93,6 +93,7 @@ def test_with_no_network_indexing_goes_on_without_the_model(house, tmp_path, tow
     env = {
         "XDG_CACHE_HOME": str(tmp_path),
         "HF_HOME": str(tmp_path),
+        "HF_HUB_OFFLINE": "0",
         "HF_ENDPOINT": closed_port,
         "no_proxy": "127.0.0.1",
     }

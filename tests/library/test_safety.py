@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from photoorg import workers
-from photoorg.indexing import pictures
+from photoorg.indexing.stages import thumbnails
 from photoorg.library import corrections
 from tests import samples
 from tests.library import misbehaving
@@ -86,7 +86,7 @@ def test_a_decoder_that_crashes_or_hangs_costs_only_its_own_file(house, monkeypa
     good = house.shoot("a", "2020-01-01 12:00", 6)
     crash, hang = (house.shoot(name, "2020-01-01 12:03")[0] for name in ("crash", "hang"))
     house.index()
-    monkeypatch.setattr(pictures, "make_thumbnail", misbehaving.thumbnail)
+    monkeypatch.setattr(thumbnails, "make_thumbnail", misbehaving.thumbnail)
     monkeypatch.setattr(workers, "TIMEOUT_SECONDS", 3)
     house.index("thumbnails")
     assert all(os.path.exists(house.thumbnail(house.photo(path))) for path in good)

@@ -12,7 +12,7 @@ from photoorg.shipped import RESOURCES
 from photoorg.vision import likeness
 from photoorg.vision.encoders import ImageEncoder, TextEncoder, open_session
 from photoorg.vision.graph import Int8, image_graph
-from photoorg.vision.prepare import published_weights, trial_picture
+from photoorg.vision.prepare import read_weights, trial_picture
 
 TRANSFORMERS = json.loads(Path(__file__).with_name("transformers_numbers.json").read_text())
 
@@ -21,8 +21,10 @@ def run(graph):
     return open_session(graph.SerializeToString()).run(None, {"pixels": trial_picture()})[0][0]
 
 
-def test_our_fp32_image_graph_gives_transformers_numbers(model):
-    assert run(image_graph(published_weights(model)))[:24] == pytest.approx(TRANSFORMERS["image"], abs=2e-5)
+def test_our_fp32_image_graph_gives_transformers_numbers(published):
+    assert run(image_graph(read_weights(published["model.safetensors"])))[:24] == pytest.approx(
+        TRANSFORMERS["image"], abs=2e-5
+    )
 
 
 def test_the_prepared_text_encoder_gives_transformers_numbers(model):
@@ -35,10 +37,10 @@ def test_the_prepared_image_encoder_stays_close_to_fp32(model):
     assert ImageEncoder(model)(trial_picture()) @ np.load(RESOURCES / "model" / "trial.npy") > 0.98
 
 
-def test_the_narrow_weights_for_older_processors_stay_close_too(model):
+def test_the_narrow_weights_for_older_processors_stay_close_too(published):
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
         assert (
-            run(image_graph(published_weights(model), Int8(dict(peaks), 63)))
+            run(image_graph(read_weights(published["model.safetensors"]), Int8(dict(peaks), 63)))
             @ np.load(RESOURCES / "model" / "trial.npy")
             > 0.97
         )

@@ -277,7 +277,7 @@ class Walk:
             house.model.undo.append(house.model.say(house.model.redo.pop(), next(self.clock)))
 
     def scan(self, house):
-        indexer.index(house.library, indexer.Request(list(map(str, self.drives)), indexer.Until.THUMBNAILS))
+        indexer.index(house.library, indexer.Request(list(map(str, self.drives)), indexer.STAGES["thumbnails"]))
         model = house.model
         house.offline = {path for path in model.pictures if not self.is_in_reach(path)}
         model.pictures = {path: model.pictures[path] for path in house.offline}

@@ -10,14 +10,11 @@ from photoorg.catalog.fields import Statements, Subject
 from photoorg.catalog.history import Step
 from photoorg.catalog.rows import State
 from photoorg.indexing.roots import drop_what_is_left_out, path_of
-from photoorg.inference.labelling import Tally
-from photoorg.inference.refresh import Refresh
-from photoorg.labels import vocabulary
+from photoorg.inference.tally import describe_tally
 from photoorg.library import folders
 from photoorg.library.corrections.correction import Correction
 from photoorg.library.files.bins import put_back
 from photoorg.library.library import Library
-from photoorg.text import counted
 
 Build = Callable[[Catalog], Correction]
 
@@ -32,27 +29,12 @@ class Outcome:
     can_redo: bool = True  # files go to the trash only when the user has just seen the list
 
 
-def describe_tally(tally: Tally) -> str:
-    parts = []
-    for (what, id), count in (+tally).most_common(3):
-        if what == "labelled":
-            name = vocabulary.event_label(id).name
-            parts.append(
-                f"labelled {counted(count, 'event')} {name}" if id else f"took the label off {counted(count, 'event')}"
-            )
-        else:
-            parts.append(
-                f"{what} {vocabulary.scene(id).name} {'to' if what == 'added' else 'from'} {counted(count, 'photo')}"
-            )
-    return ", ".join(parts)
-
-
 def settle(library: Library, name: str, changed: Statements) -> Outcome:
     """Infer again what these changes bear on, inside their transaction."""
     changed_folders = [path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
     for path in changed_folders:
         drop_what_is_left_out(library.catalog, path)
-    refresh = Refresh(library)
+    refresh = library.new_refresh()
     refresh.after_correction()
     return Outcome(name, bool(changed), describe_tally(refresh.tally), bool(changed_folders))
 
@@ -74,7 +56,7 @@ def apply(library: Library, *parts: Build) -> Outcome:
     with catalog.db.writing(durable=True):
         for build in parts:
             if inverse:
-                Refresh(library).regroup_corrected()
+                library.new_refresh().regroup_corrected()
             correction = build(catalog)
             names.append(correction.name)
             inverse = catalog.statements.put(_readdressed(catalog, correction.statements)) + inverse

@@ -8,7 +8,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Circle, Dated, Subject
 from photoorg.clock import offset_text, to_clock
 from photoorg.geo import km_between, to_points
-from photoorg.indexing.event_keys import keys_of_events
+from photoorg.indexing.reading.event_keys import keys_of_events
 from photoorg.labels import vocabulary
 from photoorg.library.queries import browse
 from photoorg.library.queries.browse import Event, Photo

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from photoorg.catalog.rows import UNREAD, FileRow, State, plain_facts
 from photoorg.errors import reason
-from photoorg.indexing import jobs
-from photoorg.indexing.identify import Arrival, Recorder
-from photoorg.indexing.jobs import Job
-from photoorg.inference.refresh import Refresh
+from photoorg.indexing.reading import jobs
+from photoorg.indexing.reading.identify import Arrival, Recorder
+from photoorg.indexing.reading.jobs import Job
 from photoorg.library.library import Library
 from photoorg.media.facts import Facts, Reading
 from photoorg.media.signature import has_weak_samples
@@ -122,7 +121,7 @@ class Lookout:
                         copies = (each for each in arrival.same_sample if each.digest == reading.signature.digest)
                         recorder.save(arrival, same_bytes=next(copies, None), earlier_version=now)
             catalog.read_again(catalog.files.by_id(file.id for file, _, _ in news).values())
-            Refresh(self._library).after_correction()
+            self._library.new_refresh().after_correction()
 
     def check(self, files: Sequence[FileRow]) -> tuple[list[Checked], list[Refused]]:
         """The files that may be touched, and those that may not, each in the order given."""

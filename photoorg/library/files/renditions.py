@@ -7,7 +7,7 @@ from pathlib import Path
 from photoorg.catalog import fields
 from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
-from photoorg.inference.naming import read_places
+from photoorg.inference.place_names import read_places
 from photoorg.library.files.changes import word_of
 from photoorg.library.files.drafts import Rendition
 from photoorg.library.files.lookout import Checked
@@ -30,7 +30,9 @@ class Renditions:
 
     @cached_property
     def _filter(self) -> PlaceFilter:
-        return PlaceFilter(self._library.gazetteer(), self._library.catalog.statements.of_library(fields.OWN_PLACE))
+        return PlaceFilter(
+            self._library.gazetteers.current(), self._library.catalog.statements.of_library(fields.OWN_PLACE)
+        )
 
     def _place_names(self, photo: browse.Photo, files: Sequence[Checked]) -> list[str]:
         """All that the catalog and the photo's files call its place, its event's and its trip's."""

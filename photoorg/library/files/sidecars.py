@@ -10,7 +10,7 @@ from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import facts_of, plain_facts
 from photoorg.errors import PhotoorgError, reason
-from photoorg.indexing.adopting import is_anothers
+from photoorg.indexing.reading.adopting import is_anothers
 from photoorg.library.files.changes import changes_of
 from photoorg.library.files.lookout import OFFLINE, Checked, Lookout
 from photoorg.library.files.report import Progress, Report

@@ -15,7 +15,7 @@ from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import USERS_WORD, FileRow, Flag, State, Tag
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
-from photoorg.inference.naming import read_places
+from photoorg.inference.place_names import read_places
 from photoorg.inference.resolve import in_showing_order
 from photoorg.labels import vocabulary
 from photoorg.library.folders import known_path

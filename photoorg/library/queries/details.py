@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from photoorg.library.library import Library
+from photoorg.library.library import Annotator, Catalog
 from photoorg.library.queries import browse, review
 from photoorg.library.queries.browse import Event, Label, Photo
 
@@ -40,14 +40,14 @@ class Details:
         return min(photo.rating for photo in self.photos)
 
 
-def details(library: Library, ids: Sequence[int]) -> Details:
-    photos = list(browse.photos(library.catalog, ids[:: len(ids) // _SAMPLE + 1]))
+def details(catalog: Catalog, annotator: Annotator, ids: Sequence[int]) -> Details:
+    photos = list(browse.photos(catalog, ids[:: len(ids) // _SAMPLE + 1]))
     bearers = defaultdict[str, dict[int, Label]](dict)
-    events = browse.events(library.catalog, {photo.event for photo in photos})
+    events = browse.events(catalog, {photo.event for photo in photos})
     for photo in photos:
         for scene in photo.scenes:
             bearers[scene.id][photo.id] = scene
-    reasons = review.explain_scenes(library, ids[0]) if len(ids) == 1 and bearers else {}
+    reasons = review.explain_scenes(catalog, annotator, ids[0]) if len(ids) == 1 and bearers else {}
     scenes = [
         SceneDetail(min(labels.values(), key=lambda label: label.is_users), list(labels), reasons.get(id, ""))
         for id, labels in sorted(bearers.items(), key=lambda item: -len(item[1]))[:_MOST_WORDS]
@@ -59,8 +59,8 @@ def details(library: Library, ids: Sequence[int]) -> Details:
         keywords=Counter(word for photo in photos for word in photo.notes.keywords).most_common(_MOST_WORDS),
         albums=Counter(album for photo in photos for album in photo.notes.albums).most_common(_MOST_WORDS),
         events=events,
-        event_reason=review.explain_event(library, events[0].id) if len(events) == 1 else "",
-        scene_choices=[label.name for label in browse.scene_choices(library.catalog)],
-        keyword_choices=browse.keyword_choices(library.catalog),
-        event_choices=browse.event_label_choices(library.catalog),
+        event_reason=review.explain_event(catalog, annotator, events[0].id) if len(events) == 1 else "",
+        scene_choices=[label.name for label in browse.scene_choices(catalog)],
+        keyword_choices=browse.keyword_choices(catalog),
+        event_choices=browse.event_label_choices(catalog),
     )

@@ -8,10 +8,9 @@ import numpy as np
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
-from photoorg.inference import inference
+from photoorg.inference.annotator import REACH, Annotator
 from photoorg.labels import context, vocabulary
 from photoorg.library import corrections
-from photoorg.library.library import Library
 
 _SAMPLE = 150  # photos, when explaining a large event
 
@@ -49,20 +48,20 @@ def answer(catalog: Catalog, question: Question, is_right: bool) -> corrections.
     return corrections.set_scene(catalog, [question.photo], question.label, is_right)
 
 
-def explain_scenes(library: Library, photo: int) -> dict[str, str]:
+def explain_scenes(catalog: Catalog, annotator: Annotator, photo: int) -> dict[str, str]:
     """For each scene that the photo has."""
-    catalog, row = library.catalog, library.catalog.photos[photo]
+    row = catalog.photos[photo]
     said = {scene: "You said so." for scene, is_on in Notes.from_json(row.notes).scenes.items() if is_on}
-    members = inference.seen(library.vectors, catalog.photos.around(row, inference.REACH))
+    members = annotator.seen(catalog.photos.around(row, REACH))
     if row not in members:
         return said
     at, event = members.index(row), catalog.events[row.event]
-    found, given = inference.infer(library, event, members, event.label)
+    found, given = annotator.infer(event, members, event.label)
     reasons = {}
     for column in np.flatnonzero(found.given[at]).tolist():
         scene, alone = found.scene_ids[column], found.alone[at, column]
         parts = [f"By itself the picture is {min(alone, 0.99):.0%} likely to show this"]
-        if library.lessons().verdicts(given.vectors[[at]], [f"scene:{scene}"])[0, 0] > 0:
+        if annotator.lessons().verdicts(given.vectors[[at]], [f"scene:{scene}"])[0, 0] > 0:
             parts.append("it is like photos that you gave this label")
         if found.given[[n for n in (at - 1, at + 1) if 0 <= n < len(members)], column].any():
             parts.append("a photo taken just before or after shows it too")
@@ -72,8 +71,8 @@ def explain_scenes(library: Library, photo: int) -> dict[str, str]:
     return reasons | said
 
 
-def explain_event(library: Library, id: int) -> str:
-    catalog, event = library.catalog, library.catalog.events[id]
+def explain_event(catalog: Catalog, annotator: Annotator, id: int) -> str:
+    event = catalog.events[id]
     snapshot = catalog.snapshot()
     members = np.flatnonzero(snapshot.listed & (snapshot.photos.event == id))
     photos = sorted(
@@ -81,9 +80,9 @@ def explain_event(library: Library, id: int) -> str:
     )
     if catalog.statements.value(fields.LABEL, id) is not None:
         return "You said so."
-    if not (looked_at := inference.seen(library.vectors, photos)):
+    if not (looked_at := annotator.seen(photos)):
         return "Its photos have not been looked at yet."
-    found, given = inference.infer(library, event, looked_at, None)
+    found, given = annotator.infer(event, looked_at, None)
     best = event.label or max(found.label_shares, key=lambda label: found.label_shares[label])
     label = vocabulary.event_label(best)
     looks = f"its photos look {found.label_shares.get(best, 0):.0%} like {label.name}"

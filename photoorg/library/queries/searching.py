@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import cached_property, lru_cache
@@ -12,12 +13,12 @@ from photoorg.arrays import Floats, Ints
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
+from photoorg.models.table import SIGLIP
 from photoorg.search import completions
 from photoorg.search.content import Content
 from photoorg.search.engine import Chip, Results, Search
 from photoorg.search.keywords import Keywords
 from photoorg.search.query import MAX_QUERY, quote
-from photoorg.vision.encoders import TextEncoder
 from photoorg.workers import cores
 
 __all__ = ["MAX_QUERY", "Chip", "Results", "Searcher", "quote", "within", "without"]
@@ -32,8 +33,9 @@ class Searcher:
         self._encode = lru_cache(256)(self._encode_anew)
 
     @cached_property
-    def _encoder(self) -> TextEncoder:
-        return TextEncoder(self._library.model, threads=min(cores(), 4))
+    def _encoder(self) -> Callable[[str], Floats]:
+        with self._library.models.loading(SIGLIP) as encoders:
+            return encoders.text_encoder(threads=min(cores(), 4))
 
     def _encode_anew(self, text: str) -> Floats:
         return self._encoder(text)
@@ -41,7 +43,7 @@ class Searcher:
     def warm_up(self) -> None:
         """Load the text encoder before it is needed."""
         with self._lock, suppress(PhotoorgError):
-            if self._library.model.ready:
+            if self._library.can_see():
                 self._encode("a photo")
 
     def search(self, text: str) -> tuple[Results, Snapshot]:
@@ -50,7 +52,7 @@ class Searcher:
             snapshot = catalog.snapshot()
             if self._keywords is None or self._keywords[0] is not snapshot:
                 self._keywords = snapshot, Keywords(catalog.words, snapshot)
-            pictures = Content(library.vectors, self._encode) if library.model.ready else None
+            pictures = Content(library.vectors, self._encode) if library.can_see() else None
             search = Search(catalog, snapshot, self._keywords[1], library.vectors, pictures)
             return search.run(text, date.today()), snapshot
 

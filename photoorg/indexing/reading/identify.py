@@ -11,17 +11,14 @@ from typing import Self
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State, facts_of, plain_facts
 from photoorg.catalog.stale import Stale
-from photoorg.indexing.adopting import Reread, adopt_words
-from photoorg.indexing.jobs import Job
+from photoorg.indexing.digests import fingerprint_by_digest
+from photoorg.indexing.reading.adopting import Reread, adopt_words
+from photoorg.indexing.reading.jobs import Job
+from photoorg.indexing.stages.table import TIMELINE
 from photoorg.media.companions import are_companions, family_name
 from photoorg.media.facts import Facts, Reading
-from photoorg.media.signature import Signature, has_weak_samples, short_hash
+from photoorg.media.signature import Signature, has_weak_samples
 from photoorg.media.words import Word
-
-
-def fingerprint_by_digest(signature: Signature) -> int:
-    """The fingerprint of a content whose sample is already another content's."""
-    return short_hash(signature.digest.encode())
 
 
 def has_left(catalog: Catalog, file: FileRow) -> bool:
@@ -130,6 +127,7 @@ class Recorder:
             width=same_bytes.width if same_bytes else 0,
             height=same_bytes.height if same_bytes else 0,
             failures=own.failures if own else 0,
+            reader_version=TIMELINE.version,
             **signature._asdict(),
         )
         if arrival.facts.crashed:
@@ -159,6 +157,7 @@ class Recorder:
             version=UNREAD if arrival.facts.retry else entry.version,
             state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
             problem=arrival.facts.problem,
+            reader_version=TIMELINE.version,
         )
         if arrival.facts.crashed:
             row = row.after_failure(arrival.facts.problem)

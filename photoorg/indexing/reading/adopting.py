@@ -8,7 +8,7 @@ from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statement, Subject
 from photoorg.errors import MALFORMED
-from photoorg.indexing.event_keys import EventFinder
+from photoorg.indexing.reading.event_keys import EventFinder
 from photoorg.media.facts import Facts
 from photoorg.media.words import NO_TIME, PIN, Word, masked
 

@@ -12,9 +12,9 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statements
 from photoorg.catalog.rows import UNREAD, DirectoryRow, FileRow, State, facts_of
 from photoorg.catalog.stale import Stale
+from photoorg.home import Home
+from photoorg.indexing.reading.scan import save_directory
 from photoorg.indexing.roots import folder_statement, folders, path_of
-from photoorg.indexing.scan import save_directory
-from photoorg.library.library import Library
 from photoorg.media.drives import Drives
 from photoorg.media.signature import signature_of
 from photoorg.media.walk import status_of
@@ -66,11 +66,10 @@ class _Tree:
 
 
 class _Relocation:
-    def __init__(self, library: Library, drives: Drives) -> None:
-        self._library = library
-        self._catalog = library.catalog
+    def __init__(self, catalog: Catalog, home: Home, drives: Drives) -> None:
+        self._catalog = catalog
         self._drives = drives
-        self._home = str(library.home.data)
+        self._home = str(home.data)
         self._former_home = os.fsdecode(self._catalog.recall("home") or self._home)
 
     def _row_of(self, folder: str) -> DirectoryRow | None:
@@ -190,7 +189,7 @@ class _Relocation:
             )
 
     def follow(self, scanned: Sequence[str]) -> list[str]:
-        roots = folders(self._library.catalog).roots
+        roots = folders(self._catalog).roots
         for root in set(roots) & set(scanned):
             self.notice_replacement(root)
         new_folders = [folder for folder in scanned if self._is_new(folder)]
@@ -208,15 +207,15 @@ class _Relocation:
     def remember_home(self) -> None:
         """Once the folders have been found from here. Until then they may yet be copied beside it."""
         if self._catalog.recall("home") != os.fsencode(self._home):
-            roots = folders(self._library.catalog).roots
+            roots = folders(self._catalog).roots
             if self._former_home == self._home or all(map(os.path.isdir, roots)):
                 with self._catalog.db.writing():
                     self._catalog.remember("home", os.fsencode(self._home))
 
 
-def follow_moved_folders(library: Library, scanned: Sequence[str], drives: Drives) -> list[str]:
+def follow_moved_folders(catalog: Catalog, home: Home, scanned: Sequence[str], drives: Drives) -> list[str]:
     """Before a scan of these folders, move the rows of any that are elsewhere now. Returns all that is to scan."""
-    relocation = _Relocation(library, drives)
+    relocation = _Relocation(catalog, home, drives)
     found = relocation.follow(scanned)
     relocation.remember_home()
     unreached = [folder for folder in found if all(parts_below(folder, other) is None for other in scanned)]

@@ -1,16 +1,12 @@
 """What worker processes run. The heavy libraries are imported here only when a job does, and so only in workers."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from photoorg.media.facts import Reading
 from photoorg.media.signature import Signature, signature_of
 from photoorg.media.walk import Entry
 from photoorg.workers import WorkerDiedError
-
-if TYPE_CHECKING:
-    from photoorg.vision.encoders import ModelFiles
 
 
 class Job(NamedTuple):
@@ -53,19 +49,3 @@ def looks_like_thumbnail(job: tuple[str, Path]) -> bool | None:
     from photoorg.media.pictures import renditions
 
     return renditions.looks_like_thumbnail(*job)
-
-
-def prepare_model(files: "ModelFiles", progress: Callable[[int, int], None]) -> None:
-    from filelock import FileLock
-
-    from photoorg.vision import prepare
-
-    with FileLock(Path(files.cache, "model.lock")):
-        if not files.ready:
-            prepare.prepare_model(files, progress)
-
-
-def bitmap(path: str, long_side: int) -> tuple[bytes, int, int]:
-    from photoorg.media.pictures import renditions
-
-    return renditions.bitmap(path, long_side)

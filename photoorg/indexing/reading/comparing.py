@@ -7,10 +7,10 @@ from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow, State, facts_of
 from photoorg.home import Home
-from photoorg.indexing import jobs
 from photoorg.indexing.digests import store_digests
-from photoorg.indexing.identify import Arrival, Recorder, has_left, origins_elsewhere
-from photoorg.indexing.jobs import Job
+from photoorg.indexing.reading import jobs
+from photoorg.indexing.reading.identify import Arrival, Recorder, has_left, origins_elsewhere
+from photoorg.indexing.reading.jobs import Job
 from photoorg.media.facts import Reading
 from photoorg.media.signature import Signature, has_weak_samples
 from photoorg.media.versions import are_dated, is_one_shot, may_be_edited_beyond_recognition

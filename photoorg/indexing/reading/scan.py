@@ -11,7 +11,7 @@ from typing import NamedTuple
 from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import UNREAD, DirectoryRow, State
-from photoorg.indexing.jobs import Job
+from photoorg.indexing.reading.jobs import Job
 from photoorg.media.drives import Drives
 from photoorg.media.walk import Listing, walk
 from photoorg.paths import parts_of

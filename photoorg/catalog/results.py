@@ -1,0 +1,42 @@
+"""Which version of each stage has done each photo."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from photoorg.arrays import Mask
+from photoorg.catalog.database import Database
+from photoorg.catalog.rows import ResultRow
+from photoorg.catalog.snapshot import Snapshot, integers
+
+
+class ResultTable:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def save(self, stage: str, version: str, results: Iterable[ResultRow]) -> None:
+        """Store them in the place of the stage's earlier results for these photos."""
+        rows = (
+            (stage, photo, version, fingerprint, None if value is None else json.dumps(value))
+            for photo, fingerprint, value in results
+        )
+        self._db.many("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+
+    def are_current(self, stage: str, version: str, snapshot: Snapshot) -> Mask:
+        """By photo id, whether this version of the stage has done the picture that the photo has now."""
+        fingerprints = snapshot.photos.fingerprint
+        query = "SELECT group_concat(photo), group_concat(fingerprint) FROM results"
+        [(id_list, fingerprint_list)] = self._db.rows(
+            f"{query} WHERE stage = ? AND photo < ? AND version = ?", stage, len(fingerprints), version
+        )
+        ids = integers(id_list)
+        are_current = np.zeros(len(fingerprints), bool)
+        are_current[ids] = fingerprints[ids] == integers(fingerprint_list)
+        return are_current
+
+    def values(self, stage: str) -> dict[int, Any]:
+        """By photo id, the value that the stage keeps here, whichever version made it."""
+        rows = self._db.rows("SELECT photo, value FROM results WHERE stage = ? AND value IS NOT NULL", stage)
+        return {photo: json.loads(value) for photo, value in rows}

@@ -1,0 +1,182 @@
+"""Bringing the catalog up to date. Each stage does what is missing or stale, so it can be stopped at any moment."""
+
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoorg.arrays import Mask, run_bounds, spread_in_runs
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.errors import PhotoorgError
+from photoorg.indexing.progress import DOWNLOADING, GROUPING, TOWNS, Reporter, Throttled
+from photoorg.indexing.reading.timeline import FileReading
+from photoorg.indexing.runner import StageRunner
+from photoorg.indexing.stages.stage import PhotoStage, Stage, StageContext
+from photoorg.indexing.stages.table import PHOTO_STAGES, THUMBNAILS, TIMELINE
+from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.refresh import Refresh
+from photoorg.inference.tally import describe_tally
+from photoorg.workers import run_apart
+
+_LARGE = 1000  # photos waiting for a model, beyond which a few of each event go through every stage first
+_FEW_AN_EVENT = 4
+# Seconds between showings of partial results, with and without somebody watching.
+_SHOW_TIMELINE_SECONDS = 0.5
+_SHOW_LABELS_SECONDS = 1
+_UNWATCHED_LABELS_SECONDS = 20
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    scan: Sequence[str] = ()  # folders to look through; with none, only what the catalog knows to be stale is done
+    until: Stage | None = None  # the last stage to run; None for all
+    download_model: bool = True
+    watched: bool = False  # somebody is looking: show partial results early, at some cost in total time
+
+
+@dataclass(frozen=True)
+class Summary:
+    read: int = 0  # files
+    model_problem: str = ""
+    learned: str = ""  # what the lessons from corrections changed
+
+
+def _photo_stages_until(last: Stage | None) -> Sequence[PhotoStage]:
+    if last is None:
+        return PHOTO_STAGES
+    if last == TIMELINE:
+        return ()
+    return PHOTO_STAGES[: PHOTO_STAGES.index(last) + 1]
+
+
+def _few_of_each_event(snapshot: Snapshot) -> Mask:
+    """By photo id, a choice that is spread evenly through each event: enough for a first label and cover."""
+    ids = np.flatnonzero(snapshot.listed)
+    ids = ids[np.lexsort((snapshot.photos.instant[ids], snapshot.photos.event[ids]))]
+    sizes = np.diff(run_bounds(snapshot.photos.event[ids]))
+    chosen = np.zeros_like(snapshot.listed)
+    chosen[ids] = spread_in_runs(sizes, _FEW_AN_EVENT)
+    return chosen
+
+
+class Indexer:
+    """One run through the stages."""
+
+    def __init__(
+        self, request: Request, context: StageContext, refresh: Refresh, gazetteers: Gazetteers, reporter: Reporter
+    ) -> None:
+        self._request = request
+        self._context = context
+        self._catalog = context.catalog
+        self._refresh = refresh
+        self._gazetteers = gazetteers
+        self._reporter = reporter
+        self._early_thumbnails = StageRunner(THUMBNAILS, context, reporter)
+        self._model_problems: dict[str, str] = {}  # by the name of the stage that cannot run
+
+    # The timeline
+
+    def _prepare_towns(self) -> None:
+        """Prepare them before any transaction needs them, since that would hold it open for seconds."""
+        if not self._gazetteers.are_towns_ready() and self._catalog.photos.any_located():
+            self._reporter.tell(TOWNS)
+            self._gazetteers.current()
+
+    def _make_thumbnails_on_screen(self) -> None:
+        photos = self._catalog.photos.by_id(self._reporter.on_screen)
+        lacking = {
+            id for id, photo in photos.items() if not os.path.exists(self._context.home.thumbnail(photo.fingerprint))
+        }
+        self._early_thumbnails.do_now([id for id in self._reporter.on_screen if id in lacking])
+
+    def _show_timeline_so_far(self) -> None:
+        self._refresh.photos()
+        self._prepare_towns()
+        self._refresh.everything()
+        self._make_thumbnails_on_screen()
+
+    def _group_into_events(self) -> None:
+        self._refresh.notice_gazetteers()
+        self._refresh.photos()
+        self._prepare_towns()
+        self._refresh.everything(lambda: self._reporter.tell(GROUPING))
+
+    # The stages after it
+
+    def _fetch_models(self, stage: PhotoStage) -> bool:
+        """Download the stage's models if need be and if allowed. Returns whether all are ready."""
+        store = self._context.models
+        thumbnails_on_screen = Throttled(_SHOW_TIMELINE_SECONDS, self._make_thumbnails_on_screen)
+
+        def report(done: int, total: int) -> None:
+            self._reporter.tell(DOWNLOADING, done, total)
+            thumbnails_on_screen()
+
+        for model in stage.models:
+            if self._request.download_model and not store.is_ready(model):
+                self._reporter.tell(DOWNLOADING)
+                run_apart(store.fetch, model, report=report)
+        return all(store.is_ready(model) for model in stage.models)
+
+    def _load_models(self, runner: StageRunner) -> bool:
+        """Returns whether the stage can run. A model that cannot be had stops its own stage, and no other."""
+        stage = runner.stage
+        if stage.name in self._model_problems:
+            return False
+        self._context.pool.rest()  # a model wants the workers' memory
+        snapshot = self._catalog.snapshot()
+        try:
+            # They are fetched though no photo is missing, since search needs them too.
+            if not runner.work.applies_to(snapshot).any() or not self._fetch_models(stage):
+                return False
+            if runner.missing(snapshot).any():
+                runner.start()
+        except PhotoorgError as error:
+            _log.warning("Stage %s is without its model", stage.name, exc_info=True)
+            self._model_problems[stage.name] = str(error)
+            return False
+        return True
+
+    def _run_stage(self, runner: StageRunner, among: Mask | None = None) -> None:
+        if runner.stage.models and not self._load_models(runner):
+            return
+        seconds = _SHOW_LABELS_SECONDS if self._request.watched else _UNWATCHED_LABELS_SECONDS
+        # It goes round again, since a file that cannot be decoded gives its companion a turn.
+        while runner.do_missing(Throttled(seconds, self._refresh.everything), among):
+            self._refresh.everything()
+
+    def _run_photo_stages(self, stages: Sequence[PhotoStage]) -> None:
+        runners = [StageRunner(stage, self._context, self._reporter) for stage in stages]
+        for runner in runners:
+            runner.mend()
+        snapshot = self._catalog.snapshot()
+        if any(runner.missing(snapshot).sum() > _LARGE for runner in runners if runner.stage.models):
+            few = _few_of_each_event(snapshot)
+            for runner in runners:
+                self._run_stage(runner, few)
+        for runner in runners:
+            self._run_stage(runner)
+        for runner in runners:
+            runner.work.finish()
+        self._refresh.everything()
+
+    def run(self) -> Summary:
+        meanwhile = self._show_timeline_so_far if self._request.watched else self._refresh.photos
+        context = self._context
+        files = FileReading(
+            self._catalog, context.home, context.pool, self._reporter, Throttled(_SHOW_TIMELINE_SECONDS, meanwhile)
+        )
+        read = files.read(self._request.scan) if self._request.scan else 0
+        self._group_into_events()
+        learned = describe_tally(self._refresh.learned)
+        if stages := _photo_stages_until(self._request.until):
+            self._run_photo_stages(stages)
+            if self._request.scan:
+                files.digest_uncompressed()
+                self._refresh.everything()
+        self._catalog.db.back_up()
+        return Summary(read, " ".join(self._model_problems.values()), learned)

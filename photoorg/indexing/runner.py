@@ -1,0 +1,114 @@
+"""Running one of the stages after the timeline: finding the photos that it lacks, and recording those that it does."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from photoorg.arrays import Ints, Mask
+from photoorg.catalog.rows import PhotoRow
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.indexing.progress import Reporter
+from photoorg.indexing.stages.stage import PhotoStage, StageContext
+
+_log = logging.getLogger(__name__)
+
+
+def _in_time_order(snapshot: Snapshot, chosen: Mask) -> Ints:
+    ids = np.flatnonzero(chosen)
+    return ids[np.argsort(snapshot.photos.instant[ids], kind="stable")]
+
+
+def _on_screen_first(ids: Ints, missing: Mask, reporter: Reporter) -> Iterator[int]:
+    """Yield the ids in order, but before each, any missing photos that have come on screen. None is yielded twice."""
+    waiting = missing.copy()
+
+    def take(wanted: Sequence[int]) -> Iterator[int]:
+        for id in wanted:
+            if id < len(waiting) and waiting[id]:
+                waiting[id] = False
+                yield id
+
+    served: Sequence[int] = ()
+    for following in ids.tolist():
+        while reporter.on_screen is not served:
+            served = reporter.on_screen
+            yield from take(served)
+        yield from take([following])
+
+
+class StageRunner:
+    """One stage, during one run of the indexer."""
+
+    def __init__(self, stage: PhotoStage, context: StageContext, reporter: Reporter) -> None:
+        self.stage = stage
+        self.work = stage.work(context)
+        self._catalog = context.catalog
+        self._reporter = reporter
+        self._version = stage.full_version(context.models)
+        self._is_started = False
+        self._tried: list[int] = []  # fingerprints; what fails is not tried again until the next run
+        self._done: tuple[Snapshot, Mask] | None = None
+
+    def _are_done(self, snapshot: Snapshot) -> Mask:
+        if self._done is None or self._done[0] is not snapshot:
+            self._done = snapshot, self._catalog.results.are_current(self.stage.name, self._version, snapshot)
+        return self._done[1]
+
+    def mend(self) -> None:
+        self.work.mend(self._are_done(self._catalog.snapshot()))
+
+    def missing(self, snapshot: Snapshot) -> Mask:
+        """By photo id, whether the photo still lacks a result of this version, and has not been tried in this run."""
+        lacks_result = ~self._are_done(snapshot) | self.work.is_lost(snapshot)
+        is_untried = ~np.isin(snapshot.photos.fingerprint, np.array(self._tried, np.int64))
+        return self.work.applies_to(snapshot) & lacks_result & is_untried
+
+    def start(self) -> None:
+        """Have the stage load what it needs, unless it has."""
+        if not self._is_started:
+            self.work.start()
+            self._is_started = True
+
+    def _row_to_try(self, id: int) -> PhotoRow:
+        photo = self._catalog.photos[id]
+        self._tried.append(photo.fingerprint)
+        return photo
+
+    def _do(self, ids: Iterator[int]) -> Iterator[int]:
+        """Do these photos, and yield how many more are through after each batch."""
+        self.start()
+        for batch in self.work.compute_all(map(self._row_to_try, ids)):
+            with self._catalog.db.writing():
+                self._catalog.results.save(self.stage.name, self._version, self.work.store(batch))
+            yield len(batch)
+
+    def do_now(self, ids: Sequence[int]) -> None:
+        """Do those of a few photos that the stage applies to, without looking at the rest of the library."""
+        applies = self.work.applies_to(self._catalog.snapshot())
+        for _ in self._do(id for id in ids if id < len(applies) and applies[id]):
+            pass
+
+    def do_missing(self, after_batch: Callable[[], None], among: Mask | None = None) -> bool:
+        """Do the missing photos, or only those `among` these and those on screen. Returns whether there were any."""
+        snapshot = self._catalog.snapshot()
+        missing = self.missing(snapshot)
+        total = int(missing.sum())
+        if not total:
+            return False
+        missing &= self.work.has_input(snapshot)
+        chosen = missing.copy()
+        if among is not None:
+            chosen[: len(among)] &= among
+        if not chosen.any():
+            return False
+        started = time.monotonic()
+        done = 0
+        self._reporter.tell(self.stage.step, done, total)
+        for count in self._do(_on_screen_first(_in_time_order(snapshot, chosen), missing, self._reporter)):
+            done += count
+            self._reporter.tell(self.stage.step, done, total)
+            after_batch()
+        _log.info("Stage %s: %d of %d photos in %.1f s", self.stage.name, done, total, time.monotonic() - started)
+        return True

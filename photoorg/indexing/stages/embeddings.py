@@ -1,0 +1,75 @@
+"""The labels stage: an embedding of each thumbnail. `inference/` then labels the events that they are in."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+
+import numpy as np
+
+from photoorg.arrays import Floats, Mask, Pixels
+from photoorg.catalog import fields
+from photoorg.catalog.rows import PhotoRow, ResultRow
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.stale import Stale
+from photoorg.indexing.stages.stage import Computed, PhotoWork
+from photoorg.media.pictures.renditions import square_rgb
+from photoorg.models.table import SIGLIP
+from photoorg.search.content import baselines
+from photoorg.vision.shape import SIDE
+
+
+class Embeddings(PhotoWork[Floats]):
+    _encode: Callable[[Pixels], Floats]
+    _has_stored_any = False
+
+    def is_lost(self, snapshot: Snapshot) -> Mask:
+        return ~snapshot.embedded
+
+    def mend(self, are_done: Mask) -> None:
+        """Forget the embeddings whose records are damaged. All are checked once a day, and when the file changes."""
+        catalog = self.catalog
+        vectors = self.context.vectors
+        ids = np.flatnonzero(are_done)
+        occasion = f"{date.today()} {len(ids)} {vectors.status}"
+        if catalog.recall("vectors checked") == occasion:
+            return
+        damaged = ids[~vectors.are_sound(ids)].tolist()
+        with catalog.db.writing():
+            catalog.photos.save(photo._replace(embedded=0) for photo in catalog.photos.by_id(damaged).values())
+            catalog.remember("vectors checked", occasion)
+
+    def start(self) -> None:
+        with self.context.models.loading(SIGLIP) as encoders:
+            self._encode = encoders.image_encoder()
+
+    def compute(self, photo: PhotoRow) -> Floats:
+        thumbnail = self.thumbnail_of(photo)
+        try:
+            rgb = square_rgb(thumbnail, SIDE)
+        except OSError:  # cleared away, or left empty by a power cut: the next run makes it again
+            thumbnail.unlink(missing_ok=True)
+            raise
+        return self._encode(np.frombuffer(rgb, np.uint8).reshape(SIDE, SIDE, 3))
+
+    def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Floats]]:
+        """Yield each batch once its embeddings are on disk, so that the catalog is not locked for that."""
+        for batch in super().compute_all(photos):
+            if batch:
+                ids = np.array([photo.id for photo, _ in batch])
+                embeddings = np.array([embedding for _, embedding in batch])
+                self.context.vectors.write(ids, embeddings, baselines(embeddings))
+                yield batch
+
+    def store(self, batch: Computed[Floats]) -> list[ResultRow]:
+        fingerprints = {photo.id: photo.fingerprint for photo, _ in batch}
+        rows = self.catalog.photos.by_id(fingerprints).values()  # as they are now
+        self.catalog.photos.save(row._replace(embedded=fingerprints[row.id]) for row in rows)
+        self.catalog.todo.add(Stale.LABELS, {row.event for row in rows})
+        self._has_stored_any = True
+        return [ResultRow(id, fingerprint) for id, fingerprint in fingerprints.items()]
+
+    def finish(self) -> None:
+        """Have the lessons learned again: their examples may only now have been seen, and the library has changed."""
+        catalog = self.catalog
+        if self._has_stored_any and (catalog.tags.users() or catalog.statements.every(fields.LABEL)):
+            with catalog.db.writing():
+                catalog.todo.add(Stale.LESSONS)

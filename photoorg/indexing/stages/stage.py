@@ -1,0 +1,131 @@
+"""What a row in the table of stages says, and the base of the work that it names."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from photoorg.arrays import Mask
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import PhotoRow, ResultRow
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.vectors import Vectors
+from photoorg.home import Home
+from photoorg.indexing.progress import Phase, Step
+from photoorg.models.model import Model
+from photoorg.models.store import ModelStore
+from photoorg.workers import Pool, cores
+
+Value = TypeVar("Value")
+Computed = list[tuple[PhotoRow, Value]]
+
+_BATCH = 16  # photos that are stored in one transaction
+
+
+@dataclass(frozen=True)
+class StageContext:
+    """What a stage has to work with, during one run of the indexer."""
+
+    catalog: Catalog
+    home: Home
+    vectors: Vectors
+    models: ModelStore
+    pool: Pool  # worker processes, for whatever opens the user's own files
+    is_scan: bool  # whether this run looks through folders, and so is an occasion to check the caches
+
+
+class PhotoWork(Generic[Value]):
+    """A stage's work on photos. A stage that keeps a small value for each thumbnail needs only `compute`.
+
+    The indexer calls `mend`; then, if photos are missing, `start`, and `store` with each batch from `compute_all`; and
+    at the end of its run, `finish`.
+    """
+
+    def __init__(self, context: StageContext) -> None:
+        self.context = context
+        self.catalog = context.catalog
+
+    def thumbnail_of(self, photo: PhotoRow) -> Path:
+        return Path(self.context.home.thumbnail(photo.fingerprint))
+
+    def has_thumbnail(self, snapshot: Snapshot) -> Mask:
+        """By photo id, whether its thumbnail is on disk."""
+        return np.isin(snapshot.photos.fingerprint, np.array(self.context.home.stored_thumbnails(), np.int64))
+
+    def applies_to(self, snapshot: Snapshot) -> Mask:
+        """By photo id, whether the photo should have a result."""
+        return snapshot.has_picture
+
+    def has_input(self, snapshot: Snapshot) -> Mask:
+        """By photo id, whether what `compute` reads is there."""
+        return self.has_thumbnail(snapshot)
+
+    def is_lost(self, snapshot: Snapshot) -> Mask:
+        """By photo id, whether a result that is kept outside the table of results is gone."""
+        return np.zeros_like(snapshot.listed)
+
+    def mend(self, are_done: Mask) -> None:
+        """Discard those results of this version that are damaged, so that `is_lost` finds them."""
+
+    def start(self) -> None:
+        """Load the stage's models, which are ready."""
+
+    def compute(self, photo: PhotoRow) -> Value:
+        """The result for one photo. Several threads call it at once. On an OSError, the next run tries again."""
+        raise NotImplementedError
+
+    def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Value]]:
+        """Yield batches of photos with their results. A thread for each core works on while a batch is stored."""
+        size = max(_BATCH, 2 * cores())
+        most_running = size + 2 * cores()
+        running = deque[tuple[PhotoRow, Future[Value]]]()
+        threads = ThreadPoolExecutor(cores())
+        try:
+            while True:
+                for photo in islice(photos, most_running - len(running)):
+                    running.append((photo, threads.submit(self.compute, photo)))
+                if not running:
+                    return
+                batch = [running.popleft() for _ in range(min(size, len(running)))]
+                yield [(photo, each.result()) for photo, each in batch if not isinstance(each.exception(), OSError)]
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+    def store(self, batch: Computed[Value]) -> list[ResultRow]:
+        """Store a batch, inside a transaction. Returns a row for each photo that is now done."""
+        return [ResultRow(photo.id, photo.fingerprint, value) for photo, value in batch]
+
+    def finish(self) -> None:
+        """Do what is left when every stage has had its turn."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str  # for `--until`, and in the catalog
+    title: str  # shown while it runs
+    version: int  # raise it, and old results are made again while they still serve
+
+    @property
+    def step(self) -> Step:
+        return Step(self.title, Phase.READING)
+
+
+@dataclass(frozen=True)
+class PhotoStage(Stage):
+    """A stage after the timeline, with a result for each photo."""
+
+    work: type[PhotoWork[Any]]
+    models: tuple[Model[Any], ...] = ()
+
+    @property
+    def step(self) -> Step:
+        return Step(self.title, Phase.PHOTOS)
+
+    def full_version(self, store: ModelStore) -> str:
+        """What is recorded with each result: the stage's version, and the names of its models."""
+        return " ".join([str(self.version), *(store.name_in_use(model) for model in self.models)])

@@ -1,0 +1,18 @@
+"""The table of stages. The indexer, `--until`, progress, `status` and retries all follow from a row."""
+
+from photoorg.indexing.stages.embeddings import Embeddings
+from photoorg.indexing.stages.stage import PhotoStage, Stage
+from photoorg.indexing.stages.thumbnails import Thumbnails
+from photoorg.models.table import SIGLIP
+
+# It works on files, not photos: `indexing/reading/` has its work, and each file's row has its version.
+TIMELINE = Stage("timeline", "Reading dates and places", version=1)
+THUMBNAILS = PhotoStage("thumbnails", "Making thumbnails", version=1, work=Thumbnails)
+
+# In the order that they run.
+PHOTO_STAGES = (
+    THUMBNAILS,
+    PhotoStage("labels", "Labelling photos", version=1, work=Embeddings, models=(SIGLIP,)),
+)  # fmt: skip
+
+STAGES: dict[str, Stage] = {stage.name: stage for stage in (TIMELINE, *PHOTO_STAGES)}

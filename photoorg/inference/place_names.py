@@ -1,0 +1,114 @@
+"""Places as rows of the catalog."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
+from photoorg.events.titles import common_names
+from photoorg.geo import Position
+from photoorg.inference.gazetteers import Gazetteers
+from photoorg.places.gazetteer import Gazetteer, renamed
+from photoorg.places.kinds import country_aliases
+from photoorg.places.place import Area, OwnPlace, Place, PlaceKind
+from photoorg.search.documents import Owner, document
+
+_LEVELS = (PlaceKind.TOWN, PlaceKind.COUNTY, PlaceKind.REGION, PlaceKind.COUNTRY)  # they name the fields of an Area
+_KNOWN_BY_COUNTY = ("GB", "IE")  # elsewhere, people do not name a trip after its county
+
+
+def own_places(catalog: Catalog) -> list[OwnPlace]:
+    return [OwnPlace(name, *circle) for name, circle in catalog.statements.of_library(fields.OWN_PLACE).items()]
+
+
+def read_places(catalog: Catalog, ids: set[int]) -> dict[int, Place]:
+    """By id, the places that have these ids."""
+    rows = catalog.places.by_id(ids).values()
+    areas = {
+        row.id: Area(row.town, row.county, row.region, row.country, row.country_code, row.aliases)
+        for row in catalog.areas.by_id({place.area for place in rows}).values()
+    }
+    return {row.id: Place(row.name, row.kind, areas[row.area], bool(row.near), row.nearby, row.aliases) for row in rows}
+
+
+def shared_place(places: Sequence[Place], weights: Sequence[int], share: float) -> tuple[Place | None, list[str]]:
+    """The smallest town, region or country that holds this share of the places, and its name in a list.
+
+    Where no one does, None and the few names that hold that share together.
+    """
+    levels = list(_LEVELS)
+    if places[0].area.country_code not in _KNOWN_BY_COUNTY:
+        levels.remove(PlaceKind.COUNTY)
+    names_by_level = [[getattr(place.area, level) for place in places] for level in levels]
+    index, names = common_names(weights, names_by_level, share)
+    if len(names) != 1:
+        return None, names
+    level = levels[index]
+    inside = [place for place in places if getattr(place.area, level) == names[0]]
+    if level is PlaceKind.TOWN:
+        return Place(names[0], level, inside[0].area, near=all(place.near for place in inside)), names
+    smaller_levels = _LEVELS[: _LEVELS.index(level)]
+    area = inside[0].area._replace(**dict.fromkeys(smaller_levels, ""), aliases="")
+    kind = PlaceKind.COUNTRY if level is PlaceKind.COUNTRY else PlaceKind.REGION
+    return Place(names[0], kind, area), names
+
+
+class PlaceRows:
+    """Gives places their rows, and the words that find them. Use one for one transaction only."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._place_ids: dict[Place, int] = {}
+        self._area_ids: dict[Area, int] = {}
+
+    def id_of(self, place: Place | None) -> int:
+        """The id of the place's row, which is added if need be. 0 for None."""
+        if place is None:
+            return 0
+        if place not in self._place_ids:
+            self._place_ids[place] = self._intern_place(place)
+        return self._place_ids[place]
+
+    def _intern_place(self, place: Place) -> int:
+        if place.area not in self._area_ids:
+            self._area_ids[place.area] = self._intern_area(place.area)
+        area = self._area_ids[place.area]
+        id, is_new = self._catalog.places.intern(place.name, place.kind, area, place.near, place.nearby, place.aliases)
+        if is_new:
+            is_landmark = place.kind not in tuple(PlaceKind)
+            words = document(
+                place=[place.name],
+                kind=[place.kind] if is_landmark else [],
+                alias=place.aliases.split("\n"),
+                nearby=place.nearby.split("\n"),
+            )
+            self._catalog.words.save({Owner.PLACE.document_id(id): words})
+        return id
+
+    def _intern_area(self, area: Area) -> int:
+        id, is_new = self._catalog.areas.intern(*area)
+        if is_new:
+            aliases = [*area.aliases.split("\n"), *country_aliases().get(area.country_code, ())]
+            words = document(place=[area.town, area.county, area.region, area.country], alias=aliases)
+            self._catalog.words.save({Owner.AREA.document_id(id): words})
+        return id
+
+
+class PlaceNamer:
+    """Names positions. The gazetteer is not opened until there is one to name. Use one for one transaction only."""
+
+    def __init__(self, catalog: Catalog, gazetteers: Gazetteers) -> None:
+        self._gazetteers = gazetteers
+        self._own_places = own_places(catalog)
+        self._rows = PlaceRows(catalog)
+
+    @cached_property
+    def _gazetteer(self) -> Gazetteer:
+        return self._gazetteers.current()
+
+    def id_at(self, position: Position, typed_name: str) -> int:
+        """The id of the place at this position, under the name that the user typed, if they did."""
+        place = self._gazetteer.name(position, self._own_places)
+        if typed_name:
+            place = renamed(place, typed_name, PlaceKind.TYPED)
+        return self._rows.id_of(place)

@@ -1,0 +1,92 @@
+"""Photos' scenes as rows of the catalog: the model's guesses and the user's word, and the words that find them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.notes import Notes
+from photoorg.catalog.rows import SCENE_KINDS, USERS_WORD, Flag, PhotoRow, Tag, TagKind
+from photoorg.catalog.words import Document
+from photoorg.inference.tally import Change, Effect, Tally
+from photoorg.labels import vocabulary
+from photoorg.labels.annotate import Annotation
+from photoorg.search.documents import Owner, document
+
+_DOUBT = 0.25  # the confidence above which a scene that was not given is worth asking about
+
+
+def guessed_tags(photos: list[PhotoRow], annotation: Annotation) -> list[Tag]:
+    """The scenes and doubts in the model's annotation of these photos."""
+    tags = []
+    for row, column in np.argwhere(annotation.given | (annotation.confidence > _DOUBT)).tolist():
+        kind = TagKind.SCENE if annotation.given[row, column] else TagKind.DOUBT
+        confidence = round(float(annotation.confidence[row, column]), 7)
+        tags.append(Tag(photos[row].id, kind, annotation.scene_ids[column], confidence))
+    return tags
+
+
+def standing_guesses(catalog: Catalog, photos: Iterable[PhotoRow]) -> list[Tag]:
+    """The scenes and doubts that the catalog has for these photos, but for the user's own."""
+    tags = catalog.tags.of(photo.id for photo in photos)
+    return [tag for tag in tags if tag.kind in SCENE_KINDS and tag.confidence != USERS_WORD]
+
+
+def scene_tags(photos: list[PhotoRow], guesses: list[Tag]) -> list[Tag]:
+    """All the scene tags that these photos are to have. The user's word on a scene replaces any guess at it."""
+    users = [
+        Tag(photo.id, TagKind.SCENE if is_on else TagKind.REMOVED, scene, USERS_WORD)
+        for photo in photos
+        for scene, is_on in Notes.from_json(photo.notes).scenes.items()
+    ]
+    spoken_of = {(tag.photo, tag.name) for tag in users}
+    screenshots = [Tag(photo.id, TagKind.SCENE, "screenshot") for photo in photos if photo.flags & Flag.SCREENSHOT]
+    ours = {(tag.photo, tag.kind, tag.name): tag for tag in screenshots + guesses}
+    return [tag for tag in ours.values() if (tag.photo, tag.name) not in spoken_of] + users
+
+
+def _scenes_by_photo(tags: Iterable[Tag]) -> defaultdict[int, set[str]]:
+    scenes = defaultdict[int, set[str]](set)
+    for tag in tags:
+        if tag.kind == TagKind.SCENE:
+            scenes[tag.photo].add(tag.name)
+    return scenes
+
+
+def _document(scenes: set[str]) -> Document:
+    labels = []
+    synonyms = []
+    for scene in sorted(scenes):
+        name, *others = vocabulary.scene_names(scene)
+        labels.append(name)
+        synonyms += others
+    return document(synonyms, label=labels)
+
+
+class SceneUpdate:
+    """The difference between these photos' scene tags and new ones. It is worked out without the lock, then stored."""
+
+    def __init__(self, catalog: Catalog, photos: list[int], tags: list[Tag]) -> None:
+        self._catalog = catalog
+        old_tags = [tag for tag in catalog.tags.of(photos) if tag.kind in SCENE_KINDS]
+        differing = set(old_tags) ^ set(tags)
+        self._photos = {tag.photo for tag in differing}
+        self._tags = [tag for tag in tags if tag.photo in self._photos]
+        self._documents: dict[int, Document] = {}
+        self._tally = Tally()
+        by_user = {(tag.photo, tag.name) for tag in differing if tag.confidence == USERS_WORD}
+        before = _scenes_by_photo(old_tags)
+        after = _scenes_by_photo(tags)
+        for id in self._photos:
+            if before[id] != after[id] or not before[id]:
+                self._documents[Owner.SCENES.document_id(id)] = _document(after[id])
+            for scene in before[id] ^ after[id]:
+                if (id, scene) not in by_user:
+                    self._tally[Change(Effect.SCENE_ADDED if scene in after[id] else Effect.SCENE_REMOVED, scene)] += 1
+
+    def store(self, tally: Tally) -> None:
+        """Store it, inside a transaction, and add to the tally what changed other than by the user's own word."""
+        self._catalog.tags.replace(self._photos, SCENE_KINDS, self._tags)
+        self._catalog.words.save(self._documents)
+        tally.update(self._tally)

@@ -1,0 +1,1 @@
+"""The pretrained models: their table, and getting them onto this computer."""

@@ -1,0 +1,77 @@
+"""The prepared models in the user's cache, and the stand-ins that may take their place."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, cast
+
+from filelock import FileLock
+
+from photoorg.errors import PhotoorgError
+from photoorg.models.model import Loaded, Model
+from photoorg.seals import is_intact, write_seal
+
+
+@dataclass(frozen=True)
+class ModelStore:
+    """It is sent to worker processes, so a stand-in has to be one that can be pickled."""
+
+    cache: Path
+    stand_ins: Mapping[Model[Any], Any] = field(default_factory=dict)  # each in the place of what `Model.load` returns
+
+    def name_in_use(self, model: Model[Any]) -> str:
+        """The name to record results under, so that a stand-in's are never taken for the model's."""
+        if model in self.stand_ins:
+            return type(self.stand_ins[model]).__name__
+        return model.name
+
+    def folder(self, model: Model[Any]) -> Path:
+        return self.cache / model.name
+
+    def seal(self, model: Model[Any]) -> Path:
+        return self.folder(model) / "seal.json"
+
+    def is_ready(self, model: Model[Any]) -> bool:
+        """Whether the model is all there, and undamaged as far as can be told without loading it."""
+        if model in self.stand_ins:
+            return True
+        if self.seal(model).exists():
+            return is_intact(self.seal(model))
+        return all((self.folder(model) / name).exists() for name in model.prepared_files)  # format 1 had no seal
+
+    def fetch(self, model: Model[Any], progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+        """Download and prepare the model, unless it is ready. `progress` gets bytes so far, and in all."""
+        from photoorg.models.published import obtain  # slow to import
+
+        folder = self.folder(model)
+        downloads = self.cache / "downloads" / model.name
+        with FileLock(self.cache / "model.lock"):
+            if self.is_ready(model):
+                return
+            published = obtain(model, downloads, progress)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True, exist_ok=True)
+            model.prepare(published, folder)
+            write_seal(self.seal(model), folder.glob("[!.]*"))
+            shutil.rmtree(downloads, ignore_errors=True)
+            with suppress(OSError):  # another model may be half downloaded
+                downloads.parent.rmdir()
+
+    @contextmanager
+    def loading(self, model: Model[Loaded]) -> Iterator[Loaded]:
+        """Yield the model, for the block to load the parts that it needs. A failure becomes a PhotoorgError.
+
+        A model that fails to load, with no seal to vouch for it, is discarded.
+        """
+        if model in self.stand_ins:
+            yield cast(Loaded, self.stand_ins[model])
+            return
+        try:
+            yield model.load(self.folder(model))
+        except Exception as error:  # onnxruntime's errors share no base class
+            if isinstance(error, MemoryError) or is_intact(self.seal(model)):
+                raise PhotoorgError("The model could not be loaded, perhaps for lack of memory. Try again.") from error
+            shutil.rmtree(self.folder(model), ignore_errors=True)
+            raise PhotoorgError("The model was damaged. It will be fetched again at the next indexing.") from error

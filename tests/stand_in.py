@@ -1,0 +1,44 @@
+"""A stand-in for the model, for tests that are not about seeing. Worker processes import it from here."""
+
+import zlib
+
+import numpy as np
+
+from photoorg.arrays import unit
+from photoorg.labels.detectors import fitted
+from photoorg.models.table import SIGLIP
+from photoorg.vision.shape import WIDTH
+
+
+def _noise(content):
+    return unit(np.random.default_rng(zlib.crc32(content)).standard_normal(WIDTH, np.float32))
+
+
+def _coast():
+    scenes = fitted().scenes
+    column = scenes.ids.index("coast")
+    prompts = scenes.prompts[scenes.speaks_for[:, column]].mean(0)
+    return unit(unit(prompts) + unit(scenes.svm[:, column]))
+
+
+class KnowsOnlyTheSea:
+    """It takes any picture with a blue top for a coast, and the word "ocean" for the same."""
+
+    def image_encoder(self):
+        def encode(pixels):
+            red, _, blue = pixels[:20].mean((0, 1))
+            subject = 0.3 * _coast() if blue > red + 60 else 0
+            return unit(fitted().centre + subject + 0.4 * _noise(pixels.tobytes()))
+
+        return encode
+
+    def text_encoder(self, threads):
+        return lambda text: _coast() if "ocean" in text else _noise(text.encode())
+
+
+class KnowsNothing(KnowsOnlyTheSea):
+    def image_encoder(self):
+        return lambda pixels: unit(fitted().centre + 0.4 * _noise(pixels.tobytes()))
+
+
+STAND_INS = {SIGLIP: KnowsOnlyTheSea()}

@@ -2,6 +2,7 @@
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import TagKind
 from photoorg.library.corrections.correction import Correction, Ids
 from photoorg.library.corrections.names import as_known, clean_name
 from photoorg.library.queries import browse
@@ -9,17 +10,21 @@ from photoorg.library.queries import browse
 
 def set_album(catalog: Catalog, ids: Ids, album: str, is_on: bool) -> Correction:
     album = as_known(album, browse.albums(catalog))
-    members = ids if is_on else sorted(set(ids) & set(catalog.tags.photos("album", album)))
-    statements = fields.ALBUM.of_each(members, is_on, album)
-    if members:  # the album stays, though its last photo leaves
+    if is_on:
+        name = f"Add to “{album}”"
+    else:
+        name = f"Remove from “{album}”"
+        ids = sorted(set(ids) & set(catalog.tags.photos(TagKind.ALBUM, album)))
+    statements = fields.ALBUM.of_each(ids, is_on, album)
+    if ids:  # the album stays, though its last photo leaves
         statements.append(fields.ALBUM_EXISTS.of(0, True, album))
-    return Correction(f"Add to “{album}”" if is_on else f"Remove from “{album}”", statements)
+    return Correction(name, statements)
 
 
 def _members(catalog: Catalog, album: str) -> list[int]:
-    """Also those whose files are away, and may come back."""
-    added = (each.id for each in catalog.statements.every(fields.ALBUM) if each.key == album and each.value)
-    return sorted({*added, *catalog.tags.photos("album", album)})
+    """The ids of the album's photos, with those whose files are away and may come back."""
+    added = [each.id for each in catalog.statements.every(fields.ALBUM) if each.key == album and each.value]
+    return sorted({*added, *catalog.tags.photos(TagKind.ALBUM, album)})
 
 
 def delete_album(catalog: Catalog, album: str) -> Correction:
@@ -28,13 +33,14 @@ def delete_album(catalog: Catalog, album: str) -> Correction:
 
 
 def rename_album(catalog: Catalog, album: str, name: str) -> Correction:
-    added = fields.ALBUM.of_each(_members(catalog, album), True, name := clean_name(name))
-    return Correction(
-        "Rename album", [*delete_album(catalog, album).statements, fields.ALBUM_EXISTS.of(0, True, name), *added]
-    )
+    name = clean_name(name)
+    deleted = delete_album(catalog, album).statements
+    added = fields.ALBUM.of_each(_members(catalog, album), True, name)
+    return Correction("Rename album", [*deleted, fields.ALBUM_EXISTS.of(0, True, name), *added])
 
 
 def save_search(name: str, query: str | None) -> Correction:
-    """None deletes it."""
+    """A query of None deletes the saved search."""
+    name = clean_name(name)
     verb = "Delete" if query is None else "Save"
-    return Correction(f"{verb} search “{clean_name(name)}”", [fields.SAVED_SEARCH.of(0, query, clean_name(name))])
+    return Correction(f"{verb} search “{name}”", [fields.SAVED_SEARCH.of(0, query, name)])

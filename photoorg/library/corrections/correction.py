@@ -15,4 +15,6 @@ class Correction:
 
 
 def together(corrections: Sequence[Correction]) -> Correction:
-    return Correction(", ".join(c.name for c in corrections), [s for c in corrections for s in c.statements])
+    """One correction that makes all of these."""
+    name = ", ".join(correction.name for correction in corrections)
+    return Correction(name, [statement for correction in corrections for statement in correction.statements])

@@ -1,7 +1,7 @@
 """Corrections to when photos were taken."""
 
 import re
-from datetime import MAXYEAR, MINYEAR, datetime, timedelta
+from datetime import MAXYEAR, MINYEAR, date, datetime, timedelta
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
@@ -14,48 +14,71 @@ from photoorg.media import dates
 from photoorg.media.facts import Stamp
 from photoorg.search.periods import parse_period
 
-_EARLIEST = to_clock(datetime(1826, 1, 1))
-
-
+_EARLIEST = to_clock(datetime(1826, 1, 1))  # the first photograph
 _LATEST = to_clock(datetime(2201, 1, 1))
+_TIME_AT_END = re.compile(r"[ ,T]+(\d\d?:\d\d(?::\d\d)?)$")
 
 
 def _unpinned(catalog: Catalog, ids: Ids) -> Statements:
-    """Photos given another time are free to find their event there, unless their whole event goes with them."""
-    chosen, photos = set(ids), catalog.photos
-    pins = {photo.pin for photo in photos.by_id(ids).values()} - {0}
-    members = photos.of_events(pins)
-    partial = {photo.event for photo in members if photo.id not in chosen}
-    return fields.PIN.of_each((photo.id for photo in members if photo.id in chosen and photo.event in partial), None)
+    """The statements that free these photos to find their events at new times, unless a whole event goes with them."""
+    chosen = set(ids)
+    pins = {photo.pin for photo in catalog.photos.by_id(ids).values()} - {0}
+    members = catalog.photos.of_events(pins)
+    partly_staying = {photo.event for photo in members if photo.id not in chosen}
+    leaving = [photo.id for photo in members if photo.id in chosen and photo.event in partly_staying]
+    return fields.PIN.of_each(leaving, None)
+
+
+def _iso_of_span(first: date, end: date) -> str | None:
+    """The ISO text of the day, month or year from `first` up to `end`. None if the span is none of these."""
+    days = (end - first).days
+    if days == 1:
+        return first.isoformat()
+    if first.day != 1 or end.day != 1:
+        return None
+    if days <= 31:
+        return f"{first.year:04}-{first.month:02}"
+    if days <= 366 and first.month == 1 and end.month == 1:
+        return f"{first.year:04}"
+    return None
 
 
 def typed_date(text: str) -> Stamp | None:
-    """As much as is known: a year, a month or a day as search reads them, or a day and a time."""
-    time = re.search(r"[ ,T]+(\d\d?:\d\d(?::\d\d)?)$", text := text.strip()[:MAX_NAME])
-    period = parse_period(text[: time.start()] if time else text, datetime.now().date())
+    """The year, month or day that the text names as search reads it, or a day with its time. None for anything else."""
+    text = text.strip()[:MAX_NAME]
+    time = _TIME_AT_END.search(text)
+    period = parse_period(text[: time.start()] if time else text, date.today())
     if not period or len(period.spans) > 1:
         return None
     first, end = period.spans[0]
-    days, day = (end - first).days, first.isoformat()
-    if days == 1:
-        return dates.from_tag(f"{day} {time[1]}" if time else day, "user")
-    is_whole = (
-        first.day == end.day == 1 and not time and (days <= 31 or (first.month == end.month == 1 and days <= 366))
-    )
-    return dates.from_tag(day[: 7 if days <= 31 else 4], "user") if is_whole else None
+    iso = _iso_of_span(first, end)
+    if iso is None or (time and end - first > timedelta(days=1)):
+        return None
+    return dates.from_tag(f"{iso} {time[1]}" if time else iso, "user")
 
 
-def set_date(catalog: Catalog, ids: Ids, date: str) -> Correction:
+def set_date(catalog: Catalog, ids: Ids, text: str) -> Correction:
     """With a time, the earliest photo gets it, and others whose times are known keep their distance from that one."""
-    if not (stamp := typed_date(date)):
-        raise PhotoorgError(f"{date[:40]!r} is not one past date, such as June 1987 or 1987-06-20 14:30.")
+    stamp = typed_date(text)
+    if stamp is None:
+        raise PhotoorgError(f"{text[:40]!r} is not one past date, such as June 1987 or 1987-06-20 14:30.")
     photos = catalog.photos.by_id(ids).values()
-    start = min((photo.clock for photo in photos if photo.precision == Precision.SECOND), default=0)
+    earliest = min((photo.clock for photo in photos if photo.precision == Precision.SECOND), default=0)
     statements = _unpinned(catalog, ids)
     for photo in photos:
-        later = photo.clock - start if photo.precision == stamp.precision == Precision.SECOND else 0
-        statements.append(fields.TAKEN.of(photo.id, Taken(stamp.clock + later, Precision(stamp.precision))))
+        clock = stamp.clock
+        if stamp.precision == Precision.SECOND and photo.precision == Precision.SECOND:
+            clock += photo.clock - earliest
+        statements.append(fields.TAKEN.of(photo.id, Taken(clock, Precision(stamp.precision))))
     return Correction("Set date", statements)
+
+
+def _shifted(clock: int, by: timedelta, years: int) -> int:
+    if MINYEAR <= to_datetime(clock).year + years <= MAXYEAR:
+        shifted = add_years(clock, years) + round(by.total_seconds())
+        if _EARLIEST < shifted < _LATEST:
+            return shifted
+    raise PhotoorgError("That would put a photo outside the years 1826 to 2200.")
 
 
 def shift_time(catalog: Catalog, ids: Ids, by: timedelta, years: int = 0) -> Correction:
@@ -63,9 +86,6 @@ def shift_time(catalog: Catalog, ids: Ids, by: timedelta, years: int = 0) -> Cor
     photos = [photo for photo in catalog.photos.by_id(ids).values() if photo.precision < Precision.NONE]
     statements = Statements()
     for photo in photos:
-        year = to_datetime(photo.clock).year + years
-        clock = add_years(photo.clock, years) + round(by.total_seconds()) if MINYEAR <= year <= MAXYEAR else None
-        if clock is None or not _EARLIEST < clock < _LATEST:
-            raise PhotoorgError("That would put a photo outside the years 1826 to 2200.")
-        statements.append(fields.TAKEN.of(photo.id, Taken(clock, Precision(photo.precision))))
+        taken = Taken(_shifted(photo.clock, by, years), Precision(photo.precision))
+        statements.append(fields.TAKEN.of(photo.id, taken))
     return Correction("Shift time", statements + _unpinned(catalog, [photo.id for photo in photos]))

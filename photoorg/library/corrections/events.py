@@ -12,15 +12,16 @@ from photoorg.catalog.rows import USERS_WORD
 from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library.corrections.correction import Correction, Ids
-from photoorg.library.corrections.names import clean_name, clean_text, label_id
+from photoorg.library.corrections.names import clean_line, clean_name, label_id
 from photoorg.library.queries import browse
 
 
 def _pinned(event: int, photos: Iterable[int]) -> Statements:
+    """The statements that keep these photos in this event."""
     return [fields.PINNED.of(event, True), *fields.PIN.of_each(photos, event)]
 
 
-def _as_they_are(catalog: Catalog, events: Iterable[int]) -> Statements:
+def _pinned_as_they_are(catalog: Catalog, events: Iterable[int]) -> Statements:
     """The statements that keep these events' photos in them."""
     events = set(events)
     members = catalog.photos.of_events(events)
@@ -29,62 +30,78 @@ def _as_they_are(catalog: Catalog, events: Iterable[int]) -> Statements:
     return fields.PINNED.of_each(events, True) + [fields.PIN.of(photo.id, photo.event) for photo in members]
 
 
-def said_of_events(catalog: Catalog, events: Ids, field: Field[Value], value: Value) -> Statements:
-    return _as_they_are(catalog, events) + field.of_each(events, value)
+def about_events(catalog: Catalog, events: Ids, field: Field[Value], value: Value) -> Statements:
+    """The statements that give these events a value, and pin their photos to them."""
+    return _pinned_as_they_are(catalog, events) + field.of_each(events, value)
 
 
 def set_event_title(catalog: Catalog, events: Ids, title: str) -> Correction:
     """An empty title goes back to ours."""
-    return Correction(
-        "Rename event", said_of_events(catalog, events, fields.TITLE, " ".join(clean_text(title).split()))
-    )
+    return Correction("Rename event", about_events(catalog, events, fields.TITLE, clean_line(title)))
+
+
+def _against_wrong_guesses(catalog: Catalog, events: Ids, label: str) -> Statements:
+    """The statements that our guesses at these events were wrong, to learn from. The label's category was not."""
+    not_wrong = {"", label, vocabulary.event_label(label).category}
+    return [
+        fields.NOT_LABEL.of(event.id, True, event.label)
+        for event in catalog.events.by_id(events).values()
+        if event.label not in not_wrong and event.confidence != USERS_WORD
+    ]
 
 
 def set_event_label(catalog: Catalog, events: Ids, label: str) -> Correction:
     """An empty label, or "none", says that it is no particular occasion."""
-    known = vocabulary.event_labels().values(), catalog.events.labels()
-    id = "" if label.strip().lower() in ("", "none") else label_id(clean_name(label), *known)
-    statements = said_of_events(catalog, events, fields.LABEL, id) + fields.NOT_LABEL.of_each(events, None, id)
-    kin = {"", id, vocabulary.event_label(id).category}
-    wrong = (e for e in catalog.events.by_id(events).values() if e.label not in kin and e.confidence != USERS_WORD)
-    statements += [fields.NOT_LABEL.of(event.id, True, event.label) for event in wrong]  # a lesson against it
-    return Correction(f"Label event {vocabulary.event_label(id).name}" if id else "Remove event label", statements)
+    if label.strip().lower() in ("", "none"):
+        id = ""
+        name = "Remove event label"
+    else:
+        id = label_id(clean_name(label), vocabulary.event_labels().values(), catalog.events.labels())
+        name = f"Label event {vocabulary.event_label(id).name}"
+    statements = about_events(catalog, events, fields.LABEL, id)
+    statements += fields.NOT_LABEL.of_each(events, None, id)
+    statements += _against_wrong_guesses(catalog, events, id)
+    return Correction(name, statements)
 
 
 def set_cover(catalog: Catalog, photo: int) -> Correction:
-    return Correction("Set cover", said_of_events(catalog, [catalog.photos[photo].event], fields.COVER, photo))
+    return Correction("Set cover", about_events(catalog, [catalog.photos[photo].event], fields.COVER, photo))
 
 
 def merge_events(catalog: Catalog, events: Ids) -> Correction:
-    """Into the largest, which takes over any title or label that it lacks."""
-    rows = sorted(catalog.events.by_id(events).values(), key=lambda event: (event.size, -event.start))
-    if len(rows) < 2:
+    """Merge them into the largest, which takes over any title or label that it lacks."""
+    smallest_first = sorted(catalog.events.by_id(events).values(), key=lambda event: (event.size, -event.start))
+    if len(smallest_first) < 2:
         raise PhotoorgError("Choose photos from two or more events to merge them.")
-    said, kept = catalog.statements.about(Subject.EVENT, events), rows[-1].id
-    words = [
+    kept = smallest_first[-1].id
+    about = catalog.statements.about(Subject.EVENT, events)
+    # Of two statements on one topic the later stands, so the largest event's come last.
+    taken_over = [
         statement
-        for row in rows
-        for statement in said[row.id].restated_of(kept)
+        for event in smallest_first
+        for statement in about[event.id].restated_of(kept)
         if statement.value or statement.field is not fields.TITLE
     ]
-    return Correction("Merge events", words + _pinned(kept, (photo.id for photo in catalog.photos.of_events(events))))
+    photos = [photo.id for photo in catalog.photos.of_events(events)]
+    return Correction("Merge events", taken_over + _pinned(kept, photos))
 
 
 def move_photos(catalog: Catalog, ids: Ids, event: int | None) -> Correction:
-    """To an event, or to a new one of their own."""
-    touched = browse.events_of(catalog, ids)
+    """Move the photos to an event, or with None to a new one of their own."""
+    left = browse.events_of(catalog, ids)
     if event:
-        return Correction("Move to event", _as_they_are(catalog, [*touched, event]) + _pinned(event, ids))
+        return Correction("Move to event", _pinned_as_they_are(catalog, [*left, event]) + _pinned(event, ids))
     new = catalog.events.next_id()
     catalog.events.reserve([new])  # for good, so that it is still free for a redo
-    return Correction("Make new event", _as_they_are(catalog, touched) + _pinned(new, ids))
+    return Correction("Make new event", _pinned_as_they_are(catalog, left) + _pinned(new, ids))
 
 
 def split_event(catalog: Catalog, photo: int) -> Correction:
-    """This photo starts a new event, with those after it."""
+    """Start a new event with this photo and those after it."""
     members = [row.id for row in catalog.photos.of_events([catalog.photos[photo].event])]
     if photo not in members:
         raise PhotoorgError("That photo has just left the library.")
     if members[0] == photo:
         raise PhotoorgError("This photo already starts its event.")
-    return Correction("Split event", move_photos(catalog, members[members.index(photo) :], None).statements)
+    leaving = members[members.index(photo) :]
+    return Correction("Split event", move_photos(catalog, leaving, None).statements)

@@ -12,7 +12,7 @@ from photoorg.text import readable
 
 
 def leave_out_folder(catalog: Catalog, folder: Path) -> Correction:
-    """Removes one of the library's folders, or excludes a folder within one. No file is touched."""
+    """Remove one of the library's folders, or exclude a folder within one. No file is touched."""
     known = folders.folders(catalog)
     path = str(folder) if str(folder) in known.included else folders.known_path(catalog, folder)
     if not known.holds(path):
@@ -20,5 +20,7 @@ def leave_out_folder(catalog: Catalog, folder: Path) -> Correction:
     if path not in known.included and not folders.is_known(catalog, path):
         raise PhotoorgError(f"There is no folder {path}. Check the name.")
     inner = [folder_statement(other, None) for other in known.included if parts_below(other, path) is not None]
-    exclusion = [] if path in known.roots else [folder_statement(path, False)]
-    return Correction(f"{'Exclude' if exclusion else 'Remove'} folder “{readable(Path(path).name)}”", inner + exclusion)
+    name = readable(Path(path).name)
+    if path in known.roots:
+        return Correction(f"Remove folder “{name}”", inner)
+    return Correction(f"Exclude folder “{name}”", [*inner, folder_statement(path, False)])

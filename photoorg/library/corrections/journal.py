@@ -3,20 +3,20 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.fields import Statements, Subject
+from photoorg.catalog.fields import Statement, Statements, Subject
 from photoorg.catalog.history import Step
 from photoorg.catalog.rows import State
-from photoorg.indexing.roots import drop_what_is_left_out, path_of
+from photoorg.indexing.roots import drop_what_is_left_out, folders, path_of
 from photoorg.inference.tally import describe_tally
-from photoorg.library import folders
 from photoorg.library.corrections.correction import Correction
 from photoorg.library.files.bins import put_back
 from photoorg.library.library import Library
 
-Build = Callable[[Catalog], Correction]
+Build = Callable[[Catalog], Correction]  # it is called inside the correction's transaction
 
 
 @dataclass(frozen=True)
@@ -30,19 +30,25 @@ class Outcome:
 
 
 def settle(library: Library, name: str, changed: Statements) -> Outcome:
-    """Infer again what these changes bear on, inside their transaction."""
+    """Infer again what these changes bear on, inside their transaction, and return what they came to."""
     changed_folders = [path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
     for path in changed_folders:
         drop_what_is_left_out(library.catalog, path)
     refresh = library.new_refresh()
     refresh.after_correction()
-    return Outcome(name, bool(changed), describe_tally(refresh.tally), bool(changed_folders))
+    return Outcome(name, changed=bool(changed), also=describe_tally(refresh.tally), rescan=bool(changed_folders))
 
 
 def _readdressed(catalog: Catalog, statements: Statements) -> Statements:
-    """With a photo that has joined another since the user chose it replaced by that other."""
-    joined = catalog.photos.joined_to({s.id for s in statements if s.field.subject == Subject.PHOTO})
-    return [s._replace(id=joined.get(s.id, s.id)) if s.field.subject == Subject.PHOTO else s for s in statements]
+    """The statements, with any photo that has joined another since the user chose it replaced by that other."""
+    joined = catalog.photos.joined_to({each.id for each in statements if each.field.subject == Subject.PHOTO})
+
+    def readdress(statement: Statement[Any]) -> Statement[Any]:
+        if statement.field.subject == Subject.PHOTO and statement.id in joined:
+            return statement._replace(id=joined[statement.id])
+        return statement
+
+    return [readdress(statement) for statement in statements]
 
 
 def apply(library: Library, *parts: Build) -> Outcome:
@@ -65,13 +71,23 @@ def apply(library: Library, *parts: Build) -> Outcome:
         return settle(library, ", ".join(names), inverse)
 
 
+def _mark_as_back(catalog: Catalog, ids: set[int]) -> None:
+    """Mark these files as present, unless their folders have left the library or others have their names now."""
+    known = folders(catalog)
+    back = [
+        row
+        for row in catalog.files.by_id(ids).values()
+        if known.holds(os.path.dirname(catalog.path_of(row)))
+        and not catalog.files.at(row.directory, row.family, row.name)
+    ]
+    catalog.set_state(back, State.PRESENT)
+
+
 def _undo_trashing(library: Library, step: Step) -> Outcome:
     catalog = library.catalog
     still_away, problems = put_back(step.trashed)
     restored = {file.file for file in step.trashed} - {file.file for file in still_away} - {0}
-    known = folders.folders(library.catalog)
-    rows = (row for row in catalog.files.by_id(restored).values() if known.holds(os.path.dirname(catalog.path_of(row))))
-    catalog.set_state([row for row in rows if not catalog.files.at(row.directory, row.family, row.name)], State.PRESENT)
+    _mark_as_back(catalog, restored)
     # What a kept duplicate took over stays with it, unless its source is back.
     changed = [] if problems else catalog.history.take(step, redo=False)
     if still_away and not still_away[0].has_failed:  # only once, or an emptied trash would bar the way to older steps
@@ -84,7 +100,7 @@ def _undo_trashing(library: Library, step: Step) -> Outcome:
 
 
 def step(library: Library, *, redo: bool) -> Outcome | None:
-    """Undo or redo; None if there is nothing to."""
+    """Undo or redo one correction. Returns None if there is none."""
     history = library.catalog.history
     with library.catalog.db.writing(durable=True):
         step = history.next_step(redo=redo)

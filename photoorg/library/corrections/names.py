@@ -8,19 +8,26 @@ from photoorg.labels import vocabulary
 from photoorg.text import readable, terms
 
 MAX_NAME = 200
-
-
 MAX_CAPTION = 10_000
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f]")  # XML cannot hold them
 
 
 def clean_text(text: str, limit: int = MAX_NAME) -> str:
+    """The text without control characters or outer space. Raises PhotoorgError if it is too long."""
     if len(text) > limit:
         raise PhotoorgError(f"That text is longer than the limit of {limit:,} characters.")
-    return re.sub(r"[\x00-\x08\x0b-\x1f]", "", readable(text)).strip()
+    return _CONTROL_CHARACTERS.sub("", readable(text)).strip()
+
+
+def clean_line(text: str) -> str:
+    """The clean text on one line, with single spaces. It may be empty."""
+    return " ".join(clean_text(text).split())
 
 
 def clean_name(text: str) -> str:
-    if not (name := " ".join(clean_text(text).split())):
+    """The clean line. Raises PhotoorgError if it is empty."""
+    name = clean_line(text)
+    if not name:
         raise PhotoorgError("A name cannot be empty.")
     return name
 
@@ -30,12 +37,16 @@ def is_same_name(one: str, other: str) -> bool:
 
 
 def as_known(typed: str, known: Iterable[str]) -> str:
-    """So that "grandma" does not become a second keyword beside "Grandma"."""
+    """The known name that was meant, so that "grandma" is no second keyword beside "Grandma"; or else a new name."""
     same = [name for name in known if is_same_name(name, typed)]
-    return typed if typed in same else same[0] if same else clean_name(typed)
+    if typed in same:
+        return typed
+    return same[0] if same else clean_name(typed)
 
 
 def label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
-    """A label of ours, by its id or name, or else one of the user's own."""
-    same = (label.id for label in ours if terms(typed) in (terms(label.id), terms(label.name)))
-    return next(same, None) or as_known(typed, own)
+    """The id of the label of ours that has this id or name, or else of one of the user's own."""
+    for label in ours:
+        if terms(typed) in (terms(label.id), terms(label.name)):
+            return label.id
+    return as_known(typed, own)

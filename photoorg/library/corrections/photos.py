@@ -2,25 +2,25 @@
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import Flag
+from photoorg.catalog.rows import Flag, TagKind
 from photoorg.labels import vocabulary
 from photoorg.library.corrections.correction import Correction, Ids
 from photoorg.library.corrections.names import MAX_CAPTION, as_known, clean_name, clean_text, is_same_name, label_id
 
 
 def set_keyword(catalog: Catalog, ids: Ids, keyword: str, is_on: bool) -> Correction:
-    keyword = as_known(keyword, catalog.tags.names("keyword"))
+    keyword = as_known(keyword, catalog.tags.names(TagKind.KEYWORD))
     if is_on:
         return Correction(f"Add keyword “{keyword}”", fields.KEYWORD.of_each(ids, True, keyword))
-    had = (tag for tag in catalog.tags.of(ids) if tag.kind == "keyword" and is_same_name(tag.name, keyword))
-    return Correction(f"Remove keyword “{keyword}”", [fields.KEYWORD.of(t.photo, False, t.name) for t in had])
+    # Each photo's own spelling of it is taken off.
+    tags = [tag for tag in catalog.tags.of(ids) if tag.kind == TagKind.KEYWORD and is_same_name(tag.name, keyword)]
+    return Correction(f"Remove keyword “{keyword}”", [fields.KEYWORD.of(tag.photo, False, tag.name) for tag in tags])
 
 
 def set_scene(catalog: Catalog, ids: Ids, scene: str, is_on: bool) -> Correction:
-    id = label_id(clean_name(scene), vocabulary.scenes().values(), catalog.tags.names("scene"))
-    return Correction(
-        f"{'Add' if is_on else 'Remove'} {vocabulary.scene(id).name}", fields.SCENE.of_each(ids, is_on, id)
-    )
+    id = label_id(clean_name(scene), vocabulary.scenes().values(), catalog.tags.names(TagKind.SCENE))
+    verb = "Add" if is_on else "Remove"
+    return Correction(f"{verb} {vocabulary.scene(id).name}", fields.SCENE.of_each(ids, is_on, id))
 
 
 def set_caption(ids: Ids, caption: str) -> Correction:
@@ -52,5 +52,6 @@ def toggle_hidden(catalog: Catalog, ids: Ids) -> Correction:
 
 
 def rotate(catalog: Catalog, ids: Ids, degrees: int) -> Correction:
+    """Turn the photos clockwise."""
     photos = catalog.photos.by_id(ids).values()
-    return Correction("Rotate", [fields.ROTATION.of(p.id, (p.rotation + degrees) % 360) for p in photos])
+    return Correction("Rotate", [fields.ROTATION.of(photo.id, (photo.rotation + degrees) % 360) for photo in photos])

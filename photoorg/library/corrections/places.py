@@ -5,8 +5,8 @@ import numpy as np
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Circle
-from photoorg.catalog.rows import Flag
-from photoorg.clock import Precision
+from photoorg.catalog.rows import FixSource, Flag, PhotoRow
+from photoorg.clock import HOUR, Precision
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_positions, valid_position
 from photoorg.library.corrections.correction import Correction, Ids
@@ -16,42 +16,57 @@ from photoorg.places.tracks import Track, locate
 from photoorg.places.zones import offset_at
 from photoorg.text import readable
 
+_WIDEST_OFFSET = 15 * HOUR  # between a camera's clock and UTC
+
 
 def set_place(ids: Ids, place: Suggestion | None) -> Correction:
-    """None says that they have no place, whatever their files say."""
-    position, name = ((place.lat, place.lon), place.name) if place else (fields.NOWHERE, "")
-    statements = fields.POSITION.of_each(ids, position) + fields.PLACE_NAME.of_each(ids, name)
-    return Correction(f"Set place to {place.text}" if place else "Remove place", statements)
+    """None says that the photos have no place, whatever their files say."""
+    if place is None:
+        return Correction(
+            "Remove place", fields.POSITION.of_each(ids, fields.NOWHERE) + fields.PLACE_NAME.of_each(ids, "")
+        )
+    statements = fields.POSITION.of_each(ids, (place.lat, place.lon)) + fields.PLACE_NAME.of_each(ids, place.name)
+    return Correction(f"Set place to {place.text}", statements)
+
+
+def _can_follow_track(photo: PhotoRow) -> bool:
+    is_from_a_camera = not photo.flags & (Flag.SCREENSHOT | Flag.DRAWN)
+    lacks_position = photo.fix_source in (FixSource.NONE, FixSource.TRACK)
+    return is_from_a_camera and lacks_position and photo.precision == Precision.SECOND
+
+
+def _instant_on(track: Track, photo: PhotoRow) -> int:
+    """When the photo was taken, in UTC. A camera that knows no zone is taken to show the track's local time."""
+    if photo.floating:
+        return photo.floating
+    offset = photo.stated_offset
+    if offset is None:
+        index = min(int(np.searchsorted(track.instants, photo.clock)), len(track.instants) - 1)
+        (lat,), (lon,) = to_positions(track.points[[index]])
+        offset = offset_at((lat, lon), photo.clock)
+    return photo.clock - (offset or 0)
 
 
 def geotag(catalog: Catalog, track: Track, name: str) -> Correction:
-    """Positions from a track, for the photos that it covers and that have none of their own."""
-    margin = 15 * 3600
-    first, last = int(track.instants[0]), int(track.instants[-1])
-    photos = catalog.photos.between(first - margin, last + margin)
-    photos = [p for p in photos if p.precision == Precision.SECOND and p.fix_source in ("", "track")]
-    photos = [photo for photo in photos if not photo.flags & (Flag.SCREENSHOT | Flag.DRAWN)]
-    lats, lons = to_positions(track.points)
-    instants = []
-    for photo in photos:  # a camera that does not know its zone is taken to show the track's local time
-        at = min(int(np.searchsorted(track.instants, photo.clock)), len(lats) - 1)
-        offset = offset_at((lats[at], lons[at]), photo.clock) if photo.stated_offset is None else photo.stated_offset
-        instants.append(photo.floating or photo.clock - (offset or 0))
-    spots = np.round(np.transpose(to_positions(locate(track, np.array(instants, float)))), 6).tolist()
-    found = [
-        fields.TRACK_POSITION.of(p.id, (spot[0], spot[1]))
-        for p, spot in zip(photos, spots, strict=True)
-        if valid_position(*spot)
+    """Give positions from a track to the photos that it covers and that have none of their own."""
+    around = catalog.photos.between(int(track.instants[0]) - _WIDEST_OFFSET, int(track.instants[-1]) + _WIDEST_OFFSET)
+    photos = [photo for photo in around if _can_follow_track(photo)]
+    instants = np.array([_instant_on(track, photo) for photo in photos], float)
+    lats, lons = np.round(to_positions(locate(track, instants)), 6).tolist()
+    statements = [
+        fields.TRACK_POSITION.of(photo.id, (lat, lon))
+        for photo, lat, lon in zip(photos, lats, lons, strict=True)
+        if valid_position(lat, lon)
     ]
-    if not found:
+    if not statements:
         raise PhotoorgError(
             f"{name} covers no photo that lacks a position. If a camera's clock is off, shift it first."
         )
-    return Correction(f"Geotag {len(found):,} from {readable(name)}", found)
+    return Correction(f"Geotag {len(statements):,} from {readable(name)}", statements)
 
 
 def add_own_place(name: str, lat: float, lon: float, radius_km: float, photos: Ids = ()) -> Correction:
-    """`photos` give up any other name that they were given by hand."""
+    """Name a circle. The `photos` give up any other name that they were given by hand."""
     if not (valid_position(lat, lon) and 0 < radius_km <= fields.MAX_RADIUS_KM):
         raise PhotoorgError("A place needs a latitude, a longitude, and a radius of at most 500 km.")
     place = fields.OWN_PLACE.of(0, Circle(lat, lon, radius_km), clean_name(name))

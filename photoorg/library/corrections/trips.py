@@ -1,11 +1,11 @@
-"""Corrections to trips. A trip's ids change with regrouping, so what is said of it is kept on its first event."""
+"""Corrections to trips. Trips change with regrouping, so what is said of it is kept on its first event."""
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.errors import PhotoorgError
 from photoorg.library.corrections.correction import Correction
-from photoorg.library.corrections.events import said_of_events
-from photoorg.library.corrections.names import clean_text
+from photoorg.library.corrections.events import about_events
+from photoorg.library.corrections.names import clean_line
 
 
 def set_trip_title(catalog: Catalog, trip: int, title: str) -> Correction:
@@ -14,7 +14,4 @@ def set_trip_title(catalog: Catalog, trip: int, title: str) -> Correction:
         raise PhotoorgError("That trip has just been regrouped. Choose it again.")
     first, *others = events
     cleared = fields.TRIP_TITLE.of_each(others, None)
-    return Correction(
-        "Rename trip",
-        cleared + said_of_events(catalog, [first], fields.TRIP_TITLE, " ".join(clean_text(title).split())),
-    )
+    return Correction("Rename trip", cleared + about_events(catalog, [first], fields.TRIP_TITLE, clean_line(title)))

@@ -9,14 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from photoorg.batches import in_batches
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
-from photoorg.catalog.rows import USERS_WORD, FileRow, Flag, State, Tag
+from photoorg.catalog.rows import USERS_WORD, DirectoryRow, EventRow, FileRow, Flag, PhotoRow, State, Tag, TagKind
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.inference.place_names import read_places
-from photoorg.inference.resolve import in_showing_order
+from photoorg.inference.resolve import FileWithFacts, in_showing_order
 from photoorg.labels import vocabulary
 from photoorg.library.folders import known_path
 from photoorg.media.companions import family_name
@@ -33,7 +34,7 @@ class Label:
     id: str
     name: str
     confidence: float = 0
-    is_users: bool = False
+    is_users: bool = False  # the user said so; otherwise it is our guess
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Photo:
     notes: Notes
     camera: str
     exposure: str
-    seconds: float
+    seconds: float  # a clip's length
     rating: int
     event: int
     is_video: bool
@@ -90,10 +91,22 @@ class Trip:
 
 
 def _label(known: vocabulary.Label, confidence: float) -> Label:
-    return Label(known.id, known.name, min(confidence, 1), confidence == USERS_WORD)
+    return Label(known.id, known.name, min(confidence, 1), is_users=confidence == USERS_WORD)
 
 
-def _some_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
+def _paths(files: list[FileWithFacts], folders: dict[int, DirectoryRow], displaced: set[int]) -> list[str]:
+    """The files' paths. One that now leads to another drive is listed only for a photo that has no other."""
+    listed = [file for file, _ in files if file.state == State.PRESENT or file.directory not in displaced]
+    return [os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file in listed or [files[0].row]]
+
+
+def _location_source(row: PhotoRow) -> str | None:
+    if row.lat is None:
+        return None
+    return row.fix_source or "estimated"
+
+
+def _batch_of_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
     files = defaultdict[int, list[FileRow]](list)
     scenes = defaultdict[int, list[Tag]](list)
     with catalog.db.reading():
@@ -101,38 +114,37 @@ def _some_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
         for file in catalog.files.among("photo", ids):
             files[file.photo].append(file)
         for tag in catalog.tags.of(ids):
-            if tag.kind == "scene":
+            if tag.kind == TagKind.SCENE:
                 scenes[tag.photo].append(tag)
         places = read_places(catalog, {row.place for row in rows.values()})
         folders = catalog.directories.by_id({file.directory for group in files.values() for file in group})
         displaced = catalog.directories.displaced(folders)
-    for row in (rows[id] for id in ids if id in rows):
-        if not (known := in_showing_order(files[row.id])):
+    for id in ids:
+        live_files = in_showing_order(files[id])
+        if id not in rows or not live_files:
             continue
-        # A path that now leads to another drive is listed only for a photo that has no other.
-        listed = [file for file, _ in known if file.state == State.PRESENT or file.directory not in displaced]
+        row = rows[id]
+        shown = live_files[0].facts
         yield Photo(
-            id=row.id,
-            files=[
-                os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file in listed or [known[0][0]]
-            ],
+            id=id,
+            files=_paths(live_files, folders, displaced),
             taken=to_datetime(row.clock),
             precision=Precision(row.precision),
             utc_offset=row.utc_offset,
             time_source=row.time_source,
             lat=row.lat,
             lon=row.lon,
-            location_source=None if row.lat is None else row.fix_source or "estimated",
+            location_source=_location_source(row),
             place=places.get(row.place),
             width=row.width,
             height=row.height,
             rotation=row.rotation,
             fingerprint=row.fingerprint,
-            scenes=[_label(vocabulary.scene(tag.name), tag.confidence) for tag in scenes[row.id]],
+            scenes=[_label(vocabulary.scene(tag.name), tag.confidence) for tag in scenes[id]],
             notes=Notes.from_json(row.notes),
             camera=row.camera,
-            exposure=known[0][1].exposure,
-            seconds=known[0][1].seconds,
+            exposure=shown.exposure,
+            seconds=shown.seconds,
             rating=row.rating,
             event=row.event,
             is_video=bool(row.flags & Flag.VIDEO),
@@ -144,43 +156,42 @@ def _some_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
 
 
 def photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
-    """In the order given, a batch in memory at a time."""
-    for at in range(0, len(ids), _BATCH):
-        yield from _some_photos(catalog, ids[at : at + _BATCH])
+    """Yield those of these photos that are in the library, in the order given, with a batch in memory at a time."""
+    for batch in in_batches(ids, _BATCH):
+        yield from _batch_of_photos(catalog, batch)
 
 
 def every_photo(catalog: Catalog) -> list[int]:
-    """Hidden and offline ones too, oldest first."""
+    """The ids of all photos, hidden and offline ones too, the oldest first."""
     columns = catalog.snapshot().photos
     ids = np.flatnonzero(columns.state < State.GONE)
     return list(ids[np.argsort(columns.instant[ids], kind="stable")].tolist())
 
 
-def events(catalog: Catalog, ids: Iterable[int] | None = None) -> list[Event]:
-    """These, or all; oldest first."""
-    table = catalog.events
-    rows = sorted(
-        (row for row in (table.having() if ids is None else table.by_id(ids).values()) if row.size),
-        key=lambda r: r.instant,
+def _event(row: EventRow, place: Place | None) -> Event:
+    label = vocabulary.event_label(row.label)
+    return Event(
+        id=row.id,
+        title=row.title,
+        title_source=row.title_source,
+        label=_label(label, row.confidence) if row.label else None,
+        category=label.category,
+        start=to_datetime(row.start),
+        end=to_datetime(row.end),
+        dates=dates_text(row.start, row.end, Precision(row.precision)),
+        place=place,
+        size=row.size,
+        trip=row.trip,
+        cover=row.cover,
     )
-    places = read_places(catalog, {row.place for row in rows})
-    return [
-        Event(
-            id=row.id,
-            title=row.title,
-            title_source=row.title_source,
-            label=_label(vocabulary.event_label(row.label), row.confidence) if row.label else None,
-            category=vocabulary.event_label(row.label).category,
-            start=to_datetime(row.start),
-            end=to_datetime(row.end),
-            dates=dates_text(row.start, row.end, Precision(row.precision)),
-            place=places.get(row.place),
-            size=row.size,
-            trip=row.trip,
-            cover=row.cover,
-        )
-        for row in rows
-    ]
+
+
+def events(catalog: Catalog, ids: Iterable[int] | None = None) -> list[Event]:
+    """The events with these ids, or else all, the oldest first. Any that has no photos is left out."""
+    rows = catalog.events.having() if ids is None else catalog.events.by_id(ids).values()
+    with_photos = sorted((row for row in rows if row.size), key=lambda row: row.instant)
+    places = read_places(catalog, {row.place for row in with_photos})
+    return [_event(row, places.get(row.place)) for row in with_photos]
 
 
 def trips(catalog: Catalog, ids: Iterable[int]) -> dict[int, Trip]:
@@ -189,21 +200,25 @@ def trips(catalog: Catalog, ids: Iterable[int]) -> dict[int, Trip]:
 
 
 def photo_of_file(catalog: Catalog, file: Path) -> int:
+    """The id of the photo that has this file, however its path is spelled. Raises PhotoorgError if none has."""
     directories = catalog.directories.having(path=os.fsencode(known_path(catalog, file.parent)))
 
     def rows_named(name: str) -> list[FileRow]:
-        names = {"family": os.fsencode(family_name(name)), "name": os.fsencode(name)}
-        rows = (row for directory in directories for row in catalog.files.having(directory=directory.id, **names))
+        family = os.fsencode(family_name(name))
+        rows = []
+        for directory in directories:
+            rows += catalog.files.having(directory=directory.id, family=family, name=os.fsencode(name))
         return sorted((row for row in rows if row.state != State.GONE), key=lambda row: row.state)
 
     for row in rows_named(file.name) or rows_named(os.path.basename(as_on_disk(str(file)))):
-        if (photo := catalog.photos.get(row.photo)) and photo.event:
+        photo = catalog.photos.get(row.photo)
+        if photo and photo.event:
             return photo.id
     raise PhotoorgError(f"{file} is not in the library. Run `photoorg index` on its folder first.")
 
 
 def other_events(catalog: Catalog, photo: Photo, typed: str) -> list[Event]:
-    """Some that the photo could be moved to: those with this in their titles, the closest in time first."""
+    """Events that the photo could be moved to: those with the typed text in their titles, the closest in time first."""
     ids = catalog.events.closest(to_clock(photo.taken), typed.strip())
     return sorted(events(catalog, set(ids) - {photo.event}), key=lambda event: ids.index(event.id))
 
@@ -220,7 +235,7 @@ def photos_of_events(catalog: Catalog, events: Sequence[int]) -> list[int]:
 
 
 def photos_of_camera(catalog: Catalog, photo: int) -> list[int]:
-    """What this photo's camera took around then: on its trip, or else in its event."""
+    """The ids of the photos that this one's camera took on its trip, or else in its event."""
     row = catalog.photos[photo]
     trip = catalog.events[row.event].trip
     around = [event.id for event in catalog.events.having(trip=trip)] if trip else [row.event]
@@ -228,23 +243,29 @@ def photos_of_camera(catalog: Catalog, photo: int) -> list[int]:
 
 
 def scene_choices(catalog: Catalog) -> list[Label]:
-    ids = dict.fromkeys([*vocabulary.scenes(), *catalog.tags.names("scene")])
+    """Our scenes and the user's own, by name."""
+    ids = dict.fromkeys([*vocabulary.scenes(), *catalog.tags.names(TagKind.SCENE)])
     return sorted((Label(id, vocabulary.scene(id).name) for id in ids), key=lambda label: label.name.casefold())
 
 
 def event_label_choices(catalog: Catalog) -> list[Label]:
+    """Our labels for events and the user's own, by name."""
     own = (statement.value for statement in catalog.statements.every(fields.LABEL) if statement.value)
     ids = dict.fromkeys([*vocabulary.event_labels(), *own])
     return sorted((Label(id, vocabulary.event_label(id).name) for id in ids), key=lambda label: label.name.casefold())
 
 
 def keyword_choices(catalog: Catalog) -> list[str]:
-    return catalog.tags.names("keyword")
+    return catalog.tags.names(TagKind.KEYWORD)
 
 
 def albums(catalog: Catalog) -> list[str]:
-    return sorted({*catalog.statements.of_library(fields.ALBUM_EXISTS), *catalog.tags.names("album")}, key=str.casefold)
+    """The names of the user's albums and of those that files are in, in order."""
+    return sorted(
+        {*catalog.statements.of_library(fields.ALBUM_EXISTS), *catalog.tags.names(TagKind.ALBUM)}, key=str.casefold
+    )
 
 
 def saved_searches(catalog: Catalog) -> dict[str, str]:
+    """By name, each saved search's query."""
     return catalog.statements.of_library(fields.SAVED_SEARCH)

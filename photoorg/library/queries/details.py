@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from photoorg.arrays import even_sample
 from photoorg.library.library import Annotator, Catalog
 from photoorg.library.queries import browse, review
 from photoorg.library.queries.browse import Event, Label, Photo
 
-_SAMPLE, _MOST_WORDS = 500, 30
+_SAMPLE = 500
+_MOST_WORDS = 30
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Details:
     ids: list[int]
     photos: list[Photo]  # all of them, or an even sample of a large selection
     scenes: list[SceneDetail]
-    keywords: list[tuple[str, int]]
+    keywords: list[tuple[str, int]]  # each with how many of `photos` have it
     albums: list[tuple[str, int]]
     events: list[Event]
     event_reason: str
@@ -33,29 +35,38 @@ class Details:
 
     @property
     def is_whole(self) -> bool:
+        """Whether `photos` is all of the selection, and no sample."""
         return len(self.photos) == len(self.ids)
 
     @property
     def rating(self) -> int:
+        """The stars that every photo has at least."""
         return min(photo.rating for photo in self.photos)
 
 
-def details(catalog: Catalog, annotator: Annotator, ids: Sequence[int]) -> Details:
-    photos = list(browse.photos(catalog, ids[:: len(ids) // _SAMPLE + 1]))
-    bearers = defaultdict[str, dict[int, Label]](dict)
-    events = browse.events(catalog, {photo.event for photo in photos})
+def _scene_details(photos: list[Photo], reasons: dict[str, str]) -> list[SceneDetail]:
+    """The scenes of these photos, the commonest first."""
+    labels = defaultdict[str, dict[int, Label]](dict)  # by scene, then by photo
     for photo in photos:
         for scene in photo.scenes:
-            bearers[scene.id][photo.id] = scene
-    reasons = review.explain_scenes(catalog, annotator, ids[0]) if len(ids) == 1 and bearers else {}
-    scenes = [
-        SceneDetail(min(labels.values(), key=lambda label: label.is_users), list(labels), reasons.get(id, ""))
-        for id, labels in sorted(bearers.items(), key=lambda item: -len(item[1]))[:_MOST_WORDS]
-    ]
+            labels[scene.id][photo.id] = scene
+    scenes = []
+    for id in sorted(labels, key=lambda id: -len(labels[id]))[:_MOST_WORDS]:
+        guess_if_any = min(labels[id].values(), key=lambda label: label.is_users)
+        scenes.append(SceneDetail(guess_if_any, list(labels[id]), reasons.get(id, "")))
+    return scenes
+
+
+def details(catalog: Catalog, annotator: Annotator, ids: Sequence[int]) -> Details:
+    photos = list(browse.photos(catalog, even_sample(list(ids), _SAMPLE)))
+    events = browse.events(catalog, {photo.event for photo in photos})
+    scene_reasons = {}
+    if len(ids) == 1 and photos and photos[0].scenes:
+        scene_reasons = review.explain_scenes(catalog, annotator, ids[0])
     return Details(
         ids=list(ids),
         photos=photos,
-        scenes=scenes,
+        scenes=_scene_details(photos, scene_reasons),
         keywords=Counter(word for photo in photos for word in photo.notes.keywords).most_common(_MOST_WORDS),
         albums=Counter(album for photo in photos for album in photo.notes.albums).most_common(_MOST_WORDS),
         events=events,

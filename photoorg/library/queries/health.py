@@ -19,16 +19,20 @@ class Health:
     problems: list[str]  # one line for each file or folder that could not be read
 
 
-def health(catalog: Catalog) -> Health:
-    snapshot = catalog.snapshot()
-    photos, events = snapshot.photos, np.unique(snapshot.photos.event[snapshot.listed])
+def _problems(catalog: Catalog) -> list[str]:
     folders = [f"{os.fsdecode(row.path)}: {row.problem}" for row in catalog.directories.with_problems()]
     files = [f"{catalog.path_of(catalog.files[row.file])}: {row.problem}" for row in catalog.photos.with_problems()]
+    return folders + files
+
+
+def health(catalog: Catalog) -> Health:
+    snapshot = catalog.snapshot()
+    events = np.unique(snapshot.photos.event[snapshot.listed])
     return Health(
         photos=int(np.count_nonzero(snapshot.listed)),
         events=len(events),
         trips=int(np.count_nonzero(np.unique(snapshot.events.trip[events]))),
-        offline=int(np.count_nonzero(snapshot.listed & (photos.state == State.OFFLINE))),
+        offline=int(np.count_nonzero(snapshot.listed & (snapshot.photos.state == State.OFFLINE))),
         unlabelled=int(np.count_nonzero(snapshot.listed & ~snapshot.embedded)),
-        problems=folders + files,
+        problems=_problems(catalog),
     )

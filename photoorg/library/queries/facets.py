@@ -1,6 +1,7 @@
 """Ways into the library, with counts. Each is a query, so browsing and searching are one mechanism."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import TagKind
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.labels import vocabulary
 from photoorg.library.folders import folders
@@ -28,76 +30,93 @@ class Facet:
     key: str = ""  # what corrections know it by: an album's name, a folder's path, a trip's id
 
 
-def _largest(facets: list[Facet]) -> list[Facet]:
+def _largest(facets: Iterable[Facet]) -> list[Facet]:
     return sorted(facets, key=lambda facet: (-(facet.count or 0), facet.name))[:_MOST]
 
 
-def _places(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
-    counts = np.bincount(snapshot.places.area[snapshot.place_or_events[snapshot.shown]])
-    towns = defaultdict[str, Counter[str]](Counter)
-    for area in catalog.areas.by_id(np.flatnonzero(counts).tolist()).values():
-        towns[area.country][area.town] += int(counts[area.id])
+def _kinds(snapshot: Snapshot) -> list[Facet]:
+    kinds = ("favourite", "video", "undated", "offline", "unreadable")
+    masks = {kind: snapshot.shown & of_kind(snapshot, kind) for kind in kinds}
+    masks["all"] = snapshot.shown
+    masks["hidden"] = snapshot.listed & ~snapshot.shown
+    counts = {kind: int(np.count_nonzero(mask)) for kind, mask in masks.items()}
+    return [Facet(kind, "" if kind == "all" else f"is:{kind}", count) for kind, count in counts.items() if count]
 
-    def facet(country: str, within: Counter[str]) -> Facet:
+
+def _years(snapshot: Snapshot) -> list[Facet]:
+    clocks = snapshot.photos.clock[snapshot.shown & snapshot.dated]
+    years, counts = np.unique(clocks.astype("datetime64[s]").astype("datetime64[Y]"), return_counts=True)
+    oldest_first = [Facet(str(year), str(year), int(count)) for year, count in zip(years, counts, strict=True)]
+    return oldest_first[::-1]
+
+
+def _trips(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
+    counts = np.bincount(snapshot.events.trip[snapshot.photos.event[snapshot.shown]])
+    ids = [id for id in np.flatnonzero(counts).tolist() if id]  # 0 is for photos on no trip
+    latest = sorted(ids, key=lambda id: -snapshot.trips.start[id])[:_MOST]
+    trips = browse.trips(catalog, latest)
+    return [Facet(trips[id].title, f"trip:{id}", int(counts[id]), key=str(id)) for id in latest if id in trips]
+
+
+def _event_labels(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
+    """Each label counts towards its category too."""
+    by_event = np.bincount(snapshot.photos.event[snapshot.shown], minlength=len(snapshot.events.start))
+    counts = Counter[str]()
+    for id in catalog.events.labels():
+        count = int(look_up(by_event, np.array(catalog.events.ids_labelled([id]), int)).sum())
+        for label in {id, vocabulary.event_label(id).category or id}:
+            counts[label] += count
+    return _largest(
+        Facet(vocabulary.event_label(id).name, quote("event", id), count) for id, count in counts.items() if count
+    )
+
+
+def _places(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
+    """The user's own places, then countries with their towns."""
+    by_area = np.bincount(snapshot.places.area[snapshot.place_or_events[snapshot.shown]])
+    by_country = defaultdict[str, Counter[str]](Counter)
+    for area in catalog.areas.by_id(np.flatnonzero(by_area).tolist()).values():
+        by_country[area.country][area.town] += int(by_area[area.id])
+
+    def country_facet(country: str, by_town: Counter[str]) -> Facet:
         query = quote("place", country)
-        children = [Facet(town, f"{quote('place', town)} {query}", count) for town, count in within.items() if town]
-        return Facet(country, query, within.total(), _largest(children))
+        towns = (Facet(town, f"{quote('place', town)} {query}", count) for town, count in by_town.items() if town)
+        return Facet(country, query, by_town.total(), _largest(towns))
 
     own = [Facet(name, quote("place", name), key=name) for name in catalog.statements.of_library(fields.OWN_PLACE)]
-    return own + _largest([facet(country, within) for country, within in towns.items() if country])
+    return own + _largest(country_facet(country, by_town) for country, by_town in by_country.items() if country)
 
 
-def _kinds(snapshot: Snapshot) -> list[Facet]:
-    masks = {
-        kind: snapshot.shown & of_kind(snapshot, kind)
-        for kind in ("favourite", "video", "undated", "offline", "unreadable")
-    }
-    masks |= {"all": snapshot.shown, "hidden": snapshot.listed & ~snapshot.shown}
-    return [
-        Facet(name, f"is:{name}" * (name != "all"), count)
-        for name, mask in masks.items()
-        if (count := int(np.count_nonzero(mask)))
-    ]
+def _folders(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
+    by_directory = np.bincount(snapshot.photos.directory[snapshot.shown], minlength=catalog.directories.next_id())
+    found = []
+    for path in folders(catalog).roots:
+        if directories := catalog.directories.under(path):
+            count = sum(int(by_directory[row.id]) for row in directories if row.id < len(by_directory))
+            found.append(Facet(readable(PurePath(path).name or path), quote("folder", path), count, key=path))
+    return found
 
 
 def facets(catalog: Catalog) -> dict[str, list[Facet]]:
+    """By the name of each group in the sidebar, its facets. Hidden photos count only under their own."""
     snapshot = catalog.snapshot()
-    shown, photos = snapshot.shown, snapshot.photos
-    years = photos.clock[shown & snapshot.dated].astype("datetime64[s]").astype("datetime64[Y]").astype(int) + 1970
-    on_trips = np.bincount(snapshot.events.trip[photos.event[shown]])
-    latest = sorted((np.flatnonzero(on_trips[1:]) + 1).tolist(), key=lambda id: -snapshot.trips.start[id])[:_MOST]
-    hidden = catalog.tags.of(np.flatnonzero(snapshot.listed & ~shown).tolist())
+    hidden_tags = catalog.tags.of(np.flatnonzero(snapshot.listed & ~snapshot.shown).tolist())
 
-    def counts(kind: str) -> Counter[str]:
-        return Counter(catalog.tags.counts(kind)) - Counter(tag.name for tag in hidden if tag.kind == kind)
+    def tag_counts(kind: TagKind) -> Counter[str]:
+        return Counter(catalog.tags.counts(kind)) - Counter(tag.name for tag in hidden_tags if tag.kind == kind)
 
-    trips, albums = browse.trips(catalog, latest), counts("album")
-    in_directory = np.bincount(photos.directory[shown], minlength=catalog.directories.next_id())
-
-    def folder(path: str) -> Facet:
-        count = sum(int(in_directory[row.id]) for row in catalog.directories.under(path) if row.id < len(in_directory))
-        return Facet(readable(PurePath(path).name or path), quote("folder", path), count, key=path)
-
-    labels = Counter[str]()
-    in_event = np.bincount(photos.event[shown], minlength=len(snapshot.events.start))
-    for id in catalog.events.labels():
-        count = int(look_up(in_event, np.array(catalog.events.ids_labelled([id]), int)).sum())
-        labels.update(dict.fromkeys({id, vocabulary.event_label(id).category or id}, count))
+    scenes = tag_counts(TagKind.SCENE)
+    keywords = tag_counts(TagKind.KEYWORD)
+    albums = tag_counts(TagKind.ALBUM)
     return {
         "kinds": _kinds(snapshot),
-        "years": [
-            Facet(str(year), str(year), int(n)) for year, n in zip(*np.unique(years, return_counts=True), strict=True)
-        ][::-1],
-        "trips": [Facet(trips[id].title, f"trip:{id}", int(on_trips[id]), key=str(id)) for id in latest if id in trips],
-        "events": _largest(
-            [Facet(vocabulary.event_label(id).name, quote("event", id), n) for id, n in (+labels).items()]
-        ),
-        "scenes": _largest(
-            [Facet(vocabulary.scene(id).name, quote("scene", id), n) for id, n in counts("scene").items()]
-        ),
+        "years": _years(snapshot),
+        "trips": _trips(catalog, snapshot),
+        "events": _event_labels(catalog, snapshot),
+        "scenes": _largest(Facet(vocabulary.scene(id).name, quote("scene", id), scenes[id]) for id in scenes),
         "places": _places(catalog, snapshot),
-        "keywords": _largest([Facet(name, quote("keyword", name), n) for name, n in counts("keyword").items()]),
-        "albums": [Facet(name, quote("album", name), albums.get(name, 0), key=name) for name in browse.albums(catalog)],
+        "keywords": _largest(Facet(name, quote("keyword", name), keywords[name]) for name in keywords),
+        "albums": [Facet(name, quote("album", name), albums[name], key=name) for name in browse.albums(catalog)],
         "searches": [Facet(name, query, key=name) for name, query in browse.saved_searches(catalog).items()],
-        "folders": [folder(path) for path in folders(catalog).roots if catalog.directories.under(path)],
+        "folders": _folders(catalog, snapshot),
     }

@@ -4,21 +4,24 @@ It is not an instant. Subtracting the UTC offset, where there is one, gives the 
 """
 
 import time
-from calendar import monthrange
 from datetime import date, datetime, timedelta
 from enum import IntEnum
 from typing import TypeVar
 
+from dateutil.easter import easter as easter
+from dateutil.relativedelta import relativedelta
+
 from photoorg.arrays import Ints
 
-MINUTE, HOUR, DAY = 60, 3600, 86400
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 DAY_ENDS = 4 * HOUR  # a late night belongs to the evening before
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
+# Not calendar.month_name, which changes with the locale.
+MONTHS = tuple("January February March April May June July August September October November December".split())
 
 _EPOCH = datetime(1970, 1, 1)
+_LATEST_LOCAL_TIME = 2**32  # some systems refuse an instant after about this, or before 1970
 _Clock = TypeVar("_Clock", int, Ints)
 
 
@@ -32,6 +35,15 @@ class Precision(IntEnum):
     NONE = 4  # only the file's time, which says when it was saved
 
 
+_ISO_LENGTHS = {
+    Precision.SECOND: len("1987-06-20 14:30:00"),
+    Precision.DAY: len("1987-06-20"),
+    Precision.MONTH: len("1987-06"),
+    Precision.YEAR: len("1987"),
+    Precision.NONE: 0,
+}
+
+
 def to_clock(moment: datetime) -> int:
     return (moment.replace(tzinfo=None) - _EPOCH) // timedelta(seconds=1)
 
@@ -42,9 +54,9 @@ def to_datetime(clock: int) -> datetime:
 
 def add_years(clock: int, years: int) -> int:
     """The same date and time in another year. 29 February becomes the 28th where there is none."""
-    moment = to_datetime(clock)
-    year = moment.year + years
-    return to_clock(moment.replace(year=year, day=min(moment.day, monthrange(year, moment.month)[1])))
+    if years == 0:  # as in most shifts of time, which call this for each photo
+        return int(clock)
+    return to_clock(to_datetime(clock) + relativedelta(years=years))
 
 
 def day_of(clock: _Clock) -> _Clock:
@@ -57,8 +69,8 @@ def day_start(day: int) -> int:
 
 
 def local_offset(instant: int) -> int:
-    """This computer's, then."""
-    return time.localtime(min(max(instant, DAY), 2**32)).tm_gmtoff
+    """The UTC offset of this computer's time zone at that instant, in seconds."""
+    return time.localtime(min(max(instant, DAY), _LATEST_LOCAL_TIME)).tm_gmtoff
 
 
 def southern_month(month: int) -> int:
@@ -67,13 +79,15 @@ def southern_month(month: int) -> int:
 
 
 def iso_text(moment: datetime, precision: Precision, separator: str = " ") -> str:
-    """As much of it as is known: "1987-06"."""
-    return moment.isoformat(separator)[: (19, 10, 7, 4, 0)[precision]]
+    """The moment in ISO 8601, cut to as much as is known: "1987-06"."""
+    return moment.isoformat(separator)[: _ISO_LENGTHS[precision]]
 
 
 def offset_text(seconds: int) -> str:
+    """A UTC offset as it is written: "+05:30"."""
+    sign = "-" if seconds < 0 else "+"
     hours, minutes = divmod(abs(seconds) // MINUTE, 60)
-    return f"{'-' if seconds < 0 else '+'}{hours:02}:{minutes:02}"
+    return f"{sign}{hours:02}:{minutes:02}"
 
 
 def dates_text(start: int, end: int | None = None, precision: Precision = Precision.SECOND) -> str:
@@ -95,12 +109,3 @@ def dates_text(start: int, end: int | None = None, precision: Precision = Precis
     if first.month != last.month:
         return f"{first.day} {MONTHS[first.month - 1]} - {last.day} {month(last)}"
     return f"{first.day}-{last.day} {month(last)}"
-
-
-def easter(year: int) -> date:
-    """Easter Sunday in the western calendar, by the anonymous Gregorian rule."""
-    golden, (century, within) = year % 19, divmod(year, 100)
-    moon = (19 * golden + century - century // 4 - (8 * century + 13) // 25 + 15) % 30
-    to_sunday = (32 + 2 * (century % 4) + 2 * (within // 4) - moon - within % 4) % 7
-    late = (golden + 11 * moon + 22 * to_sunday) // 451
-    return date(year, 3, 22) + timedelta(days=moon + to_sunday - 7 * late)

@@ -9,7 +9,8 @@ from functools import lru_cache
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "'": "", "’": ""}
 )
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+|\d+")  # CJK has no spaces
+_CJK = r"\u3040-\u30ff\u3400-\u9fff"  # written without spaces, so each character is taken for a word
+_WORD = re.compile(rf"[{_CJK}]|[^\W\d_{_CJK}]+|\d+")
 _IRREGULAR = {
     "children": "child", "men": "man", "women": "woman", "people": "person", "mice": "mouse", "geese": "goose",
     "feet": "foot", "teeth": "tooth", "leaves": "leaf", "wolves": "wolf", "knives": "knife", "buses": "bus",
@@ -19,27 +20,39 @@ _IRREGULAR = {
 
 
 def fold(text: str) -> str:
+    """The text in lower case, without accents or apostrophes."""
     if not text.isascii():
-        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.category(c).startswith("M"))
+        decomposed = unicodedata.normalize("NFKD", text)  # an accent becomes a character of the category Mark
+        text = "".join(part for part in decomposed if not unicodedata.category(part).startswith("M"))
     return text.casefold().translate(_PLAIN)
 
 
 def words(text: str) -> list[str]:
+    """The folded words of the text. Letters and digits are separate words: "IMG_12a" has three."""
     return _WORD.findall(fold(text))
 
 
 @lru_cache(maxsize=20_000)
 def singular(word: str) -> str:
+    """A folded word without its English plural ending.
+
+    Stemmers take off more than plurals (Reading becomes "read"), and inflectors misread everyday words and names
+    (waves, Malta); docs/search.md compares them. The word index stores these forms, so if one changes, the documents
+    of existing libraries must be built again.
+    """
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if len(word) <= 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+    if len(word) <= 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):  # gas, glass, cactus, Paris
         return word
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("ches", "shes", "sses", "xes")) else word[:-1]
+    if word.endswith("ies") and len(word) > 4:  # parties, but not pies
+        return word.removesuffix("ies") + "y"
+    if word.endswith(("ches", "shes", "sses", "xes")):
+        return word.removesuffix("es")
+    return word.removesuffix("s")
 
 
 def terms(text: str) -> list[str]:
+    """The words of the text as the word index holds them: folded and singular."""
     return [singular(word) for word in words(text)]
 
 
@@ -49,7 +62,9 @@ def readable(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """The count with its noun: "1 photo", "1,200 photos"."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def joined(texts: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from datetime import date
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from photoorg.catalog.snapshot import DEGREE, NOWHERE, Snapshot
 from photoorg.clock import DAY, Precision
 from photoorg.labels.vocabulary import event_names, scene_names
 from photoorg.search.keywords import Keywords, Phrase
-from photoorg.search.periods import Period
+from photoorg.search.periods import Period, Span
 from photoorg.text import terms
 
 _FLAGS = {
@@ -29,6 +30,7 @@ _STATES: dict[str, Callable[[Snapshot], Mask]] = {
 IS_VALUES = tuple(value for value in (*_FLAGS, *_STATES) if value != "favorite")
 # A photo that is only known to be from 2019 is not from 1 January 2019.
 _DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
+_EPOCH = date(1970, 1, 1)
 
 
 def of_kind(snapshot: Snapshot, kind: str) -> Mask:
@@ -36,20 +38,28 @@ def of_kind(snapshot: Snapshot, kind: str) -> Mask:
     return _STATES[kind](snapshot) if kind in _STATES else np.asarray(snapshot.photos.flags & _FLAGS.get(kind, 0) != 0)
 
 
-def in_period(period: Period, snapshot: Snapshot) -> Mask:
+def _midnight(day: date) -> int:
+    return (day - _EPOCH).days * DAY
+
+
+def _in_spans(spans: tuple[Span, ...], snapshot: Snapshot) -> Mask:
     photos = snapshot.photos
+    starts, ends = np.array(sorted((_midnight(span.first), _midnight(span.end)) for span in spans)).T
+    latest_begun = np.searchsorted(starts, photos.clock, "right") - 1
+    found: Mask = (latest_begun >= 0) & (photos.clock < ends[latest_begun]) & snapshot.dated
+    shortest = (ends - starts).min()
+    for precision, days in _DAYS_BY_PRECISION.items():
+        if shortest < days * DAY:
+            found &= photos.precision != precision
+    return found
 
-    def within(spans: list[tuple[int, int]]) -> Mask:
-        starts, ends = np.array(spans).T
-        at = np.searchsorted(starts, photos.clock, "right") - 1
-        found: Mask = (at >= 0) & (photos.clock < ends[at]) & snapshot.dated
-        for precision, days in _DAYS_BY_PRECISION.items():
-            if (ends - starts).min() < days * DAY:
-                found &= photos.precision != precision
+
+def in_period(period: Period, snapshot: Snapshot) -> Mask:
+    """By photo id, whether it is known to have been taken in the period."""
+    found = _in_spans(period.spans, snapshot)
+    if not period.southern:
         return found
-
-    found = within(period.clocks(period.spans))
-    return np.where(photos.lat < 0, within(period.clocks(period.southern)), found) if period.southern else found
+    return np.where(snapshot.photos.lat < 0, _in_spans(period.southern, snapshot), found)
 
 
 class Filters:

@@ -8,37 +8,52 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from typing import NamedTuple
 
-from photoorg.clock import DAY, MONTHS, easter, southern_month
+from photoorg.clock import MONTHS, easter, southern_month
 
-Span = tuple[date, date]  # the first day, and the day after the last
+_EVERY_YEAR = range(1826, 2101)
+_LEAP_CYCLE = 4  # years, in which every day of the calendar comes at least once
+_DECEMBER = 12
+_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # their first months, in the north
+_MONTH_NUMBERS = {name.lower(): number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])}
+_MONTH_NUMBERS["sept"] = 9
+_ALSO_WORDS = {*"may march april june august jan mar christmas xmas easter halloween".split(), *_SEASONS}
 
-_YEARS = range(1826, 2101)
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-_MONTH_NUMBERS = {name.lower(): n for n, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
-_ALSO_WORDS = {
-    "may",
-    "march",
-    "april",
-    "june",
-    "august",
-    "jan",
-    "mar",
-    "christmas",
-    "xmas",
-    "easter",
-    "halloween",
-    *_SEASONS,
-}
+_YEAR = r"(?P<year>1[89]\d\d|20\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = r"(?P<month>[a-z]+)"
+_RANGE_JOINT = r" ?(?:-|\.\.) ?| (?:to|and|until) "
+
+
+class Span(NamedTuple):
+    first: date
+    end: date  # the day after the last
+
+
+@dataclass(frozen=True)
+class Period:
+    spans: tuple[Span, ...]
+    southern: tuple[Span, ...] = ()  # for photos south of the equator, if different
+    also_words: bool = False  # "May" may be a person, and "winter" a look
 
 
 def _days(first: date, count: int = 1) -> Span:
-    return first, first + timedelta(days=count)
+    return Span(first, first + timedelta(days=count))
+
+
+def _month_start(year: int, month: int) -> date:
+    """The first day of the month, where month 13 is the next January and month 0 the December before."""
+    later_years, months = divmod(month - 1, 12)
+    return date(year + later_years, months + 1, 1)
 
 
 def _months(year: int, month: int, count: int = 1) -> Span:
-    first, end = (date(year + (m - 1) // 12, (m - 1) % 12 + 1, 1) for m in (month, month + count))
-    return first, end
+    return Span(_month_start(year, month), _month_start(year, month + count))
+
+
+def _years(year: int, count: int = 1) -> Span:
+    return Span(date(year, 1, 1), date(year + count, 1, 1))
 
 
 HOLIDAYS: dict[str, Callable[[int], Span]] = {
@@ -54,21 +69,14 @@ HOLIDAYS: dict[str, Callable[[int], Span]] = {
 }
 
 
-@dataclass(frozen=True)
-class Period:
-    spans: tuple[Span, ...]
-    southern: tuple[Span, ...] = ()  # for photos south of the equator, if different
-    also_words: bool = False  # "May" may be a person, and "winter" a look
-
-    @staticmethod
-    def clocks(spans: Iterable[Span]) -> list[tuple[int, int]]:
-        epoch = date(1970, 1, 1)
-        return sorted(((first - epoch).days * DAY, (end - epoch).days * DAY) for first, end in spans)
+def _period(span: Span) -> Period:
+    return Period((span,))
 
 
-def _on(*dates: tuple[int, int, int]) -> Period | None:
+def _on_days(*days: tuple[int, int, int]) -> Period | None:
+    """The period of those days, each a year, month and day, that the calendar has."""
     spans = []
-    for year, month, day in dates:
+    for year, month, day in days:
         try:
             spans.append(_days(date(year, month, day)))
         except ValueError:
@@ -77,97 +85,157 @@ def _on(*dates: tuple[int, int, int]) -> Period | None:
 
 
 def _yearly(name: str, years: Iterable[int]) -> Period | None:
-    """A month, season, holiday or day of a month, in each of these years."""
+    """The month, season, holiday or day of a month that is named, in each of these years."""
     if name in _MONTH_NUMBERS:
         return Period(tuple(_months(year, _MONTH_NUMBERS[name]) for year in years))
     if name in HOLIDAYS:
         return Period(tuple(map(HOLIDAYS[name], years)))
     if name in _SEASONS:
-        starts = _SEASONS[name], southern_month(_SEASONS[name])
-        return Period(*(tuple(_months(year, start, 3) for year in years) for start in starts))  # type: ignore[arg-type]
-    match = re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)? (?:of )?([a-z]+)|([a-z]+) (\d\d?)(?:st|nd|rd|th)?", name)
-    if match and (month := _MONTH_NUMBERS.get(match[2] or match[3])):
-        return _on(*((year, month, int(match[1] or match[4])) for year in years))
+        north = tuple(_months(year, _SEASONS[name], 3) for year in years)
+        south = tuple(_months(year, southern_month(_SEASONS[name]), 3) for year in years)
+        return Period(north, south)
+    match = re.fullmatch(f"{_DAY} (?:of )?{_MONTH}", name) or re.fullmatch(f"{_MONTH} {_DAY}", name)
+    if match and match["month"] in _MONTH_NUMBERS:
+        month = _MONTH_NUMBERS[match["month"]]
+        return _on_days(*((year, month, int(match["day"])) for year in years))
     return None
 
 
+def _season_in(year: int, first_month: int) -> tuple[Span, ...]:
+    """The spans of one year's season. One that starts in December is that year's at both its ends."""
+    years = [year - 1, year] if first_month == _DECEMBER else [year]
+    return tuple(_months(each, first_month, 3) for each in years)
+
+
 def _in_year(name: str, year: int) -> Period | None:
-    period = _yearly(name, [year])
-    if not period or name not in _SEASONS:
-        return period
-    # A season that starts in December is that year's at both its ends.
-    north, south = (
-        (_months(year - 1, 12, 3), *spans) if spans[0][0].month == 12 else spans
-        for spans in (period.spans, period.southern)
-    )
-    return Period(north, south)
+    """The month, season, holiday or day of a month that is named, in one year."""
+    if name in _SEASONS:
+        return Period(_season_in(year, _SEASONS[name]), _season_in(year, southern_month(_SEASONS[name])))
+    return _yearly(name, [year])
 
 
-def _relative(which: str, name: str, today: date) -> Period | None:
-    back = int(which == "last")
-    monday = today - timedelta(days=today.weekday())
-    units = {
-        "year": _months(today.year - back, 1, 12),
+def _unit_before(unit: str, back: int, today: date) -> Span | None:
+    """The year, month, week or weekend so many before today's, or None for any other unit."""
+    monday = today - timedelta(days=today.weekday(), weeks=back)
+    spans = {
+        "year": _years(today.year - back),
         "month": _months(today.year, today.month - back),
-        "week": _days(monday - timedelta(weeks=back), 7),
-        "weekend": _days(monday + timedelta(days=5 - 7 * back), 2),
+        "week": _days(monday, 7),
+        "weekend": _days(monday + timedelta(days=5), 2),
     }
-    if name in units:
-        return Period((units[name],))
-    period = _yearly(name, range(today.year - 4, today.year + 1))
-    if not period:
+    return spans.get(unit)
+
+
+def _last_or_this(name: str, today: date, *, is_last: bool) -> Period | None:
+    """The period for "last summer", the latest one that is over, or "this summer", the latest that has begun."""
+    if span := _unit_before(name, 1 if is_last else 0, today):
+        return _period(span)
+    recent = _yearly(name, range(today.year - _LEAP_CYCLE, today.year + 1))
+    if not recent:
         return None
-    # "Last summer" is the latest one that is over; "this summer" is the latest one that has begun.
-    north, south = (
-        tuple(span for span in spans if span[back] <= today)[-1:] for spans in (period.spans, period.southern)
-    )
-    return Period(north, south) if north else None
+
+    def latest(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        if is_last:
+            return tuple(span for span in spans if span.end <= today)[-1:]
+        return tuple(span for span in spans if span.first <= today)[-1:]
+
+    north = latest(recent.spans)
+    return Period(north, latest(recent.southern)) if north else None
+
+
+def _in_figures(text: str) -> Period | None:
+    """The period for 2019, 1990s, 2022-04, 2022-04-09, 9.4.2022 or 9/4/2022."""
+    if match := re.fullmatch(_YEAR, text):
+        return _period(_years(int(match["year"])))
+    if match := re.fullmatch(f"{_YEAR}s", text):
+        return _period(_years(int(match["year"]), 10))
+    if match := re.fullmatch(rf"{_YEAR}[-/.](?P<month>\d\d?)", text):
+        month = int(match["month"])
+        return _period(_months(int(match["year"]), month)) if 1 <= month <= _DECEMBER else None
+    if match := re.fullmatch(rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)", text):
+        return _on_days((int(match["year"]), int(match["month"]), int(match["day"])))
+    if match := re.fullmatch(rf"(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark){_YEAR}", text):
+        year, month, day = map(int, match.group("year", "month", "day"))
+        if match["mark"] == ".":
+            return _on_days((year, month, day))
+        return _on_days((year, month, day), (year, day, month))  # Americans write the month first
+    return None
+
+
+def _in_words(text: str, today: date) -> Period | None:
+    """The period for "yesterday", "3 years ago", "last summer", "August 2022" or "May"."""
+    if text == "today":
+        return _period(_days(today))
+    if text == "yesterday":
+        return _period(_days(today - timedelta(days=1)))
+    if match := re.fullmatch(r"(?P<count>\d\d?|a|one) years? ago", text):
+        count = int(match["count"]) if match["count"].isdigit() else 1
+        return _period(_years(today.year - count))
+    if match := re.fullmatch(r"(?P<which>last|this) (?P<name>.+)", text):
+        return _last_or_this(match["name"], today, is_last=match["which"] == "last")
+    if match := re.fullmatch(f"(?P<name>.+?) (?:of )?{_YEAR}", text):
+        return _in_year(match["name"], int(match["year"]))
+    if period := _yearly(text, _EVERY_YEAR):
+        return replace(period, also_words=text in _ALSO_WORDS)
+    return None
 
 
 def _single(text: str, today: date) -> Period | None:
-    year = r"(1[89]\d\d|20\d\d)"
-    if match := re.fullmatch(year + r"(s?)", text):
-        return Period((_months(int(match[1]), 1, 120 if match[2] else 12),))
-    if match := re.fullmatch(year + r"[-/.](\d\d?)(?:[-/.](\d\d?))?", text):
-        if match[3]:
-            return _on((int(match[1]), int(match[2]), int(match[3])))
-        return Period((_months(int(match[1]), int(match[2])),)) if 1 <= int(match[2]) <= 12 else None
-    if match := re.fullmatch(r"(\d\d?)([-/.])(\d\d?)\2" + year, text):
-        a, b, in_year = int(match[1]), int(match[3]), int(match[4])
-        return _on((in_year, b, a)) if match[2] == "." else _on((in_year, b, a), (in_year, a, b))  # either way round
-    if text in ("today", "yesterday"):
-        return Period((_days(today - timedelta(days=text == "yesterday")),))
-    if match := re.fullmatch(r"(\d\d?|a|one) years? ago", text):
-        return Period((_months(today.year - (int(match[1]) if match[1].isdigit() else 1), 1, 12),))
-    if match := re.fullmatch(r"(last|this) (.+)", text):
-        return _relative(match[1], match[2], today)
-    if match := re.fullmatch(r"(.+?) (?:of )?" + year, text):
-        return _in_year(match[1], int(match[2]))
-    period = _yearly(text, _YEARS)
-    return period and replace(period, also_words=text in _ALSO_WORDS)
+    return _in_figures(text) or _in_words(text, today)
+
+
+def _extent(text: str, today: date) -> Span | None:
+    """The span from the start to the end of a single date, or None if it is no date or comes every year."""
+    period = _single(text, today)
+    if not period or len(period.spans) > 2:  # "winter 2019" and "1/2/2024" have two
+        return None
+    return Span(period.spans[0].first, period.spans[-1].end)
+
+
+def _open_ended(text: str, today: date) -> Period | None:
+    """The period for "before 2010", "until 2015", "after 2010" or "since March 2020"."""
+    word, _, rest = text.partition(" ")
+    if word not in ("before", "until", "after", "since"):
+        return None
+    span = _extent(rest, today)
+    if not span:
+        return None
+    spans = {
+        "before": Span(date.min, span.first),
+        "until": Span(date.min, span.end),
+        "after": Span(span.end, date.max),
+        "since": Span(span.first, date.max),
+    }
+    return _period(spans[word])
+
+
+def _start_of_range(left: str, right: str, today: date) -> Span | None:
+    """The span of a range's left side, which borrows what it lacks from the right: "7-10 February 2022"."""
+    ending = right.split()[1:]
+    for borrowed_from in range(len(ending), -1, -1):
+        if span := _extent(" ".join([left, *ending[borrowed_from:]]), today):
+            return span
+    return None
+
+
+def _range(text: str, today: date) -> Period | None:
+    """The period for "2018-2020", "from June to August 2019" or "between 2010 and 2015"."""
+    text = text.removeprefix("from ").removeprefix("between ")
+    for joint in re.finditer(_RANGE_JOINT, text):
+        left = text[: joint.start()]
+        right = text[joint.end() :]
+        if re.fullmatch(r"\d{4}-\d\d", text):  # 2018-20
+            century = left[:2]
+            right = century + right
+        if closing := _extent(right, today):
+            opening = _start_of_range(left, right, today)
+            if opening and opening.first < closing.end:
+                return _period(Span(opening.first, closing.end))
+    return None
 
 
 def parse_period(text: str, today: date) -> Period | None:
     """The period that the whole text names, if it names one."""
-    text = " ".join(re.sub("[,'’]", "", text.lower()).replace("–", "-").split())
-
-    def once(part: str) -> Span | None:
-        period = _single(part, today)
-        return (period.spans[0][0], period.spans[-1][1]) if period and len(period.spans) <= 2 else None
-
-    if period := _single(text, today):
-        return period
-    if (match := re.fullmatch(r"(before|until|after|since) (.+)", text)) and (span := once(match[2])):
-        ends = {"before": (date.min, span[0]), "until": (date.min, span[1]), "after": (span[1], date.max)}
-        return Period((ends.get(match[1], (span[0], date.max)),))
-    text = text.removeprefix("from ").removeprefix("between ")
-    for joint in re.finditer(r" ?(?:-|\.\.) ?| (?:to|and|until) ", text):
-        left, right = text[: joint.start()], text[joint.end() :]
-        if re.fullmatch(r"\d{4}-\d\d", text):
-            right = left[:2] + right  # 2018-20
-        if last := once(right):  # "June to August 2019" and "7-10 February 2022" borrow from their ends
-            ending = right.split()[1:]
-            first = next(filter(None, (once(" ".join([left, *ending[n:]])) for n in range(len(ending), -1, -1))), None)
-            if first and first[0] < last[1]:
-                return Period(((first[0], last[1]),))
-    return None
+    unpunctuated = re.sub("[,'’]", "", text.lower()).replace("–", "-")
+    text = " ".join(unpunctuated.split())
+    return _single(text, today) or _open_ended(text, today) or _range(text, today)

@@ -1,20 +1,47 @@
 """What a photo can be found by. Its terms are spread over documents: its own, its event's, its place's, and so on."""
 
 from collections.abc import Iterable
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 from photoorg.catalog.words import EDGE, Document
 from photoorg.text import readable, terms
 
-# A term's weight in a photo's vector, by the field that it is in.
-WEIGHTS = {"own": 4, "label": 3, "place": 3, "kind": 3, "alias": 3, "title": 2, "nearby": 1, "file": 1, "camera": 1}
-_SHOWN = ("own", "label", "place")  # offered as completions
-_OTHER_NAMES = ("alias", "nearby")  # they match, but do not make a vector longer
-_LONGEST_SHOWN = 60
+
+class Column(StrEnum):
+    """The columns of the word index, which are the fields of a `Document`."""
+
+    OWN = "own"  # the user's keywords, captions, albums and titles
+    LABEL = "label"
+    PLACE = "place"
+    KIND = "kind"  # of place
+    ALIAS = "alias"  # another name of the place
+    TITLE = "title"  # of the event
+    NEARBY = "nearby"
+    FILE = "file"
+    CAMERA = "camera"
+
+
+# A term's weight in a photo's vector, by the column that it is in.
+WEIGHTS: dict[str, int] = {
+    Column.OWN: 4,
+    Column.LABEL: 3,
+    Column.PLACE: 3,
+    Column.KIND: 3,
+    Column.ALIAS: 3,
+    Column.TITLE: 2,
+    Column.NEARBY: 1,
+    Column.FILE: 1,
+    Column.CAMERA: 1,
+}
+COMPLETED = (Column.OWN, Column.LABEL, Column.PLACE)  # their names are offered as completions
+OTHER_NAMES = (Column.ALIAS, Column.NEARBY)  # they match, but do not make a vector longer
+_LONGEST_COMPLETION = 60  # characters
 OWNERS = 8  # room for so many in a document's id
 
 
 class Owner(IntEnum):
+    """What a document belongs to."""
+
     PHOTO = 0
     SCENES = 1  # of a photo
     EVENT = 2
@@ -26,17 +53,32 @@ class Owner(IntEnum):
         return id * OWNERS + self.value
 
 
-def document(synonyms: Iterable[str] = (), **fields: Iterable[str]) -> Document:
-    """From names for each field. `synonyms` are further labels, which are not offered as completions."""
-    texts, shown, mass = {}, [], 0
-    for field, given in fields.items():
+def _delimited(phrases: list[list[str]]) -> str:
+    """The distinct phrases as one text, with an edge before and after each: "| old town | bridge |"."""
+    distinct = dict.fromkeys(" ".join(phrase) for phrase in phrases)
+    between = f" {EDGE} "
+    return f"{EDGE} {between.join(distinct)} {EDGE}"
+
+
+def _mass(column: str, phrases: list[list[str]]) -> int:
+    """What a column adds to the squared length of a photo's vector."""
+    if column in OTHER_NAMES:
+        return 1
+    return WEIGHTS[column] ** 2 * len({term for phrase in phrases for term in phrase})
+
+
+def document(synonyms: Iterable[str] = (), **columns: Iterable[str]) -> Document:
+    """The document with these names in each column. `synonyms` are further labels, not offered as completions."""
+    texts = {}
+    completions = []
+    mass = 0
+    for column, given in columns.items():
         names = [name for name in given if name]
-        shown += [name for name in names if len(name) <= _LONGEST_SHOWN] if field in _SHOWN else []
-        counted = [terms(name) for name in names]
-        phrases = dict.fromkeys(
-            " ".join(phrase) for phrase in counted + [terms(s) for s in synonyms if field == "label"]
-        )
-        if phrases:
-            texts[field] = f"{EDGE} {f' {EDGE} '.join(phrases)} {EDGE}"
-            mass += 1 if field in _OTHER_NAMES else WEIGHTS[field] ** 2 * len({t for phrase in counted for t in phrase})
-    return Document(**texts, shown=readable("\n".join(shown)), mass=mass)
+        if column in COMPLETED:
+            completions += [name for name in names if len(name) <= _LONGEST_COMPLETION]
+        phrases = [terms(name) for name in names]
+        further = [terms(synonym) for synonym in synonyms] if column == Column.LABEL else []
+        if phrases or further:
+            texts[column] = _delimited(phrases + further)
+            mass += _mass(column, phrases)
+    return Document(**texts, shown=readable("\n".join(completions)), mass=mass)

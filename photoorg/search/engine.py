@@ -13,8 +13,9 @@ from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.vectors import Vectors
 from photoorg.labels.vocabulary import scene_names
 from photoorg.search import content
+from photoorg.search.documents import OTHER_NAMES
 from photoorg.search.filters import Filters, in_period, number
-from photoorg.search.keywords import PLAIN_FIELDS, Keywords, Phrase
+from photoorg.search.keywords import PLAIN_COLUMNS, Keywords, Phrase
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
 from photoorg.search.query import Clause, alternatives, parse
 from photoorg.search.reading import Name, Word, find_names, split_words
@@ -91,7 +92,7 @@ class Search:
         for is_plain, group in itertools.groupby(clauses, lambda clause: clause.is_plain):
             run = list(group)
             if is_plain:
-                names, rest = find_names(split_words(run), run[-1].end == typed_to, self.catalog.words)
+                names, rest = find_names(split_words(run), self.catalog.words, is_being_typed=run[-1].end == typed_to)
                 narrowings += [self._by_name(name) for name in names]
                 description += rest
                 continue
@@ -126,7 +127,7 @@ class Search:
         return among if is_narrowed and not found.any() else found
 
     def _weights(self, phrase: Phrase, text: str) -> Floats:
-        by_field = self.keywords.by_field(phrase)
+        by_field = self.keywords.by_column(phrase)
         self._reasons |= {f"“{text}” is in {_FIELD_NAMES[field]}": found for field, found in by_field.items()}
         return self.keywords.weights(by_field)
 
@@ -153,7 +154,7 @@ class Search:
         elif not (words := split_words([clause])):
             return everything & (not clause.negated), scores
         else:
-            names, rest = find_names(words, False, self.catalog.words)
+            names, rest = find_names(words, self.catalog.words)
             if len(names) == 1 and not rest and not names[0].also_words:
                 scores = self.keywords.cosines([weights := self._weights(names[0].phrase, clause.text)])
                 matches, kind = weights > 0, "place" if names[0].is_place else "name"
@@ -192,9 +193,7 @@ class Search:
         text = " ".join(word.text for word in words)
         meant = [word for word in words if word.term not in STOP_WORDS]
         if bound:
-            weights = [
-                self._weights(Phrase(tuple(word.term for word in words), PLAIN_FIELDS, ("alias", "nearby")), text)
-            ]
+            weights = [self._weights(Phrase(tuple(word.term for word in words), PLAIN_COLUMNS, OTHER_NAMES), text)]
         else:
             weights = [self._weights(Phrase((word.term,)), word.text) for word in meant[:12]]
         matches = np.logical_and.reduce([w > 0 for w in weights])

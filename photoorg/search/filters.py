@@ -12,6 +12,7 @@ from photoorg.catalog.rows import Flag, State
 from photoorg.catalog.snapshot import DEGREE, NOWHERE, Snapshot
 from photoorg.clock import DAY, Precision
 from photoorg.labels.vocabulary import event_names, scene_names
+from photoorg.search.documents import Column
 from photoorg.search.keywords import Keywords, Phrase
 from photoorg.search.periods import Period, Span
 from photoorg.text import terms
@@ -72,12 +73,12 @@ class Filters:
         found[chosen[chosen < len(found)]] = True
         return found
 
-    def _in_fields(self, value: str, *fields: str) -> Mask:
+    def _in_fields(self, value: str, *fields: Column) -> Mask:
         """As a whole name if the library has one, so that place:York is not New York; else within names."""
         phrase = Phrase(tuple(terms(value)), (), fields)
         if not phrase.is_in(self._catalog.words):
             phrase = Phrase(phrase.terms, fields, prefix=True)
-        return self._keywords.weights(self._keywords.by_field(phrase)) > 0
+        return self._keywords.weights(self._keywords.by_column(phrase)) > 0
 
     def tagged(self, kind: str, value: str, names: Callable[[str], list[str]] = lambda name: [name]) -> Mask:
         tags, wanted = self._catalog.tags, terms(value)
@@ -91,11 +92,11 @@ class Filters:
         wanted, events = terms(value), self._catalog.events
         labels = [id for id in events.labels() if wanted in map(terms, event_names(id))]
         by_label = np.isin(self._snapshot.photos.event, events.ids_labelled(labels))
-        return by_label if labels else self._in_fields(value, "title")
+        return by_label if labels else self._in_fields(value, Column.TITLE)
 
     def _folder(self, value: str) -> Mask:
         if not os.path.isabs(value):
-            return self._in_fields(value, "file")
+            return self._in_fields(value, Column.FILE)
         return self.of_ids(self._catalog.files.photos_in(row.id for row in self._catalog.directories.under(value)))
 
     def _within(self, value: str) -> Mask:
@@ -120,10 +121,10 @@ class Filters:
     def matching(self, field: str, value: str) -> Mask:
         photos = self._snapshot.photos
         by_field: dict[str, Callable[[], Mask]] = {
-            "place": lambda: self._in_fields(value, "place", "alias", "kind"),
+            "place": lambda: self._in_fields(value, Column.PLACE, Column.ALIAS, Column.KIND),
             "scene": lambda: self.tagged("scene", value, scene_names),
             "event": lambda: self._event(value),
-            "camera": lambda: self._in_fields(value, "camera"),
+            "camera": lambda: self._in_fields(value, Column.CAMERA),
             "is": lambda: of_kind(self._snapshot, "".join(terms(value))),
             "keyword": lambda: self.tagged("keyword", value),
             "album": lambda: self.tagged("album", value),

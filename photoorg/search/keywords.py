@@ -1,93 +1,122 @@
 """Keyword matching by the paper's cosine measure.
 
-A photo's vector holds its terms at their fields' weights, and the query's holds its terms at their inverse
+A photo's vector holds its terms at their columns' weights, and the query's holds its terms at their inverse
 document frequencies (SMART's lnc.ltc), so a photo's length does not change as the library grows.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.catalog.words import EDGE, Words
-from photoorg.search.documents import OWNERS, WEIGHTS, Owner
+from photoorg.search.documents import OTHER_NAMES, OWNERS, WEIGHTS, Column, Owner
 
-EVERY_FIELD = tuple(WEIGHTS)
-PLAIN_FIELDS = tuple(field for field in WEIGHTS if field not in ("alias", "nearby"))
-PLACE_FIELDS = ("place", "alias", "nearby")
+Columns = tuple[Column, ...]
+
+EVERY_COLUMN: Columns = tuple(Column)
+PLAIN_COLUMNS: Columns = tuple(column for column in Column if column not in OTHER_NAMES)
+PLACE_COLUMNS: Columns = (Column.PLACE, *OTHER_NAMES)
+
+
+class _Lookup(NamedTuple):
+    columns: Columns
+    terms: list[str]
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """Terms in a row: within a name in the `fields`, or as a whole name in the `whole` ones."""
+    """Terms in a row, and where in the word index to look for them."""
 
     terms: tuple[str, ...]
-    fields: tuple[str, ...] = PLAIN_FIELDS
-    whole: tuple[str, ...] = ()
-    prefix: bool = False
+    within: Columns = PLAIN_COLUMNS  # where they may be a part of a name
+    whole: Columns = ()  # where they must be all of one
+    prefix: bool = False  # the last term may be unfinished
 
-    def forms(self) -> list[tuple[tuple[str, ...], list[str]]]:
-        as_name = [EDGE, *self.terms] + [EDGE] * (not self.prefix)
-        return [(fields, terms) for fields, terms in ((self.fields, [*self.terms]), (self.whole, as_name)) if fields]
+    def lookups(self) -> list[_Lookup]:
+        """What to ask the word index for."""
+        lookups = []
+        if self.terms and self.within:
+            lookups.append(_Lookup(self.within, list(self.terms)))
+        if self.terms and self.whole:
+            closing = [] if self.prefix else [EDGE]
+            lookups.append(_Lookup(self.whole, [EDGE, *self.terms, *closing]))
+        return lookups
 
-    def is_in(self, words: Words) -> bool:
-        return bool(self.terms) and any(
-            words.exists(fields, terms, prefix=self.prefix) for fields, terms in self.forms()
-        )
+    def is_in(self, index: Words) -> bool:
+        return any(index.exists(columns, terms, prefix=self.prefix) for columns, terms in self.lookups())
 
 
 class Keywords:
-    """For one state of the catalog."""
+    """Finds and scores photos by their terms, in one state of the catalog. Arrays are indexed by photo id."""
 
-    def __init__(self, words: Words, snapshot: Snapshot) -> None:
-        self._words, self._snapshot = words, snapshot
+    def __init__(self, index: Words, snapshot: Snapshot) -> None:
+        self._index = index
+        self._snapshot = snapshot
 
     @cached_property
     def _owners(self) -> dict[Owner, Ints]:
-        """For each kind of document, which one each photo has."""
-        photos, places = self._snapshot.photos, self._snapshot.place_or_events
-        own, areas = np.arange(len(places), dtype=np.int32), self._snapshot.places.area[places]
-        return dict(zip(Owner, (own, own, photos.event, places, areas, photos.directory), strict=True))
+        """For each kind of owner, the id of the one whose document each photo has."""
+        places = self._snapshot.place_or_events
+        photo_ids = np.arange(len(places), dtype=np.int32)
+        return {
+            Owner.PHOTO: photo_ids,
+            Owner.SCENES: photo_ids,
+            Owner.EVENT: self._snapshot.photos.event,
+            Owner.PLACE: places,
+            Owner.AREA: self._snapshot.places.area[places],
+            Owner.DIRECTORY: self._snapshot.photos.directory,
+        }
 
     @cached_property
     def _lengths(self) -> Floats:
-        masses = sum(
-            look_up(self._snapshot.documents.mass, ids * OWNERS + owner) for owner, ids in self._owners.items()
-        )
-        return np.sqrt(np.maximum(masses, 1), dtype=np.float32)
+        """The length of each photo's vector."""
+        masses = self._snapshot.documents.mass
+        squared = sum(look_up(masses, ids * OWNERS + owner) for owner, ids in self._owners.items())
+        return np.sqrt(np.maximum(squared, 1), dtype=np.float32)
 
-    def _photos(self, documents: Ints) -> Mask:
+    def _photos_with(self, documents: Ints) -> Mask:
         found = np.zeros(len(self._lengths), bool)
-        for owner in np.unique(documents % OWNERS).tolist():
-            ids = documents[documents % OWNERS == owner] // OWNERS
+        owner_ids, owners = np.divmod(documents, OWNERS)
+        for owner in np.unique(owners).tolist():
+            ids = owner_ids[owners == owner]
             of_photos = self._owners[Owner(owner)]
-            has = np.zeros(max(ids.max(), of_photos.max()) + 1, bool)
-            has[ids] = True
-            found |= has[of_photos]
+            is_wanted = np.zeros(max(ids.max(), of_photos.max()) + 1, bool)
+            is_wanted[ids] = True
+            found |= is_wanted[of_photos]
         return found
 
-    def by_field(self, phrase: Phrase) -> dict[str, Mask]:
-        found: dict[str, Mask] = {}
-        for fields, terms in phrase.forms() if phrase.terms else ():
-            for field in fields:
-                if len(documents := self._words.find([field], terms, prefix=phrase.prefix)):
-                    found[field] = self._photos(documents) | found.get(field, False)
+    def by_column(self, phrase: Phrase) -> dict[Column, Mask]:
+        """For each column that has the phrase, the photos that have it there."""
+        found: dict[Column, Mask] = {}
+        for columns, terms in phrase.lookups():
+            for column in columns:
+                documents = self._index.find([column], terms, prefix=phrase.prefix)
+                if len(documents):
+                    photos = self._photos_with(documents)
+                    found[column] = photos | found[column] if column in found else photos
         return found
 
-    def weights(self, by_field: dict[str, Mask]) -> Floats:
-        """A term's weight in each photo: that of the weightiest field it is in."""
+    def weights(self, by_column: dict[Column, Mask]) -> Floats:
+        """A term's weight in each photo: that of the weightiest column it is in, or else zero."""
         weights = np.zeros(len(self._lengths), np.float32)
-        for field, found in by_field.items():
-            np.maximum(weights, found * np.float32(WEIGHTS[field]), out=weights)
+        for column, found in by_column.items():
+            np.maximum(weights, found * np.float32(WEIGHTS[column]), out=weights)
         return weights
 
     def cosines(self, term_weights: Sequence[Floats]) -> Floats:
-        size = int(np.count_nonzero(self._snapshot.listed))
-        total = np.zeros(len(self._lengths), np.float32)
-        rarities = [float(np.log1p(size / max(int(np.count_nonzero(weights)), 1))) for weights in term_weights]
-        for weights, rarity in zip(term_weights, rarities, strict=True):
-            total += rarity * weights
-        return np.minimum(total / (self._lengths * max(float(np.linalg.norm(rarities)), 1e-9)), 1)
+        """Each photo's cosine with a query, given the `weights` of each of the query's terms."""
+        library_size = int(np.count_nonzero(self._snapshot.listed))
+        products = np.zeros(len(self._lengths), np.float32)
+        inverse_frequencies = []
+        for weights in term_weights:
+            frequency = max(int(np.count_nonzero(weights)), 1)
+            inverse_frequency = float(np.log1p(library_size / frequency))
+            products += inverse_frequency * weights
+            inverse_frequencies.append(inverse_frequency)
+        query_length = max(float(np.linalg.norm(inverse_frequencies)), 1e-9)
+        return np.minimum(products / (self._lengths * query_length), 1)

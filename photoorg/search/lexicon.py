@@ -13,11 +13,13 @@ STOP_WORDS = PREPOSITIONS | frozenset(
 
 
 @cache
-def _common() -> bytes:
+def _common_words() -> bytes:
+    """The dictionary, with a newline before and after each word. Bytes load far quicker than a set does."""
     return b"\n" + gzip.decompress((RESOURCES / "common-words.txt.gz").read_bytes())
 
 
 def is_common(word: str) -> bool:
-    """For a folded word. "bath" and "reading" are; "zermatt" and "wembly" are not."""
-    forms = {word, singular(word)}
-    return len(word) == 1 or singular(word) in STOP_WORDS or any(f"\n{form}\n".encode() in _common() for form in forms)
+    """Whether a folded word is everyday English. "bath" and "reading" are; "zermatt" and "wembly" are not."""
+    if len(word) == 1 or singular(word) in STOP_WORDS:
+        return True
+    return any(f"\n{form}\n".encode() in _common_words() for form in {word, singular(word)})

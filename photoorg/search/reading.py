@@ -8,17 +8,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from photoorg.catalog.words import Words
-from photoorg.search.keywords import EVERY_FIELD, PLACE_FIELDS, PLAIN_FIELDS, Phrase
+from photoorg.search.documents import Column
+from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
 from photoorg.search.query import Clause
 from photoorg.text import singular, words
 
 _LONGEST_NAME = 6  # words
+_SHORTEST_RESPELLED = 4  # letters
+_SHORTEST_WITH_TWO_TYPOS = 8
+_NAME_COLUMNS = (*PLAIN_COLUMNS, Column.NEARBY)
 
 
 class Word(NamedTuple):
     text: str  # folded
-    clause: Clause
+    clause: Clause  # that it was typed in
 
     @property
     def term(self) -> str:
@@ -27,86 +31,109 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Name:
-    """Words that the library knows as a name. `words` includes the preposition before them, if any."""
+    """Words that the library knows as a name."""
 
-    words: tuple[Word, ...]
+    words: tuple[Word, ...]  # with the preposition before a place, if there is one
     phrase: Phrase
     is_place: bool
-    also_words: bool = False
-    respelled: str = ""
-
-
-def _whole_name(run: list[Word], index: Words) -> Phrase | None:
-    """The phrase by which the library knows these words, if it does."""
-    terms = tuple(word.term for word in run)
-    if terms[0] in STOP_WORDS or terms[-1] in STOP_WORDS:
-        return None
-    if not all(is_common(word.text) for word in run):
-        phrase = Phrase(terms, (*PLAIN_FIELDS, "nearby"), ("alias",))
-    else:  # everyday words are a name only as the whole of one; a lone one among other names is often a stray
-        phrase = Phrase(terms, (), ("own", *PLACE_FIELDS) if len(run) > 1 else ("own", "place"))
-    return phrase if phrase.is_in(index) else None
-
-
-def _respelled(term: str, index: Words) -> str | None:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    if len(term) < 4 or not term.isalpha():
-        return None
-    close = process.extract(term, index.terms_starting(term[0]), scorer=OSA.distance, score_cutoff=1 + (len(term) > 7))
-    return next((other for other, _, _ in close if Phrase((other,), (*PLAIN_FIELDS, "nearby")).is_in(index)), None)
-
-
-def _name_at(run: list[Word], is_last: bool, index: Words) -> tuple[Name, int] | None:
-    """The longest name that the words start with, and how many it takes."""
-    for count in range(min(len(run), _LONGEST_NAME), 0, -1):
-        if phrase := _whole_name(run[:count], index):
-            is_place = Phrase(phrase.terms, PLACE_FIELDS).is_in(index)
-            return Name(tuple(run[:count]), phrase, is_place, also_words=not phrase.fields), count
-        if is_last and count == len(run) > 1 and run[0].term not in STOP_WORDS and not is_common(run[0].text):
-            phrase = Phrase((*(word.term for word in run[:-1]), run[-1].text), EVERY_FIELD, prefix=True)
-            if phrase.is_in(index):  # "buckingham pa"
-                return Name(tuple(run), phrase, replace(phrase, fields=PLACE_FIELDS).is_in(index)), count
-    if is_common(run[0].text):
-        return None
-    phrase = Phrase((run[0].text,), (*PLAIN_FIELDS, "nearby"), prefix=True)
-    if phrase.is_in(index):
-        return Name((run[0],), phrase, replace(phrase, fields=PLACE_FIELDS).is_in(index)), 1
-    return None
-
-
-def respell(run: list[Word], index: Words) -> list[Word]:
-    """Words that nothing is known by, replaced by the library's closest."""
-
-    def mended(word: Word) -> Word:
-        is_known = is_common(word.text) or Phrase((word.term,), EVERY_FIELD).is_in(index)
-        if is_known or Phrase((word.text,), PLAIN_FIELDS, prefix=True).is_in(index):
-            return word
-        return word._replace(text=_respelled(word.term, index) or word.text)
-
-    return [mended(word) for word in run]
+    also_words: bool = False  # they are everyday words too, which may describe the picture
+    respelled: str = ""  # the library's spelling, if another was typed
 
 
 def split_words(clauses: list[Clause]) -> list[Word]:
     return [Word(text, clause) for clause in clauses for text in words(clause.text)]
 
 
-def find_names(typed: list[Word], is_last: bool, index: Words) -> tuple[list[Name], list[Word]]:
-    """The names in a run of words, and the words left over. `is_last` if the user may still be typing it."""
-    run, names, rest, at = respell(typed, index), [], list[Word](), 0
+def _closest_term(term: str, index: Words) -> str | None:
+    """The library's term that is a typo or two away from this one, if there is one."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    if len(term) < _SHORTEST_RESPELLED or not term.isalpha():
+        return None
+    typos = 2 if len(term) >= _SHORTEST_WITH_TWO_TYPOS else 1
+    candidates = index.terms_starting(term[0])
+    for close, _distance, _position in process.extract(term, candidates, scorer=OSA.distance, score_cutoff=typos):
+        if Phrase((close,), _NAME_COLUMNS).is_in(index):
+            return close
+    return None
+
+
+def _respelled(word: Word, index: Words) -> Word:
+    """The word, or the library's closest if it is neither English, nor the library's, nor the start of one that is."""
+    if is_common(word.text) or Phrase((word.term,), EVERY_COLUMN).is_in(index):
+        return word
+    if Phrase((word.text,), PLAIN_COLUMNS, prefix=True).is_in(index):
+        return word
+    return word._replace(text=_closest_term(word.term, index) or word.text)
+
+
+def _name_if_known(run: list[Word], phrase: Phrase, index: Words, *, also_words: bool = False) -> Name | None:
+    if not phrase.is_in(index):
+        return None
+    is_place = Phrase(phrase.terms, PLACE_COLUMNS, prefix=phrase.prefix).is_in(index)
+    return Name(tuple(run), phrase, is_place, also_words)
+
+
+def _finished_name(run: list[Word], index: Words) -> Name | None:
+    """The name that these words are, if the library knows it."""
+    terms = tuple(word.term for word in run)
+    if terms[0] in STOP_WORDS or terms[-1] in STOP_WORDS:
+        return None
+    if not all(is_common(word.text) for word in run):
+        return _name_if_known(run, Phrase(terms, within=_NAME_COLUMNS, whole=(Column.ALIAS,)), index)
+    # Everyday words are a name only as the whole of one. A lone one among a place's other names is often a stray.
+    places = PLACE_COLUMNS if len(run) > 1 else (Column.PLACE,)
+    return _name_if_known(run, Phrase(terms, within=(), whole=(Column.OWN, *places)), index, also_words=True)
+
+
+def _half_typed_name(run: list[Word], index: Words) -> Name | None:
+    """The name that these words are the start of, as in "zerm" or "buckingham pa", if the library knows it."""
+    if is_common(run[0].text):
+        return None
+    *finished, unfinished = run
+    terms = (*(word.term for word in finished), unfinished.text)
+    columns = EVERY_COLUMN if finished else _NAME_COLUMNS
+    return _name_if_known(run, Phrase(terms, columns, prefix=True), index)
+
+
+def _longest_name(run: list[Word], index: Words, *, is_being_typed: bool) -> Name | None:
+    """The longest name that the words start with."""
+    for count in range(min(len(run), _LONGEST_NAME), 0, -1):
+        name = _finished_name(run[:count], index)
+        may_be_half_typed = count == 1 or (is_being_typed and count == len(run))
+        if not name and may_be_half_typed:
+            name = _half_typed_name(run[:count], index)
+        if name:
+            return name
+    return None
+
+
+def _with_preposition(place: Name, preposition: Word) -> Name:
+    is_capitalized = place.words[0].clause.text[:1].isupper()  # "in Bath" is no tub
+    return replace(place, words=(preposition, *place.words), also_words=place.also_words and not is_capitalized)
+
+
+def find_names(typed: list[Word], index: Words, *, is_being_typed: bool = False) -> tuple[list[Name], list[Word]]:
+    """The names in a run of words, and the words left over. `is_being_typed` if the run ends the query."""
+    run = [_respelled(word, index) for word in typed]
+    names: list[Name] = []
+    rest: list[Word] = []
+    follows_preposition = False
+    at = 0
     while at < len(run):
-        found = _name_at(run[at:], is_last, index)
-        if found is None:
+        name = _longest_name(run[at:], index, is_being_typed=is_being_typed)
+        if name is None:
             rest.append(run[at])
+            follows_preposition = run[at].text in PREPOSITIONS
             at += 1
             continue
-        name, count = found
-        if run[at : at + count] != typed[at : at + count]:
+        end = at + len(name.words)
+        if run[at:end] != typed[at:end]:
             name = replace(name, respelled=" ".join(word.text for word in name.words))
-        if name.is_place and at and rest and rest[-1] is run[at - 1] and rest[-1].text in PREPOSITIONS:
-            is_capital = run[at].clause.text[:1].isupper()  # "in Bath" is no tub
-            name = replace(name, words=(rest.pop(), *name.words), also_words=name.also_words and not is_capital)
+        if name.is_place and follows_preposition:
+            name = _with_preposition(name, rest.pop())
         names.append(name)
-        at += count
+        follows_preposition = False
+        at = end
     return names, rest

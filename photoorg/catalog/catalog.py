@@ -6,30 +6,37 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from photoorg.catalog import rows, tables
+from photoorg.catalog import rows
 from photoorg.catalog.database import Database
 from photoorg.catalog.history import History
-from photoorg.catalog.results import ResultTable
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementTable
+from photoorg.catalog.tables.directories import Directories
+from photoorg.catalog.tables.events import Events
+from photoorg.catalog.tables.files import Files
+from photoorg.catalog.tables.photos import Photos
+from photoorg.catalog.tables.results import ResultTable
+from photoorg.catalog.tables.table import Table
+from photoorg.catalog.tables.tags import Tags
+from photoorg.catalog.tables.todo import Todo
 from photoorg.catalog.words import Words
 
 
 class Catalog:
     def __init__(self, path: Path) -> None:
         self.db = db = Database(path)
-        self.directories = tables.Directories(db, "directories", rows.DirectoryRow)
-        self.files = tables.Files(db, "files", rows.FileRow)
-        self.photos = tables.Photos(db, "photos", rows.PhotoRow)
-        self.events = tables.Events(db, "events", rows.EventRow)
-        self.trips = tables.Table(db, "trips", rows.TripRow)
-        self.areas = tables.Table(db, "areas", rows.AreaRow)
-        self.places = tables.Table(db, "places", rows.PlaceRow)
-        self.tags = tables.Tags(db)
+        self.directories = Directories(db, "directories", rows.DirectoryRow)
+        self.files = Files(db, "files", rows.FileRow)
+        self.photos = Photos(db, "photos", rows.PhotoRow)
+        self.events = Events(db, "events", rows.EventRow)
+        self.trips = Table(db, "trips", rows.TripRow)
+        self.areas = Table(db, "areas", rows.AreaRow)
+        self.places = Table(db, "places", rows.PlaceRow)
+        self.tags = Tags(db)
         self.results = ResultTable(db)
         self.words = Words(db)
-        self.todo = tables.Todo(db)
+        self.todo = Todo(db)
         self.statements = StatementTable(db, self.files, self.photos, self.todo)
         self.history = History(db, self.statements)
         self._snapshot, self._updating = Snapshot(), threading.Lock()

@@ -10,7 +10,9 @@ from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.fields import Circle, Dated, Field, Statement, Statements, Subject, Topic, Value, field_named
 from photoorg.catalog.log import Entry, KnownFile
 from photoorg.catalog.stale import LIBRARY_WIDE, Stale
-from photoorg.catalog.tables import Files, Photos, Todo
+from photoorg.catalog.tables.files import Files
+from photoorg.catalog.tables.photos import Photos
+from photoorg.catalog.tables.todo import Todo
 from photoorg.clock import day_of
 from photoorg.errors import MALFORMED
 from photoorg.geo import KM_PER_DEGREE

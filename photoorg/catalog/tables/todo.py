@@ -1,0 +1,36 @@
+"""The to-do list of stale work."""
+
+from collections.abc import Iterable
+
+from photoorg.catalog.database import IN_LIST, Database, as_list
+
+
+class Todo:
+    """What is stale, by kind and id. Work is listed in the transaction that causes it, so none is ever forgotten."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, kind: str, ids: Iterable[int] = (0,)) -> None:
+        self._db.many(f"INSERT OR REPLACE INTO todo VALUES (?, ?, {self._db.rev})", ((kind, id) for id in ids))
+
+    def waiting(self, kind: str, limit: int) -> list[int]:
+        return self._db.column("SELECT id FROM todo WHERE kind = ? ORDER BY id DESC LIMIT ?", kind, limit)
+
+    def just_added(self, kind: str) -> list[int]:
+        """In the open transaction."""
+        return self._db.column("SELECT id FROM todo WHERE rev = ? AND kind = ?", self._db.rev, kind)
+
+    def done(self, kind: str, ids: Iterable[int]) -> None:
+        self._db.rows(f"DELETE FROM todo WHERE kind = ? AND id {IN_LIST}", kind, as_list(ids))
+
+    def are_unchanged(self, kind: str, ids: list[int], rev: int) -> bool:
+        """Whether they are all still waiting, and have been since this revision."""
+        query = f"SELECT count(*) FROM todo WHERE kind = ? AND id {IN_LIST} AND +rev <= ?"
+        return bool(self._db.value(query, kind, as_list(ids), rev) == len(ids))
+
+    def count(self, kind: str) -> int:
+        return int(self._db.value("SELECT count(*) FROM todo WHERE kind = ?", kind))
+
+    def is_empty(self) -> bool:
+        return not self._db.rows("SELECT 1 FROM todo LIMIT 1")

@@ -28,11 +28,18 @@ _ADVICE = {
     **dict.fromkeys(_DAMAGED, "It is damaged. Start photoorg again, and it will be restored from its backup."),
 }
 
+# In the catalog's SQL, a + before a column keeps SQLite from choosing that column's index over a better one.
 IN_LIST = "IN (SELECT value FROM json_each(?))"  # takes as_list(values), of any length
 
 
 def as_list(values: Iterable[Any]) -> str:
+    """The values as the one parameter that `IN_LIST` takes."""
     return json.dumps(list(values))
+
+
+def placeholders(count: int) -> str:
+    """The SQL for so many parameters: "?, ?, ?"."""
+    return ", ".join(["?"] * count)
 
 
 class Database:

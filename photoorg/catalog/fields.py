@@ -34,7 +34,7 @@ class Field(Generic[Value]):
     subject: Subject
     name: str
     parse: Callable[[Any], Value]  # from JSON; raises ValueError or TypeError for what is no such value
-    makes_stale: tuple[str, ...]
+    makes_stale: tuple[Stale, ...]
     slot: Slot | None  # its place in a sidecar; None if it stays in the catalog
 
     @property
@@ -146,7 +146,7 @@ _BY_NAME: dict[tuple[str, str], Field[Any]] = {}
 
 
 def _field(
-    subject: Subject, name: str, parse: Callable[[Any], Value], makes_stale: tuple[str, ...], slot: Slot | None
+    subject: Subject, name: str, parse: Callable[[Any], Value], makes_stale: tuple[Stale, ...], slot: Slot | None
 ) -> Field[Value]:
     field = Field(subject, name, parse, makes_stale, slot)
     _BY_NAME[subject, name] = field

@@ -5,30 +5,39 @@ import time
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from photoorg.clock import DAY, HOUR
+from photoorg.clock import DAY, HOUR, Precision
 from photoorg.media.facts import Facts
 from photoorg.media.signature import Signature
 
 UNREAD = 0  # the version of a file or folder that is to be read again
-NO_DIRECTORY = 0  # that of a file which only the log knows of
-_RETRY_WAITS = (0, 0, HOUR, DAY, 7 * DAY)
+NO_DIRECTORY = 0  # the directory of a file which only the log knows of
+USERS_WORD = 2.0  # the confidence of what the user said, above any of ours
+SURE = 0.8  # the confidence from which a label is not worth the user's review
+_RETRY_WAITS = (0, 0, HOUR, DAY, 7 * DAY)  # in seconds, after the first failure, the second, and so on
 
 
 class State:
+    """Whether a file, or a photo, is within reach.
+
+    These and the flags are plain integers, not enums, since numpy would widen an array to compare it with an enum.
+    """
+
     PRESENT = 0
     OFFLINE = 1  # on a drive that is not there, or only in the cloud
     GONE = 2  # deleted, or moved to where we have not looked; kept in case it comes back
 
 
 class Flag:
+    """The bits of a photo's `flags`."""
+
     VIDEO = 1
     RAW = 2
-    LIVE = 4
+    LIVE = 4  # a still with a short clip
     FAVOURITE = 8
     HIDDEN = 16
     SCREENSHOT = 32
     DRAWN = 64  # from no camera
-    NO_PIXELS = 128
+    NO_PIXELS = 128  # it could not be decoded
 
 
 class FixSource(StrEnum):
@@ -41,10 +50,12 @@ class FixSource(StrEnum):
 
 
 class TitleSource(StrEnum):
+    """Where an event's title came from."""
+
     NONE = ""
     USER = "user"
     FOLDER = "folder"
-    MADE = "made"
+    MADE = "made"  # by us
 
 
 class TagKind(StrEnum):
@@ -55,12 +66,15 @@ class TagKind(StrEnum):
     REMOVED = "removed"  # a scene that the user took off
 
 
+SCENE_KINDS = (TagKind.SCENE, TagKind.DOUBT, TagKind.REMOVED)
+
+
 class DirectoryRow(NamedTuple):
     id: int
     path: bytes
     device: str = ""  # as text, since these overflow SQLite's integers
     inode: str = ""
-    version: int = 0
+    version: int = UNREAD
     problem: str = ""
     drive: str = ""  # its id; empty until a scan has found the folder. One path has a row for each drive
 
@@ -69,11 +83,11 @@ class FileRow(NamedTuple):
     id: int
     directory: int
     name: bytes
-    family: bytes
-    version: int
+    family: bytes  # the part of its name that it shares with its companions, such as a raw file with its JPEG
+    version: int  # changes when the file or one of its sidecars does
     fingerprint: int  # shared by files with the same bytes, and by no others; it names the thumbnail
     photo: int
-    state: int
+    state: int  # a State
     facts: str  # JSON
     width: int = 0  # as decoded
     height: int = 0
@@ -106,18 +120,18 @@ class PhotoRow(NamedTuple):
     file: int = 0  # the one shown
     directory: int = 0
     fingerprint: int = 0
-    flags: int = 0
+    flags: int = 0  # the sum of its Flags
     rating: int = 0
     rotation: int = 0  # degrees clockwise
     width: int = 0
     height: int = 0
     camera: str = ""
-    clock: int = 0
-    precision: int = 0
+    clock: int = 0  # the local time at which it was taken, in seconds since 1970
+    precision: int = Precision.SECOND
     time_source: str = ""
-    stated_offset: int | None = None
+    stated_offset: int | None = None  # from UTC, if its files give one
     floating: int | None = None  # the instant, when only that is known and the clock follows the photos around it
-    fix_lat: float | None = None
+    fix_lat: float | None = None  # its own position, as against one that is estimated
     fix_lon: float | None = None
     fix_source: str = FixSource.NONE
     pin: int = 0  # the event that the user put it in
@@ -125,7 +139,7 @@ class PhotoRow(NamedTuple):
     problem: str = ""
     # From the photos around it
     utc_offset: int | None = None
-    instant: int = 0
+    instant: int = 0  # Unix time
     lat: float | None = None
     lon: float | None = None
     place: int = 0
@@ -143,11 +157,11 @@ class PhotoRow(NamedTuple):
 
 class EventRow(NamedTuple):
     id: int
-    size: int = 0
+    size: int = 0  # how many photos it has
     start: int = 0
     end: int = 0
     instant: int = 0
-    precision: int = 0
+    precision: int = Precision.SECOND
     lat: float | None = None
     lon: float | None = None
     place: int = 0
@@ -172,6 +186,8 @@ class TripRow(NamedTuple):
 
 
 class AreaRow(NamedTuple):
+    """An `Area`, with an id."""
+
     id: int
     town: str
     county: str
@@ -182,6 +198,8 @@ class AreaRow(NamedTuple):
 
 
 class PlaceRow(NamedTuple):
+    """A `Place`, with an id, and with its area's id for its area."""
+
     id: int
     name: str
     kind: str
@@ -199,15 +217,11 @@ class Tag(NamedTuple):
 
 
 class ResultRow(NamedTuple):
-    """That a stage has done a photo."""
+    """The record that a stage has done a photo."""
 
     photo: int
     fingerprint: int  # of the content that it worked on
     value: Any = None  # whatever small thing it keeps here; anything that JSON can hold
-
-
-USERS_WORD = 2.0  # the confidence of what the user said, above any of ours
-SCENE_KINDS = (TagKind.SCENE, TagKind.DOUBT, TagKind.REMOVED)
 
 
 def facts_of(file: FileRow) -> Facts:

@@ -159,7 +159,7 @@ class StatementTable:
             self._log([], [photo])
 
     def _mark_stale(self, statements: Statements) -> None:
-        ids = defaultdict[str, set[int]](set)
+        ids = defaultdict[Stale, set[int]](set)
         for statement in statements:
             for kind in statement.field.makes_stale:
                 if kind == Stale.DAY:

@@ -11,18 +11,21 @@ from photoorg.paths import separator_of
 
 class Directories(Table[DirectoryRow]):
     def under(self, folder: str) -> list[DirectoryRow]:
-        """The folder and all below it."""
-        inside = os.fsencode(folder.removesuffix(separator_of(folder)) + separator_of(folder))
-        return self._select("path = ? OR path >= ? AND path < ?", os.fsencode(folder), inside, inside + b"\xff\xff")
+        """The rows of the folder and of every folder below it."""
+        separator = separator_of(folder)
+        prefix = os.fsencode(folder.removesuffix(separator) + separator)
+        after_prefix = prefix + b"\xff\xff"  # a range can use the index, which LIKE cannot
+        return self._select("path = ? OR path >= ? AND path < ?", os.fsencode(folder), prefix, after_prefix)
 
     def displaced(self, ids: Iterable[int]) -> set[int]:
-        """Those of these folders at whose paths the last scan found another drive."""
-        other = (
-            "SELECT 1 FROM directories AS other WHERE other.path = own.path AND other.id != own.id AND other.version"
-        )
-        return set(
-            self._db.column(f"SELECT id FROM directories AS own WHERE id {IN_LIST} AND EXISTS ({other})", as_list(ids))
-        )
+        """The ids, among these, of the folders at whose paths the last scan found another drive."""
+        query = f"""
+            SELECT id FROM directories AS own
+            WHERE id {IN_LIST} AND EXISTS (
+                SELECT 1 FROM directories AS other WHERE other.path = own.path AND other.id != own.id AND other.version
+            )
+        """
+        return set(self._db.column(query, as_list(ids)))
 
     def with_problems(self) -> list[DirectoryRow]:
         return self._select("problem != ''")

@@ -1,45 +1,63 @@
-"""The table of events."""
+"""The table of events. One that has lost its photos keeps its row, with a size of 0."""
 
 from collections.abc import Iterable
 
 from photoorg.catalog.database import IN_LIST, as_list
-from photoorg.catalog.rows import EventRow
+from photoorg.catalog.fields import Subject
+from photoorg.catalog.rows import SURE, EventRow, TitleSource
 from photoorg.catalog.tables.table import Table
 from photoorg.clock import Precision
 
+_MOST_PER_FOLDER = 20
+_MOST_SUGGESTED = 50
+_FEWEST_TO_REVIEW = 3  # photos
+
 
 class Events(Table[EventRow]):
-    def dated(self) -> list[EventRow]:
-        return self._select(f"size > 0 AND precision <= {Precision.DAY:d} ORDER BY start, id")
-
     def next_id(self) -> int:
-        spoken_of = self._db.value("SELECT ifnull(max(id), 0) FROM said WHERE subject = 'event'")
-        return max(super().next_id(), int(spoken_of) + 1)
-
-    def labels(self) -> list[str]:
-        return self._db.column("SELECT DISTINCT label FROM events WHERE label > ''")
-
-    def undated_on_trips(self) -> list[EventRow]:
-        return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")
+        """The id for a new event: one that no row or statement has used."""
+        last_spoken_of = self._db.value(f"SELECT ifnull(max(id), 0) FROM said WHERE subject = '{Subject.EVENT}'")
+        return max(super().next_id(), int(last_spoken_of) + 1)
 
     def reserve(self, ids: Iterable[int]) -> None:
-        """Empty rows for those that have none yet."""
+        """Add an empty row for each of these ids that has none yet."""
         wanted = set(ids)
-        self.save(EventRow(id) for id in wanted - set(self.by_id(wanted)))
+        missing = wanted - set(self.by_id(wanted))
+        self.save(EventRow(id) for id in missing)
+
+    def dated(self) -> list[EventRow]:
+        """The events whose day is known, the oldest first."""
+        return self._select(f"size > 0 AND precision <= {Precision.DAY:d} ORDER BY start, id")
+
+    def undated_on_trips(self) -> list[EventRow]:
+        """The events whose day is not known, but that are still marked as on a trip or at home."""
+        return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")
 
     def named_after(self, directories: Iterable[int]) -> list[int]:
-        """Those that are, and the largest in each folder, which may come to be."""
-        query = (
-            "SELECT id FROM events WHERE directory = ? AND size > 0 ORDER BY title_source = 'folder' DESC, size DESC"
-        )
-        return [id for directory in directories for id in self._db.column(f"{query} LIMIT 20", directory)]
+        """Ids of the events titled after these folders, and of each folder's largest events, which may come to be."""
+        query = f"""
+            SELECT id FROM events WHERE directory = ? AND size > 0
+            ORDER BY title_source = '{TitleSource.FOLDER}' DESC, size DESC LIMIT {_MOST_PER_FOLDER}
+        """
+        return [id for directory in directories for id in self._db.column(query, directory)]
 
     def closest(self, clock: int, in_title: str) -> list[int]:
-        where = "size > 0 AND instr(lower(title), lower(?2)) ORDER BY min(abs(start - ?1), abs([end] - ?1)) LIMIT 50"
-        return self._db.column(f"SELECT id FROM events WHERE {where}", clock, in_title)
+        """Ids of some events that have this text in their titles, the nearest in time first."""
+        query = f"""
+            SELECT id FROM events WHERE size > 0 AND instr(lower(title), lower(?2))
+            ORDER BY min(abs(start - ?1), abs([end] - ?1)) LIMIT {_MOST_SUGGESTED}
+        """
+        return self._db.column(query, clock, in_title)
+
+    def labels(self) -> list[str]:
+        """Every label that some event has."""
+        return self._db.column("SELECT DISTINCT label FROM events WHERE label > ''")
 
     def ids_labelled(self, labels: Iterable[str]) -> list[int]:
+        """Ids of the events that have one of these labels."""
         return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))
 
     def least_sure(self, count: int) -> list[EventRow]:
-        return self._select("size > 2 AND label != '' AND confidence < 0.8 ORDER BY confidence LIMIT ?", count)
+        """Up to `count` events whose labels are worth a look, the least confident first."""
+        where = f"size >= {_FEWEST_TO_REVIEW} AND label != '' AND confidence < {SURE}"
+        return self._select(f"{where} ORDER BY confidence LIMIT ?", count)

@@ -1,70 +1,88 @@
-"""The table of photos."""
+"""The table of photos. Its queries pass over photos that are gone, unless they say otherwise."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from photoorg.catalog.database import IN_LIST, as_list
 from photoorg.catalog.rows import PhotoRow
 from photoorg.catalog.tables.table import LIVE, Table
 from photoorg.clock import Precision
 
+# Known to the day or better. SQLite uses the index photos_by_directory only for these very terms.
+_DATED = f"{LIVE} AND precision < {Precision.MONTH:d}"
+_ENDLESS = 1e18  # seconds
+
 
 class Photos(Table[PhotoRow]):
     def of_events(self, events: Iterable[int]) -> list[PhotoRow]:
+        """The photos of these events, the oldest first."""
         return self._select(f"event {IN_LIST} AND {LIVE} ORDER BY instant, id", as_list(events))
 
     def joined_to(self, ids: Iterable[int]) -> dict[int, int]:
-        """For those of these photos that turned out to be part of another, that other's id."""
-        joined = "photos JOIN files ON files.id = photos.file AND files.photo != photos.id"
-        where = f"photos.id {IN_LIST} AND NOT EXISTS (SELECT 1 FROM files AS own WHERE own.photo = +photos.id)"
-        return dict(self._db.rows(f"SELECT photos.id, files.photo FROM {joined} WHERE {where}", as_list(ids)))
+        """By id, for each of these photos that turned out to be part of another, that other photo's id."""
+        query = f"""
+            SELECT photos.id, files.photo
+            FROM photos JOIN files ON files.id = photos.file AND files.photo != photos.id
+            WHERE photos.id {IN_LIST} AND NOT EXISTS (SELECT 1 FROM files AS own WHERE own.photo = +photos.id)
+        """
+        return dict(self._db.rows(query, as_list(ids)))
 
     def around(self, photo: PhotoRow, reach: int) -> list[PhotoRow]:
-        """The photo, with so many of its event's on each side."""
-        key = (photo.event, photo.instant, photo.id)
-        same = f"event = ? AND {LIVE} AND (instant, id)"
-        before = self._select(f"{same} < (?, ?) ORDER BY instant DESC, id DESC LIMIT ?", *key, reach)
-        return before[::-1] + self._select(f"{same} >= (?, ?) ORDER BY instant, id LIMIT ?", *key, reach + 1)
+        """The photo with up to `reach` photos of its event on each side, the oldest first."""
+        in_event = f"event = ? AND {LIVE}"
+        earlier = f"{in_event} AND (instant, id) < (?, ?) ORDER BY instant DESC, id DESC LIMIT ?"
+        this_and_later = f"{in_event} AND (instant, id) >= (?, ?) ORDER BY instant, id LIMIT ?"
+        before = self._select(earlier, photo.event, photo.instant, photo.id, reach)
+        after = self._select(this_and_later, photo.event, photo.instant, photo.id, reach + 1)
+        return [*reversed(before), *after]
 
     def between(self, first: int, end: int) -> list[PhotoRow]:
+        """The photos whose clock is `first` or later, and before `end`."""
         return self._select(f"clock >= ? AND clock < ? AND {LIVE}", first, end)
 
     def floating_between(self, first: int, end: int) -> list[PhotoRow]:
+        """The photos from `first` to before `end` whose clock follows that of the photos around them."""
         return self._select(f"floating IS NOT NULL AND clock >= ? AND clock < ? AND {LIVE}", first, end)
 
     def gap_around(self, clock: int) -> float:
-        """From the last photo before this time to the first one after."""
+        """The seconds from the last photo before this time to the first one after; very many if either is missing."""
         before = f"SELECT clock FROM photos WHERE clock < ?1 AND {LIVE} ORDER BY clock DESC LIMIT 1"
         after = f"SELECT clock FROM photos WHERE clock >= ?1 AND {LIVE} ORDER BY clock LIMIT 1"
-        return float(self._db.value(f"SELECT ifnull(({after}) - ({before}), 1e18)", clock))
+        gap = self._db.value(f"SELECT ({after}) - ({before})", clock)
+        return _ENDLESS if gap is None else float(gap)
 
-    def zones_between(self, first: int, end: int) -> list[tuple[int, int | None]]:
-        """Clocks and stated offsets of the photos whose own clock is known, in order."""
-        known = f"floating IS NULL AND precision = {Precision.SECOND:d} AND {LIVE}"
-        return self._db.rows(
-            f"SELECT clock, stated_offset FROM photos WHERE clock BETWEEN ? AND ? AND {known} ORDER BY clock",
-            first,
-            end,
-        )
+    def _clocks_and_offsets(self, first: int, last: int, where: str) -> list[Any]:
+        query = f"""
+            SELECT clock, stated_offset FROM photos
+            WHERE clock BETWEEN ? AND ? AND {where} AND {LIVE} ORDER BY clock
+        """
+        return self._db.rows(query, first, last)
 
-    def offsets_between(self, first: int, end: int) -> list[tuple[int, int]]:
-        stated = f"stated_offset IS NOT NULL AND {LIVE} ORDER BY clock"
-        return self._db.rows(
-            f"SELECT clock, stated_offset FROM photos WHERE clock BETWEEN ? AND ? AND {stated}", first, end
-        )
+    def zones_between(self, first: int, last: int) -> list[tuple[int, int | None]]:
+        """The clock and the stated UTC offset of each photo in this period whose own clock is known, in order."""
+        return self._clocks_and_offsets(first, last, f"floating IS NULL AND precision = {Precision.SECOND:d}")
+
+    def offsets_between(self, first: int, last: int) -> list[tuple[int, int]]:
+        """The clock and the UTC offset of each photo in this period that states one, in order."""
+        return self._clocks_and_offsets(first, last, "stated_offset IS NOT NULL")
 
     def period_of_directory(self, directory: int) -> tuple[int, int]:
-        dated = "FROM photos WHERE directory = ?1 AND state < 2 AND precision < 2"  # as the index has it
-        first, last = self._db.rows(f"SELECT (SELECT min(clock) {dated}), (SELECT max(clock) {dated})", directory)[0]
+        """The clocks of the folder's first and last dated photos; (0, 0) if it has none."""
+        dated = f"FROM photos WHERE directory = ?1 AND {_DATED}"
+        [(first, last)] = self._db.rows(f"SELECT (SELECT min(clock) {dated}), (SELECT max(clock) {dated})", directory)
         return first or 0, last or 0
 
     def directory_has_more(self, directory: int, count: int) -> bool:
-        dated = "FROM photos WHERE directory = ? AND state < 2 AND precision < 2"
-        return bool(self._db.rows(f"SELECT 1 {dated} LIMIT 1 OFFSET ?", directory, count))
+        """Whether the folder has more than `count` dated photos."""
+        query = f"SELECT 1 FROM photos WHERE directory = ? AND {_DATED} LIMIT 1 OFFSET ?"
+        return bool(self._db.rows(query, directory, count))
 
     def any_located(self) -> bool:
-        return bool(self._select("fix_lat IS NOT NULL LIMIT 1"))
+        """Whether any photo, even one that is gone, has a position of its own."""
+        return self._exists("fix_lat IS NOT NULL")
 
     def located_clocks(self, south: float = -90, north: float = 90) -> list[int]:
+        """The clocks of the photos that lie between these latitudes."""
         return self._db.column(f"SELECT clock FROM photos WHERE lat BETWEEN ? AND ? AND {LIVE}", south, north)
 
     def with_problems(self) -> list[PhotoRow]:

@@ -17,7 +17,7 @@ class ResultTable:
         self._db = db
 
     def save(self, stage: str, version: str, results: Iterable[ResultRow]) -> None:
-        """Store them in the place of the stage's earlier results for these photos."""
+        """Store these results in the place of the stage's earlier ones for the same photos."""
         rows = (
             (stage, photo, version, fingerprint, None if value is None else json.dumps(value))
             for photo, fingerprint, value in results
@@ -27,10 +27,11 @@ class ResultTable:
     def are_current(self, stage: str, version: str, snapshot: Snapshot) -> Mask:
         """By photo id, whether this version of the stage has done the picture that the photo has now."""
         fingerprints = snapshot.photos.fingerprint
-        query = "SELECT group_concat(photo), group_concat(fingerprint) FROM results"
-        [(id_list, fingerprint_list)] = self._db.rows(
-            f"{query} WHERE stage = ? AND photo < ? AND version = ?", stage, len(fingerprints), version
-        )
+        query = """
+            SELECT group_concat(photo), group_concat(fingerprint) FROM results
+            WHERE stage = ? AND photo < ? AND version = ?
+        """
+        [(id_list, fingerprint_list)] = self._db.rows(query, stage, len(fingerprints), version)
         ids = integers(id_list)
         are_current = np.zeros(len(fingerprints), bool)
         are_current[ids] = fingerprints[ids] == integers(fingerprint_list)

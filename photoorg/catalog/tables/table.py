@@ -1,9 +1,9 @@
 """What the tables that have an id and a revision in each row share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
-from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.database import IN_LIST, Database, as_list, placeholders
 from photoorg.catalog.rows import State
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
@@ -12,39 +12,61 @@ LIVE = f"state < {State.GONE}"  # the condition for a file or photo that is stil
 
 
 class Table(Generic[Row]):
+    """A table whose columns are the fields of a named tuple, with `id` first."""
+
     def __init__(self, db: Database, name: str, row: type[Row]) -> None:
-        self._db, self._name = db, name
-        self._make, self._fields = row._make, row._fields  # type: ignore[attr-defined]
+        self._db = db
+        self._name = name
+        self._make_row: Callable[[Iterable[Any]], Row] = row._make  # type: ignore[attr-defined]
+        self._fields: tuple[str, ...] = row._fields  # type: ignore[attr-defined]
         self._columns = ", ".join(self._fields)
 
     def _select(self, where: str, *values: Any) -> list[Row]:
-        return list(map(self._make, self._db.rows(f"SELECT {self._columns} FROM {self._name} WHERE {where}", *values)))
+        rows = self._db.rows(f"SELECT {self._columns} FROM {self._name} WHERE {where}", *values)
+        return list(map(self._make_row, rows))
+
+    def _select_first(self, where: str, *values: Any) -> Row | None:
+        rows = self._select(where, *values)
+        return rows[0] if rows else None
+
+    def _exists(self, where: str, *values: Any) -> bool:
+        return bool(self._db.rows(f"SELECT 1 FROM {self._name} WHERE {where} LIMIT 1", *values))
 
     def get(self, id: int) -> Row | None:
-        return next(iter(self._select("id = ?", id)), None)
+        return self._select_first("id = ?", id)
 
     def __getitem__(self, id: int) -> Row:
         return self._select("id = ?", id)[0]
 
     def by_id(self, ids: Iterable[int]) -> dict[int, Row]:
+        """The rows with these ids, by id. An id that has no row is left out."""
         return {row[0]: row for row in self._select(f"id {IN_LIST}", as_list(ids))}
 
     def having(self, **equal: Any) -> list[Row]:
-        return self._select(" AND ".join(f"{column} IS ?" for column in equal) or "1", *equal.values())
+        """The rows whose columns have these values: `having(photo=7)`. With no arguments, every row."""
+        conditions = " AND ".join(f"{column} IS ?" for column in equal)
+        return self._select(conditions or "TRUE", *equal.values())
 
     def among(self, column: str, values: Iterable[Any]) -> list[Row]:
+        """The rows that have one of these values in the column."""
         return self._select(f"{column} {IN_LIST}", as_list(values))
 
     def next_id(self) -> int:
+        """The id for a new row."""
         return int(self._db.value(f"SELECT ifnull(max(id), 0) + 1 FROM {self._name}"))
 
     def save(self, rows: Iterable[Row]) -> None:
-        values = f"{self._db.rev}{', ?' * len(self._fields)}"
+        """Add these rows, or replace those with their ids, under the open transaction's revision."""
+        values = f"{self._db.rev}, {placeholders(len(self._fields))}"
         self._db.many(f"INSERT OR REPLACE INTO {self._name} (rev, {self._columns}) VALUES ({values})", rows)
 
     def intern(self, *values: Any) -> tuple[int, bool]:
-        """The id of the row with these values, and whether it had to be added."""
-        if found := self.having(**dict(zip(self._fields[1:], values, strict=True))):
-            return found[0][0], False
-        self.save([row := self._make((self.next_id(), *values))])
-        return row[0], True
+        """The id of the row that has these values after its id, and whether the row had to be added."""
+        columns_after_id = self._fields[1:]
+        found = self.having(**dict(zip(columns_after_id, values, strict=True)))
+        if found:
+            id, *_ = found[0]
+            return id, False
+        id = self.next_id()
+        self.save([self._make_row((id, *values))])
+        return id, True

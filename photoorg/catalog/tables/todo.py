@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.stale import Stale
 
 
 class Todo:
@@ -11,25 +12,28 @@ class Todo:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, kind: str, ids: Iterable[int] = (0,)) -> None:
+    def add(self, kind: Stale, ids: Iterable[int] = (0,)) -> None:
+        """List these ids as stale. Work on the whole library has the one id 0."""
         self._db.many(f"INSERT OR REPLACE INTO todo VALUES (?, ?, {self._db.rev})", ((kind, id) for id in ids))
 
-    def waiting(self, kind: str, limit: int) -> list[int]:
+    def waiting(self, kind: Stale, limit: int) -> list[int]:
+        """Up to `limit` stale ids, the highest first."""
         return self._db.column("SELECT id FROM todo WHERE kind = ? ORDER BY id DESC LIMIT ?", kind, limit)
 
-    def just_added(self, kind: str) -> list[int]:
-        """In the open transaction."""
+    def just_added(self, kind: Stale) -> list[int]:
+        """The ids that the open transaction has listed."""
         return self._db.column("SELECT id FROM todo WHERE rev = ? AND kind = ?", self._db.rev, kind)
 
-    def done(self, kind: str, ids: Iterable[int]) -> None:
+    def done(self, kind: Stale, ids: Iterable[int]) -> None:
+        """Take these ids off the list."""
         self._db.rows(f"DELETE FROM todo WHERE kind = ? AND id {IN_LIST}", kind, as_list(ids))
 
-    def are_unchanged(self, kind: str, ids: list[int], rev: int) -> bool:
-        """Whether they are all still waiting, and have been since this revision."""
+    def are_unchanged(self, kind: Stale, ids: list[int], rev: int) -> bool:
+        """Whether these ids are all still waiting, and none was listed again after this revision."""
         query = f"SELECT count(*) FROM todo WHERE kind = ? AND id {IN_LIST} AND +rev <= ?"
         return bool(self._db.value(query, kind, as_list(ids), rev) == len(ids))
 
-    def count(self, kind: str) -> int:
+    def count(self, kind: Stale) -> int:
         return int(self._db.value("SELECT count(*) FROM todo WHERE kind = ?", kind))
 
     def is_empty(self) -> bool:

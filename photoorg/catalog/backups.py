@@ -16,7 +16,7 @@ from photoorg.atomic import replacing
 from photoorg.catalog import definitions
 from photoorg.clock import DAY
 
-KEPT = 5
+_DAILY_KEPT = 5
 
 
 def _folder(catalog: Path) -> Path:
@@ -24,46 +24,63 @@ def _folder(catalog: Path) -> Path:
 
 
 def _backups(catalog: Path, pattern: str = "*") -> list[Path]:
-    """The newest last."""
-    return sorted(
-        filter(Path.is_file, _folder(catalog).glob(f"{pattern}.sqlite")), key=lambda path: path.stat().st_mtime
-    )
+    """The backups whose names match the pattern, the newest last."""
+    files = [path for path in _folder(catalog).glob(f"{pattern}.sqlite") if path.is_file()]
+    return sorted(files, key=lambda path: path.stat().st_mtime)
 
 
 def damage_error() -> sqlite3.Error:
-    """For damage that SQLite has not reported itself."""
+    """The error that SQLite raises for a damaged file, for damage that it has not noticed itself."""
     error = sqlite3.DatabaseError()
     error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
     return error
 
 
 def _passes(connection: sqlite3.Connection, check: str) -> bool:
-    return definitions.are_intact(connection) and connection.execute(f"PRAGMA {check}(1)").fetchone() == ("ok",)
+    """Whether the tables' definitions are intact, and this one of SQLite's checks finds nothing wrong."""
+    if not definitions.are_intact(connection):
+        return False
+    return bool(connection.execute(f"PRAGMA {check}(1)").fetchone() == ("ok",))
+
+
+def _is_backup_due(catalog: Path) -> bool:
+    ages = (time.time() - path.stat().st_mtime for path in _backups(catalog, "daily-*"))
+    return all(age >= DAY for age in ages)
 
 
 def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> None:
-    """Under this name; or, without one, if the last is a day old."""
-    if name is None and any(time.time() - path.stat().st_mtime < DAY for path in _backups(catalog, "daily-*")):
-        return
+    """Make a backup with this name. Without a name, make the daily one if it is due."""
+    if name is None:
+        if not _is_backup_due(catalog):
+            return
+        name = time.strftime("daily-%Y-%m-%d")
     _folder(catalog).mkdir(mode=0o700, exist_ok=True)
-    with replacing(_folder(catalog) / f"{name or time.strftime('daily-%Y-%m-%d')}.sqlite") as draft:
+    with replacing(_folder(catalog) / f"{name}.sqlite") as draft:
         draft.touch(0o600)
         with closing(sqlite3.connect(draft)) as copy:
             connection.backup(copy)
             if not _passes(copy, "quick_check"):  # it must never push a good one out
                 raise damage_error()
-    for old in _backups(catalog, "daily-*")[:-KEPT]:
+    for old in _backups(catalog, "daily-*")[:-_DAILY_KEPT]:
         old.unlink()
 
 
+def _damage_marker(catalog: Path) -> Path:
+    return catalog.with_suffix(".damaged")
+
+
 def mark_damaged(catalog: Path) -> None:
+    """Have the next start restore the catalog."""
     with suppress(OSError):
-        catalog.with_suffix(".damaged").touch()
+        _damage_marker(catalog).touch()
 
 
 def is_damaged(catalog: Path) -> bool:
-    is_lost = not (catalog.exists() and catalog.stat().st_size) and any(_folder(catalog).glob("[!.]*"))
-    return is_lost or catalog.with_suffix(".damaged").exists()
+    """Whether the catalog was marked as damaged, or is missing or empty though it has a backup or a log."""
+    has_content = catalog.exists() and catalog.stat().st_size > 0
+    if not has_content and any(_folder(catalog).glob("[!.]*")):
+        return True
+    return _damage_marker(catalog).exists()
 
 
 class Restore(NamedTuple):
@@ -71,14 +88,15 @@ class Restore(NamedTuple):
     damaged: list[Path]  # the files that are newer than the backup that was used
 
 
-def _marker(catalog: Path) -> Path:
-    """There from the start of a restore until the log has been replayed."""
+def _restore_marker(catalog: Path) -> Path:
+    """The file that holds the `Restore`, from its start until the log has been replayed."""
     return catalog.with_suffix(".restoring")
 
 
 def unfinished_restore(catalog: Path) -> Restore | None:
+    """The restore after which the log has yet to be replayed, if there is one."""
     try:
-        message, damaged = json.loads(_marker(catalog).read_bytes())
+        message, damaged = json.loads(_restore_marker(catalog).read_bytes())
         return Restore(str(message), [catalog.parent / name for name in damaged])
     except FileNotFoundError:
         return None
@@ -87,7 +105,7 @@ def unfinished_restore(catalog: Path) -> Restore | None:
 
 
 def finish_restore(catalog: Path) -> None:
-    _marker(catalog).unlink(missing_ok=True)
+    _restore_marker(catalog).unlink(missing_ok=True)
 
 
 def _is_sound(backup: Path) -> bool:
@@ -97,29 +115,41 @@ def _is_sound(backup: Path) -> bool:
     return False
 
 
+def _newest_sound_backup(catalog: Path) -> tuple[Path | None, list[Path]]:
+    """The newest backup that is sound, if any is, and the damaged ones that are newer."""
+    damaged: list[Path] = []
+    for backup in reversed(_backups(catalog)):
+        if _is_sound(backup):
+            return backup, damaged
+        damaged.append(backup)
+    return None, damaged
+
+
+def _restore_message(catalog: Path, aside: Path, backup: Path | None) -> str:
+    cause = f"was damaged, and has been set aside as {aside}" if catalog.exists() else "was missing"
+    if backup:
+        made = datetime.fromtimestamp(backup.stat().st_mtime)
+        outcome = f"restored from the backup of {made:%Y-%m-%d %H:%M}"
+    else:
+        outcome = "started anew"
+    return f"The catalog {cause}. It was {outcome}, with your corrections. Indexing will bring it up to date."
+
+
 def restore(catalog: Path) -> None:
     """Set the catalog aside, and put the newest sound backup in its place. With none, the catalog starts anew."""
     aside = catalog.with_name(datetime.now().strftime("damaged-%Y-%m-%d-%H%M%S.%f.sqlite"))
-    damaged = [aside]
-    backup = None
-    for candidate in reversed(_backups(catalog)):
-        if _is_sound(candidate):
-            backup = candidate
-            break
-        damaged.append(candidate)
-    cause = f"was damaged, and has been set aside as {aside}" if catalog.exists() else "was missing"
-    outcome = "started anew"
-    if backup:
-        outcome = f"restored from the backup of {datetime.fromtimestamp(backup.stat().st_mtime):%Y-%m-%d %H:%M}"
-    message = f"The catalog {cause}. It was {outcome}, with your corrections. Indexing will bring it up to date."
+    backup, damaged_backups = _newest_sound_backup(catalog)
+    message = _restore_message(catalog, aside, backup)
+    damaged = [aside, *damaged_backups]
     if earlier := unfinished_restore(catalog):
         damaged += earlier.damaged
-    _marker(catalog).write_text(json.dumps([message, [str(path.relative_to(catalog.parent)) for path in damaged]]))
-    for ending in ("-shm", "-wal", ""):
+    damaged_names = [str(path.relative_to(catalog.parent)) for path in damaged]
+    _restore_marker(catalog).write_text(json.dumps([message, damaged_names]))
+    for ending in ("-shm", "-wal", ""):  # SQLite's own files, and then the catalog
         with suppress(FileNotFoundError):
             Path(f"{catalog}{ending}").replace(f"{aside}{ending}")
     if backup:
         with replacing(catalog) as draft:
             draft.touch(0o600)
             shutil.copyfile(backup, draft)
-    catalog.with_suffix(".damaged").unlink(missing_ok=True)
+    _damage_marker(catalog).unlink(missing_ok=True)

@@ -25,7 +25,8 @@ from photoorg.catalog.words import Words
 
 class Catalog:
     def __init__(self, path: Path) -> None:
-        self.db = db = Database(path)
+        db = Database(path)
+        self.db = db
         self.directories = Directories(db, "directories", rows.DirectoryRow)
         self.files = Files(db, "files", rows.FileRow)
         self.photos = Photos(db, "photos", rows.PhotoRow)
@@ -39,12 +40,13 @@ class Catalog:
         self.todo = Todo(db)
         self.statements = StatementTable(db, self.files, self.photos, self.todo)
         self.history = History(db, self.statements)
-        self._snapshot, self._updating = Snapshot(), threading.Lock()
+        self._snapshot = Snapshot()
+        self._snapshot_lock = threading.Lock()
 
     def snapshot(self) -> Snapshot:
         """The library as arrays, as of the last commit."""
         assert not self.db.is_writing, "the open transaction may yet be rolled back"
-        with self._updating:
+        with self._snapshot_lock:
             self._snapshot = self._snapshot.updated(self.db)
             return self._snapshot
 
@@ -52,12 +54,13 @@ class Catalog:
         return os.fsdecode(os.path.join(self.directories[file.directory].path, file.name))
 
     def set_state(self, files: Iterable[rows.FileRow], state: int) -> None:
+        """Give these files this `State`, and list the photos of those that changed as stale."""
         changed = [file._replace(state=state) for file in files if file.state != state]
         self.files.save(changed)
         self.todo.add(Stale.PHOTO, {file.photo for file in changed})
 
     def set_directory_state(self, directory: rows.DirectoryRow, state: int, problem: str = "") -> None:
-        """Of all its files. The next scan that finds the folder compares it afresh."""
+        """Give all the folder's files this `State`. The next scan that finds the folder compares it afresh."""
         self.set_state(self.files.live_in(directory.id), state)
         self.directories.save([directory._replace(version=rows.UNREAD, problem=problem)])
 
@@ -68,7 +71,9 @@ class Catalog:
         self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
 
     def recall(self, key: str) -> Any:
+        """The value that `remember` stored under this key, or None."""
         return self.db.value("SELECT value FROM meta WHERE key = ?", key)
 
     def remember(self, key: str, value: Any) -> None:
+        """Store one small value about the library as a whole."""
         self.db.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)

@@ -16,6 +16,7 @@ from photoorg.catalog import backups, definitions, log, migrations
 from photoorg.errors import PhotoorgError
 
 _WAIT_SECONDS = 120
+_TURNSTILE_POLL_SECONDS = 0.002
 _OLDEST_SQLITE = (3, 32)
 _SETTINGS = "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 50000000; PRAGMA fullfsync = ON"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -42,12 +43,27 @@ def placeholders(count: int) -> str:
     return ", ".join(["?"] * count)
 
 
+def _primary_code(error: sqlite3.Error) -> int:
+    """SQLite's result code, without the details that an extended code has in its higher bytes."""
+    extended_code: int = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_OK)
+    return extended_code & 0xFF
+
+
+class _ThreadState(threading.local):
+    """What each thread has of its own."""
+
+    def __init__(self) -> None:
+        self.connection: sqlite3.Connection | None = None
+        self.rev: int | None = None  # of its open write transaction
+        self.to_log: list[log.Entry] = []  # once that commits
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
             raise PhotoorgError(f"photoorg needs a Python with SQLite 3.32 or later, not {sqlite3.sqlite_version}.")
         self.path = path
-        self._local = threading.local()
+        self._local = _ThreadState()
         self._connections: list[sqlite3.Connection] = []
         # SQLite does not queue its writers. Passing through this first lets an edit in between two batches.
         self._turnstile = FileLock(path.with_suffix(".lock"), mode=0o600)
@@ -57,38 +73,47 @@ class Database:
             self.close()
             if not backups.is_damaged(path):
                 raise
-            self._open()
+            self._open()  # the first try found the damage, and this one restores the catalog
 
     def _open(self) -> None:
         with self._turnstile:
             self._join_other_users()
             if not self.path.exists():
                 self.path.touch(0o600)
-            version, steps = self.value("PRAGMA user_version"), migrations.MIGRATIONS
-            if version > len(steps):
-                raise PhotoorgError(
-                    f"The catalog {self.path} was made by a newer photoorg. Update this one to open it."
-                )
+            version = self.value("PRAGMA user_version")  # how many migrations it has had; 0 if it is new
+            latest_version = len(migrations.MIGRATIONS)
+            if version > latest_version:
+                advice = "Update this one to open it."
+                raise PhotoorgError(f"The catalog {self.path} was made by a newer photoorg. {advice}")
             with self._explained():
-                if version and not definitions.are_intact(self._connection):
+                if version != 0 and not definitions.are_intact(self._connection):
                     raise backups.damage_error()
-            if version == len(steps):
-                return
-            if version:
-                self.back_up(f"format-{version}")
-            self.rows("PRAGMA journal_mode = WAL")
-            script = ";".join([*(sql for _, sql in steps[version:]), definitions.KEEP])
-            with self._explained():
-                self._connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {len(steps)}; COMMIT")
+            if version < latest_version:
+                self._migrate(version)
+
+    def _migrate(self, version: int) -> None:
+        """Bring the catalog from this version to the latest, in one transaction."""
+        if version != 0:
+            self.back_up(f"format-{version}")
+        self.rows("PRAGMA journal_mode = WAL")
+        steps = [sql for _, sql in migrations.MIGRATIONS[version:]]
+        set_version = f"PRAGMA user_version = {len(migrations.MIGRATIONS)}"
+        script = ";".join(["BEGIN IMMEDIATE", *steps, definitions.SAVE_COPY, set_version, "COMMIT"])
+        with self._explained():
+            self._connection.executescript(script)
 
     def _join_other_users(self) -> None:
-        """Each program holds a shared lock while the catalog is open, and only one that is alone may restore it."""
+        """Take the shared lock that each program holds while the catalog is open.
+
+        A damaged catalog is restored first, which only a program that is alone may do.
+        """
         users = self.path.with_suffix(".users")
         users.touch(0o600)
         if users.stat().st_size:  # only its locks matter, and SQLite would take anything in it for damage
             os.truncate(users, 0)
         with self._explained():
-            self._connections.append(lock := sqlite3.connect(users, 0, isolation_level=None, check_same_thread=False))
+            lock = sqlite3.connect(users, timeout=0, isolation_level=None, check_same_thread=False)
+            self._connections.append(lock)
             if backups.is_damaged(self.path):
                 try:
                     lock.executescript("BEGIN EXCLUSIVE; ROLLBACK")
@@ -96,11 +121,12 @@ class Database:
                     advice = "Close every photoorg and start it again, and it will be restored from its backup."
                     raise PhotoorgError(f"The catalog {self.path} is damaged. {advice}") from error
                 backups.restore(self.path)
-            lock.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+            lock.executescript("BEGIN; SELECT count(*) FROM sqlite_master")  # an unfinished read holds the shared lock
 
     @property
     def _connection(self) -> sqlite3.Connection:
-        connection: sqlite3.Connection | None = getattr(self._local, "connection", None)
+        """This thread's connection, opened on first use."""
+        connection = self._local.connection
         if connection is None:
             connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
             self._connections.append(connection)
@@ -114,13 +140,16 @@ class Database:
     def close(self) -> None:
         while self._connections:
             self._connections.pop().close()
-        self._local = threading.local()
+        self._local = _ThreadState()
 
     def _explain(self, error: sqlite3.Error) -> Exception:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        """The error to raise: one with advice if the user can do something about it. Damage is also marked."""
+        code = _primary_code(error)
         if code in _DAMAGED:
             backups.mark_damaged(self.path)
-        return PhotoorgError(f"The catalog {self.path} cannot be used. {_ADVICE[code]}") if code in _ADVICE else error
+        if code in _ADVICE:
+            return PhotoorgError(f"The catalog {self.path} cannot be used. {_ADVICE[code]}")
+        return error
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -130,40 +159,50 @@ class Database:
             raise self._explain(error) from None
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
+        """Run one SQL statement, and return its rows."""
         try:  # not through _explained, which would double the cost of a small query
             return self._connection.execute(sql, values).fetchall()
         except sqlite3.Error as error:
             raise self._explain(error) from None
 
     def column(self, sql: str, *values: Any) -> list[Any]:
+        """The first column of the query's rows."""
         return [row[0] for row in self.rows(sql, *values)]
 
     def value(self, sql: str, *values: Any) -> Any:
-        return next(iter(self.column(sql, *values)), None)
+        """The first value of the query's first row, or None if it has no rows."""
+        column = self.column(sql, *values)
+        return column[0] if column else None
 
     def many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run one SQL statement for each row of values."""
         with self._explained():
             self._connection.executemany(sql, rows)
 
     @property
     def rev(self) -> int:
-        """Counts write transactions. Every row carries the count at its last change, so readers fetch only those."""
-        return int(getattr(self._local, "rev", None) or self.value("SELECT value FROM meta WHERE key = 'rev'"))
+        """The revision, which counts write transactions.
+
+        Every row carries the revision of its last change, so that readers can fetch only what is new to them.
+        """
+        return int(self._local.rev or self.value("SELECT value FROM meta WHERE key = 'rev'"))
 
     @property
     def is_writing(self) -> bool:
         """Whether this thread is inside a write transaction."""
-        return getattr(self._local, "rev", None) is not None
+        return self._local.rev is not None
 
     @contextmanager
     def writing(self, *, durable: bool = False) -> Iterator[None]:
-        """All or nothing. `durable` survives a power cut too, which work that can be done again need not."""
-        self.rows(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        with self._turnstile.acquire(poll_interval=0.002):
+        """A write transaction. `durable` survives a power cut too, which work that can be done again need not."""
+        synchronous = "FULL" if durable else "NORMAL"
+        self.rows(f"PRAGMA synchronous = {synchronous}")
+        with self._turnstile.acquire(poll_interval=_TURNSTILE_POLL_SECONDS):
             self.rows("BEGIN IMMEDIATE")
         try:
             self.rows("UPDATE meta SET value = value + 1 WHERE key = 'rev'")
-            self._local.rev, self._local.to_log = self.rev, []
+            self._local.rev = self.rev
+            self._local.to_log = []
             yield
             serial = self._next_log_serial() if self._local.to_log else None
             self.rows("COMMIT")
@@ -173,17 +212,21 @@ class Database:
         finally:
             self._local.rev = None
             with suppress(sqlite3.Error):
-                self._connection.rollback()
+                self._connection.rollback()  # does nothing after a commit
 
     def _next_log_serial(self) -> int:
-        """The catalog keeps the latest, so a log with a higher one shows that transactions were lost."""
+        """The serial number for the open transaction's line in the log.
+
+        The catalog keeps it too, so a log with a higher one shows that transactions were lost.
+        """
         last = self.value("SELECT value FROM meta WHERE key = 'log serial'") or 0
-        serial = max(time.time_ns() // 1000, int(last) + 1)
+        microseconds = time.time_ns() // 1000
+        serial = max(microseconds, int(last) + 1)
         self.rows("INSERT OR REPLACE INTO meta VALUES ('log serial', ?)", serial)
         return serial
 
     def add_to_log(self, entry: log.Entry) -> None:
-        """For recovery to replay, if the open transaction commits."""
+        """Have this written to the log, for recovery to replay, if the open transaction commits."""
         self._local.to_log.append(entry)
 
     @contextmanager
@@ -196,6 +239,6 @@ class Database:
             self.rows("RELEASE reading")
 
     def back_up(self, name: str | None = None) -> None:
-        """Under this name; or, without one, if the schedule says so."""
+        """Make a backup with this name. Without a name, make the daily one if it is due."""
         with self._explained():
             backups.back_up(self._connection, self.path, name)

@@ -2,18 +2,23 @@
 
 import sqlite3
 
-_ALL = "SELECT hex(sql) AS definition FROM sqlite_master WHERE sql IS NOT NULL"
-KEEP = f"INSERT OR REPLACE INTO meta SELECT 'definitions', json_group_array(definition) FROM ({_ALL})"
-_CHANGED = f"SELECT kept.value FROM meta, json_each(meta.value) AS kept WHERE meta.key = 'definitions' EXCEPT {_ALL}"
+_CURRENT = "SELECT hex(sql) AS definition FROM sqlite_master WHERE sql IS NOT NULL"
+SAVE_COPY = f"INSERT OR REPLACE INTO meta SELECT 'definitions', json_group_array(definition) FROM ({_CURRENT})"
+_SAVED = "SELECT saved.value FROM meta, json_each(meta.value) AS saved WHERE meta.key = 'definitions'"
+_CHANGED = f"{_SAVED} EXCEPT {_CURRENT}"
 
 
 def are_intact(connection: sqlite3.Connection) -> bool:
-    """Raises sqlite3.Error where that cannot be told, as when the catalog is locked."""
+    """Whether every definition still agrees with its copy.
+
+    Raises sqlite3.Error where that cannot be told, as when the catalog is locked.
+    """
     try:
         return connection.execute(_CHANGED).fetchone() is None
     except UnicodeDecodeError:  # SQLite's message quotes the damaged text
         return False
     except sqlite3.OperationalError as error:
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR:
-            raise
-        return False
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        if code == sqlite3.SQLITE_ERROR:  # such as "no such column": the damage is in what the query itself uses
+            return False
+        raise

@@ -19,12 +19,13 @@ from photoorg.text import readable
 Value = TypeVar("Value")
 
 MAX_RADIUS_KM = 500
+LIBRARY_ID = 0
 
 
 class Subject(StrEnum):
     PHOTO = "photo"
     EVENT = "event"
-    LIBRARY = "library"  # there is one, and its id is 0
+    LIBRARY = "library"  # there is one, and its id is LIBRARY_ID
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +43,21 @@ class Field(Generic[Value]):
         """Its name in a sidecar."""
         return f"{self.subject} {self.name}"
 
+    def parse_optional(self, plain: Any) -> Value | None:
+        """The same as `parse`, but None, for a statement that was taken back, stays None."""
+        return None if plain is None else self.parse(plain)
+
     def of(self, id: int, value: Value | None, key: str = "") -> "Statement[Value]":
         """The statement that the subject with this id has this value. None takes back what was said."""
         return Statement(self, id, key, value)
 
     def of_each(self, ids: Iterable[int], value: Value | None, key: str = "") -> "list[Statement[Any]]":
+        """The same statement about each of the subjects with these ids."""
         return [Statement(self, id, key, value) for id in ids]
 
 
 class Statement(NamedTuple, Generic[Value]):
-    """Make one with `Field.of`, which checks the type of its value."""
+    """One thing that the user said. Make one with `Field.of`, which lets mypy check the type of its value."""
 
     field: Field[Value]
     id: int
@@ -79,6 +85,8 @@ class Dated(NamedTuple):
 
 
 class Taken(NamedTuple):
+    """When a photo was taken, and how much of that is known."""
+
     clock: int
     precision: Precision
 
@@ -90,7 +98,10 @@ class Circle(NamedTuple):
 
 
 Whereabouts = Position | tuple[()]
-NOWHERE: Whereabouts = ()
+NOWHERE: Whereabouts = ()  # the user removed the position, which is not the same as having said nothing
+
+
+# Each of these parsers takes a value as JSON has it, and raises TypeError or ValueError if it is not of its kind.
 
 
 def _text(plain: Any) -> str:
@@ -106,6 +117,8 @@ def _flag(plain: Any) -> bool:
 
 
 def _one_of(choices: range) -> Callable[[Any], int]:
+    """A parser for the whole numbers in this range."""
+
     def parse(plain: Any) -> int:
         if not isinstance(plain, int) or int(plain) not in choices:
             raise ValueError(plain)
@@ -116,6 +129,8 @@ def _one_of(choices: range) -> Callable[[Any], int]:
 
 _id = _one_of(range(2**31))
 _clock = _one_of(range(to_clock(datetime(1000, 1, 1)), to_clock(datetime(3000, 1, 1))))
+_stars = _one_of(range(-1, 6))  # -1 is XMP's "rejected"
+_right_angle = _one_of(range(0, 360, 90))
 
 
 def _taken(plain: Any) -> Taken:
@@ -139,7 +154,8 @@ def _circle(plain: Any) -> Circle:
     lat, lon, radius_km = plain
     if not 0 < radius_km <= MAX_RADIUS_KM:
         raise ValueError(plain)
-    return Circle(*_position((lat, lon)), radius_km)
+    lat, lon = _position((lat, lon))
+    return Circle(lat, lon, radius_km)
 
 
 _BY_NAME: dict[tuple[str, str], Field[Any]] = {}
@@ -148,43 +164,45 @@ _BY_NAME: dict[tuple[str, str], Field[Any]] = {}
 def _field(
     subject: Subject, name: str, parse: Callable[[Any], Value], makes_stale: tuple[Stale, ...], slot: Slot | None
 ) -> Field[Value]:
+    """A new field, which `field_named` will find."""
     field = Field(subject, name, parse, makes_stale, slot)
     _BY_NAME[subject, name] = field
     return field
 
 
-_PHOTO, _EVENT, _LIBRARY = Subject.PHOTO, Subject.EVENT, Subject.LIBRARY
+# The table. A row has the subject, the stored name, the parser, what a change makes stale, and the place in a sidecar.
+# "By keyword" says what the keys are, for a field that holds a value for each.
 
-KEYWORD = _field(_PHOTO, "keyword", _flag, (Stale.PHOTO,), Slot.KEYWORD)  # by keyword; False takes a file's own off
-ALBUM = _field(_PHOTO, "album", _flag, (Stale.PHOTO,), Slot.ALBUM)  # by album
-SCENE = _field(_PHOTO, "scene", _flag, (Stale.PHOTO,), Slot.RECORD)  # by scene
-CAPTION = _field(_PHOTO, "caption", _text, (Stale.PHOTO,), Slot.CAPTION)
-RATING = _field(_PHOTO, "rating", _one_of(range(-1, 6)), (Stale.PHOTO,), Slot.RATING)  # -1 is XMP's "rejected"
-FAVOURITE = _field(_PHOTO, "favourite", _flag, (Stale.PHOTO,), Slot.RECORD)
-HIDDEN = _field(_PHOTO, "hidden", _flag, (Stale.PHOTO,), Slot.RECORD)
-ROTATION = _field(_PHOTO, "turn", _one_of(range(0, 360, 90)), (Stale.PHOTO,), Slot.RECORD)  # degrees clockwise
-TAKEN = _field(_PHOTO, "taken", _taken, (Stale.PHOTO,), Slot.DATE)
-POSITION = _field(_PHOTO, "position", _whereabouts, (Stale.PHOTO,), Slot.POSITION)
-TRACK_POSITION = _field(_PHOTO, "track", _position, (Stale.PHOTO,), Slot.RECORD)  # a recorded position outranks it
-PLACE_NAME = _field(_PHOTO, "place", _text, (Stale.PHOTO,), Slot.RECORD)
-PIN = _field(_PHOTO, "event", _id, (Stale.PHOTO,), Slot.RECORD)  # the event that it stays in
+KEYWORD = _field(Subject.PHOTO, "keyword", _flag, (Stale.PHOTO,), Slot.KEYWORD)  # by keyword; False removes a file's
+ALBUM = _field(Subject.PHOTO, "album", _flag, (Stale.PHOTO,), Slot.ALBUM)  # by album
+SCENE = _field(Subject.PHOTO, "scene", _flag, (Stale.PHOTO,), Slot.RECORD)  # by scene
+CAPTION = _field(Subject.PHOTO, "caption", _text, (Stale.PHOTO,), Slot.CAPTION)
+RATING = _field(Subject.PHOTO, "rating", _stars, (Stale.PHOTO,), Slot.RATING)
+FAVOURITE = _field(Subject.PHOTO, "favourite", _flag, (Stale.PHOTO,), Slot.RECORD)
+HIDDEN = _field(Subject.PHOTO, "hidden", _flag, (Stale.PHOTO,), Slot.RECORD)
+ROTATION = _field(Subject.PHOTO, "turn", _right_angle, (Stale.PHOTO,), Slot.RECORD)  # degrees clockwise
+TAKEN = _field(Subject.PHOTO, "taken", _taken, (Stale.PHOTO,), Slot.DATE)
+POSITION = _field(Subject.PHOTO, "position", _whereabouts, (Stale.PHOTO,), Slot.POSITION)
+TRACK_POSITION = _field(Subject.PHOTO, "track", _position, (Stale.PHOTO,), Slot.RECORD)  # a recorded one wins
+PLACE_NAME = _field(Subject.PHOTO, "place", _text, (Stale.PHOTO,), Slot.RECORD)
+PIN = _field(Subject.PHOTO, "event", _id, (Stale.PHOTO,), Slot.RECORD)  # the event that it stays in
 
-PINNED = _field(_EVENT, "pinned", _flag, (Stale.LABELS,), Slot.RECORD)  # its photos are pinned to it
-TITLE = _field(_EVENT, "title", _text, (Stale.TITLE,), Slot.RECORD)  # empty for ours
-TRIP_TITLE = _field(_EVENT, "trip title", _text, (Stale.TRIPS,), Slot.RECORD)
-LABEL = _field(_EVENT, "label", _text, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # empty for none
-NOT_LABEL = _field(_EVENT, "not", _flag, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # by wrong label
-COVER = _field(_EVENT, "cover", _id, (Stale.LABELS,), Slot.RECORD)
+PINNED = _field(Subject.EVENT, "pinned", _flag, (Stale.LABELS,), Slot.RECORD)  # its photos are pinned to it
+TITLE = _field(Subject.EVENT, "title", _text, (Stale.TITLE,), Slot.RECORD)  # empty for the one that we make
+TRIP_TITLE = _field(Subject.EVENT, "trip title", _text, (Stale.TRIPS,), Slot.RECORD)
+LABEL = _field(Subject.EVENT, "label", _text, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # empty for none
+NOT_LABEL = _field(Subject.EVENT, "not", _flag, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # by wrong label
+COVER = _field(Subject.EVENT, "cover", _id, (Stale.LABELS,), Slot.RECORD)
 
-OWN_PLACE = _field(_LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name
-ALBUM_EXISTS = _field(_LIBRARY, "album", _flag, (), None)  # by album, which stays though its last photo leaves
-SAVED_SEARCH = _field(_LIBRARY, "search", _text, (), None)  # by name
-FOLDER = _field(_LIBRARY, "folder", _flag, (), None)  # by quoted path; False leaves it out
-EVENT_KEY = _field(_LIBRARY, "event key", _id, (), None)  # by its key in sidecars, an event's id here
+OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name
+ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, (), None)  # by album, which may then be empty
+SAVED_SEARCH = _field(Subject.LIBRARY, "search", _text, (), None)  # by name
+FOLDER = _field(Subject.LIBRARY, "folder", _flag, (), None)  # by quoted path; False leaves it out
+EVENT_KEY = _field(Subject.LIBRARY, "event key", _id, (), None)  # by its key in sidecars, an event's id here
 
 
 def field_named(subject: str, name: str) -> Field[Any]:
-    """Raises KeyError if there is none."""
+    """The subject's field with this name. Raises KeyError if there is none."""
     return _BY_NAME[subject, name]
 
 
@@ -206,4 +224,4 @@ def parse_statement(plain: Any) -> Statement[Any]:
     """The inverse of `Statement.to_plain`. Raises LookupError, TypeError or ValueError for anything else."""
     subject, id, name, key, value = plain
     field = field_named(subject, name)
-    return field.of(_id(id), None if value is None else field.parse(value), _text(key))
+    return field.of(_id(id), field.parse_optional(value), _text(key))

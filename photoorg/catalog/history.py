@@ -1,6 +1,9 @@
 """The journal's rows: the corrections that can be undone and redone.
 
 A row always holds the statements that would reverse the present state, so undo and redo are one act.
+
+A photo is the "heir" of another once it has taken over what was said of that, as when two turn out to be one. Undoing
+an earlier step about the other photo then changes the heir too.
 """
 
 import json
@@ -14,10 +17,12 @@ from photoorg.catalog.fields import Field, Statement, Statements, Subject, Topic
 from photoorg.catalog.statements import StatementTable
 from photoorg.text import joined
 
-LENGTH = 1000
+_MOST_STEPS = 1000
 
 
 class TrashedFile(NamedTuple):
+    """A file that a step moved to the trash, with what undo needs to find it there."""
+
     path: str
     size: int
     mtime_ns: int
@@ -29,9 +34,11 @@ class TrashedFile(NamedTuple):
 
 
 class Step(NamedTuple):
+    """One correction, as undo or redo finds it."""
+
     id: int
     name: str
-    statements: Statements
+    statements: Statements  # those that reverse it
     made: list[Any]  # the value that it gave each of their topics, as JSON; format 1 did not keep them
     trashed: list[TrashedFile]
 
@@ -49,29 +56,31 @@ def _trashed_from_json(text: str) -> list[TrashedFile]:
 
 
 class History:
-    def __init__(self, db: Database, said: StatementTable) -> None:
+    def __init__(self, db: Database, statements: StatementTable) -> None:
         self._db = db
-        self._said = said
+        self._table = statements
 
     def _values(self, statements: Statements) -> defaultdict[Topic, Any]:
-        """By topic, the values that stand now."""
-        standing = self._said.dated(statement.topic for statement in statements)
+        """By topic, the values that stand now on the topics of these statements; None where nothing does."""
+        standing = self._table.dated(statement.topic for statement in statements)
         return defaultdict(lambda: None, {topic: dated.statement.value for topic, dated in standing.items()})
 
     def _made(self, inverse: Statements) -> str:
+        """The JSON for `Step.made`, just after the step that these statements reverse."""
         values = self._values(inverse)
         return json.dumps([values[statement.topic] for statement in inverse])
 
     def add(self, name: str, inverse: Statements, trashed: Sequence[TrashedFile] = ()) -> int:
         """Add a step that was just made, and return its id. What was undone before it can no longer be redone."""
         self._db.rows("DELETE FROM corrections WHERE undone")
-        last = int(self._db.value("SELECT ifnull(max(id), 0) FROM corrections"))
-        self._db.rows("UPDATE heirs SET last_step = ?1 WHERE last_step > ?1", last)
-        insert = "INSERT INTO corrections (id, name, changes, made, undone, trashed) VALUES (?, ?, ?, ?, 0, ?)"
-        self._db.rows(insert, last + 1, name, _to_json(inverse), self._made(inverse), json.dumps(trashed))
-        self._db.rows("DELETE FROM corrections WHERE id <= ?", last + 1 - LENGTH)
+        last_id = int(self._db.value("SELECT ifnull(max(id), 0) FROM corrections"))
+        self._db.rows("UPDATE heirs SET last_step = ?1 WHERE last_step > ?1", last_id)  # higher ids will be used again
+        id = last_id + 1
+        insert = "INSERT INTO corrections (id, name, changes, made, undone, trashed) VALUES (?, ?, ?, ?, FALSE, ?)"
+        self._db.rows(insert, id, name, _to_json(inverse), self._made(inverse), json.dumps(trashed))
+        self._db.rows("DELETE FROM corrections WHERE id <= ?", id - _MOST_STEPS)
         self._db.rows("DELETE FROM heirs WHERE last_step < (SELECT min(id) FROM corrections)")
-        return last + 1
+        return id
 
     def set_trashed(self, id: int, trashed: Sequence[TrashedFile]) -> None:
         self._db.rows("UPDATE corrections SET trashed = ? WHERE id = ?", json.dumps(trashed), id)
@@ -83,77 +92,92 @@ class History:
         self._db.rows("DELETE FROM corrections")
 
     def _next_id(self, redo: bool) -> int | None:
-        query = f"SELECT {'min' if redo else 'max'}(id) FROM corrections WHERE undone = ?"
-        id: int | None = self._db.value(query, redo)
+        if redo:
+            query = "SELECT min(id) FROM corrections WHERE undone"
+        else:
+            query = "SELECT max(id) FROM corrections WHERE NOT undone"
+        id: int | None = self._db.value(query)
         return id
 
     def next_name(self, *, redo: bool) -> str | None:
+        """The name of the step that undo, or redo, would take; None if there is none."""
         name: str | None = self._db.value("SELECT name FROM corrections WHERE id = ?", self._next_id(redo))
         return name
 
     def next_step(self, *, redo: bool) -> Step | None:
+        """The step that undo, or redo, would take; None if there is none."""
         query = "SELECT id, name, changes, made, trashed FROM corrections WHERE id = ?"
-        for id, name, changes, made, trashed in self._db.rows(query, self._next_id(redo)):
-            return Step(id, name, _from_json(changes), json.loads(made), _trashed_from_json(trashed))
-        return None
+        rows = self._db.rows(query, self._next_id(redo))
+        if not rows:
+            return None
+        [(id, name, changes, made, trashed)] = rows
+        return Step(id, name, _from_json(changes), json.loads(made), _trashed_from_json(trashed))
 
     def _not_overtaken(self, step: Step) -> Statements:
         """The step's statements, but for those on which another catalog or program has had a later word."""
         now = self._values(step.statements)
-        overtaken = {
-            statement.topic
-            for statement, made in zip(step.statements, step.made, strict=False)
-            if now[statement.topic] != (None if made is None else statement.field.parse(made))
-        }
-        is_regrouped = any(field is fields.PIN for field, _, _ in overtaken)  # which rests on all the step's pins
-        spared = (fields.PIN, fields.PINNED) if is_regrouped else ()
-        return [each for each in step.statements if each.topic not in overtaken and each.field not in spared]
+        overtaken = set[Topic]()
+        for statement, made in zip(step.statements, step.made, strict=False):
+            if now[statement.topic] != statement.field.parse_optional(made):
+                overtaken.add(statement.topic)
+        statements = [statement for statement in step.statements if statement.topic not in overtaken]
+        if any(field is fields.PIN for field, _, _ in overtaken):
+            # The photos have been grouped anew since, and that grouping rests on all of the step's pins.
+            return [statement for statement in statements if statement.field not in (fields.PIN, fields.PINNED)]
+        return statements
 
     def _of_heirs(self, step: int, statements: Statements) -> Statements:
-        """The same statements of the photos that have since taken over what was said of these, and still say it."""
-        by_photo = defaultdict[int, list[Statement[Any]]](list)
+        """These statements again, about each heir of their photos that still says the same as the photo does."""
+        by_photo = defaultdict[int, Statements](list)
         for statement in statements:
             if statement.field.subject == Subject.PHOTO:
                 by_photo[statement.id].append(statement)
-        sources: dict[Topic, Statement[Any]] = {}  # by an heir's topic
+        sources: dict[Topic, Statement[Any]] = {}  # by an heir's topic, the statement that it inherits
         for old, new in self._db.rows("SELECT old, new FROM heirs WHERE last_step >= ? ORDER BY rowid", step):
             for source in by_photo.get(old, ()):
-                if (topic := source._replace(id=new).topic) not in sources:
-                    sources[topic] = source
-                    by_photo[new].append(source)
-        heirs = [source._replace(id=id) for (_, id, _), source in sources.items()]
-        now = self._values([*heirs, *sources.values()])
-        return [heir for heir in heirs if now[heir.topic] == now[sources[heir.topic].topic]]
+                heirs_topic = source._replace(id=new).topic
+                if heirs_topic not in sources:
+                    sources[heirs_topic] = source
+                    by_photo[new].append(source)  # the heir may have heirs of its own
+        inherited = [source._replace(id=heir) for (_, heir, _), source in sources.items()]
+        now = self._values([*inherited, *sources.values()])
+        return [statement for statement in inherited if now[statement.topic] == now[sources[statement.topic].topic]]
 
     def take(self, step: Step, *, redo: bool) -> Statements:
         """Undo or redo the step's statements, and return those that they replaced."""
         statements = self._not_overtaken(step)
-        inverse = self._said.put([*self._of_heirs(step.id, statements), *statements])
+        inverse = self._table.put([*self._of_heirs(step.id, statements), *statements])
         update = "UPDATE corrections SET undone = ?, changes = ?, made = ? WHERE id = ?"
-        self._db.rows(update, not redo, _to_json(inverse), self._made(inverse), step.id)
+        is_undone = not redo
+        self._db.rows(update, is_undone, _to_json(inverse), self._made(inverse), step.id)
         return inverse
 
     def hand_over(self, old: int, new: int) -> None:
-        """One photo has become part of another. Where the user spoke of both, the other's word comes first."""
-        said = self._said.about(Subject.PHOTO, [old, new])
-        captions = [said[id].get_or(fields.CAPTION, "") for id in (new, old)]
-        if all(captions):
-            self._said.put([fields.CAPTION.of(new, joined(captions))])
-        covered = [statement.id for statement in self._said.every(fields.COVER) if statement.value == old]
-        self._said.put(fields.COVER.of_each(covered, new))
+        """Give what was said of the photo `old` to the photo `new`, of which it has become a part.
+
+        Captions are joined. On any other topic that the user spoke of for both, the word on `new` stands.
+        """
+        about = self._table.about(Subject.PHOTO, [old, new])
+        old_caption = about[old].get(fields.CAPTION)
+        new_caption = about[new].get(fields.CAPTION)
+        if old_caption and new_caption:
+            self._table.put([fields.CAPTION.of(new, joined([new_caption, old_caption]))])
+        self._table.put(fields.COVER.of_each(self._table.events_with_cover(old), new))
         self.share(old, new)
 
     def share(self, old: int, new: int) -> None:
-        """What was said of one photo now holds of another too, where nothing was said of that; undo follows it."""
-        said = self._said.about(Subject.PHOTO, [old, new])
-        own = {statement.topic for statement in said[new].restated_of(new)}
-        self._said.put(statement for statement in said[old].restated_of(new) if statement.topic not in own)
+        """Make the photo `new` an heir of `old`: it gets what was said of that, on topics where it has nothing."""
+        about = self._table.about(Subject.PHOTO, [old, new])
+        own_topics = {statement.topic for statement in about[new].restated_of(new)}
+        inherited = [statement for statement in about[old].restated_of(new) if statement.topic not in own_topics]
+        self._table.put(inherited)
         self._db.rows("INSERT INTO heirs SELECT ?, ?, id FROM corrections ORDER BY id DESC LIMIT 1", old, new)
 
     def extend_steps(self, field: Field[Any], more: Callable[[Statements], Statements]) -> None:
         """Add to each step that bears on this field the statements that `more` makes of its own."""
         query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
-        for id, text in self._db.rows(query, f', "{field.name}", '):
+        name_in_json = f', "{field.name}", '  # as `_to_json` writes it
+        for id, text in self._db.rows(query, name_in_json):
             changes = _from_json(text)
             self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", _to_json(changes + more(changes)), id)
 

@@ -9,16 +9,19 @@ class Notes:
     keywords: list[str] = field(default_factory=list)
     albums: list[str] = field(default_factory=list)
     caption: str = ""
-    scenes: dict[str, bool] = field(default_factory=dict)  # that the user gave, or took off
+    scenes: dict[str, bool] = field(default_factory=dict)  # True for one that the user gave, False if taken off
     place: str = ""  # as the user named it here
 
     def to_json(self) -> str:
+        """The notes as a photo's row holds them, without the fields that are empty."""
         kept = {name: value for name, value in vars(self).items() if value}
         return json.dumps(kept) if kept else "{}"
 
     @classmethod
     def from_json(cls, text: str) -> "Notes":
-        return _NONE if text == "{}" else cls(**json.loads(text))
+        if text == "{}":  # most photos have none, and parsing is slow
+            return _EMPTY
+        return cls(**json.loads(text))
 
 
-_NONE = Notes()
+_EMPTY = Notes()

@@ -19,7 +19,10 @@ from photoorg.errors import MALFORMED
 from photoorg.media.signature import Signature
 from photoorg.media.words import NO_TIME
 
-_SERIAL = b'"serial": '
+_SERIAL_KEY = b'"serial": '
+_SERIAL = re.compile(_SERIAL_KEY + rb"(\d{1,18})")  # any more digits might not fit SQLite's integers
+_SQLITE_INTEGERS = range(-(2**63), 2**63)
+_NAME_ENCODING = "latin-1"  # it gives every byte of a file's name a character, so that JSON can hold it
 
 
 class KnownFile(NamedTuple):
@@ -36,7 +39,9 @@ class KnownFile(NamedTuple):
 
 
 class Entry(NamedTuple):
-    said: list[Dated]
+    """Some statements, and the files of the photos that they are about."""
+
+    statements: list[Dated]
     files: list[KnownFile]
 
 
@@ -46,55 +51,83 @@ def _path(catalog: Path) -> Path:
 
 def append(catalog: Path, entries: Iterable[Entry], serial: int) -> None:
     """Add one transaction's entries as one line."""
-    said, files = [], []
+    statements = []
+    files = []
     for entry in entries:
-        said += [[*statement.to_plain(), at] for statement, at in entry.said]
-        files += [[file.photo, file.fingerprint, file.name.decode("latin-1"), *file.signature] for file in entry.files]
+        for statement, at in entry.statements:
+            statements.append([*statement.to_plain(), at])
+        for file in entry.files:
+            files.append([file.photo, file.fingerprint, file.name.decode(_NAME_ENCODING), *file.signature])
     path = _path(catalog)
     path.parent.mkdir(mode=0o700, exist_ok=True)
     path.touch(0o600)
     with path.open("a", encoding="ascii") as log:
         # It starts with a new line, in case the last one was cut short.
-        log.write("\n" + json.dumps({"said": said, "files": files, "serial": serial}))
+        log.write("\n" + json.dumps({"said": statements, "files": files, "serial": serial}))
         log.flush()
         os.fsync(log.fileno())
 
 
 def last_serial(catalog: Path) -> int:
-    """0 if the log has none, or cannot be read."""
-    with suppress(OSError, ValueError), _path(catalog).open("rb") as file:
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            at = content.rfind(_SERIAL)
-            number = re.match(rb"\d{1,18}", content[at + len(_SERIAL) :][:18]) if at >= 0 else None
-        return int(number[0]) if number else 0
-    return 0
+    """The serial number of the log's last line; 0 if it has none, or cannot be read."""
+    try:
+        with _path(catalog).open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            start = content.rfind(_SERIAL_KEY)
+            if start < 0:
+                return 0
+            found = _SERIAL.match(content, start)
+            return int(found[1]) if found else 0
+    except (OSError, ValueError):  # an empty file cannot be mapped
+        return 0
 
 
 def _integer(plain: Any) -> int:
-    if not isinstance(plain, int) or not -(2**63) <= plain < 2**63:
+    if not isinstance(plain, int) or plain not in _SQLITE_INTEGERS:
         raise ValueError(plain)
     return plain
 
 
+def _optional_integer(plain: Any) -> int | None:
+    return None if plain is None else _integer(plain)
+
+
 def _known_file(plain: Any) -> KnownFile:
-    photo, fingerprint, name, sample, *numbers, digest, picture_digest = plain
-    picture_sample, size, mtime_ns = (None if number is None else _integer(number) for number in numbers)
-    signature = Signature(_integer(sample), picture_sample, size, mtime_ns, str(digest), str(picture_digest))
-    return KnownFile(_integer(photo), _integer(fingerprint), str(name).encode("latin-1"), signature)
+    photo, fingerprint, name, sample, picture_sample, size, mtime_ns, digest, picture_digest = plain
+    signature = Signature(
+        sample=_integer(sample),
+        picture_sample=_optional_integer(picture_sample),
+        size=_optional_integer(size),
+        mtime_ns=_optional_integer(mtime_ns),
+        digest=str(digest),
+        picture_digest=str(picture_digest),
+    )
+    return KnownFile(_integer(photo), _integer(fingerprint), str(name).encode(_NAME_ENCODING), signature)
+
+
+def _dated(plain: Any) -> Dated:
+    *statement, at = plain
+    return Dated(parse_statement(statement), _integer(at))
+
+
+def _parse_format_1(plain: Any) -> Entry:
+    """The entry for a line that has no times, and knows a file only by its sample, which was its fingerprint too."""
+    statements, photos = plain
+    files = []
+    for photo, sample in photos:
+        signature = Signature(_integer(sample))
+        files.append(KnownFile(_integer(photo), fingerprint=sample, name=b"", signature=signature))
+    return Entry([Dated(parse_statement(each), NO_TIME) for each in statements], files)
 
 
 def _parse(line: bytes) -> Entry:
     plain = json.loads(line)
-    if isinstance(plain, dict):
-        said = [Dated(parse_statement(each[:-1]), _integer(each[-1])) for each in plain["said"]]
-        return Entry(said, [_known_file(each) for each in plain["files"]])
-    statements, photos = plain
-    files = [_known_file([id, sample, "", sample, None, None, None, "", ""]) for id, sample in photos]
-    return Entry([Dated(parse_statement(each), NO_TIME) for each in statements], files)
+    if not isinstance(plain, dict):
+        return _parse_format_1(plain)
+    return Entry([_dated(each) for each in plain["said"]], [_known_file(each) for each in plain["files"]])
 
 
 def read(catalog: Path) -> Iterator[Entry]:
-    """Every line that can be understood, the oldest first."""
+    """Yield the entry of every line that can be understood, the oldest first."""
     with suppress(OSError), _path(catalog).open("rb") as file:
         for line in file:
             with suppress(*MALFORMED):

@@ -10,11 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from photoorg.catalog import backups, log
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.fields import Dated, Statement, Statements, Topic, parse_statement
+from photoorg.catalog.fields import Dated, Statements, Subject, Topic, parse_statement
 from photoorg.catalog.log import Entry, KnownFile
 from photoorg.catalog.rows import NO_DIRECTORY, UNREAD, FileRow, State
 from photoorg.catalog.stale import Stale
@@ -26,36 +25,70 @@ _UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
 _LOST_LATEST = "The catalog had lost its latest changes, perhaps in a crash. Your corrections have been put back."
 
 
+def _salvage_statements(db: sqlite3.Connection) -> list[Dated]:
+    statements = []
+    with suppress(*_UNREADABLE):
+        for subject, id, name, key, value, at in db.execute("SELECT subject, id, field, key, value, at FROM said"):
+            with suppress(*MALFORMED):
+                statement = parse_statement([subject, id, name, key, json.loads(value)])
+                statements.append(Dated(statement, int(at)))
+    return statements
+
+
+def _salvage_files(db: sqlite3.Connection) -> list[KnownFile]:
+    """The files of the photos that the user spoke of, as far as they can be read."""
+    query = f"""
+        SELECT photo, fingerprint, name, {", ".join(Signature._fields)} FROM files
+        WHERE photo IN (SELECT id FROM said WHERE subject = '{Subject.PHOTO}')
+    """
+    files = []
+    with suppress(*_UNREADABLE):
+        for photo, fingerprint, name, *signature in db.execute(query):
+            files.append(KnownFile(photo, fingerprint, name, Signature(*signature)))
+    return files
+
+
 def _salvage(path: Path) -> Entry:
     """As much of a damaged catalog as can be read."""
-    entry = Entry([], [])
-    spoken_of = "photo IN (SELECT id FROM said WHERE subject = 'photo')"
-    with suppress(*_UNREADABLE), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
-        with suppress(*_UNREADABLE):
-            for *topic, value, at in db.execute("SELECT subject, id, field, key, value, at FROM said"):
-                with suppress(*MALFORMED):
-                    entry.said.append(Dated(parse_statement([*topic, json.loads(value)]), int(at)))
-        columns = ", ".join(("photo", "fingerprint", "name", *Signature._fields))
-        for photo, fingerprint, name, *signature in db.execute(f"SELECT {columns} FROM files WHERE {spoken_of}"):
-            entry.files.append(KnownFile(photo, fingerprint, name, Signature(*signature)))
-    return entry
+    try:
+        db = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+    except _UNREADABLE:
+        return Entry([], [])
+    with closing(db):
+        return Entry(_salvage_statements(db), _salvage_files(db))
 
 
 def _newer_without_times(catalog: Catalog, statements: Statements) -> Statements:
-    """Of statements from format 1, in their order, the last on each topic, unless the catalog knows a later one.
+    """The last statement on each topic, unless the catalog knows a later one.
 
-    It does if it has a time for the topic, or a value that these never had.
+    These are from format 1, which kept their order but not their times. The catalog's word is the later if it has a
+    time, or a value that none of these had.
     """
-    history = defaultdict[Topic, list[Statement[Any]]](list)
+    by_topic = defaultdict[Topic, Statements](list)
     for statement in statements:
-        history[statement.topic].append(statement)
+        by_topic[statement.topic].append(statement)
+    standing = catalog.statements.dated(by_topic)
     newer = []
-    standing = catalog.statements.dated(history)
-    for topic, said in history.items():
+    for topic, on_topic in by_topic.items():
         known = standing.get(topic)
-        if known is None or (known.at == NO_TIME and known.statement in said):
-            newer.append(said[-1])
+        if known is None or (known.at == NO_TIME and known.statement in on_topic):
+            newer.append(on_topic[-1])
     return newer
+
+
+def _gone_row(id: int, file: KnownFile) -> FileRow:
+    return FileRow(
+        id=id,
+        directory=NO_DIRECTORY,
+        name=file.name,
+        family=b"",
+        version=UNREAD,
+        fingerprint=file.fingerprint,
+        photo=file.photo,
+        state=State.GONE,
+        facts="{}",
+        **file.signature._asdict(),
+    )
 
 
 def _await_files(catalog: Catalog, files: Iterable[KnownFile]) -> None:
@@ -63,22 +96,23 @@ def _await_files(catalog: Catalog, files: Iterable[KnownFile]) -> None:
     wanted = {(file.photo, file.fingerprint): file for file in files}
     known = {(row.photo, row.fingerprint) for row in catalog.files.among("photo", {photo for photo, _ in wanted})}
     lacking = [file for key, file in wanted.items() if key not in known]
-    catalog.files.save(
-        FileRow(id, NO_DIRECTORY, file.name, b"", UNREAD, file.fingerprint, file.photo, State.GONE, "{}")._replace(
-            **file.signature._asdict()
-        )
-        for id, file in enumerate(lacking, catalog.files.next_id())
-    )
+    first_id = catalog.files.next_id()
+    catalog.files.save(_gone_row(id, file) for id, file in enumerate(lacking, first_id))
 
 
 def _replay(catalog: Catalog, salvaged: list[Entry]) -> bool:
-    """Returns whether that changed anything."""
+    """Store whatever the log and the salvaged entries know better than the catalog. Returns whether anything was."""
     logged = list(log.read(catalog.db.path))
-    untimed = [statement for entry in logged for statement, at in entry.said if at == NO_TIME]
+    untimed = [statement for entry in logged for statement, at in entry.statements if at == NO_TIME]
     changed = catalog.statements.overwrite(Dated(each, NO_TIME) for each in _newer_without_times(catalog, untimed))
-    changed += catalog.statements.adopt(dated for entry in [*logged, *salvaged] for dated in entry.said)
+    changed += catalog.statements.adopt(dated for entry in [*logged, *salvaged] for dated in entry.statements)
     _await_files(catalog, (file for entry in [*salvaged, *logged] for file in entry.files))
     return bool(changed)
+
+
+def _known_serial(catalog: Catalog) -> int:
+    """The serial number of the last line of the log that the catalog is up to date with."""
+    return catalog.recall("log serial") or 0
 
 
 def recover(catalog: Catalog) -> str:
@@ -86,7 +120,7 @@ def recover(catalog: Catalog) -> str:
     path = catalog.db.path
     restored = backups.unfinished_restore(path)
     serial = log.last_serial(path)
-    if restored is None and serial <= (catalog.recall("log serial") or 0):
+    if restored is None and serial <= _known_serial(catalog):
         return ""
     salvaged = [_salvage(damaged) for damaged in restored.damaged] if restored else []
     with catalog.db.writing(durable=True):
@@ -94,7 +128,7 @@ def recover(catalog: Catalog) -> str:
         if has_changed:
             catalog.history.clear()  # it lacks the latest steps, so undo would take back the wrong one
             catalog.todo.add(Stale.LESSONS)
-        catalog.remember("log serial", max(serial, catalog.recall("log serial") or 0))
+        catalog.remember("log serial", max(serial, _known_serial(catalog)))
     backups.finish_restore(path)
     if restored:
         return restored.message

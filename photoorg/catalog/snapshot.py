@@ -8,91 +8,111 @@ import numpy as np
 
 from photoorg.arrays import Ints, Mask
 from photoorg.catalog.database import Database
-from photoorg.catalog.rows import Flag, State
+from photoorg.catalog.rows import Flag, State, TitleSource
 from photoorg.clock import Precision
 
-DEGREE = 100_000  # positions are held as whole numbers of these parts
-NOWHERE = 999 * DEGREE
-_CHUNK = 50_000
+DEGREE = 100_000  # positions are held as whole numbers, so many to a degree
+NOWHERE = 999 * DEGREE  # the latitude of a photo without a position
+_USUAL_ASPECT = 1333  # 4:3, for a photo whose size is not known
+_NEVER_READ = -1  # the revision of an empty snapshot
+_CHUNK = 50_000  # rows that are read at a time, at the first reading
 
 
 def integers(text: str | None) -> Ints:
-    """Of SQLite's group_concat, which hands over a column some ten times faster than rows do, and without the GIL."""
+    """The numbers in a result of SQLite's group_concat.
+
+    That hands over a column some ten times faster than rows do, and without the GIL.
+    """
     return np.fromstring(text or "", np.int64, sep=",")
 
 
-def _column(dtype: str, sql: str = "", blank: int = 0) -> Any:
+def _column(dtype: type[np.generic], sql: str = "", blank: int = 0) -> Any:
+    """The dataclass field for one array. It is filled from `sql`, or else from the table's column of the same name."""
     return field(default_factory=lambda: np.full(1, blank, dtype), metadata={"sql": sql})
+
+
+def _lengthened(array: Ints, size: int) -> Ints:
+    """A copy of the array, filled up to this size with its blank."""
+    blank = array[0]
+    return np.append(array, np.full(size - len(array), blank))
+
+
+def _changed_rows(since: int, size: int) -> list[str]:
+    """SQL conditions that between them pick the rows that changed after a revision, each to be read in one query."""
+    if since == _NEVER_READ:
+        return [f"id >= {first} AND id < {first + _CHUNK}" for first in range(0, size, _CHUNK)]
+    return [f"rev > {since}"]
 
 
 @dataclass(frozen=True)
 class _Columns:
-    """Row 0 is blank, and stands for "none"."""
+    """One table, as an array for each column, indexed by id. Row 0 is blank, and stands for "none"."""
 
     def updated(self, db: Database, table: str, since: int) -> Self:
-        """With the rows changed after a revision. The arrays are new, so other threads may go on with the old."""
+        """These columns, with the rows that changed after a revision.
+
+        If any did, the arrays are new ones, so that other threads may go on with the old.
+        """
         if not db.rows(f"SELECT 1 FROM {table} WHERE rev > ? LIMIT 1", since):
             return self
         size = db.value(f"SELECT max(id) + 1 FROM {table}")
-        columns = fields(self)
-        arrays = {column.name: getattr(self, column.name) for column in columns}
-        arrays = {name: np.append(old, np.full(size - len(old), old[0])) for name, old in arrays.items()}
-        lists = ", ".join(f"group_concat({column.metadata['sql'] or column.name})" for column in columns)
-        select = f"SELECT group_concat(id), {lists} FROM {table}"
-        parts = [(f"{select} WHERE id >= ? AND id < ?", at, at + _CHUNK) for at in range(0, size, _CHUNK)]
-        for part in [(f"{select} WHERE rev > ?", since)] if since >= 0 else parts:
-            ids, *values = map(integers, db.rows(*part)[0])
-            for array, value in zip(arrays.values(), values, strict=True):
-                array[ids] = value
+        arrays = {column.name: _lengthened(getattr(self, column.name), size) for column in fields(self)}
+        expressions = [column.metadata["sql"] or column.name for column in fields(self)]
+        lists = ", ".join(f"group_concat({expression})" for expression in expressions)
+        for condition in _changed_rows(since, size):
+            [(id_list, *value_lists)] = db.rows(f"SELECT group_concat(id), {lists} FROM {table} WHERE {condition}")
+            ids = integers(id_list)
+            for array, value_list in zip(arrays.values(), value_lists, strict=True):
+                array[ids] = integers(value_list)
         return replace(self, **arrays)
 
 
 @dataclass(frozen=True)
 class PhotoColumns(_Columns):
-    state: Ints = _column("i1", blank=State.GONE)
-    flags: Ints = _column("i2")
-    rating: Ints = _column("i1")
-    rotation: Ints = _column("i2")
-    aspect: Ints = _column("i4", "iif(width > 0 AND height > 0, 1000 * width / height, 1333)")
-    fingerprint: Ints = _column("i8")
-    clock: Ints = _column("i8")
-    instant: Ints = _column("i8")
-    precision: Ints = _column("i1")
-    lat: Ints = _column("i4", f"ifnull(CAST(lat * {DEGREE} AS INT), {NOWHERE})", NOWHERE)
-    lon: Ints = _column("i4", f"ifnull(CAST(lon * {DEGREE} AS INT), 0)")
-    place: Ints = _column("i4")
-    event: Ints = _column("i4")
-    directory: Ints = _column("i4")
-    is_embedded: Ints = _column("?", "embedded = fingerprint AND embedded != 0")
-    stack: Ints = _column("i4")
+    state: Ints = _column(np.int8, blank=State.GONE)
+    flags: Ints = _column(np.int16)
+    rating: Ints = _column(np.int8)
+    rotation: Ints = _column(np.int16)
+    aspect: Ints = _column(np.int32, f"iif(width > 0 AND height > 0, 1000 * width / height, {_USUAL_ASPECT})")
+    fingerprint: Ints = _column(np.int64)
+    clock: Ints = _column(np.int64)
+    instant: Ints = _column(np.int64)
+    precision: Ints = _column(np.int8)
+    lat: Ints = _column(np.int32, f"ifnull(CAST(lat * {DEGREE} AS INT), {NOWHERE})", blank=NOWHERE)
+    lon: Ints = _column(np.int32, f"ifnull(CAST(lon * {DEGREE} AS INT), 0)")
+    place: Ints = _column(np.int32)
+    event: Ints = _column(np.int32)
+    directory: Ints = _column(np.int32)
+    is_embedded: Ints = _column(np.bool, "embedded = fingerprint AND embedded != 0")
+    stack: Ints = _column(np.int32)
 
 
 @dataclass(frozen=True)
 class EventColumns(_Columns):
-    start: Ints = _column("i8")
-    instant: Ints = _column("i8")
-    precision: Ints = _column("i1")
-    place: Ints = _column("i4")
-    trip: Ints = _column("i4")
-    stray: Ints = _column("?", "stray AND title_source != 'folder'")
-    is_titled: Ints = _column("?", "title_source = 'user'")
-    cover: Ints = _column("i4")
+    start: Ints = _column(np.int64)
+    instant: Ints = _column(np.int64)
+    precision: Ints = _column(np.int8)
+    place: Ints = _column(np.int32)
+    trip: Ints = _column(np.int32)
+    stray: Ints = _column(np.bool, f"stray AND title_source != '{TitleSource.FOLDER}'")
+    is_titled: Ints = _column(np.bool, f"title_source = '{TitleSource.USER}'")
+    cover: Ints = _column(np.int32)
 
 
 @dataclass(frozen=True)
 class TripColumns(_Columns):
-    start: Ints = _column("i8")
-    place: Ints = _column("i4")
+    start: Ints = _column(np.int64)
+    place: Ints = _column(np.int32)
 
 
 @dataclass(frozen=True)
 class PlaceColumns(_Columns):
-    area: Ints = _column("i4")
+    area: Ints = _column(np.int32)
 
 
 @dataclass(frozen=True)
 class DocumentColumns(_Columns):
-    mass: Ints = _column("i4")
+    mass: Ints = _column(np.int32)
 
 
 def look_up(column: Ints, ids: Ints) -> Ints:
@@ -102,7 +122,7 @@ def look_up(column: Ints, ids: Ints) -> Ints:
 
 @dataclass(frozen=True)
 class Snapshot:
-    rev: int = -1
+    rev: int = _NEVER_READ
     photos: PhotoColumns = field(default_factory=PhotoColumns)
     events: EventColumns = field(default_factory=EventColumns)
     trips: TripColumns = field(default_factory=TripColumns)
@@ -110,14 +130,28 @@ class Snapshot:
     documents: DocumentColumns = field(default_factory=DocumentColumns)
 
     def updated(self, db: Database) -> "Snapshot":
+        """The snapshot of the catalog as it is now, which is this one if nothing has been written since."""
         with db.reading():
-            if (rev := db.rev) == self.rev:
+            rev = db.rev
+            if rev == self.rev:
                 return self
-            tables = [table.name for table in fields(self)[1:]]
-            return Snapshot(rev, *(getattr(self, table).updated(db, table, self.rev) for table in tables))
+            return Snapshot(
+                rev=rev,
+                photos=self.photos.updated(db, "photos", self.rev),
+                events=self.events.updated(db, "events", self.rev),
+                trips=self.trips.updated(db, "trips", self.rev),
+                places=self.places.updated(db, "places", self.rev),
+                documents=self.documents.updated(db, "documents", self.rev),
+            )
 
     def shows_the_same(self, other: "Snapshot") -> bool:
+        """Whether no photo, event or trip has changed between the two."""
         return self.photos is other.photos and self.events is other.events and self.trips is other.trips
+
+    def _lacks(self, flag: int) -> Mask:
+        """By photo id, whether the photo does not have this `Flag`."""
+        lacks: Mask = (self.photos.flags & flag) == 0
+        return lacks
 
     @cached_property
     def listed(self) -> Mask:
@@ -127,26 +161,28 @@ class Snapshot:
 
     @cached_property
     def shown(self) -> Mask:
-        is_shown: Mask = self.listed & (self.photos.flags & Flag.HIDDEN == 0)
-        return is_shown
+        """Listed photos, but for hidden ones."""
+        return self.listed & self._lacks(Flag.HIDDEN)
 
     @cached_property
     def has_picture(self) -> Mask:
         """Listed photos, but for those that could not be decoded."""
-        has_picture: Mask = self.listed & (self.photos.flags & Flag.NO_PIXELS == 0)
-        return has_picture
+        return self.listed & self._lacks(Flag.NO_PIXELS)
 
     @cached_property
     def embedded(self) -> Mask:
+        """Listed photos that have an embedding of the picture that they have now."""
         return np.asarray(self.listed & self.photos.is_embedded.astype(bool))
 
     @cached_property
     def dated(self) -> Mask:
+        """Photos of which at least the year is known."""
         return self.photos.precision < Precision.NONE
 
     @cached_property
     def place_or_events(self) -> Ints:
         """Each photo's place; without one, its event's; without that, its trip's."""
-        events = np.where(self.events.place > 0, self.events.place, look_up(self.trips.place, self.events.trip))
-        is_borrowing = (self.photos.place == 0) & (self.photos.flags & Flag.SCREENSHOT == 0)
-        return np.where(is_borrowing, events[self.photos.event], self.photos.place)
+        trip_places = look_up(self.trips.place, self.events.trip)
+        event_places = np.where(self.events.place > 0, self.events.place, trip_places)
+        is_borrowing = (self.photos.place == 0) & self._lacks(Flag.SCREENSHOT)
+        return np.where(is_borrowing, event_places[self.photos.event], self.photos.place)

@@ -10,36 +10,68 @@ from numpy.typing import NDArray
 
 from photoorg.arrays import Floats, Ints, Mask
 
-_MAPPED, _PART, _CACHE_SIZED = 32_768, 8192, 256  # records to map, to hand out, and to widen, at a time
-_CHECKED = 512
+# How many records are dealt with at a time
+_MAPPED = 32_768  # in a search
+_WIDENED = 256  # from int8 to float32; so few that they stay in the processor's cache
+_PART = 8192  # by `in_parts`
+_CHECKED = 512  # by `are_sound`
+
+_INT8_MAX = 127
 _ROUNDING = 0.03  # the most that storing a vector as int8 changes its squared length
 
 
 def _have_unit_length(vectors: Floats) -> Mask:
-    """Every embedding has, so the length serves as a checksum."""
+    """For each vector, whether its length is 1. Every embedding's is, so the length serves as a checksum."""
     with np.errstate(all="ignore"):
-        return np.asarray(np.abs(np.einsum("ij,ij->i", vectors, vectors) - 1) < _ROUNDING)
+        squared_lengths = np.einsum("ij,ij->i", vectors, vectors)
+        return np.asarray(np.abs(squared_lengths - 1) < _ROUNDING)
+
+
+def _take_rows(values: NDArray[np.int8], rows: Ints) -> NDArray[np.int8]:
+    """`values[rows]`, for rows in ascending order. Rows without a gap between them are not copied."""
+    first = rows[0]
+    end = rows[-1] + 1
+    if end - first == len(rows):
+        return values[first:end]
+    return values[rows]
+
+
+def _dot_products(values: NDArray[np.int8], rows: Ints, query: Floats) -> Floats:
+    """The dot product of the query with each of these rows of `values`."""
+    products = np.empty(len(rows), np.float32)
+    buffer = np.empty((_WIDENED, values.shape[1]), np.float32)
+    for start in range(0, len(rows), _WIDENED):
+        block = slice(start, start + _WIDENED)
+        narrow = _take_rows(values, rows[block])
+        widened = buffer[: len(narrow)]
+        np.copyto(widened, narrow)
+        np.dot(widened, query, out=products[block])
+    return products
 
 
 class Vectors:
     """A record counts only once the catalog says so, which it does after the record has reached the disk."""
 
     def __init__(self, path: Path, width: int) -> None:
-        self._path, self.width = path, width
+        self._path = path
+        self.width = width
         self._record = np.dtype([("scale", "<f4"), ("baseline", "<f4"), ("values", "i1", width)])
 
     def __len__(self) -> int:
-        return self._path.stat().st_size // self._record.itemsize if self._path.exists() else 0
+        if not self._path.exists():
+            return 0
+        return self._path.stat().st_size // self._record.itemsize
 
     @property
     def status(self) -> str:
-        """Changes whenever anything writes to the file."""
+        """A text that changes whenever anything writes to the file."""
         return f"{len(self)} {self._path.stat().st_mtime_ns}" if self._path.exists() else ""
 
     def write(self, ids: Ints, vectors: Floats, baselines: Floats) -> None:
-        """A baseline is a number kept beside the vector, for search."""
+        """Store these photos' vectors, as int8 with a scale each. A baseline is a number kept with one, for search."""
         records = np.zeros(len(ids), self._record)
-        records["scale"], records["baseline"] = np.abs(vectors).max(1) / 127, baselines
+        records["scale"] = np.abs(vectors).max(axis=1) / _INT8_MAX
+        records["baseline"] = baselines
         records["values"] = np.round(vectors / records["scale"][:, None])
         self._path.touch(0o600)
         with self._path.open("r+b") as file:
@@ -50,21 +82,27 @@ class Vectors:
             os.fsync(file.fileno())
 
     def _mapped(self, first: int, end: int) -> NDArray[Any]:
-        """Mapped anew for each use, so that the pages do not stay counted against the program."""
-        return np.asarray(np.memmap(self._path, self._record, "r", first * self._record.itemsize, (end - first,)))
+        """The records from `first` to before `end`.
+
+        They are mapped anew for each use, so that the pages do not stay counted against the program.
+        """
+        offset = first * self._record.itemsize
+        return np.asarray(np.memmap(self._path, self._record, mode="r", offset=offset, shape=(end - first,)))
 
     def _read_unchecked(self, ids: Ints) -> Floats:
         vectors = np.zeros((len(ids), self.width), np.float32)
-        known = ids < len(self)
-        if known.any():
-            first = int(ids.min())
-            records = self._mapped(first, int(ids[known].max()) + 1)[ids[known] - first]
-            with np.errstate(all="ignore"):
-                vectors[known] = records["values"] * records["scale"][:, None]
+        is_stored = ids < len(self)
+        if is_stored.any():
+            stored_ids = ids[is_stored]
+            first = int(stored_ids.min())
+            end = int(stored_ids.max()) + 1
+            records = self._mapped(first, end)[stored_ids - first]
+            with np.errstate(all="ignore"):  # a damaged record may hold any number
+                vectors[is_stored] = records["values"] * records["scale"][:, None]
         return vectors
 
     def read(self, ids: Ints) -> Floats:
-        """Zeros for an id whose record is missing or damaged."""
+        """These photos' vectors, a row each; zeros for one whose record is missing or damaged."""
         vectors = self._read_unchecked(ids)
         vectors[~_have_unit_length(vectors)] = 0
         return vectors
@@ -72,31 +110,33 @@ class Vectors:
     def are_sound(self, ids: Ints) -> Mask:
         """For each id, whether its record is there and undamaged."""
         sound = np.zeros(len(ids), bool)
-        for at in range(0, len(ids), _CHECKED):
-            sound[at : at + _CHECKED] = _have_unit_length(self._read_unchecked(ids[at : at + _CHECKED]))
+        for start in range(0, len(ids), _CHECKED):
+            part = slice(start, start + _CHECKED)
+            sound[part] = _have_unit_length(self._read_unchecked(ids[part]))
         return sound
 
     def in_parts(self, ids: Ints) -> Iterator[tuple[Ints, Floats]]:
-        for at in range(0, len(ids), _PART):
-            yield ids[at : at + _PART], self.read(ids[at : at + _PART])
+        """Yield some of the ids at a time, with their vectors, so that not all are in memory at once."""
+        for start in range(0, len(ids), _PART):
+            part = ids[start : start + _PART]
+            yield part, self.read(part)
 
     def cosines(self, query: Floats, among: Mask) -> tuple[Floats, Floats]:
-        """With the chosen photos, and their baselines; both indexed by id, and zero for the others."""
-        cosines, baselines = np.zeros((2, len(among)), np.float32)
-        widened = np.empty((_CACHE_SIZED, self.width), np.float32)
+        """The cosine of the query with each photo in `among`, and each one's baseline.
+
+        Both arrays are indexed by id, and are zero for other photos and for damaged records.
+        """
+        cosines = np.zeros(len(among), np.float32)
+        baselines = np.zeros(len(among), np.float32)
         end = min(len(self), len(among))
         for first in range(0, end, _MAPPED):
             records = self._mapped(first, min(first + _MAPPED, end))
-            chosen = np.flatnonzero(among[first : first + len(records)])
-            values, products = records["values"], np.empty(len(chosen), np.float32)
-            for at in range(0, len(chosen), _CACHE_SIZED):
-                rows = chosen[at : at + _CACHE_SIZED]
-                is_run = rows[-1] - rows[0] < len(rows)
-                np.copyto(block := widened[: len(rows)], values[rows[0] : rows[-1] + 1] if is_run else values[rows])
-                np.dot(block, query, out=products[at : at + _CACHE_SIZED])
+            rows = np.flatnonzero(among[first : first + len(records)])
+            products = _dot_products(records["values"], rows, query)
             with np.errstate(all="ignore"):
-                cosines[first + chosen] = products * records["scale"][chosen]
-            baselines[first + chosen] = records["baseline"][chosen]
-        is_damaged = ~((np.abs(cosines) < 1 + _ROUNDING) & (np.abs(baselines) < 1))
-        cosines[is_damaged] = baselines[is_damaged] = 0
+                cosines[first + rows] = products * records["scale"][rows]
+            baselines[first + rows] = records["baseline"][rows]
+        is_sound = (np.abs(cosines) < 1 + _ROUNDING) & (np.abs(baselines) < 1)  # which NaN is not
+        cosines[~is_sound] = 0
+        baselines[~is_sound] = 0
         return cosines, baselines

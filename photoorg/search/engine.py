@@ -17,8 +17,8 @@ from photoorg.search.documents import OTHER_NAMES
 from photoorg.search.filters import Filters, in_period, number
 from photoorg.search.keywords import PLAIN_COLUMNS, Keywords, Phrase
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
+from photoorg.search.names import Name, Word, find_names, split_words
 from photoorg.search.query import Clause, alternatives, parse
-from photoorg.search.reading import Name, Word, find_names, split_words
 
 _MOST_AMBIGUOUS = 2
 _TRIP_WORDS, _LATEST = {"trip", "holiday", "vacation"}, {"last", "latest"}

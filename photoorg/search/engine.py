@@ -20,6 +20,20 @@ from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
 from photoorg.search.names import Name, Word, find_names, split_words
 from photoorg.search.query import Clause, alternatives, parse
 
+FIELD_NAMES = (
+    "place",
+    "scene",
+    "event",
+    "camera",
+    "is",
+    "keyword",
+    "album",
+    "rating",
+    "folder",
+    "trip",
+    "like",
+    "within",
+)
 _MOST_AMBIGUOUS = 2
 _TRIP_WORDS, _LATEST = {"trip", "holiday", "vacation"}, {"last", "latest"}
 _FIT_WEIGHT = 4  # brings the picture's fit to the scale of a keyword cosine
@@ -78,7 +92,9 @@ class Search:
     _reasons: dict[str, Mask] = field(default_factory=dict)
 
     def run(self, text: str, today: date) -> Results:
-        scores = np.max([self._answer(clauses, len(text)) for clauses in alternatives(parse(text, today))], axis=0)
+        scores = np.max(
+            [self._answer(clauses, len(text)) for clauses in alternatives(parse(text, today, FIELD_NAMES))], axis=0
+        )
         ids = np.flatnonzero(scores >= 0)
         return Results(ids, scores[ids], sorted(self._chips, key=lambda chip: chip.spans), self._reasons)
 

@@ -7,29 +7,30 @@ place:Bath scene:coast event:skiing camera:iphone is:video
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import NamedTuple
 
 from photoorg.errors import PhotoorgError
 from photoorg.search.periods import HOLIDAYS, Period, parse_period
 
 MAX_QUERY = 1000
-FIELDS = ("place", "scene", "event", "camera", "is", "keyword", "album", "rating", "folder", "trip", "like", "within")
 
-_TOKEN = re.compile(
-    rf'(?P<minus>-(?=\S))?(?:(?P<field>{"|".join(FIELDS)}):)?(?:["“„](?P<quoted>(?:[^"“”]|"")*)["”“]?|(?P<plain>\S+))',
-    re.IGNORECASE,
-)
+_MINUS = r"(?P<minus>-(?=\S))?"
+_VALUE = r'(?:["“„](?P<quoted>(?:[^"“”]|"")*)["”“]?|(?P<plain>\S+))'  # the closing quote may be yet to come
 _LONGEST_DATE = 8  # tokens
 _SHORT = 6  # tokens; in a longer query, "not" and "or" are part of a sentence
-_KINDS = {"videos": "video", "video": "video", "favourites": "favourite", "favorites": "favourite"}
-_NEGATIONS, _FILLERS = ("not", "without", "except"), ("a", "an", "the", "my", "any", "in", "at", "from", "on")
+_KIND_WORDS = {"videos": "video", "video": "video", "favourites": "favourite", "favorites": "favourite"}
+_COMPOUNDS = ("game", "camera")  # a video game is no video
+_NEGATIONS = ("not", "without", "except")
+_AFTER_NEGATION = ("a", "an", "the", "my", "any", "in", "at", "from", "on")
 _BEFORE_DATE = ("in", "on", "from", "during", "at", "of")
 
 
 @dataclass(frozen=True)
 class Clause:
-    """`start` and `end` are where it stands in the query."""
+    """A word, a quoted phrase, a date or a field. `start` and `end` are where it stands in the query."""
 
     text: str
     start: int
@@ -40,70 +41,124 @@ class Clause:
     period: Period | None = None
 
     @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    @property
     def is_plain(self) -> bool:
         return not (self.negated or self.field or self.quoted or self.period)
 
 
+class _Date(NamedTuple):
+    clause: Clause
+    token_count: int
+
+
 def quote(field: str, value: str) -> str:
     """The clause that asks for exactly this value."""
+    if re.fullmatch(r"[\w.,-]+", value):
+        return f"{field}:{value}"
     escaped = re.sub("[“”]", " ", value).replace('"', '""')
-    return f"{field}:{value}" if re.fullmatch(r"[\w.,-]+", value) else f'{field}:"{escaped}"'
+    return f'{field}:"{escaped}"'
 
 
-def _token(match: re.Match[str]) -> Clause:
-    is_quoted = match["quoted"] is not None
-    text = match["quoted"].replace('""', '"') if is_quoted else match["plain"]
-    return Clause(text, *match.span(), bool(match["minus"]), (match["field"] or "").lower(), is_quoted)
+def _tokens(text: str, field_names: Iterable[str]) -> list[Clause]:
+    """A clause for each word, quoted phrase and field, with its minus."""
+    names = "|".join(map(re.escape, field_names))
+    tokens = []
+    for match in re.finditer(f"{_MINUS}(?:(?P<field>{names}):)?{_VALUE}", text, re.IGNORECASE):
+        is_quoted = match["quoted"] is not None
+        value = match["quoted"].replace('""', '"') if is_quoted else match["plain"]
+        field = (match["field"] or "").lower()
+        tokens.append(Clause(value, *match.span(), negated=bool(match["minus"]), field=field, quoted=is_quoted))
+    return tokens
 
 
-def _date_at(tokens: list[Clause], today: date) -> tuple[Clause, int] | None:
-    """The longest date that these tokens start with, and how many of them it takes."""
-    first = tokens[0]
+def _bare_word(token: Clause) -> str:
+    """The token in lower case, or nothing if it is quoted or a field's value."""
+    return "" if token.field or token.quoted else token.text.lower()
+
+
+def _as_kind(token: Clause, following: Clause | None) -> Clause:
+    """`is:video` for "videos", and so on. Any other token is returned as it is."""
+    word = _bare_word(token)
+    if word not in _KIND_WORDS:
+        return token
+    if following and following.text.lower().startswith(_COMPOUNDS):
+        return token
+    return replace(token, field="is", text=_KIND_WORDS[word])
+
+
+def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
+    """The tokens, with "not" and "without" turned into a minus, and "videos" into `is:video`."""
+    clauses: list[Clause] = []
+    negation: Clause | None = None  # a "not" that is waiting for what it negates
+    in_negated_name = False  # "not in New York" negates both words
+    for token, following in itertools.zip_longest(tokens, tokens[1:]):
+        negating_words = _AFTER_NEGATION if negation else _NEGATIONS
+        if following and len(tokens) <= _SHORT and _bare_word(token) in negating_words:
+            negation = negation or token
+            in_negated_name = False
+        elif negation:
+            clauses.append(replace(_as_kind(token, following), negated=True, start=negation.start))
+            negation = None
+            in_negated_name = token.text.istitle()
+        elif in_negated_name and token.is_plain and token.text.istitle():
+            name = clauses.pop()
+            clauses.append(replace(name, text=f"{name.text} {token.text}", end=token.end))
+        else:
+            clauses.append(_as_kind(token, following))
+            in_negated_name = False
+    return clauses
+
+
+def _is_holiday_and_year(words: list[str]) -> bool:
+    return len(words) == 2 and words[0].lower() in HOLIDAYS and words[1].isdigit()
+
+
+def _leading_date(tokens: list[Clause], today: date) -> _Date | None:
+    """The longest date that these tokens start with."""
+    first, *others = tokens
     if first.field or first.quoted:
         return None
-    longest = next((n for n, token in enumerate(tokens[1:], 1) if not token.is_plain), len(tokens))
-    for count in range(longest, 0, -1):
-        parts = [token.text for token in tokens[:count]]
-        parts = parts[1:] if count > 1 and parts[0].lower() in _BEFORE_DATE else parts
-        if len(parts) == 2 and parts[0].lower() in HOLIDAYS and parts[1].isdigit() and not first.negated:
+    run = [first, *itertools.takewhile(lambda token: token.is_plain, others)]
+    for count in range(len(run), 0, -1):
+        words = [token.text for token in run[:count]]
+        if count > 1 and words[0].lower() in _BEFORE_DATE:
+            words = words[1:]
+        if _is_holiday_and_year(words) and not first.negated:
             continue  # "christmas 2020" is two clauses, so that it also finds the party a week before
-        if period := parse_period(" ".join(parts), today):
-            return Clause(" ".join(parts), first.start, tokens[count - 1].end, first.negated, period=period), count
+        text = " ".join(words)
+        if period := parse_period(text, today):
+            return _Date(Clause(text, first.start, run[count - 1].end, first.negated, period=period), count)
     return None
 
 
-def _in_plain_words(tokens: list[Clause]) -> list[Clause]:
-    """What people type for `is:video` and for a minus."""
-    result, minus, is_name = list[Clause](), None, False
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        word = token.text.lower() if not (token.field or token.quoted) else ""
-        if following and len(tokens) <= _SHORT and word in (_FILLERS if minus else _NEGATIONS):
-            minus, is_name = minus or token, False
-            continue
-        if is_name and token.is_plain and token.text.istitle():  # "not in New York"
-            result[-1] = replace(result[-1], text=f"{result[-1].text} {token.text}", end=token.end)
-            continue
-        is_kind = word in _KINDS and not (following and following.text.lower().startswith(("game", "camera")))
-        clause = replace(token, field="is", text=_KINDS[word]) if is_kind else token
-        result.append(replace(clause, negated=True, start=minus.start) if minus else clause)
-        minus, is_name = None, bool(minus) and token.text.istitle()
-    return result
+def _with_dates(tokens: list[Clause], today: date) -> list[Clause]:
+    """The tokens, with each run of them that is a date made into one clause."""
+    clauses = []
+    at = 0
+    while at < len(tokens):
+        if found := _leading_date(tokens[at : at + _LONGEST_DATE], today):
+            clauses.append(found.clause)
+            at += found.token_count
+        else:
+            clauses.append(tokens[at])
+            at += 1
+    return clauses
+
+
+def parse(text: str, today: date, field_names: Iterable[str]) -> list[Clause]:
+    """The clauses of a query, in their order."""
+    if len(text) > MAX_QUERY:
+        raise PhotoorgError(f"A search can be at most {MAX_QUERY:,} characters long.")
+    return _with_dates(_with_operator_words(_tokens(text, field_names)), today)
 
 
 def alternatives(clauses: list[Clause]) -> list[list[Clause]]:
-    """The searches that "or" joins."""
+    """The clauses of each search that "or" joins. A query without it is one search."""
     groups = itertools.groupby(clauses, lambda clause: clause.is_plain and clause.text.lower() == "or")
-    parts = [list(group) for is_or, group in groups if not is_or]
-    return parts if len(parts) > 1 and len(clauses) <= _SHORT else [clauses]
-
-
-def parse(text: str, today: date) -> list[Clause]:
-    if len(text) > MAX_QUERY:
-        raise PhotoorgError(f"A search can be at most {MAX_QUERY:,} characters long.")
-    tokens = _in_plain_words([_token(match) for match in _TOKEN.finditer(text)])
-    clauses, at = [], 0
-    while at < len(tokens):
-        clause, count = _date_at(tokens[at : at + _LONGEST_DATE], today) or (tokens[at], 1)
-        clauses.append(clause)
-        at += count
-    return clauses
+    searches = [list(group) for is_or, group in groups if not is_or]
+    if len(searches) > 1 and len(clauses) <= _SHORT:
+        return searches
+    return [clauses]

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.errors import PhotoorgError
+from photoorg.search.engine import FIELD_NAMES
 from photoorg.search.periods import parse_period
 from photoorg.search.query import parse, quote
 
@@ -54,7 +55,7 @@ def test_what_is_no_date(text):
 
 
 def test_clauses():
-    clauses = parse('dinner "red car" in August 2022 -beach place:"Hyde Park" -is:video', TODAY)
+    clauses = parse('dinner "red car" in August 2022 -beach place:"Hyde Park" -is:video', TODAY, FIELD_NAMES)
     assert [(c.text, c.field, c.negated, c.quoted, bool(c.period)) for c in clauses] == [
         ("dinner", "", False, False, False),
         ("red car", "", False, True, False),
@@ -67,9 +68,11 @@ def test_clauses():
 
 @given(st.text(min_size=1).filter(lambda text: not set(text) & set("“”")))
 def test_any_value_survives_quoting(value):
-    assert [(clause.field, clause.text) for clause in parse(quote("album", value), TODAY)] == [("album", value)]
+    assert [(clause.field, clause.text) for clause in parse(quote("album", value), TODAY, FIELD_NAMES)] == [
+        ("album", value)
+    ]
 
 
 def test_a_query_past_the_limit_is_refused():
     with pytest.raises(PhotoorgError, match="1,000 characters"):
-        parse("a " * 600, TODAY)
+        parse("a " * 600, TODAY, FIELD_NAMES)

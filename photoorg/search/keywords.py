@@ -4,6 +4,7 @@ A photo's vector holds its terms at their columns' weights, and the query's hold
 document frequencies (SMART's lnc.ltc), so a photo's length does not change as the library grows.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from photoorg.arrays import Floats, Ints, Mask
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.catalog.words import EDGE, Words
 from photoorg.search.documents import OTHER_NAMES, OWNERS, WEIGHTS, Column, Owner
+from photoorg.text import singular, words
 
 Columns = tuple[Column, ...]
 
@@ -51,31 +53,44 @@ class Phrase:
         return any(index.exists(columns, terms, prefix=self.prefix) for columns, terms in self.lookups())
 
 
+def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
+    """Names with a word that starts as typed. Those that start so themselves come first, then the commonest."""
+    typed_words = words(typed)
+    if not typed_words:
+        return []
+    *finished, unfinished = typed_words
+    counts = Counter(index.names_starting(columns, [*map(singular, finished), unfinished]))
+    start = " ".join(typed_words)
+    folded = {name: " ".join(words(name)) for name in counts}
+    fitting = [name for name in counts if f" {start}" in f" {folded[name]}" and folded[name] != start]
+    return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
+
+
 class Keywords:
     """Finds and scores photos by their terms, in one state of the catalog. Arrays are indexed by photo id."""
 
     def __init__(self, index: Words, snapshot: Snapshot) -> None:
         self._index = index
-        self._snapshot = snapshot
+        self.snapshot = snapshot
 
     @cached_property
     def _owners(self) -> dict[Owner, Ints]:
         """For each kind of owner, the id of the one whose document each photo has."""
-        places = self._snapshot.place_or_events
+        places = self.snapshot.place_or_events
         photo_ids = np.arange(len(places), dtype=np.int32)
         return {
             Owner.PHOTO: photo_ids,
             Owner.SCENES: photo_ids,
-            Owner.EVENT: self._snapshot.photos.event,
+            Owner.EVENT: self.snapshot.photos.event,
             Owner.PLACE: places,
-            Owner.AREA: self._snapshot.places.area[places],
-            Owner.DIRECTORY: self._snapshot.photos.directory,
+            Owner.AREA: self.snapshot.places.area[places],
+            Owner.DIRECTORY: self.snapshot.photos.directory,
         }
 
     @cached_property
     def _lengths(self) -> Floats:
         """The length of each photo's vector."""
-        masses = self._snapshot.documents.mass
+        masses = self.snapshot.documents.mass
         squared = sum(look_up(masses, ids * OWNERS + owner) for owner, ids in self._owners.items())
         return np.sqrt(np.maximum(squared, 1), dtype=np.float32)
 
@@ -110,7 +125,7 @@ class Keywords:
 
     def cosines(self, term_weights: Sequence[Floats]) -> Floats:
         """Each photo's cosine with a query, given the `weights` of each of the query's terms."""
-        library_size = int(np.count_nonzero(self._snapshot.listed))
+        library_size = int(np.count_nonzero(self.snapshot.listed))
         products = np.zeros(len(self._lengths), np.float32)
         inverse_frequencies = []
         for weights in term_weights:

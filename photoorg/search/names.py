@@ -4,6 +4,7 @@ In "dinner in Zermatt", Zermatt is one of the library's names, and dinner descri
 both readings count. A word that is neither English nor the library's is completed or respelled, if it can be.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from photoorg.catalog.words import Words
 from photoorg.search.documents import Column
 from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
+from photoorg.search.match import Spans
 from photoorg.search.query import Clause
 from photoorg.text import singular, words
 
@@ -42,6 +44,20 @@ class Name:
 
 def split_words(clauses: list[Clause]) -> list[Word]:
     return [Word(text, clause) for clause in clauses for text in words(clause.text)]
+
+
+def meaningful(run: Iterable[Word]) -> list[Word]:
+    """The words that are not stop words."""
+    return [word for word in run if word.term not in STOP_WORDS]
+
+
+def text_of(run: Iterable[Word]) -> str:
+    return " ".join(word.text for word in run)
+
+
+def spans_of(run: Iterable[Word]) -> Spans:
+    """Where in the query the words were typed."""
+    return tuple(dict.fromkeys(word.clause.span for word in run))
 
 
 def _closest_term(term: str, index: Words) -> str | None:
@@ -130,7 +146,7 @@ def find_names(typed: list[Word], index: Words, *, is_being_typed: bool = False)
             continue
         end = at + len(name.words)
         if run[at:end] != typed[at:end]:
-            name = replace(name, respelled=" ".join(word.text for word in name.words))
+            name = replace(name, respelled=text_of(name.words))
         if name.is_place and follows_preposition:
             name = _with_preposition(name, rest.pop())
         names.append(name)

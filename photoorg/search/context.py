@@ -1,0 +1,59 @@
+"""What the parts of a query look photos up in."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from photoorg.arrays import Mask
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.vectors import Vectors
+from photoorg.search.content import Content
+from photoorg.search.documents import Column
+from photoorg.search.keywords import Keywords, Phrase
+from photoorg.search.match import Match
+
+_COLUMN_TEXTS = {
+    Column.OWN: "your keywords, caption or title",
+    Column.LABEL: "its labels",
+    Column.TITLE: "its event's title",
+    Column.PLACE: "its place",
+    Column.KIND: "its kind of place",
+    Column.ALIAS: "another name of its place",
+    Column.NEARBY: "a place nearby",
+    Column.FILE: "its file or folder name",
+    Column.CAMERA: "its camera",
+}
+
+
+@dataclass(frozen=True)
+class Context:
+    """One state of the library, for the length of one search."""
+
+    catalog: Catalog
+    snapshot: Snapshot
+    keywords: Keywords
+    vectors: Vectors
+    pictures: Content | None  # None without the model
+    _cache: dict[Hashable, Match] = field(default_factory=dict, init=False)
+
+    def cached(self, key: Hashable, compute: Callable[["Context"], Match]) -> Match:
+        """The result of `compute`, which is called only once for each key."""
+        if key not in self._cache:
+            self._cache[key] = compute(self)
+        return self._cache[key]
+
+    def mask_of(self, ids: Iterable[int]) -> Mask:
+        """By photo id, whether it is one of these. Photos that are newer than the snapshot are left out."""
+        mask = np.zeros_like(self.snapshot.listed)
+        chosen = np.fromiter(ids, int)
+        mask[chosen[chosen < len(mask)]] = True
+        return mask
+
+    def find_phrase(self, phrase: Phrase, shown_as: str) -> Match:
+        """The photos that have the phrase in the word index, as one term that is yet to be scored."""
+        by_column = self.keywords.by_column(phrase)
+        weights = self.keywords.weights(by_column)
+        reasons = {f"“{shown_as}” is in {_COLUMN_TEXTS[column]}": photos for column, photos in by_column.items()}
+        return Match(weights > 0, reasons=reasons, terms=(weights,))

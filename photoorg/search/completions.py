@@ -1,41 +1,55 @@
 """Finishing what is being typed with the library's own words."""
 
 import re
-from collections import Counter
+from collections.abc import Sequence
 
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.words import Words
-from photoorg.search.filters import IS_VALUES
+from photoorg.search.documents import COMPLETED
+from photoorg.search.fields.field import SearchField
+from photoorg.search.keywords import completed_names
 from photoorg.search.query import MAX_QUERY, quote
-from photoorg.text import singular, words
+from photoorg.text import words
 
 _OFFERED = 8
-_FIELDS = {"place": ["place"], "scene": ["label"], "event": ["label"], "keyword": ["own"], "album": ["own"]}
+_LONGEST_ENDING = 3  # tokens
+_SHORTEST_ENDING = 2  # characters
+_TOKEN = re.compile(r'[^\s"-][^\s"]*')  # without a minus or quotes
 
 
-def _names(index: Words, fields: list[str], typed: str) -> list[str]:
-    """Names with a word that starts like this; those that start so come first, then the commonest."""
-    if not (parts := words(typed)):
-        return []
-    counts = Counter(index.names_starting(fields, [*map(singular, parts[:-1]), parts[-1]]))
-    start = " ".join(parts)
-    folded = {name: " ".join(words(name)) for name in counts}
-    fitting = [name for name in counts if f" {start}" in f" {folded[name]}" and folded[name] != start]
-    return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
+def _ends_with(text: str, name: str) -> bool:
+    name_words = words(name)
+    return words(text)[-len(name_words) :] == name_words
 
 
-def complete(text: str, index: Words) -> list[str]:
-    """Whole queries."""
-    tokens = list(re.finditer(r'[^\s"-][^\s"]*', text))
+def _complete_field(token: str, catalog: Catalog, fields: Sequence[SearchField]) -> list[str]:
+    """Whole clauses for a `name:value` that is being typed."""
+    name, _, typed = token.partition(":")
+    for field in fields:
+        if field.name == name:
+            return [quote(name, value) for value in field.complete(catalog, typed)[:_OFFERED]]
+    return []
+
+
+def _complete_name(text: str, token_starts: list[int], index: Words) -> list[str]:
+    """Whole queries, in which the longest ending of the text that begins a name is finished."""
+    for start in token_starts[-_LONGEST_ENDING:]:
+        ending = text[start:]
+        if len(ending) < _SHORTEST_ENDING:
+            continue
+        if names := completed_names(index, COMPLETED, ending):
+            # "Big Ben" is whole, though "Ben" is also the start of a word in it.
+            unfinished = [name for name in names if not _ends_with(text, name)]
+            return [text[:start] + name for name in unfinished[:_OFFERED]]
+    return []
+
+
+def complete(text: str, catalog: Catalog, fields: Sequence[SearchField]) -> list[str]:
+    """Whole queries that the text may be the start of, the likeliest first."""
+    tokens = list(_TOKEN.finditer(text))
     if not tokens or tokens[-1].end() < len(text) or len(text) > MAX_QUERY:
         return []
-    field, colon, value = tokens[-1][0].partition(":")
-    if colon:
-        is_values = [option for option in IS_VALUES if field == "is" and option.startswith(value) and option != value]
-        names = _names(index, _FIELDS[field], value) if field in _FIELDS else is_values
-        return [text[: tokens[-1].start()] + quote(field, name) for name in names[:_OFFERED]]
-    for token in tokens[-3:]:  # the longest ending that begins a name
-        if len(text) - token.start() > 1 and (names := _names(index, ["own", "label", "place"], text[token.start() :])):
-            typed = f" {' '.join(words(text))}"  # "Big Ben" is whole, though "Ben" is also the start of a word in it
-            fresh = [name for name in names if not typed.endswith(f" {' '.join(words(name))}")]
-            return [text[: token.start()] + name for name in fresh[:_OFFERED]]
-    return []
+    last = tokens[-1]
+    if ":" in last.group():
+        return [text[: last.start()] + clause for clause in _complete_field(last.group(), catalog, fields)]
+    return _complete_name(text, [token.start() for token in tokens], catalog.words)

@@ -1,4 +1,4 @@
-"""Clauses that are simply true or false of a photo: periods, and `field:value`."""
+"""Masks over a snapshot, indexed by photo id: the photos of a kind, and those of a period."""
 
 import os
 from collections.abc import Callable
@@ -17,26 +17,36 @@ from photoorg.search.keywords import Keywords, Phrase
 from photoorg.search.periods import Period, Span
 from photoorg.text import terms
 
-_FLAGS = {
-    "video": Flag.VIDEO, "raw": Flag.RAW, "live": Flag.LIVE, "favourite": Flag.FAVOURITE, "favorite": Flag.FAVOURITE,
-    "hidden": Flag.HIDDEN, "screenshot": Flag.SCREENSHOT,
-}  # fmt: skip
-_STATES: dict[str, Callable[[Snapshot], Mask]] = {
-    "photo": lambda s: s.photos.flags & Flag.VIDEO == 0,
-    "offline": lambda s: s.photos.state == State.OFFLINE,
-    "unreadable": lambda s: (s.photos.flags & Flag.NO_PIXELS != 0) & (s.photos.state == State.PRESENT),
-    "undated": lambda s: ~s.dated,
-    "located": lambda s: s.photos.lat != NOWHERE,
-}
-IS_VALUES = tuple(value for value in (*_FLAGS, *_STATES) if value != "favorite")
 # A photo that is only known to be from 2019 is not from 1 January 2019.
 _DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
 _EPOCH = date(1970, 1, 1)
 
 
+def _flagged(snapshot: Snapshot, flag: int) -> Mask:
+    return np.asarray(snapshot.photos.flags & flag != 0)
+
+
+# The values of `is:`.
+KINDS: dict[str, Callable[[Snapshot], Mask]] = {
+    "video": lambda snapshot: _flagged(snapshot, Flag.VIDEO),
+    "raw": lambda snapshot: _flagged(snapshot, Flag.RAW),
+    "live": lambda snapshot: _flagged(snapshot, Flag.LIVE),
+    "favourite": lambda snapshot: _flagged(snapshot, Flag.FAVOURITE),
+    "hidden": lambda snapshot: _flagged(snapshot, Flag.HIDDEN),
+    "screenshot": lambda snapshot: _flagged(snapshot, Flag.SCREENSHOT),
+    "photo": lambda snapshot: ~_flagged(snapshot, Flag.VIDEO),
+    "offline": lambda snapshot: snapshot.photos.state == State.OFFLINE,
+    "unreadable": lambda snapshot: _flagged(snapshot, Flag.NO_PIXELS) & (snapshot.photos.state == State.PRESENT),
+    "undated": lambda snapshot: ~snapshot.dated,
+    "located": lambda snapshot: snapshot.photos.lat != NOWHERE,
+}
+
+
 def of_kind(snapshot: Snapshot, kind: str) -> Mask:
-    """For `is:`."""
-    return _STATES[kind](snapshot) if kind in _STATES else np.asarray(snapshot.photos.flags & _FLAGS.get(kind, 0) != 0)
+    """The photos of one of the `KINDS`, and none for any other word."""
+    if kind not in KINDS:
+        return np.zeros_like(snapshot.listed)
+    return KINDS[kind](snapshot)
 
 
 def _midnight(day: date) -> int:
@@ -56,7 +66,7 @@ def _in_spans(spans: tuple[Span, ...], snapshot: Snapshot) -> Mask:
 
 
 def in_period(period: Period, snapshot: Snapshot) -> Mask:
-    """By photo id, whether it is known to have been taken in the period."""
+    """The photos that are known to have been taken in the period."""
     found = _in_spans(period.spans, snapshot)
     if not period.southern:
         return found
@@ -125,7 +135,7 @@ class Filters:
             "scene": lambda: self.tagged("scene", value, scene_names),
             "event": lambda: self._event(value),
             "camera": lambda: self._in_fields(value, Column.CAMERA),
-            "is": lambda: of_kind(self._snapshot, "".join(terms(value))),
+            "is": lambda: of_kind(self._snapshot, "".join(terms(value)).replace("favorite", "favourite")),
             "keyword": lambda: self.tagged("keyword", value),
             "album": lambda: self.tagged("album", value),
             "rating": lambda: photos.rating >= min(number(value.rstrip("+")), 6),

@@ -17,6 +17,7 @@ from photoorg.models.table import SIGLIP
 from photoorg.search import completions
 from photoorg.search.content import Content
 from photoorg.search.engine import Chip, Results, Search
+from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.keywords import Keywords
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.workers import cores
@@ -63,7 +64,7 @@ class Searcher:
         return results.ids[order], results.scores[order], results
 
     def complete(self, text: str) -> list[str]:
-        return completions.complete(text, self._library.catalog.words)
+        return completions.complete(text, self._library.catalog, SEARCH_FIELDS)
 
 
 def without(text: str, chip: Chip) -> str:

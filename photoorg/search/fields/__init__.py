@@ -1,0 +1,1 @@
+"""What can be asked for as `name:value`. `table.py` lists them."""

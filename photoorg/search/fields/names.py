@@ -1,0 +1,50 @@
+"""`place:`, `camera:` and `folder:`, and the matching and completing of names in the word index."""
+
+import os
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.search.context import Context
+from photoorg.search.documents import Column
+from photoorg.search.keywords import Phrase, completed_names
+from photoorg.search.match import Match
+from photoorg.text import terms
+
+
+def match_name(context: Context, value: str, *columns: Column) -> Match:
+    """The photos with this whole name, so that place:York is not New York. If none has it, with it in a name."""
+    phrase = Phrase(tuple(terms(value)), within=(), whole=columns)
+    if not phrase.is_in(context.catalog.words):
+        phrase = Phrase(phrase.terms, within=columns, prefix=True)
+    return Match(context.find_phrase(phrase, value).photos)
+
+
+def match_place(context: Context, value: str) -> Match:
+    return match_name(context, value, Column.PLACE, Column.ALIAS, Column.KIND)
+
+
+def match_camera(context: Context, value: str) -> Match:
+    return match_name(context, value, Column.CAMERA)
+
+
+def match_folder(context: Context, value: str) -> Match:
+    """The photos under an absolute path, or else those with this in their file's or folder's name."""
+    if not os.path.isabs(value):
+        return match_name(context, value, Column.FILE)
+    directories = context.catalog.directories.under(value)
+    return Match(context.mask_of(context.catalog.files.photos_in(row.id for row in directories)))
+
+
+def explain_folder(catalog: Catalog, value: str) -> str:
+    return os.path.basename(value) or value
+
+
+def complete_place(catalog: Catalog, typed: str) -> list[str]:
+    return completed_names(catalog.words, (Column.PLACE,), typed)
+
+
+def complete_label(catalog: Catalog, typed: str) -> list[str]:
+    return completed_names(catalog.words, (Column.LABEL,), typed)
+
+
+def complete_own(catalog: Catalog, typed: str) -> list[str]:
+    return completed_names(catalog.words, (Column.OWN,), typed)

@@ -1,0 +1,26 @@
+"""`is:` and `rating:`."""
+
+from photoorg.catalog.catalog import Catalog
+from photoorg.search.context import Context
+from photoorg.search.fields.field import number
+from photoorg.search.filters import KINDS, of_kind
+from photoorg.search.match import Match
+from photoorg.text import terms
+
+_OTHER_SPELLINGS = {"favorite": "favourite"}
+_ABOVE_EVERY_RATING = 6
+
+
+def match_kind(context: Context, value: str) -> Match:
+    kind = "".join(terms(value))
+    return Match(of_kind(context.snapshot, _OTHER_SPELLINGS.get(kind, kind)))
+
+
+def complete_kind(catalog: Catalog, typed: str) -> list[str]:
+    return [kind for kind in KINDS if kind.startswith(typed) and kind != typed]
+
+
+def match_rating(context: Context, value: str) -> Match:
+    """The photos with so many stars or more, whether it is written "4" or "4+"."""
+    stars = min(number(value.rstrip("+")), _ABOVE_EVERY_RATING)
+    return Match(context.snapshot.photos.rating >= stars)

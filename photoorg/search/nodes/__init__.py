@@ -1,0 +1,1 @@
+"""The kinds of node that a query's tree is made of."""

@@ -1,0 +1,120 @@
+"""Nodes for the words that describe, which match by keyword or by the picture, and the node that scores them."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from photoorg.arrays import Floats, Mask
+from photoorg.catalog.rows import TagKind
+from photoorg.labels.vocabulary import scene_names
+from photoorg.search.content import Found
+from photoorg.search.context import Context
+from photoorg.search.documents import OTHER_NAMES
+from photoorg.search.fields.tags import tagged
+from photoorg.search.keywords import Phrase
+from photoorg.search.lexicon import PREPOSITIONS, is_common
+from photoorg.search.match import Chip, ChipKind, Match, Spans, merged
+from photoorg.search.names import Word, meaningful, spans_of, text_of
+from photoorg.search.nodes.node import Condition, Node
+
+_MOST_KEYWORDS = 12  # of a long sentence, only so many words are looked up in the word index
+_MOST_PLACES = 2
+_WORDS_WITH_A_PLACE = range(2, 5)  # one word is the place itself, and more than these are a sentence
+
+
+@dataclass(frozen=True)
+class Description(Node):
+    """Photos that have all the words, or that show what they say: `dog on a beach`."""
+
+    words: tuple[Word, ...]
+    places: tuple[str, ...] = ()  # those of the words that are known as places too
+    in_a_row: bool = False  # as keywords, the words must stand together
+
+    def match(self, context: Context, among: Mask, names: tuple[Floats, ...] = ()) -> Match:
+        """`names` are the weights of the query's other terms, which count to the same cosine as these words."""
+        keywords = self._find_keywords(context)
+        has_words = among & np.logical_and.reduce([keyword.photos for keyword in keywords])
+        weights = [term for keyword in keywords for term in keyword.terms]
+        cosines = context.keywords.cosines([*names, *weights])
+        reasons = merged(keyword.reasons for keyword in keywords)
+        pictures = self._find_pictures(context, among)
+        if pictures is None:
+            return Match(has_words, cosines, reasons)
+        reasons[f"the picture looks like “{text_of(self.words)}”"] = pictures.matches
+        return Match(has_words | pictures.matches, np.where(has_words, cosines, 0) + pictures.scores, reasons)
+
+    def chips(self) -> list[Chip]:
+        return [Chip(ChipKind.WORDS, text_of(self.words), spans_of(self.words))]
+
+    def _find_keywords(self, context: Context) -> list[Match]:
+        """A match for each word or phrase that a photo must have."""
+        if self.in_a_row:
+            phrase = Phrase(tuple(word.term for word in self.words), whole=OTHER_NAMES)
+            return [context.find_phrase(phrase, text_of(self.words))]
+        return [
+            context.find_phrase(Phrase((word.term,)), word.text) for word in meaningful(self.words)[:_MOST_KEYWORDS]
+        ]
+
+    def _find_pictures(self, context: Context, among: Mask) -> Found | None:
+        """The photos that show what the words say, or None if there is no model or it has seen none of them."""
+        embedded = among & context.snapshot.embedded
+        if context.pictures is None or not embedded.any():
+            return None
+        text = text_of(self.words)
+        is_strange = not any(is_common(word.text) for word in meaningful(self.words))
+        found = context.pictures.showing(text, embedded, is_strange=is_strange)
+        photos = found.matches & ~tagged(context, TagKind.REMOVED, text, scene_names)
+        for place in self._places_to_show():
+            photos &= context.pictures.showing(place, embedded).matches
+        return Found(photos, found.fit)
+
+    def _places_to_show(self) -> list[str]:
+        """The places that a picture must show by themselves, since the model takes "dinner in Paris" for any dinner."""
+        if len(meaningful(self.words)) not in _WORDS_WITH_A_PLACE:
+            return []
+        places = list(self.places)
+        for before, word in itertools.pairwise(self.words):
+            if before.text in PREPOSITIONS and not is_common(word.text):
+                places.append(word.text)
+        return places[:_MOST_PLACES]
+
+
+@dataclass(frozen=True)
+class Quoted(Condition):
+    """Words in quotes or after a minus: `"red car"`, `-beach`. The rest of the query does not move their cut-off."""
+
+    words: tuple[Word, ...]
+    text: str
+    spans: Spans
+
+    def match_library(self, context: Context) -> Match:
+        return Description(self.words, in_a_row=True).match(context, context.snapshot.listed)
+
+    def chips(self) -> list[Chip]:
+        return [Chip(ChipKind.WORDS, self.text, self.spans)]
+
+
+@dataclass(frozen=True)
+class Reading(Node):
+    """Photos that fit a description, of those that the narrowing leaves: `dinner in Zermatt 2022`.
+
+    The names in the narrowing and the words of the description are scored together, by one cosine.
+    """
+
+    narrowing: Node
+    description: Description | None = None
+
+    def match(self, context: Context, among: Mask) -> Match:
+        narrowed = self.narrowing.match(context, among)
+        if self.description is None or not narrowed.photos.any():
+            scores = context.keywords.cosines(narrowed.terms) + narrowed.scores
+            return Match(narrowed.photos, scores, narrowed.reasons)
+        described = self.description.match(context, narrowed.photos, names=narrowed.terms)
+        reasons = merged([narrowed.reasons, described.reasons])
+        return Match(described.photos, described.scores + narrowed.scores, reasons)
+
+    def chips(self) -> list[Chip]:
+        if self.description is None:
+            return self.narrowing.chips()
+        return self.narrowing.chips() + self.description.chips()

@@ -55,7 +55,7 @@ def table(data: Path) -> list[list]:
         numbers = {browse.photo_of_file(library.catalog, path): n for n, path in enumerate(by_file)}
         searcher = Searcher(library)
         methods = {
-            "photoorg": lambda query: [numbers[id] for id in searcher.ranked(query)[0].tolist()],
+            "photoorg": lambda query: [numbers[id] for id in searcher.ranked(query).ids.tolist()],
             f"The {FIXED_COUNT} best cosines": lambda query: np.argsort(-vectors @ embed_text(query))[
                 :FIXED_COUNT
             ].tolist(),

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.errors import PhotoorgError
-from photoorg.search.engine import FIELD_NAMES
+from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.periods import parse_period
 from photoorg.search.query import parse, quote
 
 TODAY = date(2024, 7, 10)
+FIELD_NAMES = [field.name for field in SEARCH_FIELDS]
 
 
 @pytest.mark.parametrize(

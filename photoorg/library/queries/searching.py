@@ -2,10 +2,11 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,29 +15,45 @@ from photoorg.catalog.snapshot import Snapshot
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
 from photoorg.models.table import SIGLIP
-from photoorg.search import completions
+from photoorg.search import completions, engine
 from photoorg.search.content import Content
-from photoorg.search.engine import Chip, Results, Search
+from photoorg.search.context import Context
+from photoorg.search.engine import Results
+from photoorg.search.fields.field import SearchField
 from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.keywords import Keywords
+from photoorg.search.match import Chip
 from photoorg.search.query import MAX_QUERY, quote
+from photoorg.search.tree import build_tree
 from photoorg.workers import cores
 
 __all__ = ["MAX_QUERY", "Chip", "Results", "Searcher", "quote", "within", "without"]
+
+_CACHED_TEXTS = 256
+_MOST_THREADS = 4  # of the text encoder
+_BOX_MARGIN = 1e-4  # degrees, so that rounding loses no photo on the edge
+
+
+class Ranking(NamedTuple):
+    ids: Ints
+    scores: Floats  # one for each of the ids
+    results: Results
 
 
 class Searcher:
     """Keeps what is worth keeping between keystrokes. Without the model, all but search by content works."""
 
-    def __init__(self, library: Library) -> None:
-        self._library, self._lock = library, threading.Lock()
-        self._keywords: tuple[Snapshot, Keywords] | None = None
-        self._encode = lru_cache(256)(self._encode_anew)
+    def __init__(self, library: Library, fields: Sequence[SearchField] = SEARCH_FIELDS) -> None:
+        self._library = library
+        self._fields = fields
+        self._lock = threading.Lock()
+        self._keywords: Keywords | None = None
+        self._encode = lru_cache(_CACHED_TEXTS)(self._encode_anew)
 
     @cached_property
     def _encoder(self) -> Callable[[str], Floats]:
         with self._library.models.loading(SIGLIP) as encoders:
-            return encoders.text_encoder(threads=min(cores(), 4))
+            return encoders.text_encoder(threads=min(cores(), _MOST_THREADS))
 
     def _encode_anew(self, text: str) -> Floats:
         return self._encoder(text)
@@ -47,24 +64,32 @@ class Searcher:
             if self._library.can_see():
                 self._encode("a photo")
 
-    def search(self, text: str) -> tuple[Results, Snapshot]:
-        library, catalog = self._library, self._library.catalog
-        with self._lock:
-            snapshot = catalog.snapshot()
-            if self._keywords is None or self._keywords[0] is not snapshot:
-                self._keywords = snapshot, Keywords(catalog.words, snapshot)
-            pictures = Content(library.vectors, self._encode) if library.can_see() else None
-            search = Search(catalog, snapshot, self._keywords[1], library.vectors, pictures)
-            return search.run(text, date.today()), snapshot
+    def _context(self) -> Context:
+        """The library as it is now."""
+        library = self._library
+        snapshot = library.catalog.snapshot()
+        if self._keywords is None or self._keywords.snapshot is not snapshot:
+            self._keywords = Keywords(library.catalog.words, snapshot)
+        pictures = Content(library.vectors, self._encode) if library.can_see() else None
+        return Context(library.catalog, snapshot, self._keywords, library.vectors, pictures)
 
-    def ranked(self, text: str, *, best_first: bool = False) -> tuple[Ints, Floats, Results]:
-        """Ids and their scores, oldest first unless the best are wanted first."""
+    def search(self, text: str) -> tuple[Results, Snapshot]:
+        """What the query finds, and the state of the library that it was found in."""
+        with self._lock:
+            context = self._context()
+            tree = build_tree(text, date.today(), context.catalog, self._fields)
+            return engine.run(tree, context), context.snapshot
+
+    def ranked(self, text: str, *, best_first: bool = False) -> Ranking:
+        """What the query finds, oldest first unless the best are wanted first."""
         results, snapshot = self.search(text)
-        order = np.argsort(-results.scores if best_first else snapshot.photos.instant[results.ids], kind="stable")
-        return results.ids[order], results.scores[order], results
+        keys = -results.scores if best_first else snapshot.photos.instant[results.ids]
+        order = np.argsort(keys, kind="stable")
+        return Ranking(results.ids[order], results.scores[order], results)
 
     def complete(self, text: str) -> list[str]:
-        return completions.complete(text, self._library.catalog, SEARCH_FIELDS)
+        """Whole queries that the text may be the start of, the likeliest first."""
+        return completions.complete(text, self._library.catalog, self._fields)
 
 
 def without(text: str, chip: Chip) -> str:
@@ -76,5 +101,7 @@ def without(text: str, chip: Chip) -> str:
 
 def within(text: str, south: float, west: float, north: float, east: float) -> str:
     """The query, narrowed to a region in place of any that it had."""
-    box = f"{south - 1e-4:.4f},{west - 1e-4:.4f},{north + 1e-4:.4f},{east + 1e-4:.4f}"
-    return " ".join([*re.sub(r"\bwithin:\S*", "", text).split(), f"within:{box}"])
+    edges = (south - _BOX_MARGIN, west - _BOX_MARGIN, north + _BOX_MARGIN, east + _BOX_MARGIN)
+    box = ",".join(f"{edge:.4f}" for edge in edges)
+    other_words = re.sub(r"\bwithin:\S*", "", text).split()
+    return " ".join([*other_words, f"within:{box}"])

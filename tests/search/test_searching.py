@@ -10,7 +10,7 @@ from tests.conftest import Household
 
 @pytest.fixture(scope="module")
 def house(tmp_path_factory, model, towns):
-    house = Household(root := tmp_path_factory.mktemp("search"))
+    house = Household(root := tmp_path_factory.mktemp("search"), stand_ins={})
     rows = [
         samples.geonames_row("Fistral Beach", *samples.NEWQUAY, "BCH"),
         samples.geonames_row("Huer Castle", 50.419, -5.08, "CSTL"),

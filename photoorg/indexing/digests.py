@@ -23,14 +23,17 @@ def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -
 
 
 def _separate_unequal(catalog: Catalog, home: Home, file: FileRow, unequal: list[FileRow]) -> None:
+    """Part a file from its supposed copies. The one that is shown keeps the photo; the others join or start another."""
     photo = catalog.photos.get(file.photo)
     leaving = unequal if photo and photo.file == file.id else [file]
-    equal = catalog.files.having(sample=file.sample, digest=leaving[0].digest)
-    others = (other for other in equal if other.fingerprint != file.fingerprint)
-    if copy := next(others, None):
-        fingerprint, new_photo = copy.fingerprint, copy.photo
+    same_bytes = catalog.files.having(sample=file.sample, digest=leaving[0].digest)
+    true_copy = next((other for other in same_bytes if other.fingerprint != file.fingerprint), None)
+    if true_copy:
+        fingerprint = true_copy.fingerprint
+        new_photo = true_copy.photo
     else:
-        fingerprint, new_photo = fingerprint_by_digest(leaving[0].signature), catalog.files.next_photo()
+        fingerprint = fingerprint_by_digest(leaving[0].signature)
+        new_photo = catalog.files.next_photo()
     move_to_photo(catalog, [each._replace(fingerprint=fingerprint) for each in leaving], new_photo)
     # Either may have been the one that the thumbnail was made from.
     Path(home.thumbnail(file.fingerprint)).unlink(missing_ok=True)

@@ -1,10 +1,10 @@
 """The folders that make up the library, and those left out of it."""
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from photoorg.catalog import fields
@@ -20,24 +20,33 @@ class Folders:
     excluded: list[str]
 
     @cached_property
-    def _said(self) -> dict[tuple[str, ...], bool]:
+    def _is_included(self) -> dict[tuple[str, ...], bool]:
+        """By the parts of each folder's path."""
         return {tuple(parts_of(path)): path in self.included for path in (*self.included, *self.excluded)}
 
-    def _holds(self, parts: Sequence[str]) -> bool:
-        innermost_first = (tuple(parts[:end]) for end in range(len(parts), -1, -1))
-        return next((self._said[above] for above in innermost_first if above in self._said), False)
+    def _holds_parts(self, parts: Sequence[str]) -> bool:
+        for length in range(len(parts), -1, -1):
+            above = tuple(parts[:length])
+            if above in self._is_included:
+                return self._is_included[above]
+        return False
 
     def holds(self, path: str) -> bool:
-        """The innermost folder that the user spoke of decides."""
-        return self._holds(parts_of(path))
+        """Whether the path is in the library. The innermost folder that the user spoke of decides."""
+        return self._holds_parts(parts_of(path))
+
+    def _is_root(self, path: str) -> bool:
+        parts = parts_of(path)
+        return not parts or not self._holds_parts(parts[:-1])
 
     @property
     def roots(self) -> list[str]:
-        """Those that a walk from another would not reach."""
-        return [path for path in self.included if not parts_of(path) or not self._holds(parts_of(path)[:-1])]
+        """The included folders that a walk from another would not reach."""
+        return [path for path in self.included if self._is_root(path)]
 
 
 def folder_statement(path: str, is_included: bool | None) -> Statement[bool]:
+    """The statement that includes or excludes a folder. The key is quoted, since a path need not be valid text."""
     return fields.FOLDER.of(0, is_included, quote_from_bytes(os.fsencode(path)))
 
 
@@ -47,42 +56,67 @@ def path_of(key: str) -> str:
 
 
 def folders(catalog: Catalog) -> Folders:
-    said = {path_of(key): is_on for key, is_on in catalog.statements.of_library(fields.FOLDER).items()}
-    return Folders(*(sorted(path for path, is_on in said.items() if is_on == wanted) for wanted in (True, False)))
+    """The folders that the user has added to the library, and those that they have left out."""
+    is_included = {path_of(key): value for key, value in catalog.statements.of_library(fields.FOLDER).items()}
+    return Folders(
+        included=sorted(path for path in is_included if is_included[path]),
+        excluded=sorted(path for path in is_included if not is_included[path]),
+    )
 
 
-def _follow_rename(catalog: Catalog, old: str, new: str) -> None:
-    with catalog.db.writing(durable=True):
-        catalog.statements.put([folder_statement(old, None), folder_statement(new, False)])
-        if not catalog.directories.having(path=os.fsencode(new)):
-            rows = catalog.directories.having(path=os.fsencode(old))
-            catalog.directories.save(row._replace(path=os.fsencode(new)) for row in rows)
+class _FolderIdentity(NamedTuple):
+    """What a folder keeps when one above it is renamed."""
+
+    name: str
+    device: str
+    inode: str
 
 
-def exclusion_test(catalog: Catalog, known: Folders) -> Callable[[str], bool]:
-    """For a scan. A folder that was left out stays out when one above it is renamed."""
-    lost = {
-        (os.path.basename(path), row.device, row.inode): path
-        for path in known.excluded
-        if not os.path.exists(path)
-        for row in catalog.directories.having(path=os.fsencode(path))
-    }
+class Exclusions:
+    """Tells a scan what to leave out. A folder that was left out stays out when one above it is renamed."""
 
-    def is_left_out(path: str) -> bool:
-        if not known.holds(path):
+    def __init__(self, catalog: Catalog, known: Folders) -> None:
+        self._catalog = catalog
+        self._known = known
+        self._lost = {  # the former paths of excluded folders that are no longer there
+            _FolderIdentity(os.path.basename(path), row.device, row.inode): path
+            for path in known.excluded
+            if not os.path.exists(path)
+            for row in catalog.directories.having(path=os.fsencode(path))
+        }
+
+    def _follow_rename(self, old: str, new: str) -> None:
+        catalog = self._catalog
+        with catalog.db.writing(durable=True):
+            catalog.statements.put([folder_statement(old, None), folder_statement(new, False)])
+            if not catalog.directories.having(path=os.fsencode(new)):
+                rows = catalog.directories.having(path=os.fsencode(old))
+                catalog.directories.save(row._replace(path=os.fsencode(new)) for row in rows)
+
+    def is_left_out(self, path: str) -> bool:
+        if not self._known.excluded:
+            return False
+        if not self._known.holds(path):
             return True
-        with suppress(OSError):
-            status = os.stat(path) if lost and path not in known.included else None
-            if status and (old := lost.pop((os.path.basename(path), str(status.st_dev), str(status.st_ino)), None)):
-                _follow_rename(catalog, old, path)
-                return True
-        return False
-
-    return is_left_out if known.excluded else lambda path: False
+        if not self._lost or path in self._known.included:
+            return False
+        try:
+            status = os.stat(path)
+        except OSError:
+            return False
+        former_path = self._lost.pop(
+            _FolderIdentity(os.path.basename(path), str(status.st_dev), str(status.st_ino)), None
+        )
+        if former_path:
+            self._follow_rename(former_path, path)
+        return former_path is not None
 
 
 def drop_what_is_left_out(catalog: Catalog, path: str) -> None:
-    """Inside a transaction. What the user said of the photos stays, for when the folder is put back."""
+    """Mark as gone the files below this path that the library no longer holds, inside a transaction.
+
+    What the user said of their photos stays, for when the folder is put back.
+    """
     known = folders(catalog)
     for directory in catalog.directories.under(path):
         if not known.holds(os.fsdecode(directory.path)):

@@ -168,7 +168,7 @@ def test_a_file_that_was_replaced_since_the_scan_gives_no_thumbnail_to_the_old_p
 @pytest.mark.parametrize("is_undone_at_once", [False, True])
 def test_a_folder_that_is_left_out_in_mid_scan_strands_no_photo(house, monkeypatch, folder, is_undone_at_once):
     house.shoot("card/a", "2020-05-01 12:00", 6)
-    monkeypatch.setattr(indexer, "_READ_BATCH", 2)
+    monkeypatch.setattr("photoorg.indexing.reading.timeline._BATCH", 2)
     paths, _ = folders.add_folders(house.library.catalog, [house.folder])
 
     def leave_out(progress):

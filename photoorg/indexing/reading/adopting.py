@@ -35,12 +35,23 @@ def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
     return bool(owners) and photo not in owners
 
 
+def _event_key(words: Sequence[Word], pin: Word | None) -> str | None:
+    """The key of the event that the words put their photo in."""
+    if pin:
+        return str(pin.value)
+    return next((word.event for word in words if word.event and word.value is not None), None)
+
+
 def _events_by_key(catalog: Catalog, reread: Reread, finder: EventFinder) -> dict[str, int]:
     """By key, the ids of the events that the words name. The photo's is added if they are the last word on that."""
-    photo, words = reread.photo, reread.facts.words
-    known = {word.event: id for word in words if word.event and (id := finder.known(word.event))}
+    photo = reread.photo
+    words = reread.facts.words
+    known = {}
+    for word in words:
+        if word.event and (id := finder.known(word.event)):
+            known[word.event] = id
     pin = next((word for word in words if word.name == PIN and isinstance(word.value, str)), None)
-    key = pin.value if pin else next((word.event for word in words if word.event and word.value is not None), None)
+    key = _event_key(words, pin)
     if key is None:
         return known
     if id := finder.known(key) or finder.recognise(key, photo):
@@ -54,15 +65,20 @@ def _events_by_key(catalog: Catalog, reread: Reread, finder: EventFinder) -> dic
 
 
 def _statement(catalog: Catalog, word: Word, photo: int, events: dict[str, int]) -> Statement[Any]:
-    """Raises one of MALFORMED if the word is none that this catalog can hold."""
+    """The statement that the word is here. Raises one of MALFORMED if it is none that this catalog can hold."""
     field = fields.field_of_word(word.name)
     value = word.now
     if field is fields.PIN and value is not None:
         value = events[value]
     elif field is fields.COVER and value is not None:
         value = photo
-    ids = {Subject.PHOTO: photo, Subject.LIBRARY: 0}
-    id = events[word.event] if field.subject == Subject.EVENT else ids[field.subject]
+    match field.subject:
+        case Subject.PHOTO:
+            id = photo
+        case Subject.EVENT:
+            id = events[word.event]
+        case Subject.LIBRARY:
+            id = 0
     key = word.key
     if word.is_masked:
         key = {masked(each.key): each.key for each, _ in catalog.statements.dated_each(field, id)}[key]
@@ -78,8 +94,11 @@ def _offers(catalog: Catalog, reread: Reread, events: dict[str, int]) -> Iterato
             continue
 
 
-def _own_first_offers(catalog: Catalog, reread: Reread) -> Iterator[_Offer]:
-    """For a sidecar that this catalog wrote in format 1, which has no times. What it no longer holds was undone."""
+def _offers_of_own_format_1(catalog: Catalog, reread: Reread) -> Iterator[_Offer]:
+    """The offers in a sidecar that this catalog wrote in format 1, but for what has been undone here since.
+
+    Format 1 has no times, so a word that the catalog no longer holds is recorded as taken back.
+    """
     words = tuple(word._replace(value=None) if word.name == PIN else word for word in reread.facts.words)
     offers = list(_offers(catalog, reread._replace(facts=reread.facts._replace(words=words)), {}))
     standing = catalog.statements.dated(offer.statement.topic for offer in offers)
@@ -89,7 +108,9 @@ def _own_first_offers(catalog: Catalog, reread: Reread) -> Iterator[_Offer]:
 
 
 def _is_later(offer: _Offer, ours: Dated) -> bool:
-    word, earlier = offer.word, offer.earlier
+    """Whether the offer is a later word than ours on its topic."""
+    word = offer.word
+    earlier = offer.earlier
     value = fields.to_plain_value(ours.statement.value)
     if word.outranks(value, ours.at):
         return True
@@ -113,15 +134,19 @@ def _adopted(offer: _Offer, ours: Dated | None) -> Iterator[Dated]:
     """The statements that follow from the offer; none if ours is the later word."""
     if ours and not _is_later(offer, ours):
         return
-    statement, word = offer.statement, offer.word
-    at = max(word.at + 1 if word.is_edited else word.at, ours.at + 1 if ours else 0)
+    statement, word, _ = offer
+    at = word.at
+    if word.is_edited:  # another program's edit is later than the word that it changed
+        at += 1
+    if ours:
+        at = max(at, ours.at + 1)
     yield Dated(statement, at)
     if statement.field is fields.POSITION and word.is_edited:  # the name that the user gave the old one goes
         yield Dated(fields.PLACE_NAME.of(statement.id, None), at)
 
 
 def adopt_words(catalog: Catalog, rereads: Sequence[Reread]) -> None:
-    """Inside the transaction that records these files."""
+    """Take in the words of these files' sidecars, inside the transaction that records the files."""
     finder = EventFinder(catalog)
     offers: list[_Offer] = []
     for reread in rereads:
@@ -129,7 +154,7 @@ def adopt_words(catalog: Catalog, rereads: Sequence[Reread]) -> None:
         if is_anothers(catalog, reread.photo, reread.facts):
             continue
         if reread.facts.writer and reread.facts.writer == catalog.recall("name"):
-            offers += _own_first_offers(catalog, reread)
+            offers += _offers_of_own_format_1(catalog, reread)
         else:
             offers += _offers(catalog, reread, _events_by_key(catalog, reread, finder))
     standing = catalog.statements.dated(offer.statement.topic for offer in offers)

@@ -45,6 +45,8 @@ def _samples_suffice(arrival: Arrival, file: FileRow) -> bool:
 
 
 def _likeliest(arrival: Arrival, files: Iterable[FileRow]) -> FileRow | None:
+    """The one of these files that the arrival most likely is: at its path, not gone, of its name, or the latest."""
+
     def merit(file: FileRow) -> tuple[bool, ...]:
         is_at_path = any(file.id == other.id for other in arrival.at_its_path)
         return is_at_path, file.state != State.GONE, file.name == arrival.name
@@ -77,6 +79,7 @@ class Comparison:
         self._ids_before: dict[str, int] = {}  # by the path of an undecided file, the file that was there
 
     def _same_bytes(self, arrival: Arrival) -> FileRow | None:
+        """A known file with the arrival's bytes, or with its samples if all its bytes can no longer be had."""
         nominated = arrival.same_sample
         if equal := [file for file in nominated if file.digest == arrival.signature.digest]:
             return _likeliest(arrival, equal)
@@ -94,7 +97,7 @@ class Comparison:
             self._unreadable.update(id for id, has_failed in batch.items() if has_failed)
 
     def _is_plain_copy(self, arrival: Arrival, same: FileRow) -> bool:
-        """False for the copy of a file that is new itself, where it may also be a new version of an old one."""
+        """Whether the arrival is just a copy. That of a file new to this scan may also be a version of an old one."""
         return same.id < self._first_new_file or arrival.before is None
 
     def _leave_undecided(self, arrival: Arrival) -> None:
@@ -103,6 +106,7 @@ class Comparison:
             self._ids_before[arrival.job.entry.path] = arrival.before.id
 
     def _before(self, job: Job) -> FileRow | None:
+        """The file that was at an undecided file's path."""
         return self._catalog.files.get(self._ids_before.get(job.entry.path, 0))
 
     def find_copies(self, set_aside: Sequence[Job]) -> Iterator[int]:
@@ -157,13 +161,17 @@ class Comparison:
         return before if before and before.picture_sample is None else None
 
     def _is_saved_again(self, arrival: Arrival, origin: FileRow, looks_alike: bool | None) -> bool:
-        old, new = facts_of(origin), arrival.facts
+        """Whether an editor made the file of its origin. `looks_alike` is None where that could not be told."""
+        old = facts_of(origin)
+        new = arrival.facts
         if not is_one_shot(old, new):
             return bool(looks_alike)
         has_gone = not self._shows_picture(origin)
         if not are_dated(old, new):
             return bool(looks_alike) and has_gone
-        return has_gone if looks_alike is None else looks_alike or may_be_edited_beyond_recognition(old, new)
+        if looks_alike is None:
+            return has_gone
+        return looks_alike or may_be_edited_beyond_recognition(old, new)
 
     def _looks(self, origins: dict[str, FileRow]) -> dict[str, bool]:
         """By path, whether each file looks like its origin's thumbnail, where that can be told."""
@@ -197,7 +205,8 @@ class Comparison:
         for batch in in_batches(rest, _TRANSACTION):
             with self._catalog.db.writing(), Recorder(self._catalog) as recorder:
                 for job, reading in self._wanted(batch):
-                    arrival, path = Arrival(self._catalog, job, reading), job.entry.path
+                    arrival = Arrival(self._catalog, job, reading)
+                    path = job.entry.path
                     origin = self._catalog.files[origins[path].id] if path in origins else None
                     if origin and not self._is_saved_again(arrival, origin, looks.get(path)):
                         origin = None

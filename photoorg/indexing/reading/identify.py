@@ -41,6 +41,7 @@ class Arrival:
         self.namesakes = [file for file in beside if file.name != self.name and file.state != State.GONE]
         # A row is kept for each content that a path has had, so that the old content is known if it turns up.
         self.at_its_path = [file for file in beside if file.name == self.name]
+        # The row that is live at its path, or else the latest that was.
         self.before = min(self.at_its_path, key=lambda file: (file.state == State.GONE, -file.id), default=None)
 
     @property
@@ -99,18 +100,33 @@ class Recorder:
             self._catalog.todo.add(Stale.PHOTO, [other])
         return kept
 
+    @staticmethod
+    def _fingerprint_of(arrival: Arrival, same_bytes: FileRow | None) -> int:
+        """The fingerprint of its copy; or else its sample, unless a file with other bytes has that."""
+        if same_bytes:
+            return same_bytes.fingerprint
+        if arrival.signature.digest and arrival.same_sample:
+            return fingerprint_by_digest(arrival.signature)
+        return arrival.signature.sample
+
+    def _note_words(self, row: FileRow, facts: Facts, before: FileRow | None) -> None:
+        """Keep the file's words, and those that it had when it was last read, for leaving the block."""
+        earlier_words: Sequence[Word] = ()
+        if before and (before.directory, before.name) == (row.directory, row.name):
+            earlier_words = facts_of(before).words
+        if facts.words or earlier_words:
+            self._with_words[row.id] = facts, earlier_words
+
     def save(self, arrival: Arrival, same_bytes: FileRow | None = None, earlier_version: FileRow | None = None) -> None:
         """Record the file as a copy of one known file, as a new version of another, as both or as neither."""
-        catalog, entry, signature = self._catalog, arrival.job.entry, arrival.signature
+        catalog = self._catalog
+        entry = arrival.job.entry
+        signature = arrival.signature
         photo = self._photo_of(arrival, [same_bytes, earlier_version])
-        if same_bytes:
-            fingerprint = same_bytes.fingerprint
-            if not signature.digest:
-                signature = signature._replace(digest=same_bytes.digest, picture_digest=same_bytes.picture_digest)
-        elif signature.digest and arrival.same_sample:
-            fingerprint = fingerprint_by_digest(signature)
-        else:
-            fingerprint = signature.sample
+        fingerprint = self._fingerprint_of(arrival, same_bytes)
+        if same_bytes and not signature.digest:
+            signature = signature._replace(digest=same_bytes.digest, picture_digest=same_bytes.picture_digest)
+        # The row that this content had at this path, now or earlier, is used again.
         own = next((file for file in arrival.at_its_path if file.fingerprint == fingerprint), None)
         if arrival.replaced and arrival.replaced is not own:
             catalog.set_state([catalog.files[arrival.replaced.id]], State.GONE)
@@ -136,11 +152,7 @@ class Recorder:
             self._next_file += 1
         catalog.files.save([row])
         self._photos.add(photo)
-        before = same_bytes or earlier_version
-        was_here = before is not None and (before.directory, before.name) == (row.directory, row.name)
-        earlier_words = facts_of(before).words if before and was_here else ()
-        if arrival.facts.words or earlier_words:
-            self._with_words[row.id] = arrival.facts, earlier_words
+        self._note_words(row, arrival.facts, same_bytes or earlier_version)
         if earlier_version or (arrival.replaced and arrival.replaced is not own):
             catalog.statements.log_files_of(photo)
         if _may_part_ways(signature, same_bytes, earlier_version):
@@ -148,9 +160,12 @@ class Recorder:
 
     def save_unreadable(self, arrival: Arrival) -> None:
         """Record a file whose content cannot be had. What we know of it stays until it can be read again."""
-        known, entry = arrival.replaced, arrival.job.entry
+        known = arrival.replaced
+        entry = arrival.job.entry
         if known is None or facts_of(known).stub:
-            same_path = (f for f in arrival.same_sample if f.directory in (arrival.job.directory, NO_DIRECTORY))
+            same_path = (
+                file for file in arrival.same_sample if file.directory in (arrival.job.directory, NO_DIRECTORY)
+            )
             self.save(arrival, next(same_path, None))
             return
         row = known._replace(
@@ -174,17 +189,21 @@ def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:
         return arrival.replaced if signature.is_unchanged_from(arrival.replaced.signature) else None
     if has_weak_samples(arrival.job.entry.path) or len({file.fingerprint for file in arrival.same_sample}) > 1:
         return None
-    moved = (f for f in arrival.same_sample if f.name == arrival.name and signature.has_status_of(f.signature))
+    namesakes = (file for file in arrival.same_sample if file.name == arrival.name)
+    moved = (file for file in namesakes if signature.has_status_of(file.signature))
     return next((file for file in moved if has_left(catalog, file)), None)
 
 
 def origins_elsewhere(catalog: Catalog, arrival: Arrival, first_new_file: int) -> list[FileRow]:
     """Files that may have been edited and moved here: the one that its sidecar is for, or a namesake that has left."""
-    if first_new_file == 1:
+    if first_new_file == 1:  # the catalog was empty before this scan
         return []
-    facts, files = arrival.facts, catalog.files
+    facts = arrival.facts
+    files = catalog.files
     origins = [] if facts.written_for is None else files.with_picture(facts.written_for, first_new_file)
-    for file in files.of_shot(arrival.name, facts.taken.clock, first_new_file) if facts.has_own_time else ():
+    if not facts.has_own_time:
+        return origins
+    for file in files.of_shot(arrival.name, facts.taken.clock, first_new_file):
         versions = [other for other in files.having(photo=file.photo) if other.name == file.name]
         if all(other.state != State.OFFLINE and has_left(catalog, other) for other in versions):
             origins.append(file)
@@ -192,6 +211,7 @@ def origins_elsewhere(catalog: Catalog, arrival: Arrival, first_new_file: int) -
 
 
 def _is_nominated(catalog: Catalog, arrival: Arrival, first_new_file: int) -> bool:
+    """Whether anything suggests that the file is a copy or a new version of a known one."""
     return bool(
         arrival.before
         or arrival.same_sample

@@ -1,4 +1,4 @@
-"""What worker processes run. The heavy libraries are imported here only when a job does, and so only in workers."""
+"""What worker processes run for a scan. Each job imports the heavy libraries itself, so only workers load them."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -21,13 +21,14 @@ def read(job: Job) -> Reading:
 
 
 def read_whole(job: Job) -> Reading:
+    """The reading with the digests of all the file's bytes."""
     from photoorg.media.metadata.read import read_file
 
     return read_file(job.entry, whole=True)
 
 
 def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[tuple[Job, Reading]]:
-    """The batch with what can be known without opening it in the place of each file that ended its worker."""
+    """The batch's readings. A file that ended its worker gets what can be known from its path alone."""
 
     def unread(job: Job, error: WorkerDiedError) -> Reading:
         from photoorg.media.metadata.read import from_path
@@ -39,6 +40,7 @@ def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[tuple[J
 
 
 def sign(path: str) -> Signature | OSError:
+    """The signature of all the file's bytes, or why they cannot be read."""
     try:
         return signature_of(path, whole=True)
     except OSError as error:
@@ -46,6 +48,7 @@ def sign(path: str) -> Signature | OSError:
 
 
 def looks_like_thumbnail(job: tuple[str, Path]) -> bool | None:
+    """Whether the file looks like the thumbnail; None if either cannot be read."""
     from photoorg.media.pictures import renditions
 
     return renditions.looks_like_thumbnail(*job)

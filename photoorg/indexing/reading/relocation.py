@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from photoorg.arrays import even_sample
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statements
@@ -44,25 +45,33 @@ class _Tree:
         self.path = os.fsdecode(top.path)
 
     def directories(self) -> list[DirectoryRow]:
-        """Its own, and those of the drives that were mounted within it."""
+        """The rows of the tree's own folders, and of those on drives that were mounted within it."""
         rivals = {row.drive for row in self._catalog.directories.having(path=self.top.path)} - {self.top.drive}
         return [row for row in self._catalog.directories.under(self.path) if row.drive not in rivals]
+
+    def holds(self, path: str) -> bool:
+        return parts_below(path, self.path) is not None
 
     def path_at(self, folder: str, path: str | bytes) -> str:
         """Where a path within the tree would be, if the tree were at this folder."""
         return os.path.join(folder, *parts_below(os.fsdecode(path), self.path) or ())
 
     def files_at(self, folder: str, most: int | None = None) -> dict[str, FileRow]:
-        """Its files, or so many spread through it, by the paths that they would have at this folder."""
+        """The tree's files, or so many spread through it, by the paths that they would have at this folder."""
         own = {row.id: row for row in self.directories() if row.drive == self.top.drive}
         ids = self._catalog.files.live_ids_in(own)
-        files = self._catalog.files.by_id(ids[:: len(ids) // most + 1] if most else ids).values()
-        return {os.path.join(self.path_at(folder, own[f.directory].path), os.fsdecode(f.name)): f for f in files}
+        files = self._catalog.files.by_id(even_sample(ids, most) if most else ids).values()
+        return {
+            os.path.join(self.path_at(folder, own[file.directory].path), os.fsdecode(file.name)): file for file in files
+        }
 
     def share_at(self, folder: str) -> float | None:
-        """About what share of its files this folder has in the same places; None if it has no files to go by."""
+        """About what share of the tree's files this folder has in the same places; None if there are none to go by."""
         probes = {path: file for path, file in self.files_at(folder, _PROBES).items() if not facts_of(file).stub}
-        return sum(_has_file(path, file) for path, file in probes.items()) / len(probes) if probes else None
+        if not probes:
+            return None
+        found = [path for path, file in probes.items() if _has_file(path, file)]
+        return len(found) / len(probes)
 
 
 class _Relocation:
@@ -79,6 +88,7 @@ class _Relocation:
         return next((row for row in rows if row.drive in (drive, "")), None)
 
     def _is_new(self, folder: str) -> bool:
+        """Whether a folder with something in it is at this path, and the catalog has no row for it."""
         with suppress(OSError):
             return bool(os.listdir(folder)) and self._row_of(folder) is None
         return False
@@ -89,9 +99,10 @@ class _Relocation:
         return False
 
     def notice_replacement(self, root: str) -> None:
-        """Another folder at this path, with none of the known files, is as good as another drive."""
+        """Treat another folder at this path, with none of the known files, as if it were on another drive."""
         with suppress(OSError):
-            row, inode = self._row_of(root), str(os.stat(root).st_ino)
+            row = self._row_of(root)
+            inode = str(os.stat(root).st_ino)
             if row is None or (row.drive and row.inode == inode) or not os.listdir(root):
                 return
             tree = _Tree(self._catalog, row)
@@ -110,6 +121,7 @@ class _Relocation:
         return None
 
     def _candidates(self, tree: _Tree, new_folders: Sequence[str]) -> Iterator[str]:
+        """Yield the paths to which the tree may have moved."""
         if beside := self._beside_home(tree):
             yield beside
         if self._is_in_place(tree):
@@ -130,20 +142,22 @@ class _Relocation:
 
     def _leave_behind(self, files: list[FileRow], directories: dict[int, DirectoryRow], root: str) -> None:
         """Keep these files offline in their former folders, since they may still be there."""
-        copies: dict[int, int] = {}
+        copies: dict[int, int] = {}  # by the id of a folder that has moved, that of a new row at its former path
         for file in self._catalog.files.by_id(file.id for file in files).values():
-            if file.directory in directories:
-                if file.directory not in copies:
-                    copies[file.directory] = self._catalog.directories.next_id()
-                    row = directories[file.directory]._replace(id=copies[file.directory], version=UNREAD)
-                    save_directory(self._catalog, row, root)
-                state = max(file.state, State.OFFLINE)
-                self._catalog.files.save([file._replace(directory=copies[file.directory], state=state)])
-                self._catalog.todo.add(Stale.PHOTO, [file.photo])
+            if file.directory not in directories:
+                continue
+            if file.directory not in copies:
+                copies[file.directory] = self._catalog.directories.next_id()
+                row = directories[file.directory]._replace(id=copies[file.directory], version=UNREAD)
+                save_directory(self._catalog, row, root)
+            state = State.GONE if file.state == State.GONE else State.OFFLINE
+            self._catalog.files.save([file._replace(directory=copies[file.directory], state=state)])
+            self._catalog.todo.add(Stale.PHOTO, [file.photo])
 
     def _move_rows(self, tree: _Tree, folder: str) -> dict[int, DirectoryRow]:
-        """Returns the rows that were moved, as they were."""
-        status, drive = os.stat(folder), self._drives.of(folder)
+        """Move the rows of the tree's folders to this path. Returns those that were moved, as they were, by id."""
+        status = os.stat(folder)
+        drive = self._drives.of(folder)
         moved = {}
         for old in tree.directories():
             new = old._replace(path=os.fsencode(tree.path_at(folder, old.path)), version=UNREAD, problem="")
@@ -158,13 +172,17 @@ class _Relocation:
         return moved
 
     def _move_statements(self, tree: _Tree, folder: str, *, keep_old: bool) -> None:
-        def at_new_path(statements: Statements) -> Statements:
-            said = ((path_of(s.key), s.value) for s in statements if s.field is fields.FOLDER)
-            inside = ((path, value) for path, value in said if parts_below(path, tree.path) is not None)
-            return [folder_statement(tree.path_at(folder, path), value) for path, value in inside]
+        """Say of the folders at the new path what was said of the tree's, in the undo history too."""
 
-        said = self._catalog.statements.every(fields.FOLDER)
-        old = [s for s in said if parts_below(path_of(s.key), tree.path) is not None]
+        def about_tree(statements: Statements) -> Statements:
+            return [each for each in statements if each.field is fields.FOLDER and tree.holds(path_of(each.key))]
+
+        def at_new_path(statements: Statements) -> Statements:
+            return [
+                folder_statement(tree.path_at(folder, path_of(each.key)), each.value) for each in about_tree(statements)
+            ]
+
+        old = about_tree(self._catalog.statements.every(fields.FOLDER))
         taken_back = [] if keep_old else [statement._replace(value=None) for statement in old]
         self._catalog.statements.put([*taken_back, *at_new_path(old)])
         self._catalog.history.extend_steps(fields.FOLDER, at_new_path)
@@ -179,16 +197,18 @@ class _Relocation:
     def _move(self, tree: _Tree, folder: str) -> None:
         # Where the old drive is only away, the folder may be a backup that lacks some of its files.
         may_return = folder != self._beside_home(tree) and not self._is_drive_here(tree)
-        lacking = [f for path, f in tree.files_at(folder).items() if not os.path.lexists(path)] if may_return else []
+        lacking = []
+        if may_return:
+            lacking = [file for path, file in tree.files_at(folder).items() if not os.path.lexists(path)]
         with self._catalog.db.writing(durable=True):
-            self._leave_behind(lacking, self._move_rows(tree, folder), tree.path)
+            moved = self._move_rows(tree, folder)
+            self._leave_behind(lacking, moved, tree.path)
             is_in_use = bool(self._catalog.directories.under(tree.path))
             self._move_statements(tree, folder, keep_old=may_return or is_in_use)
-            self._catalog.history.follow_move(
-                lambda path: path if parts_below(path, tree.path) is None else tree.path_at(folder, path)
-            )
+            self._catalog.history.follow_move(lambda path: tree.path_at(folder, path) if tree.holds(path) else path)
 
     def follow(self, scanned: Sequence[str]) -> list[str]:
+        """Move the rows of every root that is found at a new path, and return those paths."""
         roots = folders(self._catalog).roots
         for root in set(roots) & set(scanned):
             self.notice_replacement(root)
@@ -199,13 +219,15 @@ class _Relocation:
                 continue
             for top in self._catalog.directories.having(path=os.fsencode(root)):
                 tree = _Tree(self._catalog, top)
-                if folder := next((c for c in self._candidates(tree, new_folders) if self._is_at(tree, c)), None):
-                    self._move(tree, folder)
-                    found.append(folder)
+                for folder in self._candidates(tree, new_folders):
+                    if self._is_at(tree, folder):
+                        self._move(tree, folder)
+                        found.append(folder)
+                        break
         return found
 
     def remember_home(self) -> None:
-        """Once the folders have been found from here. Until then they may yet be copied beside it."""
+        """Note where the catalog is, once the folders have been found. Until then they may be copied beside it."""
         if self._catalog.recall("home") != os.fsencode(self._home):
             roots = folders(self._catalog).roots
             if self._former_home == self._home or all(map(os.path.isdir, roots)):

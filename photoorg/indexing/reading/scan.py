@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -43,6 +44,12 @@ class _Changed(NamedTuple):
     versions: int  # the sum of its files' versions, once all are recorded
 
 
+class _Absent(NamedTuple):
+    directory: DirectoryRow
+    state: int  # that its files are to have
+    problem: str = ""
+
+
 @dataclass
 class Scan:
     """Draw on `jobs` for each folder, record what they read, `mark_missing`, and `finish`.
@@ -55,24 +62,44 @@ class Scan:
     drives: Drives
     found: int = 0  # files to read, so far
     _changed: list[_Changed] = field(default_factory=list)
-    _absent: list[tuple[DirectoryRow, int, str]] = field(default_factory=list)  # with the state and the problem
+    _absent: list[_Absent] = field(default_factory=list)
 
-    def _row_for(self, listing: Listing, rows: list[DirectoryRow], root: str) -> tuple[DirectoryRow, str]:
-        """The row of a folder that could be listed, added if need be, and the drive that it is on now."""
+    def _drive_of(self, listing: Listing, rows: list[DirectoryRow]) -> str:
         try:
-            drive = self.drives.of(listing.path)
+            return self.drives.of(listing.path)
         except OSError:  # it has just gone
-            drive = rows[0].drive if rows else ""
-        fitting = [row for row in rows if row.drive == drive] or [row for row in rows if not row.drive]
-        fitting = fitting or [row for row in rows if self._is_copied_in(listing, row)]
-        return fitting[0] if fitting else self._add_directory(listing, drive, root), drive
+            return rows[0].drive if rows else ""
+
+    def _row_for(self, listing: Listing, rows: list[DirectoryRow], drive: str, root: str) -> DirectoryRow:
+        """Of the rows for this path, one for each drive that it has been on, the one for this drive; or a new one."""
+        fitting = (
+            [row for row in rows if row.drive == drive]
+            or [row for row in rows if not row.drive]
+            or [row for row in rows if self._is_copied_in(listing, row)]
+        )
+        return fitting[0] if fitting else self._add_directory(listing, drive, root)
 
     def _is_copied_in(self, listing: Listing, row: DirectoryRow) -> bool:
         """Whether every file of a folder on another drive is in this one, unchanged."""
         versions = set(self.catalog.files.versions_in(row.id))
         return bool(versions) and versions <= {entry.version for entry in listing.entries()}
 
+    def _note_unlisted(self, listing: Listing, rows: list[DirectoryRow], root: str) -> None:
+        """Note a folder that could not be listed as offline, with its problem told once."""
+        if not rows and os.path.lexists(listing.path):
+            rows = [self._add_directory(listing, "", root)]
+        self._absent += [_Absent(row, State.OFFLINE, listing.problem) for row in rows[:1]]
+        self._absent += [_Absent(row, State.OFFLINE) for row in rows[1:]]
+
+    def _note_unreached(self, row: DirectoryRow, reached: dict[str, DirectoryRow | None]) -> None:
+        """Note a known folder that the walk did not come to: as deleted if the drive that it was on is there."""
+        path = os.fsdecode(row.path)
+        above = next((reached[parent] for parent in map(str, PurePath(path).parents) if parent in reached), None)
+        is_deleted = self.is_excluded(path) or (above is not None and _is_on_drive_of(row, above))
+        self._absent.append(_Absent(row, State.GONE if is_deleted else State.OFFLINE))
+
     def jobs(self, root: str) -> Iterator[Job]:
+        """Walk the folder, and yield a job for each file that is new or has changed."""
         known = defaultdict[str, list[DirectoryRow]](list)
         for row in self.catalog.directories.under(root):
             known[os.fsdecode(row.path)].append(row)
@@ -81,35 +108,33 @@ class Scan:
             rows = known.pop(listing.path, [])
             reached[listing.path] = None
             if listing.problem:
-                if not rows and os.path.lexists(listing.path):
-                    rows = [self._add_directory(listing, "", root)]
-                self._absent += [(row, State.OFFLINE, listing.problem if row is rows[0] else "") for row in rows]
+                self._note_unlisted(listing, rows, root)
                 continue
-            row, drive = self._row_for(listing, rows, root)
-            self._absent += [(other, State.OFFLINE, "") for other in rows if other is not row]
+            drive = self._drive_of(listing, rows)
+            row = self._row_for(listing, rows, drive, root)
+            self._absent += [_Absent(other, State.OFFLINE) for other in rows if other is not row]
             if _is_bare_mount_point(listing, row, root):
-                self._absent.append((row, State.OFFLINE, ""))
+                self._absent.append(_Absent(row, State.OFFLINE))
                 continue
             reached[listing.path] = row._replace(drive=drive)
             now = DirectoryRow(row.id, row.path, str(listing.device), str(listing.inode), listing.version, "", drive)
             if now != row:
                 yield from self._compare(now, listing)
-        for path, rows in known.items():
-            above = next((reached[parent] for parent in map(str, PurePath(path).parents) if parent in reached), None)
-            for row in rows:
-                is_deleted = self.is_excluded(path) or (above is not None and _is_on_drive_of(row, above))
-                self._absent.append((row, State.GONE if is_deleted else State.OFFLINE, ""))
+        for row in chain.from_iterable(known.values()):
+            self._note_unreached(row, reached)
 
     def _add_directory(self, listing: Listing, drive: str, root: str) -> DirectoryRow:
         with self.catalog.db.writing():
-            id, path = self.catalog.directories.next_id(), os.fsencode(listing.path)
-            row = DirectoryRow(id, path, str(listing.device), str(listing.inode), drive=drive)
+            id = self.catalog.directories.next_id()
+            row = DirectoryRow(id, os.fsencode(listing.path), str(listing.device), str(listing.inode), drive=drive)
             save_directory(self.catalog, row, root)
         return row
 
     def _compare(self, directory: DirectoryRow, listing: Listing) -> Iterator[Job]:
+        """Yield the jobs for a folder that has changed, and note which of its files are missing."""
         files = {file.name: file for file in self.catalog.files.live_in(directory.id)}
-        jobs, returned = [], []
+        jobs = []
+        returned = []  # ids of offline files that are back
         entries = listing.entries()
         for entry in entries:
             file = files.pop(os.fsencode(os.path.basename(entry.path)), None)
@@ -126,7 +151,7 @@ class Scan:
         yield from jobs
 
     def _was_renamed(self, directory: DirectoryRow) -> bool:
-        """Whether it has turned up under another path, and the drive that it was on is still in its place."""
+        """Whether the folder has turned up under another path, and the drive that it was on is still in its place."""
         namesakes = self.catalog.directories.having(device=directory.device, inode=directory.inode)
         if not any(row.id != directory.id and directory.drive in (row.drive, "") for row in namesakes):
             return False
@@ -138,14 +163,17 @@ class Scan:
         return False
 
     def mark_missing(self) -> None:
+        """Mark the files and folders that the walk did not find as gone, or as offline."""
         catalog = self.catalog
         for batch in in_batches([changed for changed in self._changed if changed.missing], _TRANSACTION):
             with catalog.db.writing():
                 for directory, missing, _ in batch:
-                    catalog.set_state((f for f in catalog.files.live_in(directory.id) if f.name in missing), State.GONE)
+                    files = catalog.files.live_in(directory.id)
+                    catalog.set_state((file for file in files if file.name in missing), State.GONE)
         for directory, state, problem in self._absent:
             if state == State.OFFLINE and self._was_renamed(directory):
-                state, problem = State.GONE, ""
+                state = State.GONE
+                problem = ""
             is_marked = (directory.version, directory.problem) == (UNREAD, problem)
             if not is_marked or catalog.files.has_other_than(directory.id, state):
                 with catalog.db.writing():

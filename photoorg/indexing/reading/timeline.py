@@ -16,7 +16,7 @@ from photoorg.indexing.reading.comparing import Comparison, Result, Results, dig
 from photoorg.indexing.reading.identify import record
 from photoorg.indexing.reading.relocation import follow_moved_folders
 from photoorg.indexing.reading.scan import Scan
-from photoorg.indexing.roots import drop_strays, exclusion_test, folders
+from photoorg.indexing.roots import Exclusions, drop_strays, folders
 from photoorg.indexing.stages.table import TIMELINE
 from photoorg.media.drives import Drives
 from photoorg.media.signature import UNCOMPRESSED
@@ -75,8 +75,8 @@ class FileReading:
         drop_strays(catalog)
         known = folders(catalog)
         ours = {str(self._home.data), str(self._home.thumbnails), str(self._home.shared)}
-        is_left_out = exclusion_test(catalog, known)
-        scan = Scan(catalog, lambda path: path in ours or is_left_out(path), drives)
+        exclusions = Exclusions(catalog, known)
+        scan = Scan(catalog, lambda path: path in ours or exclusions.is_left_out(path), drives)
         found = chain.from_iterable(scan.jobs(root) for root in roots if known.holds(root))
 
         first_new_file = catalog.files.next_id()

@@ -21,13 +21,14 @@ def run_bounds(*keys: NDArray[Any]) -> Ints:
 
 
 def place_in_run(lengths: Ints) -> Ints:
-    """Counts up within runs of these lengths: [2, 3] gives [0, 1, 0, 1, 2]."""
+    """Each item's place within its run, for runs of these lengths: [2, 3] gives [0, 1, 0, 1, 2]."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
 def spread_in_runs(lengths: Ints, most: int) -> Mask:
-    """Chooses at most so many of each run, evenly."""
-    return np.asarray(place_in_run(lengths) % np.repeat(-(-lengths // most), lengths) == 0)
+    """For each item in runs of these lengths, whether it is among at most so many of its run, evenly spread."""
+    steps = np.ceil(lengths / most).astype(int)
+    return np.asarray(place_in_run(lengths) % np.repeat(steps, lengths) == 0)
 
 
 def nearest(ascending: NDArray[Any], values: NDArray[Any]) -> Ints:
@@ -48,7 +49,7 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 def log_sum_exp(values: Floats) -> Floats:
-    """Over the last axis."""
+    """The logarithm of the sum of exponentials over the last axis, without overflow."""
     top = values.max(-1)
     total: Floats = top + np.log(np.exp(values - top[..., None]).sum(-1))
     return total

@@ -25,7 +25,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 
 
 def move_without_overwriting(source: Path, target: Path) -> None:
-    """Within one drive. Raises FileExistsError if the target's name is taken."""
+    """Move a file within one drive. Raises FileExistsError if the target's name is taken."""
     try:
         os.link(source, target, follow_symlinks=False)
     except (OSError, NotImplementedError):  # memory cards and many shares have no links

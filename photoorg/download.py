@@ -41,7 +41,7 @@ class _PassingError(DownloadError):
 
 
 def _version_file(part: Path) -> Path:
-    """Holds the server's tag for the version of which a part has arrived, where no checksum pins one."""
+    """The file for the server's tag of the version that is partly here. It stands in for a checksum."""
     return part.with_suffix(".version")
 
 
@@ -107,7 +107,7 @@ def _size(part: Path) -> int:
 
 
 def download(source: Source, target: Path, progress: Progress) -> None:
-    """`target` appears only once it is whole. What has arrived is kept beside it, for the next call to go on from."""
+    """Download to `target`, which appears only once it is whole. A part is kept beside it, to go on from."""
     truststore.inject_into_ssl()  # Python on macOS may have no certificates of its own
     target.parent.mkdir(parents=True, exist_ok=True)
     part = target.with_name(f"{target.name}.part")
@@ -119,7 +119,8 @@ def download(source: Source, target: Path, progress: Progress) -> None:
             break
         except _PassingError:
             if _size(part) > furthest:
-                furthest, failures = _size(part), 0
+                furthest = _size(part)
+                failures = 0
             if failures == len(RETRY_WAITS):
                 raise
             time.sleep(RETRY_WAITS[failures])

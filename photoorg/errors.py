@@ -9,5 +9,5 @@ class PhotoorgError(Exception):
 
 
 def reason(error: Exception) -> str:
-    """Without the error number and the file's name, which the caller says better."""
+    """The error's message without its number and its file's name, which the caller says better."""
     return getattr(error, "strerror", None) or str(error)

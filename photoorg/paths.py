@@ -51,9 +51,10 @@ def as_on_disk(path: str) -> str:
 def is_same_file(one: str | PurePath, other: str | PurePath) -> bool:
     """Whether both paths lead to one file or folder. False if either leads nowhere."""
     try:
-        a, b = os.stat(one), os.stat(other)
+        status = os.stat(one)
+        other_status = os.stat(other)
     except OSError:
         return False
-    if not a.st_ino:  # some network drives have no inodes
+    if not status.st_ino:  # some network drives have no inodes
         return as_on_disk(os.path.realpath(one)) == as_on_disk(os.path.realpath(other))
-    return os.path.samestat(a, b)
+    return os.path.samestat(status, other_status)

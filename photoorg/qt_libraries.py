@@ -11,9 +11,14 @@ _ALWAYS = {
     "libdbus-1.so.3": "libdbus-1-3",
     "libxkbcommon.so.0": "libxkbcommon0",
 }
-_XCB = "cursor0 icccm4 image0 keysyms1 randr0 render0 render-util0 shape0 shm0 sync1 util1 xfixes0 xkb1"
-_FOR_X11 = {"libX11-xcb.so.1": "libx11-xcb1", "libxkbcommon-x11.so.0": "libxkbcommon-x11-0"} | {
-    f"libxcb-{part[:-1]}.so.{part[-1]}": f"libxcb-{part}" for part in _XCB.split()
+_XCB_VERSIONS = {
+    "cursor": 0, "icccm": 4, "image": 0, "keysyms": 1, "randr": 0, "render": 0, "render-util": 0, "shape": 0, "shm": 0,
+    "sync": 1, "util": 1, "xfixes": 0, "xkb": 1,
+}  # fmt: skip
+_FOR_X11 = {
+    "libX11-xcb.so.1": "libx11-xcb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    **{f"libxcb-{name}.so.{version}": f"libxcb-{name}{version}" for name, version in _XCB_VERSIONS.items()},
 }
 
 
@@ -26,7 +31,9 @@ def _loads(library: str) -> bool:
 
 
 def missing_packages(*, x11: bool) -> list[str]:
-    return [package for library, package in (_ALWAYS | _FOR_X11 if x11 else _ALWAYS).items() if not _loads(library)]
+    """The names of the packages whose libraries cannot be loaded."""
+    needed = _ALWAYS | _FOR_X11 if x11 else _ALWAYS
+    return [package for library, package in needed.items() if not _loads(library)]
 
 
 def install_command(packages: list[str]) -> str:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from photoorg.atomic import replacing
+from photoorg.errors import MALFORMED
 
 
 def _status(path: Path) -> list[int]:
@@ -20,7 +21,7 @@ def sha256_of(path: Path) -> str:
 
 
 def write_seal(seal: Path, files: Iterable[Path]) -> None:
-    """The files are in the seal's own folder."""
+    """Write a seal for these files, which are in the seal's own folder."""
     entries = {path.name: {"status": _status(path), "sha256": sha256_of(path)} for path in files}
     with replacing(seal) as draft:
         draft.write_text(json.dumps(entries))
@@ -37,7 +38,7 @@ def is_intact(seal: Path) -> bool:
         damaged = [path for path in touched if sha256_of(path) != entries[path]["sha256"]]
         for path in damaged:
             path.unlink()
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (OSError, *MALFORMED):
         return False
     if touched and not damaged:
         with suppress(OSError):

@@ -43,7 +43,7 @@ class Added(NamedTuple):
 
 
 def add_folders(catalog: Catalog, given: Iterable[Path]) -> Added:
-    """A folder whose drive is away is still scanned."""
+    """Add the folders to the library, and return what to scan. One whose drive is away is scanned too."""
     added = Added([], [])
     for path in (known_path(catalog, folder) for folder in given):
         if is_known(catalog, path):
@@ -63,7 +63,7 @@ def add_folders(catalog: Catalog, given: Iterable[Path]) -> Added:
 
 def card_warning(paths: Iterable[str]) -> str:
     """What to tell a user who opens a memory card as a folder; empty if none of these is one."""
-    card = next(filter(is_on_a_card, paths), None)
+    card = next((path for path in paths if is_on_a_card(path)), None)
     if card is None:
         return ""
     return (

@@ -1,6 +1,7 @@
 """Gazetteers: adding files, fetching countries, and finding a place by its name."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,12 +49,18 @@ class Added:
     problems: list[str]
 
 
+_POSITION = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*")
+_LONGEST_NAME = 200
+
+
 def _add_file(home: Home, path: Path, progress: Progress) -> str:
+    """Add a gazetteer's file, and return a line on what it held."""
     return dumps.add_file(path, home.gazetteers, lambda count: progress(path.name, count, 0))
 
 
 def _add_download(home: Home, name: str, progress: Progress) -> str:
-    from photoorg.places import geonames
+    """Download one of GeoNames' files and add it, and return a line on what it held."""
+    from photoorg.places import geonames  # slow to import
 
     path = geonames.fetch(name, home.data / "downloads", lambda done, total: progress(name, done, total))
     try:
@@ -62,22 +69,29 @@ def _add_download(home: Home, name: str, progress: Progress) -> str:
         path.unlink()
 
 
-def _add_one(home: Home, source: str, progress: Progress) -> str:
-    if Path(source).exists() or not re.fullmatch("[A-Za-z]{2}", source):
-        return f"{Path(source).name}: {_add_file(home, Path(source), progress)}"
-    if (code := source.upper().replace("UK", "GB")) not in countries():
-        raise PhotoorgError(f"{source} is neither a file nor a two-letter country code.")
+def _add_country(home: Home, code: str, progress: Progress) -> str:
     from photoorg.places.geonames import TABLES
 
-    has_names = {key.count(".") for key in dumps.read_names(home.gazetteers / "names.json")}
-    for dots, table in enumerate(TABLES, 1):
-        if dots not in has_names:
+    # The tables name regions, with keys such as GB.ENG, and then counties, with keys such as GB.ENG.C6.
+    known_depths = {key.count(".") for key in dumps.read_names(home.gazetteers / "names.json")}
+    for depth, table in enumerate(TABLES, 1):
+        if depth not in known_depths:
             _add_download(home, table, progress)
-    return f"{countries()[code]['name']}: {_add_download(home, f'{code}.zip', progress)}"
+    return _add_download(home, f"{code}.zip", progress)
+
+
+def _add_one(home: Home, source: str, progress: Progress) -> str:
+    path = Path(source)
+    if path.exists() or not re.fullmatch("[A-Za-z]{2}", source):
+        return f"{path.name}: {_add_file(home, path, progress)}"
+    code = source.upper().replace("UK", "GB")
+    if code not in countries():
+        raise PhotoorgError(f"{source} is neither a file nor a two-letter country code.")
+    return f"{countries()[code]['name']}: {_add_country(home, code, progress)}"
 
 
 def add(home: Home, sources: Sequence[str], progress: Progress = lambda name, done, total: None) -> Added:
-    """Files, or country codes to download. The next indexing names the photos' places anew."""
+    """Add files, and download countries by their codes. The next indexing names the photos' places anew."""
     added = Added([], [])
     for source in sources:
         try:
@@ -88,29 +102,40 @@ def add(home: Home, sources: Sequence[str], progress: Progress = lambda name, do
 
 
 def missing_countries(library: Library) -> list[Country]:
-    """Where the library has photos but no landmarks, the most photographed first."""
-    snapshot, found = library.catalog.snapshot(), dict[str, Country]()
-    counts = np.bincount(snapshot.places.area[snapshot.photos.place[snapshot.listed]])
-    for area in library.catalog.areas.by_id(np.flatnonzero(counts).tolist()).values():
-        before = found[area.country_code].photos if area.country_code in found else 0
-        found[area.country_code] = Country(area.country_code, area.country, before + int(counts[area.id]))
-    covered = {"", *library.gazetteers.current().countries_with_landmarks()} if found else set()
-    return sorted((country for code, country in found.items() if code not in covered), key=lambda c: -c.photos)
+    """The countries where the library has photos but no landmarks, the most photographed first."""
+    snapshot = library.catalog.snapshot()
+    by_area = np.bincount(snapshot.places.area[snapshot.photos.place[snapshot.listed]])
+    counts = Counter[str]()
+    names = {}
+    for area in library.catalog.areas.by_id(np.flatnonzero(by_area).tolist()).values():
+        if area.country_code:
+            counts[area.country_code] += int(by_area[area.id])
+            names[area.country_code] = area.country
+    if not counts:  # then the gazetteer need not be prepared
+        return []
+    covered = library.gazetteers.current().countries_with_landmarks()
+    return [Country(code, names[code], count) for code, count in counts.most_common() if code not in covered]
 
 
 def own(catalog: Catalog) -> list[OwnPlace]:
+    """The places that the user has named."""
     return own_places(catalog)
 
 
 def suggest(library: Library, text: str) -> list[Suggestion]:
-    """The user's own places, then the gazetteers'. "51.5, -0.14" is a position."""
-    if match := re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*", text):
+    """Places whose names start so: the user's own, then the gazetteers'. "51.5, -0.14" is a position."""
+    if match := _POSITION.fullmatch(text):
         position = valid_position(float(match[1]), float(match[2]))
-        place = position and library.gazetteers.current().name(position, own(library.catalog))
-        return [Suggestion("", place.text if place else text, *position)] if position else []
-    mine = [p for p in own(library.catalog) if text.strip() and p.name.casefold().startswith(text.strip().casefold())]
-    return [Suggestion(p.name, p.name, p.lat, p.lon) for p in mine] + library.gazetteers.current().suggest(text[:200])
+        if position is None:
+            return []
+        place = library.gazetteers.current().name(position, own(library.catalog))
+        return [Suggestion("", place.text if place else text, *position)]
+    start = text.strip().casefold()
+    users = [place for place in own(library.catalog) if start and place.name.casefold().startswith(start)]
+    suggestions = [Suggestion(place.name, place.name, place.lat, place.lon) for place in users]
+    return suggestions + library.gazetteers.current().suggest(text[:_LONGEST_NAME])
 
 
 def largest_towns(library: Library, count: int) -> list[tuple[str, float, float]]:
+    """The names, latitudes and longitudes of the world's largest towns."""
     return library.gazetteers.current().largest_towns(count)

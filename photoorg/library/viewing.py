@@ -18,9 +18,11 @@ class Decoder:
     """For one thread. A file that is out of reach, or cannot be decoded, gives None."""
 
     def __init__(self, library: Library) -> None:
-        self._catalog, self._worker = library.catalog, Worker(background=False)
+        self._catalog = library.catalog
+        self._worker = Worker(background=False)
 
     def warm_up(self) -> None:
+        """Have the worker start and import its decoders before a picture is wanted."""
         self.file("", 1)
 
     def file(self, path: str, long_side: int) -> Bitmap | None:
@@ -30,11 +32,13 @@ class Decoder:
             return None
 
     def photo(self, id: int, long_side: int) -> Bitmap | None:
-        file = self._catalog.files[self._catalog.photos[id].file]  # one that is only in the cloud stays there
-        return self.file(self._catalog.path_of(file), long_side) if file.state == State.PRESENT else None
+        file = self._catalog.files[self._catalog.photos[id].file]
+        if file.state != State.PRESENT:  # one that is only in the cloud stays there
+            return None
+        return self.file(self._catalog.path_of(file), long_side)
 
     def stop(self) -> None:
-        """From any thread."""
+        """End the decoding that is under way, and any later one. Any thread may call it."""
         self._worker.stop()
 
     def close(self) -> None:

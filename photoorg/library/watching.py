@@ -10,19 +10,32 @@ from watchdog.observers import Observer
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
 
 _CHANGES: list[type[events.FileSystemEvent]] = [
-    *(events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent, events.FileMovedEvent),
-    *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
+    events.FileCreatedEvent,
+    events.FileDeletedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.DirCreatedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
 ]
+_EXTENSIONS = {*MEDIUM_BY_EXTENSION, "xmp", "json"}
 
 
 class _Handler(events.FileSystemEventHandler):
     def __init__(self, root: str, ignored: tuple[str, ...], changed: Callable[[str], None]) -> None:
-        self._root, self._ignored, self._changed = root, ignored, changed
+        self._root = root
+        self._ignored = ignored
+        self._changed = changed
+
+    def _matters(self, path: str, is_directory: bool) -> bool:
+        is_hidden = f"{os.sep}." in path[len(self._root) :]
+        if is_hidden or path.startswith(self._ignored):
+            return False
+        return is_directory or extension(path) in _EXTENSIONS
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
-            matters = event.is_directory or extension(path) in (*MEDIUM_BY_EXTENSION, "xmp", "json")
-            if matters and not path.startswith(self._ignored) and f"{os.sep}." not in path[len(self._root) :]:
+        for path in (event.src_path, event.dest_path):
+            if path and self._matters(os.fsdecode(path), event.is_directory):
                 self._changed(self._root)
 
 
@@ -32,10 +45,12 @@ class Watcher:
     def __init__(self, roots: Sequence[str], ignored: Sequence[str], changed: Callable[[str], None]) -> None:
         self._observer = Observer()
         self._observer.start()
-        inside = tuple(os.path.join(folder, "") for folder in ignored)
+        ignored_starts = tuple(os.path.join(folder, "") for folder in ignored)
         for root in roots:
             with suppress(OSError):  # it is away, or the system has no more watches to give
-                self._observer.schedule(_Handler(root, inside, changed), root, recursive=True, event_filter=_CHANGES)
+                self._observer.schedule(
+                    _Handler(root, ignored_starts, changed), root, recursive=True, event_filter=_CHANGES
+                )
 
     def close(self) -> None:
         self._observer.stop()

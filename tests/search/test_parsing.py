@@ -1,13 +1,15 @@
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from photoorg.clock import MONTHS
 from photoorg.errors import PhotoorgError
 from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.periods import parse_period
-from photoorg.search.query import parse, quote
+from photoorg.search.query import alternatives, parse, quote
 
 TODAY = date(2024, 7, 10)
 FIELD_NAMES = [field.name for field in SEARCH_FIELDS]
@@ -72,6 +74,41 @@ def test_any_value_survives_quoting(value):
     assert [(clause.field, clause.text) for clause in parse(quote("album", value), TODAY, FIELD_NAMES)] == [
         ("album", value)
     ]
+
+
+PIECES = [*'dog New York 2019 May 14 to in last not without or videos - " “ place: is: -'.split(), " ", " ", " "]
+queries = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join)
+spaced_queries = st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join)
+
+
+@given(queries | spaced_queries)
+def test_clauses_cover_the_query_in_order_without_overlapping(query):
+    clauses = parse(query, TODAY, FIELD_NAMES)
+    assert all(clause.start < clause.end for clause in clauses)
+    assert all(one.end <= following.start for one, following in pairwise(clauses))
+    covered = {at for clause in clauses for at in range(*clause.span)}
+    assert all(character.isspace() for at, character in enumerate(query) if at not in covered)
+
+
+@given(spaced_queries)
+def test_alternatives_leave_out_nothing_but_or(query):
+    clauses = parse(query, TODAY, FIELD_NAMES)
+    kept = [clause for search in alternatives(clauses) for clause in search]
+    assert kept in (clauses, [clause for clause in clauses if not (clause.is_plain and clause.text == "or")])
+
+
+@given(st.dates(date(1826, 1, 1), date(2099, 12, 31)))
+def test_a_day_is_the_same_however_it_is_written(day):
+    month = MONTHS[day.month - 1]
+    texts = [
+        day.isoformat(),
+        f"{day.day}.{day.month}.{day.year}",
+        f"{day.day} {month} {day.year}",
+        f"{month[:3]} {day.day}, {day.year}",
+    ]
+    for text in texts:
+        (clause,) = parse(f"on {text}", TODAY, FIELD_NAMES)
+        assert clause.period.spans == ((day, day + timedelta(days=1)),)
 
 
 def test_a_query_past_the_limit_is_refused():

@@ -48,8 +48,9 @@ class Match:
 
 
 def merged(all_reasons: Iterable[Reasons]) -> Reasons:
-    """The reasons of several matches, in their order."""
+    """The reasons of several matches, in their order. One that several give is true of the photos of them all."""
     together: Reasons = {}
     for reasons in all_reasons:
-        together |= reasons
+        for reason, photos in reasons.items():
+            together[reason] = together[reason] | photos if reason in together else photos
     return together

@@ -162,3 +162,9 @@ def test_any_text_is_only_text(searcher, text):
 
 def test_a_whole_name_is_not_completed_with_itself(house):
     assert Searcher(house.library).complete("United Kingdom") == []
+
+
+def test_a_reason_that_both_sides_of_an_or_give_holds_for_the_photos_of_both(house):
+    ids, _, results = Searcher(house.library).ranked("chessboard 2018 or chessboard 2021")
+    assert len(ids) == 6
+    assert all("the picture looks like “chessboard”" in results.why(id) for id in ids)

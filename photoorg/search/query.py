@@ -100,9 +100,10 @@ def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
             negation = negation or token
             in_negated_name = False
         elif negation:
-            clauses.append(replace(_as_kind(token, following), negated=True, start=negation.start))
+            clause = _as_kind(token, following)
+            clauses.append(replace(clause, negated=True, start=negation.start))
             negation = None
-            in_negated_name = token.text.istitle()
+            in_negated_name = clause.text.istitle()
         elif in_negated_name and token.is_plain and token.text.istitle():
             name = clauses.pop()
             clauses.append(replace(name, text=f"{name.text} {token.text}", end=token.end))

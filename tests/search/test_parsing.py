@@ -114,3 +114,8 @@ def test_a_day_is_the_same_however_it_is_written(day):
 def test_a_query_past_the_limit_is_refused():
     with pytest.raises(PhotoorgError, match="1,000 characters"):
         parse("a " * 600, TODAY, FIELD_NAMES)
+
+
+def test_a_negated_kind_is_not_the_start_of_a_name():
+    clauses = parse("not Videos London", TODAY, FIELD_NAMES)
+    assert [(c.field, c.text, c.negated) for c in clauses] == [("is", "video", True), ("", "London", False)]

@@ -174,7 +174,7 @@ class LibraryCommands(QObject):
         form = Form(
             self._parent,
             self.tr("Export {}").format(photo_count(len(photos))),
-            self.tr("No file is ever overreport."),
+            self.tr("No file is ever overwritten."),
             self.tr("Choose folder…"),
         )
         size = QComboBox()

@@ -150,6 +150,7 @@ def test_geotag_export_and_sidecars(user, house, tmp_path):
     user.choose_path(tmp_path / "a.gpx")
     assert house.photo(path).place.name == "Paris"
     user.press("Ctrl+E")
+    assert "No file is ever overwritten." in [label.text() for label in user.dialog().findChildren(QLabel)]
     user.accept()
     user.choose_path(tmp_path)
     user.menu("sidecars")

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QObject
 
-from photoorg.gui import dialogs
-from photoorg.gui.indexing import Indexing
-from photoorg.gui.library_commands import LibraryCommands
-from photoorg.gui.notices import Notices, Toast
-from photoorg.gui.session import Session
-from photoorg.gui.widgets import photo_count
+from photoorg.gui.commands.library import LibraryCommands
+from photoorg.gui.services.indexing import Indexing
+from photoorg.gui.services.session import Session
+from photoorg.gui.widgets import dialogs
+from photoorg.gui.widgets.controls import photo_count
+from photoorg.gui.widgets.notices import Notices, Toast
 from photoorg.library import places
 from photoorg.library.corrections.journal import Outcome
 from photoorg.library.indexer import Summary

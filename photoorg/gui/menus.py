@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from photoorg.gui.session import GRID_VIEWS, VIEWS
-from photoorg.gui.widgets import unmarked
+from photoorg.gui.services.session import GRID_VIEWS, VIEWS
+from photoorg.gui.widgets.controls import unmarked
 from photoorg.library.corrections import journal
 
 if TYPE_CHECKING:

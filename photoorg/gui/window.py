@@ -7,25 +7,26 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit, QSplitter, QStackedWidget, QWidget
 
-from photoorg.gui import desktop, theme
 from photoorg.gui.advisor import Advisor
-from photoorg.gui.command_panel import CommandPanel
-from photoorg.gui.display_panel import DisplayPanel
-from photoorg.gui.errands import Errands
-from photoorg.gui.grid.view import Grid
-from photoorg.gui.indexing import Indexing
-from photoorg.gui.inspector import Inspector
-from photoorg.gui.library_commands import LibraryCommands
-from photoorg.gui.map.view import MapView
+from photoorg.gui.commands.library import LibraryCommands
+from photoorg.gui.commands.photos import PhotoCommands
 from photoorg.gui.menus import Menus
-from photoorg.gui.notices import Toast
-from photoorg.gui.photo_commands import PhotoCommands
-from photoorg.gui.pictures import Pictures
-from photoorg.gui.review import Review
-from photoorg.gui.session import GRID_VIEWS, Session
-from photoorg.gui.thumbnails import Thumbnails
-from photoorg.gui.viewer import Viewer
-from photoorg.gui.widgets import tool_button
+from photoorg.gui.panels.command_panel import CommandPanel
+from photoorg.gui.panels.display_panel import DisplayPanel
+from photoorg.gui.panels.inspector import Inspector
+from photoorg.gui.services import desktop
+from photoorg.gui.services.indexing import Indexing
+from photoorg.gui.services.jobs import Errands
+from photoorg.gui.services.pictures import Pictures
+from photoorg.gui.services.session import GRID_VIEWS, Session
+from photoorg.gui.services.thumbnails import Thumbnails
+from photoorg.gui.views.grid.view import Grid
+from photoorg.gui.views.map.view import MapView
+from photoorg.gui.views.review import Review
+from photoorg.gui.views.viewer import Viewer
+from photoorg.gui.widgets import theme
+from photoorg.gui.widgets.controls import tool_button
+from photoorg.gui.widgets.notices import Toast
 from photoorg.library.library import Library
 
 _FRAME = QSize(16, 56)  # room for the title bar and borders, which are not known before it is shown

@@ -7,8 +7,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from photoorg.catalog.snapshot import PhotoColumns, Snapshot
-from photoorg.gui.grid.painting import stack_badge
-from photoorg.gui.grid.rows import MARGIN, Metrics, Rows
+from photoorg.gui.views.grid.painting import stack_badge
+from photoorg.gui.views.grid.rows import MARGIN, Metrics, Rows
 from photoorg.library.queries.timeline import Timeline
 from tests import samples
 

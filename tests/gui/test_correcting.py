@@ -8,7 +8,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QDateTimeEdit, QLabel, QPlainTextEdit
 
 from photoorg.catalog import fields
-from photoorg.gui.desktop import mime_data
+from photoorg.gui.services.desktop import mime_data
 from photoorg.library import corrections
 from tests import samples
 from tests.places.test_tracks import gpx

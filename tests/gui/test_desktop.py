@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from photoorg.gui import desktop
+from photoorg.gui.services import desktop
 from photoorg.library.files.trash import plan_photos
 from photoorg.library.files.trash import trash as trash_plan
 

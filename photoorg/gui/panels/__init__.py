@@ -1,0 +1,1 @@
+"""What surrounds the views: search, browsing, progress and the inspector."""

@@ -1,0 +1,27 @@
+"""The paper's command panel: open a folder, search, browse."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from photoorg.gui.panels.browse_tree import BrowseTree
+from photoorg.gui.panels.progress import ProgressPanel
+from photoorg.gui.panels.search_box import SearchBox
+from photoorg.gui.services.indexing import Indexing
+from photoorg.gui.services.session import Session
+from photoorg.gui.widgets.controls import column, push_button
+from photoorg.gui.widgets.icons import icon
+
+
+class CommandPanel(QWidget):
+    def __init__(self, session: Session, indexing: Indexing, open_folder: Callable[[], None]) -> None:
+        super().__init__()
+        self.search_box = SearchBox(session)
+        self.tree = BrowseTree(session)
+        self.progress = ProgressPanel(indexing)
+        self.open_button = push_button(self.tr("Open folder…"), open_folder)
+        self.open_button.setIcon(icon("folder"))
+        top = column(self.search_box, margins=(10, 9, 10, 4))
+        bottom = column(self.open_button, margins=(10, 0, 10, 10))
+        self.setLayout(column(top, column(self.tree, margins=(4, 0, 4, 0)), self.progress, bottom, spacing=4))
+        self.setMinimumWidth(190)

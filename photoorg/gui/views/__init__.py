@@ -1,0 +1,1 @@
+"""The ways of looking at photos. `table.py` declares them."""

@@ -1,0 +1,150 @@
+"""How tiles and headings look."""
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from photoorg.gui.views.grid.headings import Heading
+from photoorg.gui.views.grid.rows import Metrics
+from photoorg.gui.widgets import theme
+from photoorg.gui.widgets.icons import GREY, WHITE, glyph
+from photoorg.library.queries.browse import Trip
+from photoorg.library.queries.timeline import Tile
+
+_BADGE, _BADGES_FROM = 20, 60  # tiles lower than this go without
+_SHADE = QColor(0, 0, 0, 130)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def metrics_for(font: QFont, height: int, *, covers: bool) -> Metrics:
+    line = QFontMetrics(font).height()
+    gap = 14 if covers else 4 if height >= 80 else 2
+    return Metrics(
+        height,
+        gap,
+        heading=round(2.5 * line) + 26,
+        trip_heading=round(1.7 * line) + 24,
+        caption=covers * (2 * line + 10),
+    )
+
+
+def stack_badge(tile: QRect) -> QRect:
+    return QRect(tile.right() - 46, tile.top() + 5, 42, _BADGE)
+
+
+class Brush:
+    """A painter with the grid's fonts and colours, for one frame."""
+
+    def __init__(self, painter: QPainter, widget: QWidget) -> None:
+        self._painter = painter
+        self._palette = widget.palette()
+        self._ratio = widget.devicePixelRatio()
+        font = widget.font()
+        self._plain = font
+        self._small = theme.sized(font, 0.9)
+        self._strong = theme.sized(font, 1, bold=True)
+        self.title_font = theme.sized(font, 1.25, bold=True)
+        self._trip_font = theme.sized(font, 1.6, bold=True)
+        self._line = QFontMetrics(font).height()
+
+    def fill(self, rect: QRect, role: theme.Role) -> None:
+        self._painter.fillRect(rect, self._palette.color(role))
+
+    def _text(self, rect: QRect, text: str, font: QFont, colour: QColor) -> int:
+        """Returns how wide it came out."""
+        metrics = QFontMetrics(font)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        self._painter.setFont(font)
+        self._painter.setPen(colour)
+        self._painter.drawText(rect, _LEFT | Qt.TextFlag.TextSingleLine, text)
+        return metrics.horizontalAdvance(text)
+
+    def _glyph(self, name: str, centre: QPoint, size: int, colour: str) -> None:
+        rect = QRect(centre.x() - size // 2 + 1, centre.y() - size // 2 + 1, size, size)
+        self._painter.drawImage(rect, glyph(name, colour, round(size * self._ratio)))
+
+    def frame(self, rect: QRect, width: int, role: theme.Role) -> None:
+        x, y, w, h = rect.x(), rect.y(), rect.width(), rect.height()
+        for edge in (x, y, w, width), (x, y + h - width, w, width), (x, y, width, h), (x + w - width, y, width, h):
+            self.fill(QRect(*edge), role)
+
+    def tile(self, rect: QRect, tile: Tile, picture: QPixmap | None, *, is_cover: bool) -> None:
+        if picture:
+            scale = min(picture.width() / rect.width(), picture.height() / rect.height())
+            source = QRectF(0, 0, rect.width() * scale, rect.height() * scale)
+            source.moveCenter(QRectF(picture.rect()).center())
+            self._painter.drawPixmap(QRectF(rect), picture, source)
+        else:
+            self.fill(rect, theme.TILE)
+            if tile.is_unreadable and not tile.is_offline:
+                self._glyph("alert", rect.center(), min(28, rect.height() // 2), GREY)
+        if rect.height() >= _BADGES_FROM:
+            self._badges(rect, tile, is_cover)
+
+    def _badges(self, rect: QRect, tile: Tile, is_cover: bool) -> None:
+        marks = {
+            "heart-filled": tile.is_favourite,
+            "play-filled": tile.is_video,
+            "live": tile.is_live,
+            "offline": tile.is_offline,
+        }
+        badge = QRect(rect.left() + 5, rect.bottom() - _BADGE - 4, _BADGE, _BADGE)
+        for name in (name for name, is_on in marks.items() if is_on):
+            theme.paint_pill(self._painter, badge, _SHADE)
+            self._glyph(name, badge.center(), 12, WHITE)
+            badge.translate(_BADGE + 3, 0)
+        if tile.is_raw:
+            badge.setWidth(QFontMetrics(self._small).horizontalAdvance("RAW") + 13)
+            theme.paint_pill(self._painter, badge, _SHADE)
+            self._text(badge.adjusted(6, 0, 0, 0), "RAW", self._small, QColor(WHITE))
+        if tile.stack and not is_cover:
+            theme.paint_pill(self._painter, badge := stack_badge(rect), _SHADE)
+            self._glyph("stack", QPoint(badge.left() + 12, badge.center().y()), 12, WHITE)
+            count = str(min(tile.stacked, 99)) if tile.stacked > 1 else "–"
+            self._text(badge.adjusted(22, 0, 0, 0), count, self._small, QColor(WHITE))
+
+    def selection(self, rect: QRect, *, is_selected: bool, has_focus: bool) -> None:
+        if is_selected:
+            self.frame(rect.adjusted(3, 3, -3, -3), 1, theme.PAGE)
+            self.frame(rect.adjusted(-1, -1, 1, 1), 4, theme.ACCENT)
+        elif has_focus:
+            self.frame(rect, 2, theme.MUTED)
+
+    def band(self, rect: QRect) -> None:
+        colour = self._palette.color(theme.ACCENT)
+        colour.setAlpha(45)
+        self._painter.fillRect(rect, colour)
+        self.frame(rect, 1, theme.ACCENT)
+
+    def caption(self, under: QRect, heading: Heading) -> None:
+        line = QRect(under.left(), under.bottom() + 6, under.width(), self._line)
+        self._text(line, heading.title, self._strong, self._palette.color(theme.TEXT))
+        self._text(line.translated(0, self._line), heading.detail, self._small, self._palette.color(theme.MUTED))
+
+    def trip(self, rect: QRect, trip: Trip) -> None:
+        line = rect.adjusted(0, 20, 0, 0)
+        self._glyph("trip", QPoint(line.left() + 10, line.center().y()), 22, self._palette.color(theme.ACCENT).name())
+        line.setLeft(line.left() + 30)
+        line.setLeft(line.left() + 12 + self._text(line, trip.title, self._trip_font, self._palette.color(theme.TEXT)))
+        self._text(line.adjusted(0, 4, 0, 0), trip.dates, self._plain, self._palette.color(theme.MUTED))
+
+    def title_rect(self, heading: QRect) -> QRect:
+        height = round(1.5 * self._line)
+        return QRect(heading.left(), heading.bottom() - 7 - self._line - height, heading.width(), height)
+
+    def heading(self, rect: QRect, heading: Heading, *, with_trip: bool = False) -> None:
+        text = self._palette.color(theme.TEXT)
+        muted = self._palette.color(theme.MUTED)
+        line = self.title_rect(rect)
+        detail = " · ".join([heading.detail, *[heading.trip.title] * with_trip]) if heading.trip else heading.detail
+        self._text(QRect(line.left(), line.bottom() + 1, line.width(), self._line), detail, self._plain, muted)
+        room = QFontMetrics(self._small).horizontalAdvance(heading.label.name) + 20 if heading.label else 0
+        room = min(room, line.width() // 3)
+        font, colour = (self._strong, muted) if heading.is_quiet else (self.title_font, text)
+        width = self._text(line.adjusted(0, 0, -room - 10, 0), heading.title, font, colour)
+        if heading.label:
+            pill = QRect(line.left() + width + 10, line.center().y() - self._line // 2, room, self._line + 2)
+            theme.paint_label_pill(self._painter, pill, self._palette, is_guess=not heading.label.is_users)
+            self._text(
+                pill.adjusted(10, 0, -6, 0), heading.label.name, self._small, text if heading.label.is_users else muted
+            )

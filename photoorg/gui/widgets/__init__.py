@@ -1,0 +1,1 @@
+"""Parts that panels, views and dialogs are made of. They know nothing of the session."""

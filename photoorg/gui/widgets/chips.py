@@ -1,0 +1,80 @@
+"""Chips: short labels that can be removed or confirmed, flowing onto as many lines as they need."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from photoorg.gui.widgets import theme
+from photoorg.gui.widgets.controls import Part, label, row, tip, tool_button
+
+_GAP, _HEIGHT, _WIDEST_TEXT = 5, 26, 170
+
+
+class Chip(QFrame):
+    """With `confirm` it is a guess of ours, and looks like one."""
+
+    def __init__(
+        self,
+        text: str,
+        remove: Callable[[], object],
+        confirm: Callable[[], object] | None = None,
+        *,
+        kind: str = "",
+        why: str = "",
+    ) -> None:
+        super().__init__()
+        self.text = text
+        self.setObjectName("chip")
+        self.is_guess = confirm is not None
+        self.setAccessibleName(f"{kind} {text}".strip())
+        self.setAccessibleDescription(why)
+        self.setToolTip(tip(why))
+        name = label(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT))
+        self.remove_button = tool_button("close", self.tr("Remove {}").format(text), remove, size=12)
+        self.confirm_button = (
+            tool_button("check", self.tr("Confirm {}").format(text), confirm, size=12) if confirm else 0
+        )
+        kind_label: list[Part] = [label(kind, muted=True), 3] if kind else []
+        self.setLayout(
+            row(*kind_label, name, 2, self.confirm_button, self.remove_button, margins=(10, 0, 4, 0), spacing=1)
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            theme.paint_label_pill(painter, self.rect(), self.palette(), is_guess=self.is_guess)
+
+
+class ChipFlow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chips: list[Chip] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def set_chips(self, chips: Sequence[Chip]) -> None:
+        for old in self.chips:
+            old.hide()
+            old.deleteLater()
+        self.chips = list(chips)
+        for chip in chips:
+            chip.setParent(self)
+            chip.show()
+        self.setVisible(bool(chips))
+        self._flow()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+
+    def _flow(self) -> None:
+        x = y = 0
+        for chip in self.chips:
+            width = chip.sizeHint().width()
+            if x and x + width > self.width():
+                x, y = 0, y + _HEIGHT + _GAP
+            chip.setGeometry(x, y, width, _HEIGHT)
+            x += width + _GAP
+        self.setFixedHeight(y + _HEIGHT)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from photoorg.arrays import Floats
+from photoorg.arrays import Floats, Mask
 
 EARTH_KM = 6371.0
 KM_PER_DEGREE = EARTH_KM * math.pi / 180
@@ -15,28 +15,51 @@ KM_PER_ARC_MINUTE = KM_PER_DEGREE / 60
 Position = tuple[float, float]  # latitude, longitude
 
 
+def is_on_globe(lat: float, lon: float) -> bool:
+    return abs(lat) <= 90 and abs(lon) <= 180
+
+
 def valid_position(lat: float | None, lon: float | None) -> Position | None:
-    """None for what is off the globe, and for 0, 0, which devices write when they have no fix."""
-    if lat is None or lon is None or not (abs(lat) <= 90 and abs(lon) <= 180) or (lat == 0 and lon == 0):
+    """The position; or None if it is off the globe or is 0, 0, which devices write when they have no fix."""
+    if lat is None or lon is None or not is_on_globe(lat, lon):
+        return None
+    if lat == 0 and lon == 0:
         return None
     return lat, lon
 
 
+def to_degrees(parts: Sequence[float]) -> float:
+    """The angle that is given as degrees, and perhaps minutes, and perhaps seconds."""
+    return sum(part / 60**place for place, part in enumerate(parts))
+
+
 def to_points(lat: ArrayLike | Sequence[float | None], lon: ArrayLike | Sequence[float | None]) -> Floats:
-    """x, y, z in km on the last axis; NaN where the position is NaN or None."""
-    phi = np.radians(np.asarray(lat, float))
-    lam = np.radians(np.asarray(lon, float))
-    points: Floats = EARTH_KM * np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], -1)
+    """Points with x, y, z in km on the last axis; NaN where the position is NaN or None."""
+    lat_radians = np.radians(np.asarray(lat, float))
+    lon_radians = np.radians(np.asarray(lon, float))
+    x = np.cos(lat_radians) * np.cos(lon_radians)
+    y = np.cos(lat_radians) * np.sin(lon_radians)
+    z = np.sin(lat_radians)
+    points: Floats = EARTH_KM * np.stack([x, y, z], axis=-1)
     return points
 
 
 def to_positions(points: Floats) -> tuple[Floats, Floats]:
+    """The latitudes and the longitudes of the points."""
     x, y, z = points[..., 0], points[..., 1], points[..., 2]
-    return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
+    lat = np.degrees(np.arctan2(z, np.hypot(x, y)))
+    lon = np.degrees(np.arctan2(y, x))
+    return lat, lon
+
+
+def is_located(points: Floats) -> Mask:
+    """Whether each row is a point, as opposed to the NaN that stands for a missing position."""
+    located: Mask = ~np.isnan(points[:, 0])
+    return located
 
 
 def km_between(a: Floats, b: Floats) -> Floats:
-    """Great-circle distance between points."""
+    """The great-circle distances between points, which are broadcast against each other."""
     apart = a - b
     chord = np.sqrt(np.einsum("...i,...i", apart, apart))
     km: Floats = 2 * EARTH_KM * np.arcsin(np.minimum(chord / (2 * EARTH_KM), 1))

@@ -8,28 +8,47 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from photoorg.arrays import Floats, Ints, run_bounds
+from photoorg.arrays import Floats, Ints, Mask, run_bounds
 from photoorg.clock import HOUR, MINUTE, Precision, day_of
 from photoorg.events.clustering import constrained_clusters
-from photoorg.geo import KM_PER_ARC_MINUTE
+from photoorg.geo import KM_PER_ARC_MINUTE, is_located
 
 NIGHT_GAP = 4 * HOUR  # no event spans a gap this long across 04:00, so days can be regrouped alone
 
-_PIECE_SECONDS, _PIECE_KM = 15 * MINUTE, KM_PER_ARC_MINUTE  # the paper's units
-_BREAK, _LONG_BREAK, _DAY_BREAK = 50 * MINUTE, 3.5 * HOUR, 11 * HOUR
-_SAME_AREA_KM, _WALKING_KMH, _DRIVING_KMH, _FLYING_KMH = 4, 5, 160, 1000
-_FAR_KM = 400
-_OPEN_GROUPS = 4  # how many parties in different places are followed at once
+# The bandwidths of the clustering, which are the paper's units
+_PIECE_SECONDS = 15 * MINUTE
+_PIECE_KM = KM_PER_ARC_MINUTE
 
-Point = tuple[float, ...]
+# Gaps between photos
+_BREAK = 50 * MINUTE  # a longer one ends an outing
+_BREAK_WITH_TRAVEL = 20 * MINUTE  # the same, where the photos go on in another area
+_NIGHT_BREAK = 3 * HOUR  # a shorter one carries an event over into the next day
+_LONG_BREAK = 3.5 * HOUR  # parts two outings
+_DAY_BREAK = 11 * HOUR  # parts any two photos
+
+_SAME_AREA_KM = 4
+_OTHER_TOWN_KM = 15
+_ERRAND_KM = 30  # stray photos within this of an outing may belong to it even after a long break
+_FAR_KM = 400
+
+_WALKING_KMH = 5
+_DRIVING_KMH = 160
+_FLYING_KMH = 1000
+_SHORTEST_JOURNEY = 2 * MINUTE  # so that two fixes of one moment give a finite speed
+
+_OUTING_PHOTOS = 5
+_OUTING_SECONDS = 20 * MINUTE
+_LONGEST_EVENT = 20 * HOUR  # after this, a new day starts a new event
+_OPEN_GROUPS = 4  # how many parties in different places are followed at once
 
 
 @dataclass(frozen=True)
 class Shots:
-    """Photos in order of their instants."""
+    """Photos in order of their instants. Each array has a row for each photo."""
 
     instants: Ints
     clocks: Ints
@@ -37,103 +56,170 @@ class Shots:
     cameras: Ints
     precisions: Ints
 
+    def only(self, chosen: Mask) -> "Shots":
+        return Shots(
+            self.instants[chosen],
+            self.clocks[chosen],
+            self.points[chosen],
+            self.cameras[chosen],
+            self.precisions[chosen],
+        )
+
+
+class _Fix(NamedTuple):
+    """When and where a photo with GPS was taken."""
+
+    instant: int
+    point: list[float]
+
 
 @dataclass
 class _Group:
-    pieces: list[int]
-    size: int
+    """One cluster, or several that have been joined."""
+
+    clusters: list[int]
+    size: int  # photos
     start: int
     end: int
     first_day: int
     last_day: int
-    first_fix: tuple[int, Point] | None
-    last_fix: tuple[int, Point] | None
+    first_fix: _Fix | None
+    last_fix: _Fix | None
     camera: int  # of the last photo
     is_outing: bool = False  # enough photos, for long enough, to be an event of its own
 
+    @property
+    def duration(self) -> int:
+        return self.end - self.start
+
     def absorb(self, later: "_Group") -> None:
-        self.pieces += later.pieces
+        self.clusters += later.clusters
         self.size += later.size
         if later.end >= self.end:
-            self.end, self.last_day, self.camera = later.end, later.last_day, later.camera
+            self.end = later.end
+            self.last_day = later.last_day
+            self.camera = later.camera
         self.first_fix = self.first_fix or later.first_fix
         self.last_fix = later.last_fix or self.last_fix
-        self.is_outing |= later.is_outing
+        self.is_outing = self.is_outing or later.is_outing
 
 
-def _move(a: _Group, b: _Group) -> tuple[float, float]:
-    """Kilometres from the end of one group to the start of the next, and the speed that takes."""
-    if not (a.last_fix and b.first_fix):
-        return 0, 0
-    km = math.dist(a.last_fix[1], b.first_fix[1])
-    return km, km / (max(abs(b.first_fix[0] - a.last_fix[0]), 2 * MINUTE) / HOUR)
+def _km_apart(earlier: _Group, later: _Group) -> float:
+    """The distance from where one group ends to where the next starts; 0 if either has no GPS."""
+    if not earlier.last_fix or not later.first_fix:
+        return 0
+    return math.dist(earlier.last_fix.point, later.first_fix.point)
 
 
-def _is_elsewhere(a: _Group, b: _Group) -> bool:
-    """Too far to have travelled: somebody else, somewhere else."""
-    km, speed = _move(a, b)
-    return km > 15 and speed > (_FLYING_KMH if a.camera == b.camera else _DRIVING_KMH)
-
-
-def _follows_on(a: _Group, b: _Group) -> bool:
-    gap, (km, _) = b.start - a.end, _move(a, b)
-    if _is_elsewhere(a, b) or (b.first_day > a.last_day > a.first_day and a.end - a.start > 20 * HOUR):
-        return False  # the second keeps a camera that never sleeps from making one endless event
-    return gap <= (_BREAK if km < _SAME_AREA_KM else 20 * MINUTE)
-
-
-def _same_event(a: _Group, b: _Group) -> bool:
-    gap, (km, _) = b.start - a.end, _move(a, b)
-    if _is_elsewhere(a, b) or gap > _DAY_BREAK:
+def _is_elsewhere(earlier: _Group, later: _Group) -> bool:
+    """Whether the later group is too far off to have been reached in the time, and so is somebody else's."""
+    if not earlier.last_fix or not later.first_fix:
         return False
-    if b.first_day > a.last_day:
-        return gap < 3 * HOUR and a.end - a.start < 20 * HOUR
-    if km > 15 and b.start < a.end:
+    km = _km_apart(earlier, later)
+    hours = max(abs(later.first_fix.instant - earlier.last_fix.instant), _SHORTEST_JOURNEY) / HOUR
+    top_speed = _FLYING_KMH if earlier.camera == later.camera else _DRIVING_KMH
+    return km > _OTHER_TOWN_KM and km / hours > top_speed
+
+
+def _follows_on(earlier: _Group, later: _Group) -> bool:
+    """Whether the later group goes on from the earlier one without a break."""
+    if _is_elsewhere(earlier, later):
         return False
-    if a.is_outing and b.is_outing:
-        return gap < _LONG_BREAK and (km < _SAME_AREA_KM or km < min(_WALKING_KMH * gap / HOUR, 2 * _SAME_AREA_KM))
-    if a.is_outing or b.is_outing:
-        return gap < _LONG_BREAK or (gap < 2 * _LONG_BREAK and km < 30)
+    went_through_a_night = earlier.last_day > earlier.first_day and earlier.duration > _LONGEST_EVENT
+    if went_through_a_night and later.first_day > earlier.last_day:
+        return False  # or a camera that never sleeps would make one endless event
+    gap = later.start - earlier.end
+    if _km_apart(earlier, later) < _SAME_AREA_KM:
+        return gap <= _BREAK
+    return gap <= _BREAK_WITH_TRAVEL
+
+
+def _same_event(earlier: _Group, later: _Group) -> bool:
+    """Whether two groups with a break between them are parts of one event all the same."""
+    gap = later.start - earlier.end
+    km = _km_apart(earlier, later)
+    if _is_elsewhere(earlier, later) or gap > _DAY_BREAK:
+        return False
+    if later.first_day > earlier.last_day:
+        return gap < _NIGHT_BREAK and earlier.duration < _LONGEST_EVENT
+    if km > _OTHER_TOWN_KM and gap < 0:  # in two places at once
+        return False
+    if earlier.is_outing and later.is_outing:
+        walkable_km = min(_WALKING_KMH * gap / HOUR, 2 * _SAME_AREA_KM)
+        return gap < _LONG_BREAK and km < max(_SAME_AREA_KM, walkable_km)
+    if earlier.is_outing or later.is_outing:
+        return gap < _LONG_BREAK or (gap < 2 * _LONG_BREAK and km < _ERRAND_KM)
     return km < _FAR_KM
 
 
-def _join(groups: list[_Group], belongs: Callable[[_Group, _Group], bool]) -> list[_Group]:
+def _predecessor(group: _Group, earlier: list[_Group]) -> _Group | None:
+    """The group that this one may go on from: the latest that could be the same people, never one before that.
+
+    One that the same camera has only just left comes first.
+    """
+
+    def preference(other: _Group) -> tuple[bool, int]:
+        is_same_camera = other.camera == group.camera and group.start - other.end < _BREAK
+        return is_same_camera, other.end
+
+    recent = [other for other in earlier[-_OPEN_GROUPS:] if group.start - other.end <= _DAY_BREAK]
+    reachable = [other for other in recent if not _is_elsewhere(other, group)]
+    return max(reachable, key=preference, default=None)
+
+
+def _join(groups: list[_Group], belong_together: Callable[[_Group, _Group], bool]) -> list[_Group]:
+    """The groups that are left when each has been absorbed by its predecessor, if the two belong together."""
     joined: list[_Group] = []
     for group in groups:
-        hosts = [host for host in joined[-_OPEN_GROUPS:] if group.start - host.end <= _DAY_BREAK]
-        # A group goes on from the latest one that could be the same people, never from one before that.
-        hosts = [host for host in hosts if not _is_elsewhere(host, group)]
-        host = max(
-            hosts, key=lambda h: (h.camera == group.camera and group.start - h.end < _BREAK, h.end), default=None
-        )
-        if host and belongs(host, group):
-            host.absorb(group)
+        predecessor = _predecessor(group, joined)
+        if predecessor and belong_together(predecessor, group):
+            predecessor.absorb(group)
         else:
             joined.append(group)
     return joined
 
 
-def _pieces(shots: Shots, members: Ints) -> tuple[list[_Group], Ints]:
-    """The clusters among these photos in order of time, and each photo's cluster."""
-    instants = shots.instants[members]
-    points = shots.points[members]
-    cameras = shots.cameras[members]
-    clusters = constrained_clusters(instants, points, _PIECE_SECONDS, _PIECE_KM, cameras)
-    order = np.argsort(clusters, kind="stable")
-    bounds = run_bounds(clusters[order]).tolist()
-    times = instants.tolist()
-    days = day_of(shots.clocks[members]).tolist()
-    located = (~np.isnan(points[:, 0])).tolist()
-    groups = []
-    for low, high in pairwise(bounds):
-        rows = order[low:high].tolist()
-        first, last, fixes = rows[0], rows[-1], [row for row in rows if located[row]]
-        first_fix, last_fix = (
-            ((times[row], tuple(points[row])) for row in (fixes[0], fixes[-1])) if fixes else (None, None)
+def _pieces(shots: Shots, clusters: Ints) -> list[_Group]:
+    """A group for each cluster, in order of their starts. `clusters` has a number for each photo."""
+    by_cluster = np.argsort(clusters, kind="stable")
+    instants = shots.instants.tolist()
+    days = day_of(shots.clocks).tolist()
+    located = is_located(shots.points).tolist()
+
+    def fix(row: int) -> _Fix:
+        return _Fix(instants[row], shots.points[row].tolist())
+
+    pieces = []
+    for low, high in pairwise(run_bounds(clusters[by_cluster]).tolist()):
+        rows = by_cluster[low:high].tolist()
+        first, last = rows[0], rows[-1]
+        with_gps = [row for row in rows if located[row]]
+        piece = _Group(
+            clusters=[int(clusters[first])],
+            size=len(rows),
+            start=instants[first],
+            end=instants[last],
+            first_day=days[first],
+            last_day=days[last],
+            first_fix=fix(with_gps[0]) if with_gps else None,
+            last_fix=fix(with_gps[-1]) if with_gps else None,
+            camera=int(shots.cameras[last]),
         )
-        span = times[first], times[last], days[first], days[last]
-        groups.append(_Group([int(clusters[first])], len(rows), *span, first_fix, last_fix, int(cameras[last])))
-    return sorted(groups, key=lambda group: group.start), clusters
+        pieces.append(piece)
+    return sorted(pieces, key=lambda piece: piece.start)
+
+
+def _timed_events(shots: Shots) -> tuple[list[_Group], list[int]]:
+    """The events among photos whose times are known to the second, and each photo's index among those events."""
+    if not len(shots.instants):
+        return [], []
+    clusters = constrained_clusters(shots.instants, shots.points, _PIECE_SECONDS, _PIECE_KM, shots.cameras)
+    outings = _join(_pieces(shots, clusters), _follows_on)
+    for outing in outings:
+        outing.is_outing = outing.size >= _OUTING_PHOTOS and outing.duration >= _OUTING_SECONDS
+    events = _join(outings, _same_event)
+    event_of_cluster = {cluster: number for number, event in enumerate(events) for cluster in event.clusters}
+    return events, [event_of_cluster[cluster] for cluster in clusters.tolist()]
 
 
 def group_events(shots: Shots) -> Ints:
@@ -141,19 +227,17 @@ def group_events(shots: Shots) -> Ints:
 
     A photo with only a day joins that day's largest event. Rougher dates, and files' times, keep to themselves.
     """
+    is_timed = shots.precisions == Precision.SECOND
+    events, timed_numbers = _timed_events(shots.only(is_timed))
     numbers = np.zeros(len(shots.instants), int)
-    exact = np.flatnonzero(shots.precisions == Precision.SECOND)
-    pieces, clusters = _pieces(shots, exact) if len(exact) else ([], exact)
-    outings = _join(pieces, _follows_on)
-    for outing in outings:
-        outing.is_outing = outing.size >= 5 and outing.end - outing.start >= 20 * MINUTE
-    events = _join(outings, _same_event)
-    by_piece = {piece: number for number, event in enumerate(events) for piece in event.pieces}
-    numbers[exact] = [by_piece[cluster] for cluster in clusters.tolist()]
+    numbers[is_timed] = timed_numbers
 
-    by_size = sorted(enumerate(events), key=lambda item: item[1].size)
-    by_day = {(int(Precision.DAY), event.first_day): number for number, event in by_size}
-    for row in np.flatnonzero(shots.precisions != Precision.SECOND).tolist():
-        key = int(shots.precisions[row]), day_of(int(shots.clocks[row]))
-        numbers[row] = by_day.setdefault(key, len(events) + len(by_day))
+    number_by_date: dict[tuple[int, int], int] = {}  # by precision and day
+    for number in sorted(range(len(events)), key=lambda number: events[number].size):
+        number_by_date[Precision.DAY, events[number].first_day] = number  # the largest comes last, and stays
+    for row in np.flatnonzero(~is_timed).tolist():
+        date = (int(shots.precisions[row]), day_of(int(shots.clocks[row])))
+        if date not in number_by_date:
+            number_by_date[date] = len(events) + len(number_by_date)
+        numbers[row] = number_by_date[date]
     return numbers

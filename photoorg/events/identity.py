@@ -1,11 +1,27 @@
 """Giving regrouped events and trips their ids, so that each stays itself when photos come and go."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from photoorg.arrays import Ints, nearest
+
+_NO_ID = 0
+
+
+def _inherited_ids(memberships: Iterable[tuple[int, int]], reserved: Iterable[int] = ()) -> dict[int, int]:
+    """By group, the old id that it inherits, given each member's group and old id.
+
+    The largest shares choose first, and no id goes to two groups. A group that is left with none is left out.
+    """
+    inherited: dict[int, int] = {}
+    taken = {_NO_ID, *reserved}
+    for (group, old_id), _ in Counter(memberships).most_common():
+        if group not in inherited and old_id not in taken:
+            inherited[group] = old_id
+            taken.add(old_id)
+    return inherited
 
 
 def assign_ids(groups: Ints, instants: Ints, old: Ints, pins: Ints, pinned: set[int], first_new: int) -> Ints:
@@ -13,22 +29,22 @@ def assign_ids(groups: Ints, instants: Ints, old: Ints, pins: Ints, pinned: set[
 
     A photo that the user pinned to an event stays there, and draws in the loose photos grouped with it. Any other
     group takes the id that most of its photos had, unless that is in `pinned` or a larger share of it is elsewhere.
+    The groups that are left get new ids, from `first_new` on.
     """
     ids = pins.copy()
-    for group in np.unique(groups[pins > 0]):
-        held, loose = (groups == group) & (pins > 0), (groups == group) & (pins == 0)
+    is_pinned = pins != _NO_ID
+    for group in np.unique(groups[is_pinned]):
+        held = (groups == group) & is_pinned
+        loose = (groups == group) & ~is_pinned
         ids[loose] = pins[held][nearest(instants[held], instants[loose])]
 
-    loose = ids == 0
-    chosen: dict[int, int] = {}
-    taken = {0, *pinned}
-    for (group, event), _ in Counter(zip(groups[loose].tolist(), old[loose].tolist(), strict=True)).most_common():
-        if group not in chosen and event not in taken:
-            chosen[group] = event
-            taken.add(event)
-    fresh = (group for group in dict.fromkeys(groups[loose].tolist()) if group not in chosen)
-    chosen |= {group: first_new + n for n, group in enumerate(list(fresh))}
-    ids[loose] = [chosen[group] for group in groups[loose].tolist()]
+    remaining = ids == _NO_ID
+    remaining_groups = groups[remaining].tolist()
+    id_of_group = _inherited_ids(zip(remaining_groups, old[remaining].tolist(), strict=True), reserved=pinned)
+    new_groups = [group for group in dict.fromkeys(remaining_groups) if group not in id_of_group]
+    for new_id, group in enumerate(new_groups, first_new):
+        id_of_group[group] = new_id
+    ids[remaining] = [id_of_group[group] for group in remaining_groups]
     return ids
 
 
@@ -37,11 +53,5 @@ def kept_trip_ids(trips: Sequence[Sequence[int]]) -> list[int | None]:
 
     An id goes to the trip that has the most of its events.
     """
-    kept: list[int | None] = [None] * len(trips)
-    taken = {0}
-    shares = Counter((number, old) for number, olds in enumerate(trips) for old in olds)
-    for (number, old), _ in shares.most_common():
-        if kept[number] is None and old not in taken:
-            kept[number] = old
-            taken.add(old)
-    return kept
+    id_of_trip = _inherited_ids((trip, old_id) for trip, old_ids in enumerate(trips) for old_id in old_ids)
+    return [id_of_trip.get(trip) for trip in range(len(trips))]

@@ -9,10 +9,16 @@ from photoorg.clock import DAY_ENDS, HOUR, MONTHS, Precision, dates_text, easter
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _HOLIDAYS = {(12, 24): "Christmas Eve", (12, 25): "Christmas Day", (12, 31): "New Year's Eve", (1, 1): "New Year's Day"}
-_PREPOSITIONS = dict.fromkeys(("town", "village", "region", "country", "park", "forest", "valley", "desert"), "in")
-_PREPOSITIONS |= {"island": "on", "moor": "on"}
-_PARTS_OF_DAY = ((12, "Morning"), (17, "Afternoon"), (22, "Evening"), (28, "Night"))
-_MEALS = ((11, "Breakfast"), (16, "Lunch"), (28, "Dinner"))
+_PREPOSITIONS = {  # by kind of place; any other takes "at"
+    **dict.fromkeys(("town", "village", "region", "country", "park", "forest", "valley", "desert"), "in"),
+    **dict.fromkeys(("island", "moor"), "on"),
+}
+_OWN_PLACE = "own"  # PlaceKind.OWN, which this package may not import
+
+# By the hour at which each ends. A day runs until 04:00, which is its hour 28.
+_PARTS_OF_DAY = {12: "Morning", 17: "Afternoon", 22: "Evening", 28: "Night"}
+_MEALS = {11: "Breakfast", 16: "Lunch", 28: "Dinner"}
+_LONGEST_PART_OF_DAY = 6 * HOUR
 
 # A name made only of these, and of numbers, was given by a device or a program, or says nothing of an occasion.
 _FILING_WORDS = frozenset(
@@ -29,92 +35,131 @@ _FILING_WORDS = frozenset(
     """.split()
 ) | {name.lower() for month in MONTHS for name in (month, month[:3])}
 _DEVICE_FOLDER = re.compile(r"\d{3}[A-Z0-9_]{5}|[0-9a-fA-F-]{16,}|tmp\w{6,}")  # 100CANON, and made-up ids
-_LEADING_DATE = re.compile(r"^\W*((19|20)\d\d([-_. ]?\d\d){1,2}|\d\d?[-.]\d\d?[-.](19|20)?\d\d|0\d)(?![^\W_])[\s_.,-]*")
+_LEADING_DATE = re.compile(
+    r"""^\W*
+    ( (19|20)\d\d ([-_. ]?\d\d){1,2}     # 2019-06-07, 2019_06
+    | \d\d?[-.] \d\d?[-.] (19|20)?\d\d   # 7.6.2019
+    | 0\d                               # 03, to keep folders in order
+    ) (?![^\W_]) [\s_.,-]*""",
+    re.VERBOSE,
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")  # two letters or more
 
 
 @dataclass(frozen=True)
 class Where:
+    """The place that a title names."""
+
     name: str
     kind: str
     near: bool = False
 
     @property
     def phrase(self) -> str:
-        if self.kind == "own" and self.name.lower() == "home":
-            return "at home"
-        name = f"t{self.name[1:]}" if self.kind == "own" and self.name.startswith("The ") else self.name
-        return f"{'near' if self.near else _PREPOSITIONS.get(self.kind, 'at')} {name}"
+        """The place as it ends a title: "in Zermatt", "near Yulara", "at the cabin"."""
+        name = self.name
+        if self.kind == _OWN_PLACE:
+            if name.lower() == "home":
+                return "at home"
+            if name.startswith("The "):
+                name = "the " + name.removeprefix("The ")
+        preposition = "near" if self.near else _PREPOSITIONS.get(self.kind, "at")
+        return f"{preposition} {name}"
 
 
-HOME = Where("Home", "own")
+HOME = Where("Home", _OWN_PLACE)
+
+
+def _is_telling(word: str) -> bool:
+    """Whether a word in a folder's name may speak of an occasion. Two letters can, in scripts such as Chinese."""
+    return word not in _FILING_WORDS and (len(word) > 2 or not word.isascii())
 
 
 def folder_title(name: str) -> str | None:
-    """ "2019-06-07_annas_40th" is the user's own title, "Annas 40th"; "DCIM" and "Photos from 2023" are not."""
+    """The title in a folder's name, "Annas 40th" in "2019-06-07_annas_40th"; None for a name such as "DCIM"."""
     if _DEVICE_FOLDER.fullmatch(name):
         return None
-    title = " ".join(_LEADING_DATE.sub("", name).replace("_", " ").split())
-    title = title if " " in title or not title.islower() else title.replace("-", " ")
-    telling = [word for word in re.findall(r"[^\W\d_]{2,}", title.lower()) if word not in _FILING_WORDS]
-    return title[0].upper() + title[1:] if any(len(word) > 2 or not word.isascii() for word in telling) else None
+    undated = _LEADING_DATE.sub("", name)
+    title = " ".join(undated.replace("_", " ").split())
+    if title.islower() and " " not in title:  # ski-trip
+        title = title.replace("-", " ")
+    if not any(_is_telling(word) for word in _WORD.findall(title.lower())):
+        return None
+    return title[0].upper() + title[1:]
 
 
-def _by_hour(table: Sequence[tuple[int, str]], clock: int) -> str:
-    hour = to_datetime(clock - DAY_ENDS).hour + DAY_ENDS // HOUR
-    return next(name for before, name in table if hour < before)
+def _name_of_hour(names_by_end: dict[int, str], clock: int) -> str:
+    hour = to_datetime(clock - DAY_ENDS).hour + DAY_ENDS // HOUR  # from 4 to 27
+    return next(name for end, name in names_by_end.items() if hour < end)
 
 
 def _holiday(start: int) -> str:
+    """The name of the holiday on which an event starts; empty on any other day."""
     day = to_datetime(start - DAY_ENDS + 1).date()
-    return "Easter" if day == easter(day.year) else _HOLIDAYS.get((day.month, day.day), "")
+    if day == easter(day.year):
+        return "Easter"
+    return _HOLIDAYS.get((day.month, day.day), "")
 
 
-def event_title(label: str, opening: str, where: Where | None, start: int, end: int, precision: int) -> str:
-    """`opening` is how titles start for the event's label, and empty if it has none."""
-    if precision == Precision.NONE:
-        return opening or "Undated"
-    if precision > Precision.DAY:
-        opening = opening or dates_text(start, precision=Precision(precision))
-    else:
-        opening = _opening(label, opening, where, start, end, precision == Precision.SECOND)
-    return f"{opening} {where.phrase}" if where else opening
-
-
-def _opening(label: str, opening: str, where: Where | None, start: int, end: int, has_hour: bool) -> str:
-    holiday, middle = _holiday(start), (start + end) // 2
+def _opening(label: str, opening: str, where: Where | None, start: int, end: int, *, has_hour: bool) -> str:
+    """What a title says before the place, for an event whose day is known: its label, holiday or time of day."""
+    holiday = _holiday(start)
+    middle = (start + end) // 2
     if label == "dining" and has_hour:
-        meal = _by_hour(_MEALS, middle)
+        meal = _name_of_hour(_MEALS, middle)
         return f"{holiday} {meal.lower()}" if holiday else meal
     if label == "yard-park" and where and where.kind in ("park", "garden"):
         opening = ""  # "Afternoon in Hyde Park" says it
-    if opening or holiday:
-        return opening or holiday
+    if opening:
+        return opening
+    if holiday:
+        return holiday
     weekday = _WEEKDAYS[to_datetime(start - DAY_ENDS).weekday()]
-    if not has_hour or end - start > 6 * HOUR:
+    if not has_hour or end - start > _LONGEST_PART_OF_DAY:
         return "A day" if where else weekday
-    part = _by_hour(_PARTS_OF_DAY, middle)
-    return part if where else f"{weekday} {part.lower()}"
+    part_of_day = _name_of_hour(_PARTS_OF_DAY, middle)
+    return part_of_day if where else f"{weekday} {part_of_day.lower()}"
+
+
+def event_title(label: str, opening: str, where: Where | None, start: int, end: int, precision: int) -> str:
+    """A title such as "Dinner in Zermatt". `opening` is how titles start for the event's label; empty for none."""
+    if precision == Precision.NONE:
+        return opening or "Undated"
+    if precision in (Precision.MONTH, Precision.YEAR):
+        opening = opening or dates_text(start, precision=Precision(precision))
+    else:
+        opening = _opening(label, opening, where, start, end, has_hour=precision == Precision.SECOND)
+    return f"{opening} {where.phrase}" if where else opening
 
 
 def common_names(weights: Sequence[int], levels: Sequence[Sequence[str]], share: float) -> tuple[int, list[str]]:
     """The first level (town, county, ...) where one name covers this share of the weight, and that name.
 
-    If none does: the last level, with all its names, the weightiest first.
+    Each level has a name, perhaps empty, for each weight. If no level has such a name, the result is the last level
+    with all its names, the weightiest first.
     """
-    counts = Counter[str]()
+    enough = max(share * sum(weights), 1)
+    ranked: list[str] = []
     for level, names in enumerate(levels):
-        counts = Counter()
+        totals = Counter[str]()
         for name, weight in zip(names, weights, strict=True):
-            counts[name] += weight * bool(name)
-        if counts and (best := counts.most_common(1)[0])[1] >= max(share * sum(weights), 1):
-            return level, [best[0]]
-    return len(levels) - 1, [name for name, count in counts.most_common() if count]
+            if name:
+                totals[name] += weight
+        ranked = [name for name, total in totals.most_common() if total]
+        if ranked and totals[ranked[0]] >= enough:
+            return level, [ranked[0]]
+    return len(levels) - 1, ranked
+
+
+def _listed(names: Sequence[str]) -> str:
+    """The names as in a sentence: "Bern and Thun", "Bern, Thun and Spiez", "Bern, Thun and more"."""
+    if len(names) <= 2:
+        return " and ".join(names)
+    last = names[2] if len(names) == 3 else "more"
+    return f"{names[0]}, {names[1]} and {last}"
 
 
 def trip_title(names: Sequence[str], start: int, end: int) -> str:
-    listed = (
-        " and ".join(names)
-        if len(names) < 3
-        else f"{names[0]}, {names[1]} and {names[2] if len(names) == 3 else 'more'}"
-    )
-    return f"{listed or 'Busy days'}, {dates_text(start, end)}"
+    """A title such as "Bern and Thun, 7-10 February 2022"."""
+    places = _listed(names) or "Busy days"
+    return f"{places}, {dates_text(start, end)}"

@@ -1,111 +1,117 @@
-"""Where home is at each time, and which events are days away from it."""
+"""Which events are days away from home, and so make a trip."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask
-from photoorg.clock import DAY, day_of
-from photoorg.geo import km_between
+from photoorg.clock import day_of
+from photoorg.events.homes import HOUSE_KM, find_homes, km_from_nearer
+from photoorg.geo import is_located, km_between
 
-AWAY_KM, AT_HOME_KM = 50, 0.25
-_HOME_AREA_KM = 20
-_MONTH = 30 * DAY
-_HOME_WINDOW, _HOME_MONTHS = 6, 3  # home has photos in three months or more, of the six on either side
-_CANDIDATES = 40
-_TRIP_GAP_DAYS, _BUSY_GAP_DAYS, _BUSY_PHOTOS = 4, 3, 4
+AWAY_KM = 50
+
+# Where it is not known how far from home an event is, a run of busy days is taken for a trip.
+_DAYS_TO_KNOW_HABITS = 60  # in a library that spans no more, any day with a photo is busy
+_EVERYDAY_PERCENTILE = 75
+_BUSY_FACTOR = 1.5  # times the photos of an everyday day
+_FEWEST_BUSY_PHOTOS = 4
+_LONGEST_BUSY_RUN = 30  # days
+
+# The most days from one event of a trip to the next
+_GAP_WITH_GPS = 4
+_GAP_WITHOUT_GPS = 3
+
 _FLIGHT_KM = 500
-_LONGEST_BUSY_RUN = 30
+_SHORTEST_STAY = 2  # days
 
 
 class Trips(NamedTuple):
+    """Each array has an item for each event."""
+
     numbers: Ints  # 0 for an event on no trip
     at_home: Mask
 
 
-def _most_lived_in(points: Floats, periods: Ints, km: float) -> tuple[Floats, int]:
-    """The point with events around it in the most different periods, and how many that is."""
-    candidates = points[:: max(len(points) // _CANDIDATES, 1)]
-    around = km_between(candidates[:, None], points) < km
-    counts = np.logical_or.reduceat(around, np.flatnonzero(np.diff(periods, prepend=periods[0] - 1)), axis=1).sum(1)
-    return candidates[counts.argmax()], int(counts.max())
-
-
-def _homes(starts: Ints, points: Floats) -> tuple[Floats, Floats]:
-    """For each event, the home area and the house as they were before it and after it: people move."""
-    months, located = starts // _MONTH, ~np.isnan(points[:, 0])
-    areas, houses = np.full((2, len(starts), 2, 3), np.nan)
-    known_months = months[located]
-    known_days = starts[located] // DAY
-    known = points[located]
-    for month in np.unique(known_months):
-        now = slice(*np.searchsorted(months, [month, month + 1]))
-        for side, window in enumerate([(month - _HOME_WINDOW, month + 1), (month, month + _HOME_WINDOW + 1)]):
-            near = slice(*np.searchsorted(known_months, window))
-            area, count = _most_lived_in(known[near], known_months[near], _HOME_AREA_KM)
-            if count >= _HOME_MONTHS:
-                areas[now, side] = area
-                in_area = km_between(known[near], area) < _HOME_AREA_KM
-                house, weeks = _most_lived_in(known[near][in_area], known_days[near][in_area] // 7, AT_HOME_KM)
-                houses[now, side] = house if weeks > _HOME_MONTHS else np.nan
-    return areas, houses
-
-
 def _busy(days: Ints, sizes: Ints) -> Mask:
     """Whether each event's day stands out: somebody who takes ten photos every day is not always on holiday."""
-    per_day = np.bincount(days - days[0], sizes)
-    everyday = np.percentile(per_day, 75) if len(per_day) > 60 else 0
-    is_busy: Mask = per_day[days - days[0]] > 1.5 * everyday
+    day_indexes = days - days[0]
+    photos_per_day = np.bincount(day_indexes, weights=sizes)
+    everyday = 0.0
+    if len(photos_per_day) > _DAYS_TO_KNOW_HABITS:
+        everyday = float(np.percentile(photos_per_day, _EVERYDAY_PERCENTILE))
+    is_busy: Mask = photos_per_day[day_indexes] > _BUSY_FACTOR * everyday
     return is_busy
 
 
-def _runs(days: list[int], from_home: Floats, is_located: Mask, is_busy: Mask) -> list[list[int]]:
-    """Events that follow each other away from home or, where that is not known, on busy days."""
-    away_days = {days[n] for n in np.flatnonzero(from_home > AWAY_KM)}
+def _runs(days: list[int], km_from_home: Floats, located: Mask, is_busy: Mask) -> list[list[int]]:
+    """The indexes of events that follow each other away from home or, where that is not known, on busy days.
+
+    `km_from_home` is NaN for an event without GPS or without a known home, which is neither near nor away.
+    """
+    away_days = {days[event] for event in np.flatnonzero(km_from_home > AWAY_KM)}
     runs: list[list[int]] = []
-    is_open, last_away = False, -np.inf
-    for n, (day, km) in enumerate(zip(days, from_home.tolist(), strict=True)):
+    is_open = False  # whether the last run can still go on
+    last_away_day = -np.inf
+    for event, (day, km) in enumerate(zip(days, km_from_home.tolist(), strict=True)):
         if km <= AWAY_KM:
             # Someone who stayed behind does not end the trip, if it is seen to go on today or tomorrow.
-            is_open = is_open and (day in away_days or (day + 1 in away_days and day == last_away))
+            trip_goes_on = day in away_days or (day == last_away_day and day + 1 in away_days)
+            if not trip_goes_on:
+                is_open = False
             continue
-        gap = day - days[runs[-1][-1]] if is_open else np.inf
-        is_on_trip = day - last_away <= _BUSY_GAP_DAYS
         is_away = km > AWAY_KM
-        if gap <= (_TRIP_GAP_DAYS if is_located[n] else _BUSY_GAP_DAYS) and (is_away or is_busy[n] or is_on_trip):
-            runs[-1].append(n)
-        elif is_away or is_busy[n]:
-            runs.append([n])
+        stands_out = is_away or is_busy[event]
+        was_just_away = day - last_away_day <= _GAP_WITHOUT_GPS
+        longest_gap = _GAP_WITH_GPS if located[event] else _GAP_WITHOUT_GPS
+        follows_on = is_open and day - days[runs[-1][-1]] <= longest_gap
+        if follows_on and (stands_out or was_just_away):
+            runs[-1].append(event)
+        elif stands_out:
+            runs.append([event])
             is_open = True
-        last_away = day if is_away else last_away
+        if is_away:
+            last_away_day = day
     return runs
 
 
 def _legs(run: list[int], days: Ints, points: Floats, countries: Ints) -> list[list[int]]:
-    """A flight to another country, between two stays of some days, starts another trip."""
-    located = [n for n in run if countries[n]]
-    hops = zip(located, located[1:], km_between(points[located[:-1]], points[located[1:]]).tolist(), strict=False)
-    cuts = [0]
-    for before, after, km in hops:
+    """The run of events, cut at each flight to another country that lies between two stays of some days."""
+    stops = [event for event in run if countries[event]]
+    hops_km = km_between(points[stops[:-1]], points[stops[1:]]).tolist()
+    cuts = [0]  # where in the run each leg starts
+    for (before, after), km in zip(pairwise(stops), hops_km, strict=True):
         is_flight = km > _FLIGHT_KM and countries[before] != countries[after]
-        if is_flight and min(days[before] - days[run[cuts[-1]]], days[run[-1]] - days[after]) >= 2:
+        if not is_flight:
+            continue
+        stay_before = days[before] - days[run[cuts[-1]]]
+        stay_after = days[run[-1]] - days[after]
+        if min(stay_before, stay_after) >= _SHORTEST_STAY:
             cuts.append(run.index(after))
-    return [run[low:high] for low, high in zip(cuts, [*cuts[1:], len(run)], strict=True)]
+    return [run[start:end] for start, end in pairwise([*cuts, len(run)])]
 
 
 def find_trips(starts: Ints, sizes: Ints, points: Floats, countries: Ints) -> Trips:
-    """For one event or more in order of their starts (clock times), with their centres or NaN, and countries or 0.
+    """Each event's trip, and whether it is at home. A trip is a run of events away that takes in more than one day.
 
-    A trip is a run of events away from home that takes in more than one day.
+    There is one event or more, in order of their `starts` (clock times). `sizes` counts their photos, `points` holds
+    their centres or NaN, and `countries` a number for each country or 0.
     """
-    areas, houses = _homes(starts, points)
-    from_home = np.fmin.reduce(km_between(areas, points[:, None]), axis=1)
-    at_home = np.fmin.reduce(km_between(houses, points[:, None]), axis=1) < AT_HOME_KM
-    days, numbers = day_of(starts), np.zeros(len(starts), int)
-    runs = _runs(days.tolist(), from_home, ~np.isnan(points[:, 0]), _busy(days, sizes))
-    legs = (leg for run in runs if days[run[-1]] > days[run[0]] for leg in _legs(run, days, points, countries))
+    homes = find_homes(starts, points)
+    km_from_home = km_from_nearer(homes.areas, points)
+    at_home = km_from_nearer(homes.houses, points) < HOUSE_KM
+    days = day_of(starts)
+
+    legs = []
+    for run in _runs(days.tolist(), km_from_home, is_located(points), _busy(days, sizes)):
+        if days[run[-1]] > days[run[0]]:
+            legs += _legs(run, days, points, countries)
+
+    numbers = np.zeros(len(starts), int)
     for number, leg in enumerate(legs, 1):
-        is_likely = sizes[leg].sum() >= _BUSY_PHOTOS and days[leg[-1]] - days[leg[0]] <= _LONGEST_BUSY_RUN
-        if is_likely or (from_home[leg] > AWAY_KM).any():
+        length_in_days = days[leg[-1]] - days[leg[0]]
+        looks_like_a_trip = sizes[leg].sum() >= _FEWEST_BUSY_PHOTOS and length_in_days <= _LONGEST_BUSY_RUN
+        if looks_like_a_trip or (km_from_home[leg] > AWAY_KM).any():
             numbers[leg] = number
     return Trips(numbers, at_home)

@@ -2,29 +2,50 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask, sigmoid
 from photoorg.labels import context, crf, vocabulary
 from photoorg.labels.detectors import fitted
-from photoorg.labels.teaching import Lessons
+from photoorg.labels.teaching import LabelKind, Lessons
 
 NO_LABEL = ""
+
 _EVIDENCE = 2.5  # logits for each e-fold in the share of photos that look like a label
+_LEAST_SHARE = 1e-3  # keeps the logarithm of a share finite
+_LONE_PHOTO_DOUBT = 0.75  # how much of the way to the whole event the share that a label needs rises, for one photo
+_DOUBT_DECAY = 1.5  # the power of the number of photos by which that falls
+_FINER = 0.7  # the part of its category's share that a finer label needs to be preferred
+
+_EVENT_WEIGHT = 2.5
 _COMPATIBILITY = 0.7
 _SUBJECT_CLOSENESS = 0.3  # what a photo is of changes faster than where it is
-_FINER = 0.7  # the part of its category's share that a finer label needs to be preferred
-_SURE = 0.5
+_SMALL_EVENT = 4  # photos, up to which the terms are not scaled
+_SURE = 0.5  # the probability that a label needs, alone or with its category
+
+# In the choice of a cover, beside how typical a photo is
+_CHARM_WEIGHT = 15
+_PAPERWORK_PENALTY = 10
+
+
+class Term(StrEnum):
+    """The parts of the model that can be left out, to measure what they add."""
+
+    CLOSENESS = "closeness"
+    COMPATIBILITY = "compatibility"
+    CONTEXT = "context"
 
 
 @dataclass(frozen=True)
 class EventPhotos:
     """An event's photos in time order, and what the user said of them."""
 
-    vectors: Floats
+    vectors: Floats  # photos by width
     instants: Ints
-    points: Floats
+    points: Floats  # NaN without GPS
     occasion: context.Occasion = field(default_factory=context.Occasion)
     scenes_said: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)  # by row
     label_said: str | None = None  # NO_LABEL if they said it has none
@@ -32,101 +53,151 @@ class EventPhotos:
 
 @dataclass(frozen=True)
 class Annotation:
+    """What the model makes of one event."""
+
     label: str
-    label_odds: dict[str, float]  # probabilities, NO_LABEL's too
-    label_shares: dict[str, float]  # how much of the event looks like each
+    label_odds: dict[str, float]  # each label's probability, NO_LABEL's too
+    label_shares: dict[str, float]  # how much of the event looks like each label
     scene_ids: list[str]
-    given: Mask  # photos by scenes
-    confidence: Floats
-    alone: Floats  # the confidence from each photo by itself
-    paperwork: Mask
-    appeal: Floats  # as a cover
+    given: Mask  # photos by scenes: the best labelling
+    confidence: Floats  # photos by scenes: the probability in the joint model
+    alone: Floats  # photos by scenes: the probability from each photo by itself
+    paperwork: Mask  # for each photo, whether it is a receipt, a screenshot or the like
+    appeal: Floats  # for each photo, how good a cover it would make
 
 
-def _label_shares(photos: EventPhotos, lessons: Lessons, counted: Mask) -> tuple[list[str], Floats]:
-    """Each photo's probability of each label: pooling these keeps an event's few telling photos from drowning."""
+class _Scenes(NamedTuple):
+    """What each photo by itself, and the user, say of its scenes."""
+
+    ids: list[str]
+    is_setting: Mask  # for each scene
+    logits: Floats  # photos by scenes, clamped where the user has spoken
+    alone: Floats  # photos by scenes: the probabilities before that clamping
+    is_paperwork: Mask  # for each photo
+
+
+def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
+    detector = fitted().scenes
+    named_by_user = sorted({id for statements in photos.scenes_said.values() for id in statements})
+    detected = detector.logits(photos.vectors)
+    ids, logits = lessons.apply(LabelKind.SCENE, detector.ids, detected, photos.vectors, also=named_by_user)
+    scenes = [vocabulary.scene(id) for id in ids]
+    is_setting = np.array([scene.is_setting for scene in scenes])
+
+    # A flower or a receipt that fills the frame leaves no setting to see.
+    best_close_up = logits[:, [scene.close_up for scene in scenes]].max(axis=1, keepdims=True)
+    logits[:, is_setting] -= np.maximum(best_close_up, 0)
+    alone = sigmoid(logits)
+
+    for row, statements in photos.scenes_said.items():
+        for id, is_present in statements.items():
+            logits[row, ids.index(id)] = crf.CLAMP if is_present else -crf.CLAMP
+    is_paperwork = logits[:, [scene.paperwork for scene in scenes]].max(axis=1) > 0
+    return _Scenes(ids, is_setting, logits, alone, is_paperwork)
+
+
+def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tuple[list[str], Floats]:
+    """The event labels' ids, and how likely each photo is to show each (photos by labels). Paperwork shows none.
+
+    Pooling probabilities, rather than logits, keeps an event's few telling photos from drowning.
+    """
     detector = fitted().events
-    ids, logits = lessons.apply("event", detector.ids, detector.logits(photos.vectors), photos.vectors)
-    return ids, sigmoid(logits) * counted[:, None]
+    ids, logits = lessons.apply(LabelKind.EVENT, detector.ids, detector.logits(vectors), vectors)
+    return ids, np.where(is_paperwork[:, None], 0, sigmoid(logits))
 
 
-def _event_evidence(ids: Sequence[str], shares: Floats, count: int, occasion: context.Occasion) -> Floats:
-    """Equation 6 against the null event's zero, with the context."""
+def _event_evidence(ids: Sequence[str], shares: Floats, photo_count: int, occasion: context.Occasion) -> Floats:
+    """Each label's logit against the null event's zero: equation 6, with the context added."""
     labels = [vocabulary.event_label(id) for id in ids]
+    usual_shares = np.array([label.share for label in labels])
     # A lone snapshot is not an occasion unless it plainly shows one.
-    needed = np.array([label.share for label in labels])
-    needed = needed + (1 - needed) * 0.75 / max(count, 1) ** 1.5
-    evidence = _EVIDENCE * np.log((shares + 1e-3) / needed)
+    needed_shares = usual_shares + (1 - usual_shares) * _LONE_PHOTO_DOUBT / max(photo_count, 1) ** _DOUBT_DECAY
+    evidence = _EVIDENCE * np.log((shares + _LEAST_SHARE) / needed_shares)
     evidence += [sum(context.reasons(label, occasion).values()) for label in labels]
-    for n, label in enumerate(labels):
+    # A finer label that accounts for most of its category trades places with it.
+    for finer, label in enumerate(labels):
         if label.category and label.category != label.id:
-            parent = ids.index(label.category)
-            if shares[n] > _FINER * shares[parent]:
-                evidence[n], evidence[parent] = evidence[parent], evidence[n]
+            category = ids.index(label.category)
+            if shares[finer] > _FINER * shares[category]:
+                evidence[finer], evidence[category] = evidence[category], evidence[finer]
     return np.asarray(evidence)
 
 
-def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ()) -> Annotation:
-    """`without` leaves out terms, to measure them: "closeness", "compatibility" or "context"."""
-    model, count = fitted(), len(photos.vectors)
-    own = sorted({id for said in photos.scenes_said.values() for id in said})
-    scene_ids, scene = lessons.apply(
-        "scene", model.scenes.ids, model.scenes.logits(photos.vectors), photos.vectors, own
-    )
-    kinds = [vocabulary.scene(id) for id in scene_ids]
-    is_setting = np.array([kind.is_setting for kind in kinds])
-    # A flower or a receipt that fills the frame leaves no setting to see.
-    scene[:, is_setting] -= np.maximum(scene[:, [kind.close_up for kind in kinds]].max(1, keepdims=True), 0)
-    alone = sigmoid(scene)
-    for row, said in photos.scenes_said.items():
-        for id, is_present in said.items():
-            scene[row, scene_ids.index(id)] = crf.CLAMP if is_present else -crf.CLAMP
-    paperwork = scene[:, [kind.paperwork for kind in kinds]].max(1) > 0
-
-    label_ids, looks = _label_shares(photos, lessons, ~paperwork)
-    counted = int((~paperwork).sum())
-    shares = looks.sum(0) / max(counted, 1)
-    occasion = context.Occasion() if "context" in without else photos.occasion
+def _candidates(label_ids: list[str], evidence: Floats, users_label: str | None) -> tuple[list[str], Floats]:
+    """The labels that the event may get, NO_LABEL among them, and their evidence. The user's rules out all others."""
     ids = [*label_ids, NO_LABEL]
-    event = np.r_[_event_evidence(label_ids, shares, counted, occasion), 0]
-    if photos.label_said is not None:
-        ids += [] if photos.label_said in ids else [photos.label_said]
-        event = np.where(np.array(ids) == photos.label_said, 0, -np.inf)
+    if users_label is None:
+        return ids, np.append(evidence, 0)
+    if users_label not in ids:
+        ids.append(users_label)
+    return ids, np.where(np.array(ids) == users_label, 0, -np.inf)
+
+
+def _compatibility(label_count: int, scene_count: int, scale: float) -> Floats:
+    """How well each label goes with each scene. The user's own come after ours, and have zeros."""
+    ours = fitted().compatibility
+    compatibility = np.zeros((label_count, scene_count))
+    compatibility[: ours.shape[0], : ours.shape[1]] = ours * _COMPATIBILITY / scale
+    return compatibility
+
+
+def _closeness(photos: EventPhotos, is_setting: Mask) -> Floats:
+    """The reward for a photo's agreeing with the next on each scene, as (photos - 1) by scenes."""
+    steadiness = np.where(is_setting, 1, _SUBJECT_CLOSENESS)
+    return context.closeness(photos.instants, photos.points)[:, None] * steadiness
+
+
+def _is_sure(label: str, probabilities: dict[str, float]) -> bool:
+    """Whether the label is likely enough to be shown, by itself or together with the rest of its category."""
+    if probabilities[label] >= _SURE:
+        return True
+    category = vocabulary.event_label(label).category
+    if not category:
+        return False
+    in_category = [id for id in probabilities if vocabulary.event_label(id).category == category]
+    return sum(probabilities[id] for id in in_category) >= _SURE
+
+
+def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ()) -> Annotation:
+    """The event's label and its photos' scenes, inferred together. `without` names each Term to leave out."""
+    scenes = _detect_scenes(photos, lessons)
+    label_ids, looks_like = _detect_labels(photos.vectors, lessons, scenes.is_paperwork)
+    photo_count = int(np.count_nonzero(~scenes.is_paperwork))
+    shares = looks_like.sum(axis=0) / max(photo_count, 1)
+    occasion = context.Occasion() if Term.CONTEXT in without else photos.occasion
+    evidence = _event_evidence(label_ids, shares, photo_count, occasion)
+    candidates, evidence = _candidates(label_ids, evidence, photos.label_said)
 
     # Scenes add up over photos. Scaling both sides keeps a long event's scenes from outvoting its label's evidence.
-    compatibility = np.zeros((len(ids), len(scene_ids)))
-    size = np.sqrt(max(count, 4) / 4)
-    if "compatibility" not in without:
-        compatibility[: len(model.events.ids), : len(model.scenes.ids)] = model.compatibility * _COMPATIBILITY / size
-    steadiness = np.where(is_setting, 1, _SUBJECT_CLOSENESS) * ("closeness" not in without)
-    links = context.closeness(photos.instants, photos.points)[:, None] * steadiness
-    potentials = crf.Potentials(event * _weight(size), scene, links, compatibility)
+    scale = np.sqrt(max(len(photos.vectors), _SMALL_EVENT) / _SMALL_EVENT)
+    event_weight = _EVENT_WEIGHT * scale
+    compatibility = _compatibility(len(candidates), len(scenes.ids), scale)
+    closeness = _closeness(photos, scenes.is_setting)
+    if Term.COMPATIBILITY in without:
+        compatibility.fill(0)
+    if Term.CLOSENESS in without:
+        closeness.fill(0)
+    potentials = crf.Potentials(evidence * event_weight, scenes.logits, closeness, compatibility)
 
-    odds, confidence = crf.marginals(potentials)
+    weighted, confidence = crf.marginals(potentials)
     best, given = crf.best_labelling(potentials)
-    odds = odds ** (1 / _weight(size))
-    odds /= odds.sum()
-    label = ids[best] if odds[best] >= _SURE or _same_category(ids, odds, best) >= _SURE else NO_LABEL
-    typical = looks[:, best] if label and best < len(label_ids) else photos.vectors @ photos.vectors.mean(0)
+    unweighted = weighted ** (1 / event_weight)  # or the weight would make every long event certain
+    probabilities = dict(zip(candidates, (unweighted / unweighted.sum()).tolist(), strict=True))
+    label = candidates[best] if _is_sure(candidates[best], probabilities) else NO_LABEL
+
+    if label != NO_LABEL and label in label_ids:
+        typicality = looks_like[:, best]
+    else:
+        typicality = photos.vectors @ photos.vectors.mean(axis=0)
+    charm = photos.vectors @ fitted().charm
     return Annotation(
         label=label,
-        label_odds=dict(zip(ids, odds.tolist(), strict=True)),
+        label_odds=probabilities,
         label_shares=dict(zip(label_ids, shares.tolist(), strict=True)),
-        scene_ids=scene_ids,
+        scene_ids=scenes.ids,
         given=given,
         confidence=confidence,
-        alone=alone,
-        paperwork=paperwork,
-        appeal=typical + 15 * (photos.vectors @ model.charm) - 10 * paperwork,
-    )
-
-
-def _weight(size: float) -> float:
-    return 2.5 * size
-
-
-def _same_category(ids: list[str], odds: Floats, best: int) -> float:
-    category = vocabulary.event_label(ids[best]).category
-    return sum(
-        p for id, p in zip(ids, odds, strict=True) if category and vocabulary.event_label(id).category == category
+        alone=scenes.alone,
+        paperwork=scenes.is_paperwork,
+        appeal=typicality + _CHARM_WEIGHT * charm - np.where(scenes.is_paperwork, _PAPERWORK_PENALTY, 0),
     )

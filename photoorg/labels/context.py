@@ -13,39 +13,62 @@ from photoorg.clock import MINUTE, southern_month
 from photoorg.geo import KM_PER_ARC_MINUTE, km_between
 from photoorg.labels.vocabulary import EventLabel
 
-_BY_TIME, _BY_DISTANCE = 4.0, 0.6
+_TIME_WEIGHT = 4.0
+_DISTANCE_WEIGHT = 0.6
+_TIME_UNIT = 15 * MINUTE  # the paper's, as is the arc minute
 _TROPICS = 25  # degrees, within which there is no season to go by
 
 
 @dataclass(frozen=True)
 class Occasion:
+    """When and where an event was, as far as that is known."""
+
     when: datetime | None = None  # the middle of the event, by the local clock
     latitude: float | None = None
     place_kind: str = ""
 
 
 def closeness(instants: Ints, points: Floats) -> Floats:
-    """Between each photo and the next. Missing GPS adds nothing, as in the paper."""
-    by_time = sigmoid(-np.diff(instants) / (15 * MINUTE))
-    by_distance = np.nan_to_num(sigmoid(-km_between(points[:-1], points[1:]) / KM_PER_ARC_MINUTE))
-    return _BY_TIME * by_time + _BY_DISTANCE * by_distance
+    """How close each photo is to the next (equation 4). Missing GPS adds nothing, as in the paper."""
+    seconds = np.diff(instants)
+    km = km_between(points[:-1], points[1:])
+    by_time = sigmoid(-seconds / _TIME_UNIT)
+    by_distance = np.nan_to_num(sigmoid(-km / KM_PER_ARC_MINUTE))
+    return _TIME_WEIGHT * by_time + _DISTANCE_WEIGHT * by_distance
 
 
 def _is_within(dates: list[str], when: datetime) -> bool:
-    (first, last), day = dates, f"{when.month:02}-{when.day:02}"
-    return first <= day <= last if first <= last else day >= first or day <= last
+    """Whether the day is from the first of two dates such as "12-24" to the last, which may be in the next year."""
+    first, last = dates
+    day = f"{when.month:02}-{when.day:02}"
+    if first <= last:
+        return first <= day <= last
+    return day >= first or day <= last
 
 
 def reasons(label: EventLabel, occasion: Occasion) -> dict[str, float]:
     """What speaks for or against a label, in words, with its weight in logits."""
-    found, when, latitude = {}, occasion.when, occasion.latitude
+    weights = {}
     if occasion.place_kind in label.kinds:
-        found["the kind of place fits"] = 0.7
-    if when and label.dates:
-        found |= {"the date fits": 0.6} if _is_within(label.dates, when) else {"the date does not fit": -2.0}
-    if when and label.months and latitude is not None and abs(latitude) > _TROPICS:
+        weights["the kind of place fits"] = 0.7
+    when = occasion.when
+    if when is None:
+        return weights
+
+    if label.dates:
+        if _is_within(label.dates, when):
+            weights["the date fits"] = 0.6
+        else:
+            weights["the date does not fit"] = -2.0
+    latitude = occasion.latitude
+    if label.months and latitude is not None and abs(latitude) > _TROPICS:
         month = when.month if latitude > 0 else southern_month(when.month)  # the south skis in July
-        found |= {"it is the season": 0.25} if month in label.months else {"it is out of season": -0.5}
-    if when and label.hours and not label.hours[0] <= when.hour < label.hours[1]:
-        found["the hour does not fit"] = -0.5
-    return found
+        if month in label.months:
+            weights["it is the season"] = 0.25
+        else:
+            weights["it is out of season"] = -0.5
+    if label.hours:
+        first_hour, end_hour = label.hours
+        if not first_hour <= when.hour < end_hour:
+            weights["the hour does not fit"] = -0.5
+    return weights

@@ -1,31 +1,79 @@
 """Learning from corrections: from a few photos that have a label, or do not, to the rest of the library.
 
 Likeness is a cosine in a space where what most of this library's photos vary in counts for less. A lesson is a few
-directions in that space, each with a bar: a photo beyond a bar is like the examples that it came from.
+directions in that space, each with a threshold: a photo whose cosine is above that is like the examples it came from.
 """
 
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from photoorg.arrays import Floats, unit
+from photoorg.arrays import Floats, Mask, unit
 from photoorg.labels.detectors import LIMIT, fitted
 
-_AXES, _SHRINKAGE = 48, 10
+# The space
+_PRIOR_PHOTOS = 5  # how many photos our own centre counts for
+_AXES = 48
+_SHRINKAGE = 10  # an axis is damped in earnest once its variance is this many times the mean
+_AXES_PER_PHOTO = 3
+
+# Groups of examples
+_MOST_EXAMPLES = 300
+_EXAMPLES_PER_GROUP = 8
+_SMALLEST_GROUP = 3
+_MOST_GROUPS = 6
+_K_MEANS_ROUNDS = 4
+
+# Thresholds, as cosines
+_SAME_PHOTO = 0.999
 _TWIN = 0.6  # this like a single example is the same kind of photo
-_FEWEST, _PER_GROUP, _MOST_GROUPS, _MOST_EXAMPLES = 3, 8, 6, 300
-_STEEPNESS, _LIFT = 12, 4
+_LOWEST_THRESHOLD = 0.1
+_OUTLIER_DEVIATIONS = 4.5  # how far above the library's median a photo stops being ordinary
+_RECRUITS_PER_ROUND = 8
+
+# Verdicts, as logits
+_STEEPNESS = 12
+_MOST_LIFT = 4  # that a lesson adds to one of our own labels
+_REMOVAL_PENALTY = 2
+
+# The columns of a lesson, which has a row for each direction
+_DIRECTION = slice(None, -2)
+_THRESHOLD = -2
+_SIGN = -1  # 1 for the label, or -1 against it
+
+
+class LabelKind(StrEnum):
+    """The first part of a lesson's key, as in "scene:coast"."""
+
+    SCENE = "scene"
+    EVENT = "event"
+
+
+class _Reach(NamedTuple):
+    """How far a lesson goes beyond its examples."""
+
+    rounds: int  # of growing by the library's closest photos
+    strictness: float  # the share of the examples' likeness to each other that a photo needs
+
+
+_BOLD = _Reach(rounds=3, strictness=0.55)
+_CAREFUL = _Reach(rounds=1, strictness=0.7)
 
 
 def centre_of(sample: Floats) -> Floats:
-    """The library's average photo. A small library leans on ours."""
-    return np.asarray((sample.sum(0) + 5 * fitted().centre) / (len(sample) + 5))
+    """The mean embedding of a sample of the library. A small library leans on ours."""
+    total = sample.sum(axis=0) + _PRIOR_PHOTOS * fitted().centre
+    return np.asarray(total / (len(sample) + _PRIOR_PHOTOS))
 
 
 @dataclass(frozen=True)
 class Space:
+    """Embeddings with this library's mean taken away, and its principal components partly whitened."""
+
     centre: Floats
     axes: Floats  # width by axes: what the library's photos vary in most
     damping: Floats  # for each axis, the part that is taken away
@@ -33,114 +81,159 @@ class Space:
     @classmethod
     def of(cls, sample: Floats) -> "Space":
         centre = centre_of(sample)
-        variances, axes = np.linalg.eigh((sample - centre).T @ (sample - centre))
-        floor = _SHRINKAGE * variances.sum() / min(len(variances), 3 * len(sample)) + 1e-9  # few photos prove little
-        return cls(centre, axes[:, -_AXES:], 1 - np.sqrt(floor / (np.maximum(variances[-_AXES:], 0) + floor)))
+        scatter = (sample - centre).T @ (sample - centre)
+        variances, axes = np.linalg.eigh(scatter)  # in ascending order
+        axis_count = min(len(variances), _AXES_PER_PHOTO * len(sample))  # few photos prove little
+        floor = _SHRINKAGE * variances.sum() / axis_count + 1e-9
+        largest = np.maximum(variances[-_AXES:], 0)
+        return cls(centre, axes[:, -_AXES:], damping=1 - np.sqrt(floor / (largest + floor)))
 
-    def __call__(self, vectors: Floats) -> Floats:
+    def project(self, vectors: Floats) -> Floats:
+        """The embeddings as unit vectors in this space."""
         centred = vectors - self.centre
-        return unit(centred - (centred @ self.axes * self.damping) @ self.axes.T)
+        along_axes = centred @ self.axes  # photos by axes
+        return unit(centred - (along_axes * self.damping) @ self.axes.T)
 
 
 @dataclass(frozen=True)
 class Examples:
+    """The embeddings of the photos that the user gave a label to, and of those that they took it from."""
+
     yes: Floats
     no: Floats
 
 
 def _groups(examples: Floats) -> list[Floats]:
-    """Many examples are of several kinds: a few rounds of k-means, from seeds far apart."""
-    seeds = examples[:1]
-    for _ in range(min(len(examples) // _PER_GROUP, _MOST_GROUPS) - 1):
-        seeds = np.vstack([seeds, examples[(examples @ seeds.T).max(1).argmin()]])
-    for _ in range(4):
-        nearest = (examples @ seeds.T).argmax(1)
-        groups = [examples[nearest == n] for n in np.unique(nearest)]
-        seeds = unit(np.array([group.sum(0) for group in groups]))
-    return [group for group in groups if len(group) >= _FEWEST]
+    """The examples sorted into kinds by k-means, without the kinds that have too few."""
+    group_count = min(len(examples) // _EXAMPLES_PER_GROUP, _MOST_GROUPS)
+    centres = examples[:1]
+    while len(centres) < group_count:
+        farthest = (examples @ centres.T).max(axis=1).argmin()
+        centres = np.vstack([centres, examples[farthest]])
+    for _ in range(_K_MEANS_ROUNDS):
+        nearest = (examples @ centres.T).argmax(axis=1)
+        groups = [examples[nearest == centre] for centre in np.unique(nearest)]
+        centres = unit(np.array([group.sum(axis=0) for group in groups]))
+    return [group for group in groups if len(group) >= _SMALLEST_GROUP]
 
 
-def _direction(examples: Floats, library: Floats, rounds: int, strictness: float) -> tuple[Floats, float]:
-    """The examples' mean, grown by the library's closest photos for some rounds, and its bar.
+def _threshold(by_examples: float, library_cosines: Floats) -> float:
+    """The threshold that the examples suggest, raised well above the library's ordinary photos.
 
-    The bar is a share of how well each example is predicted by the others, but always well above the library's
-    ordinary photos, so that examples with nothing in common teach nothing.
+    Examples with nothing in common then teach nothing. It is never raised so far as to shut out a twin.
     """
-    total, unseen = examples.sum(0), (library @ examples.T).max(1) < 0.999
-    for round in range(rounds + 1):
+    one_deviation_below, median = np.percentile(library_cosines, [16, 50])
+    above_ordinary = median + _OUTLIER_DEVIATIONS * (median - one_deviation_below)
+    floor: float = min(max(above_ordinary, _LOWEST_THRESHOLD), _TWIN)
+    return max(by_examples, floor)
+
+
+def _direction(examples: Floats, library: Floats, reach: _Reach) -> tuple[Floats, float]:
+    """The examples' mean direction, grown by the library's closest photos for some rounds, and its threshold."""
+    is_no_example = (library @ examples.T).max(axis=1) < _SAME_PHOTO
+    total = examples.sum(axis=0)
+    for round_number in range(1, reach.rounds + 2):
         direction = unit(total)
-        scores = library @ direction
-        held_out = (examples * unit(total - examples)).sum(1).mean()
-        low, middle = np.percentile(scores, [16, 50])
-        bar = min(max(strictness * held_out, middle + 4.5 * (middle - low), 0.1), max(_TWIN, strictness * held_out))
-        best = np.argsort(-scores)[: len(examples) + 8 * (round + 1)]
-        total = examples.sum(0) + library[best[unseen[best] & (scores[best] > bar)]].sum(0)
-    return direction, float(bar)
+        cosines = library @ direction
+        # How well each example is predicted by the others
+        held_out_cosine = (examples * unit(total - examples)).sum(axis=1).mean()
+        threshold = _threshold(reach.strictness * held_out_cosine, cosines)
+        closest = np.argsort(-cosines)[: len(examples) + _RECRUITS_PER_ROUND * round_number]
+        recruits = closest[is_no_example[closest] & (cosines[closest] > threshold)]
+        total = examples.sum(axis=0) + library[recruits].sum(axis=0)
+    return direction, float(threshold)
+
+
+def _lesson_rows(vectors: Floats, space: Space, library: Floats, reach: _Reach, *, sign: int) -> list[Floats]:
+    """A row for each kind of photo among the latest of these examples, and one for each example by itself."""
+    if not len(vectors):
+        return []
+    examples = space.project(vectors[-_MOST_EXAMPLES:])
+    directions = [_direction(group, library, reach) for group in _groups(examples)]
+    directions += [(example, _TWIN) for example in examples]
+    return [np.append(direction, [threshold, sign]) for direction, threshold in directions]
+
+
+def _verdicts(projected: Floats, lesson: Floats) -> Floats:
+    """A logit for each photo, from the closest direction whose threshold it passes; 0 if it passes none."""
+    thresholds = lesson[:, _THRESHOLD]
+    cosines = projected @ lesson[:, _DIRECTION].T  # photos by directions
+    passing = np.where(cosines > thresholds, cosines, -1)
+    closest = passing.argmax(axis=1)
+    margins = passing.max(axis=1) / thresholds[closest] - 1
+    strengths = np.minimum(1 + _STEEPNESS * margins, LIMIT)
+    return np.where(margins > 0, lesson[closest, _SIGN] * strengths, 0)
+
+
+def _corrected(logits: Floats, verdicts: Floats, has_detector: Mask) -> Floats:
+    """The logits (photos by labels) as the verdicts change them. A label with no detector takes the verdict itself."""
+    lifted = np.minimum(logits + np.minimum(verdicts, _MOST_LIFT), LIMIT)
+    raised = np.where(has_detector, lifted, verdicts)
+    lowered = np.minimum(logits, verdicts - _REMOVAL_PENALTY)
+    return np.select([verdicts > 0, verdicts < 0], [raised, lowered], default=logits)
 
 
 @dataclass(frozen=True)
 class Lessons:
+    """All that the user's corrections have taught."""
+
     space: Space | None = None
-    # By "scene:ID" or "event:ID". A row is a direction, then its bar, then 1 for the label or -1 against it.
+    # By "scene:ID" or "event:ID". A row is a direction, then its threshold, then its sign.
     taught: Mapping[str, Floats] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, examples: Mapping[str, Examples], sample: Floats) -> "Lessons":
-        """`sample` is of the library's photos."""
+        """The lessons of these examples, by key, in a library of which `sample` holds some embeddings."""
         if not examples or not len(sample):
             return cls()
         space = Space.of(sample)
-        known = {f"scene:{id}" for id in fitted().scenes.ids}
-        library, taught = space(sample), {}
+        library = space.project(sample)
+        our_scenes = {f"{LabelKind.SCENE}:{id}" for id in fitted().scenes.ids}
+        taught = {}
         for key, shown in examples.items():
-            rows = []
-            for sign, vectors in (1, shown.yes), (-1, shown.no):
-                if not len(vectors):
-                    continue
-                own = space(vectors[-_MOST_EXAMPLES:])
-                # Mending a label that mostly works calls for more care than finding a new one.
-                care = (3, 0.55) if sign > 0 and key not in known else (1, 0.7)
-                found = [_direction(group, library, *care) for group in _groups(own)] + [(one, _TWIN) for one in own]
-                rows += [np.r_[direction, bar, sign] for direction, bar in found]
+            # Mending a label that mostly works calls for more care than finding a new one.
+            reach = _CAREFUL if key in our_scenes else _BOLD
+            rows = _lesson_rows(shown.yes, space, library, reach, sign=1)
+            rows += _lesson_rows(shown.no, space, library, _CAREFUL, sign=-1)
             if rows:
                 taught[key] = np.array(rows, np.float32)
         return cls(space, taught)
 
     def verdicts(self, vectors: Floats, keys: Sequence[str]) -> Floats:
-        """Photos by keys, in logits: positive when like the label's examples, negative when like its removals."""
+        """Logits, as photos by keys: positive when like the label's examples, negative when like its removals."""
         verdicts = np.zeros((len(vectors), len(keys)), np.float32)
-        placed = self.space(vectors) if self.space and keys else vectors
-        for n, key in enumerate(keys):
-            if (rows := self.taught.get(key)) is not None:
-                cosines = placed @ rows[:, :-2].T
-                beyond = np.where(cosines > rows[:, -2], cosines, -1)
-                best = beyond.argmax(1)
-                margin = beyond.max(1) / rows[best, -2] - 1
-                verdicts[:, n] = np.where(margin > 0, rows[best, -1] * np.minimum(1 + _STEEPNESS * margin, LIMIT), 0)
+        if self.space is None or not keys:
+            return verdicts
+        projected = self.space.project(vectors)
+        for column, key in enumerate(keys):
+            if key in self.taught:
+                verdicts[:, column] = _verdicts(projected, self.taught[key])
         return verdicts
 
     def apply(
         self, kind: str, ids: Sequence[str], logits: Floats, vectors: Floats, also: Sequence[str] = ()
     ) -> tuple[list[str], Floats]:
-        """The detectors' labels and logits as taught, followed by the user's own labels, and those in `also`."""
-        taught = [key.partition(":")[2] for key in self.taught if key.startswith(f"{kind}:")]
-        every = list(dict.fromkeys([*ids, *taught, *also]))
-        result = np.full((len(vectors), len(every)), -LIMIT)
-        result[:, : len(ids)] = logits
-        if taught:
-            columns = np.array([every.index(id) for id in taught])
-            verdicts = self.verdicts(vectors, [f"{kind}:{id}" for id in taught])
-            before = result[:, columns]
-            raised = np.where(columns < len(ids), np.minimum(before + np.minimum(verdicts, _LIFT), LIMIT), verdicts)
-            result[:, columns] = np.where(
-                verdicts > 0, raised, np.where(verdicts < 0, np.minimum(before, verdicts - 2), before)
-            )
-        return every, result
+        """A detector's label ids and logits (photos by labels), corrected by the lessons of this LabelKind.
+
+        After the detector's labels come the user's own that were taught, and then any others in `also`.
+        """
+        prefix = f"{kind}:"
+        keys = [key for key in self.taught if key.startswith(prefix)]
+        taught_ids = [key.removeprefix(prefix) for key in keys]
+        all_ids = list(dict.fromkeys([*ids, *taught_ids, *also]))
+        all_logits = np.full((len(vectors), len(all_ids)), -LIMIT)
+        all_logits[:, : len(ids)] = logits
+        if keys:
+            columns = np.array([all_ids.index(id) for id in taught_ids])
+            verdicts = self.verdicts(vectors, keys)
+            all_logits[:, columns] = _corrected(all_logits[:, columns], verdicts, has_detector=columns < len(ids))
+        return all_ids, all_logits
 
     def to_bytes(self) -> bytes:
         if not self.space:
             return b""
-        np.savez(file := io.BytesIO(), *self.taught.values(), keys=list(self.taught), **vars(self.space))
+        file = io.BytesIO()
+        np.savez(file, *self.taught.values(), keys=list(self.taught), **vars(self.space))
         return file.getvalue()
 
     @classmethod
@@ -149,4 +242,6 @@ class Lessons:
             return cls()
         with np.load(io.BytesIO(content)) as file:
             space = Space(file["centre"], file["axes"], file["damping"])
-            return cls(space, {key: file[f"arr_{n}"] for n, key in enumerate(file["keys"].tolist())})
+            keys = file["keys"].tolist()
+            # np.savez calls its unnamed arrays arr_0, arr_1 and so on.
+            return cls(space, {key: file[f"arr_{number}"] for number, key in enumerate(keys)})

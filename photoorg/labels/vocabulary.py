@@ -7,7 +7,7 @@ from typing import Any
 
 from photoorg.shipped import RESOURCES
 
-PAPER_EVENTS = 11  # the first so many
+PAPER_EVENTS = 11  # the first so many event labels are the paper's, and each is a category
 
 
 @dataclass(frozen=True)
@@ -42,42 +42,47 @@ class EventLabel(Label):
 
 @cache
 def document() -> dict[str, Any]:
+    """The whole of vocabulary.toml."""
     return tomllib.loads((RESOURCES / "vocabulary.toml").read_text("utf-8"))
 
 
 @cache
 def scenes() -> dict[str, Scene]:
-    return {
-        id: Scene(id, is_setting=group == "settings", **fields)
-        for group in ("settings", "subjects")
-        for id, fields in document()[group].items()
-    }
+    """Our scenes by id: the settings, and then the subjects."""
+    settings = {id: Scene(id, is_setting=True, **fields) for id, fields in document()["settings"].items()}
+    subjects = {id: Scene(id, **fields) for id, fields in document()["subjects"].items()}
+    return settings | subjects
 
 
 @cache
 def event_labels() -> dict[str, EventLabel]:
-    return {
-        id: EventLabel(id, **{"category": id if n < PAPER_EVENTS else None} | fields)
-        for n, (id, fields) in enumerate(document()["events"].items())
-    }
+    """Our event labels by id."""
+    labels = {}
+    for number, (id, fields) in enumerate(document()["events"].items()):
+        defaults = {"category": id} if number < PAPER_EVENTS else {}
+        labels[id] = EventLabel(id, **(defaults | fields))
+    return labels
 
 
 def scene(id: str) -> Scene:
-    """A label of the user's own has the name they typed as its id."""
-    return scenes().get(id) or Scene(id, id)
+    """The scene with this id. One of the user's own has the name that they typed as its id."""
+    return scenes().get(id) or Scene(id, name=id)
 
 
 def event_label(id: str) -> EventLabel:
-    return event_labels().get(id) or EventLabel(id, id)
+    """The event label with this id. One of the user's own has the name that they typed as its id."""
+    return event_labels().get(id) or EventLabel(id, name=id)
 
 
 def scene_names(id: str) -> list[str]:
-    """Every name that it goes by, the shown one first."""
+    """Every name that a scene goes by, the shown one first."""
     return [scene(id).name, id, *scene(id).synonyms]
 
 
 def event_names(id: str) -> list[str]:
-    """Its names, and its category's."""
+    """Every name that an event label goes by, the shown one first, and then its category's."""
     label = event_label(id)
-    category = event_names(label.category) if label.category and label.category != id else []
-    return [label.name, id, *label.synonyms, *category]
+    names = [label.name, id, *label.synonyms]
+    if label.category and label.category != id:
+        names += event_names(label.category)
+    return names

@@ -28,54 +28,97 @@ class Potentials:
 class _Chains:
     """The distinct chains: labels that are equally compatible with a scene share one."""
 
-    evidence: Floats  # photos by chains
-    closeness: Floats
-    of: Ints  # labels by scenes: which chain
+    evidence: Floats  # photos by chains: the scene's logit plus its compatibility with the label
+    closeness: Floats  # (photos - 1) by chains
+    index: Ints  # labels by scenes: which chain is theirs
 
     @classmethod
-    def of_model(cls, model: Potentials) -> "_Chains":
-        possible = np.where(np.isfinite(model.event)[:, None], model.compatibility, 0)
-        keys, which = np.unique(np.arange(model.scene.shape[1]) + 1j * possible, return_inverse=True)
-        scenes = keys.real.astype(int)
-        evidence = model.scene.take(scenes, 1) + keys.imag
-        closeness = model.closeness.take(scenes, 1)
-        return cls(evidence, closeness, which.reshape(possible.shape))
+    def of(cls, model: Potentials) -> "_Chains":
+        is_possible = np.isfinite(model.event)
+        compatibility = np.where(is_possible[:, None], model.compatibility, 0)  # so that the rest share their chains
+        scenes, compatibilities, index = _distinct_in_columns(compatibility)
+        evidence = model.scene.take(scenes, axis=1) + compatibilities
+        return cls(evidence, model.closeness.take(scenes, axis=1), index)
+
+    def sum_by_label(self, scores: Floats) -> Floats:
+        """For each label, the sum of its chains' scores."""
+        sums: Floats = scores[self.index].sum(axis=1)
+        return sums
+
+
+def _distinct_in_columns(table: Floats) -> tuple[Ints, Floats, Ints]:
+    """The columns and the values of a table's distinct (column, value) pairs, and each cell's index among them."""
+    # A pair is held as one complex number, since np.unique is far slower on rows than on numbers.
+    cells = np.arange(table.shape[1]) + 1j * table
+    pairs, index = np.unique(cells, return_inverse=True)
+    return pairs.real.astype(int), pairs.imag, index.reshape(table.shape)
+
+
+def _leads(chains: _Chains) -> Floats:
+    """Viterbi's forward pass, as photos by chains.
+
+    A photo's lead is the best score up to it with the scene present there, less the best with the scene absent.
+    """
+    leads = chains.evidence.copy()
+    upper, lower = chains.closeness, -chains.closeness
+    for link in range(len(leads) - 1):
+        # A photo passes on no more of its lead than it costs the next one to differ. np.clip is slower.
+        leads[link + 1] += np.minimum(np.maximum(leads[link], lower[link]), upper[link])
+    return leads
+
+
+def _backtrack(leads: Floats, closeness: Floats) -> Mask:
+    """Viterbi's backward pass for one label's chains: which photo has which scene.
+
+    A photo whose lead outweighs its link to the next decides for itself, as does the last. The others follow the
+    next photo that does.
+    """
+    photo_count = len(leads)
+    decides = np.ones(leads.shape, bool)
+    decides[:-1] = np.abs(leads[:-1]) >= closeness
+    deciding_rows = np.where(decides, np.arange(photo_count)[:, None], photo_count)
+    next_deciding_rows = np.minimum.accumulate(deciding_rows[::-1])[::-1]
+    return np.take_along_axis(leads > 0, next_deciding_rows, axis=0)
 
 
 def best_labelling(model: Potentials) -> tuple[int, Mask]:
-    """Viterbi: the label, and which photo has which scene, of the highest score."""
-    chains = _Chains.of_model(model)
-    lead = chains.evidence  # becomes: the best score so far with the scene present, less that with it absent
-    for before, now, low, high in zip(lead, lead[1:], -chains.closeness, chains.closeness, strict=False):
-        now += np.minimum(np.maximum(before, low), high)
-    totals = np.maximum(chains.closeness, lead[:-1]).sum(0) + np.maximum(lead[-1], 0)
-    label = int((model.event + totals[chains.of].sum(1)).argmax())
-
-    # Going back, a photo whose lead outweighs its link decides for itself; the others follow the next that does.
-    lead = lead[:, chains.of[label]]
-    decides = np.vstack([np.abs(lead[:-1]) >= model.closeness, np.ones((1, lead.shape[1]), bool)])
-    decider = np.minimum.accumulate(np.where(decides, np.arange(len(lead))[:, None], len(lead))[::-1])[::-1]
-    return label, np.take_along_axis(lead > 0, decider, 0)
+    """The label's index, and which photo has which scene, in the labelling with the highest score (by Viterbi)."""
+    chains = _Chains.of(model)
+    leads = _leads(chains)
+    # The best score with the scene absent grows at each link by the better of agreeing and of changing.
+    best_if_last_absent = np.maximum(chains.closeness, leads[:-1]).sum(axis=0)
+    best_scores = best_if_last_absent + np.maximum(leads[-1], 0)
+    label = int((model.event + chains.sum_by_label(best_scores)).argmax())
+    return label, _backtrack(leads[:, chains.index[label]], model.closeness)
 
 
-def _messages(evidence: Floats, link: Floats) -> Floats:
-    """The odds that the photos before each one give to its having the scene. All in odds, not logs."""
-    messages = np.ones_like(evidence)
-    for before, odds, now, strength in zip(messages, evidence, messages[1:], link, strict=False):
-        belief = before * odds
-        np.divide(strength * belief + 1, belief + strength, out=now)
+def _messages(odds: Floats, link_odds: Floats) -> Floats:
+    """The odds that the photos before each one give to its having the scene, as photos by chains.
+
+    `odds` is each photo's own evidence, and `link_odds` the closeness: odds too, not logits.
+    """
+    messages = np.ones_like(odds)
+    for link, strength in enumerate(link_odds):
+        belief = messages[link] * odds[link]
+        np.divide(strength * belief + 1, belief + strength, out=messages[link + 1])
     return messages
 
 
 def marginals(model: Potentials) -> tuple[Floats, Floats]:
-    """Forward-backward: each label's probability, and each photo's probability of each scene."""
-    chains = _Chains.of_model(model)
-    odds, link = np.exp(chains.evidence), np.exp(chains.closeness)
-    forward = _messages(odds, link) * odds
-    log_totals = np.log(link + forward[:-1]).sum(0) + np.log1p(forward[-1])
-    scores = model.event + log_totals[chains.of].sum(1)
-    labels = np.exp(scores - log_sum_exp(scores))
-    present = sigmoid(np.log(forward * _messages(odds[::-1], link[::-1])[::-1]))
-    mixture = np.zeros((present.shape[1], model.scene.shape[1]))
-    np.add.at(mixture, (chains.of, np.arange(model.scene.shape[1])), labels[:, None])
-    return labels, present @ mixture
+    """Each label's probability, and each photo's probability of each scene (by forward-backward)."""
+    chains = _Chains.of(model)
+    odds = np.exp(chains.evidence)
+    link_odds = np.exp(chains.closeness)
+    forward = _messages(odds, link_odds) * odds  # photos by chains: from each photo and those before it
+    backward = _messages(odds[::-1], link_odds[::-1])[::-1]  # from those after it
+
+    log_partitions = np.log(link_odds + forward[:-1]).sum(axis=0) + np.log1p(forward[-1])  # for each chain
+    label_scores = model.event + chains.sum_by_label(log_partitions)
+    label_probabilities = np.exp(label_scores - log_sum_exp(label_scores))
+
+    # A scene's probability is that in each of its chains, weighted by the probability of the labels that share it.
+    present = sigmoid(np.log(forward * backward))  # photos by chains
+    scene_count = model.scene.shape[1]
+    chain_weights = np.zeros((present.shape[1], scene_count))  # chains by scenes
+    np.add.at(chain_weights, (chains.index, np.arange(scene_count)), label_probabilities[:, None])
+    return label_probabilities, present @ chain_weights

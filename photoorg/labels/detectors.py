@@ -10,12 +10,16 @@ from photoorg.shipped import RESOURCES
 
 FITTED = RESOURCES / "model" / "labels.npz"
 SHARPNESS = 100.0  # of the softmax over prompts, near the model's own
-_SVM_LIFT = 5.5
+_LEAST_VOTE = 1e-30  # keeps the logarithm finite
+_PROMPT_LIMIT = 15  # logits
+_SVM_LIFT = 5.5  # the most logits by which a label can end up above what its prompts say
 LIMIT = 9.0  # no photo alone is surer than this many logits
 
 
 @dataclass(frozen=True)
 class Detector:
+    """Scores photos for one set of labels: the scenes, or the events."""
+
     ids: list[str]
     prompts: Floats  # prompts by width
     speaks_for: Mask  # prompts by labels
@@ -24,36 +28,60 @@ class Detector:
     sigmoid: Floats  # three by labels: weight of the prompts, weight of the SVM, and a constant
 
     def prompt_odds(self, vectors: Floats) -> Floats:
-        """The log odds of a label's prompts against their rivals."""
-        votes = np.exp(SHARPNESS * (vectors @ self.prompts.T))
-        odds: Floats = np.log((votes @ self.speaks_for + 1e-30) / (votes @ self.speaks_against))
-        return np.clip(odds, -15, 15)
+        """The log odds of each label's prompts against their rivals, as photos by labels."""
+        votes = np.exp(SHARPNESS * (vectors @ self.prompts.T))  # photos by prompts
+        votes_for = votes @ self.speaks_for + _LEAST_VOTE
+        votes_against = votes @ self.speaks_against
+        log_odds: Floats = np.log(votes_for / votes_against)
+        return np.clip(log_odds, -_PROMPT_LIMIT, _PROMPT_LIMIT)
 
     def logits(self, vectors: Floats) -> Floats:
-        """Photos by labels."""
-        odds = self.prompt_odds(vectors)
-        logits = self.sigmoid[0] * odds + self.sigmoid[1] * (vectors @ self.svm) + self.sigmoid[2]
+        """The logit of each photo's having each label, as photos by labels."""
+        prompt_weight, svm_weight, constant = self.sigmoid
+        by_prompts = self.prompt_odds(vectors)
+        by_svm = vectors @ self.svm
+        logits = prompt_weight * by_prompts + svm_weight * by_svm + constant
         # An SVM that was fitted on empty scenes has no business overruling the prompts on a photo of people.
-        return np.asarray(np.clip(np.minimum(logits, odds + _SVM_LIFT), -LIMIT, LIMIT))
+        logits = np.minimum(logits, by_prompts + _SVM_LIFT)
+        return np.asarray(np.clip(logits, -LIMIT, LIMIT))
 
 
 @dataclass(frozen=True)
 class Fitted:
+    """Everything that training/fit.py fits."""
+
     scenes: Detector
     events: Detector
     compatibility: Floats  # event labels by scenes
-    centre: Floats  # of photos in general
+    centre: Floats  # the mean embedding of photos in general
     everyday: Floats  # embeddings of resources/everyday.txt
     charm: Floats  # the direction from dull snapshots to good ones
 
 
 @cache
 def fitted() -> Fitted:
+    """The weights that come with the program."""
     with np.load(FITTED) as file:
-        arrays = {key: file[key].astype(np.float32) if file[key].dtype.kind == "f" else file[key] for key in file}
+        arrays = dict(file)
+    for key, array in arrays.items():
+        if np.issubdtype(array.dtype, np.floating):
+            arrays[key] = array.astype(np.float32)
 
     def detector(name: str) -> Detector:
-        ids, *rest = (arrays.pop(f"{name}.{part}") for part in Detector.__dataclass_fields__)
-        return Detector(ids.tolist(), *rest)
+        return Detector(
+            ids=arrays[f"{name}.ids"].tolist(),
+            prompts=arrays[f"{name}.prompts"],
+            speaks_for=arrays[f"{name}.speaks_for"],
+            speaks_against=arrays[f"{name}.speaks_against"],
+            svm=arrays[f"{name}.svm"],
+            sigmoid=arrays[f"{name}.sigmoid"],
+        )
 
-    return Fitted(detector("scenes"), detector("events"), **arrays)
+    return Fitted(
+        scenes=detector("scenes"),
+        events=detector("events"),
+        compatibility=arrays["compatibility"],
+        centre=arrays["centre"],
+        everyday=arrays["everyday"],
+        charm=arrays["charm"],
+    )

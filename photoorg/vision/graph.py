@@ -1,24 +1,36 @@
-"""SigLIP's two towers as ONNX graphs, built from its published weights."""
+"""SigLIP's two towers as ONNX graphs, built from its published weights.
 
-from collections.abc import Callable, Mapping
+Throughout, `x` is the transformer's residual stream: 1 by tokens by WIDTH.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from onnx import ModelProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, TensorProto
 
 from photoorg.arrays import Floats
+from photoorg.vision.graph_builder import OMITTED, GraphBuilder, Linear, Value, Weights
 from photoorg.vision.shape import PATCH, SIDE, TEXT_LENGTH, WIDTH
 
-LAYERS, HEADS, EPSILON = 12, 12, 1e-6
+__all__ = ["Int8", "Weights", "image_graph", "text_graph"]
+
+LAYERS = 12
+HEADS = 12
 TOKENS = (SIDE // PATCH) ** 2
 # Layer -> how many of the image's tokens (sky, wall, blur) join their closest twin there. More costs recall.
 MERGES = {6: 56}
-_MICROSOFT = "com.microsoft"
-_FUSED = {"DynamicQuantizeMatMul", "FastGelu", "MatMulNBits", "MultiHeadAttention"}
 
-Weights = Callable[[str], Floats]
+_CHANNELS = 3
+_HALF_BYTE_RANGE = 127.5
+_INT8_LIMIT = 127
+_UINT8_ZERO = 128
+_TEXT_BLOCK = 64  # weights that share a scale
+_COMPUTE_IN_INT8 = 4  # MatMulNBits' accuracy level
+# Floors that keep divisors above zero
+_LEAST_ACTIVATION = 1e-2
+_LEAST_ROW_WEIGHT = 1e-4
+_LEAST_SCALED_WEIGHT = 1e-8
 
 
 @dataclass(frozen=True)
@@ -30,185 +42,231 @@ class Int8:
     """
 
     peaks: Mapping[str, Floats]
-    limit: int = 127  # 63 where the processor's 16-bit sums would saturate
-    share: float = 0.6
+    limit: int = _INT8_LIMIT  # 63 where the processor's 16-bit sums would saturate
+    share: float = 0.6  # SmoothQuant's alpha: how much of a channel's loudness moves into the weights
 
 
-class _Graph:
-    def __init__(self, weights: Weights, tower: str) -> None:
-        self._weights, self._tower = weights, tower
-        self._nodes: list[Any] = []
-        self._constants: list[TensorProto] = []
+def _merge_tokens(graph: GraphBuilder, x: Value, sizes: Value, count: int, merged: int) -> tuple[Value, Value]:
+    """`x` and `sizes` with `merged` fewer than their `count` tokens. `sizes` (tokens by 1) counts each one's patches.
 
-    def weight(self, name: str) -> Floats:
-        return self._weights(f"{self._tower}.{name}")
-
-    def linear(self, *names: str) -> tuple[Floats, Floats]:
-        """Matrix (inputs by outputs) and bias of some linear layers, side by side."""
-        matrix = np.concatenate([self.weight(f"{name}.weight") for name in names]).T
-        return matrix, np.concatenate([self.weight(f"{name}.bias") for name in names])
-
-    def op(self, kind: str, *inputs: str | NDArray[Any], outputs: int | str = 1, **attributes: Any) -> Any:
-        made = [outputs] if isinstance(outputs, str) else [f"n{len(self._nodes)}_{i}" for i in range(outputs)]
-        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
-        self._nodes.append(helper.make_node(kind, names, made, domain=_MICROSOFT * (kind in _FUSED), **attributes))
-        return made[0] if len(made) == 1 else made
-
-    def _constant(self, array: NDArray[Any]) -> str:
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), f"c{len(self._constants)}"))
-        return self._constants[-1].name
-
-    def norm(self, x: str, name: str, divisor: Floats | float = 1.0) -> Any:
-        gain = self.weight(f"{name}.weight") / divisor
-        bias = self.weight(f"{name}.bias") / divisor
-        return self.op("LayerNormalization", x, gain, bias, epsilon=EPSILON)
-
-    def exact(self, x: str, matrix: Floats, bias: Floats) -> Any:
-        return self.op("Add", self.op("MatMul", x, matrix), bias)
-
-    def model(self, source: str, kind: int, shape: list[int], result: str, probes: list[str]) -> ModelProto:
-        self.op("LpNormalization", self.op("Reshape", result, np.array([-1, WIDTH])), outputs="embedding")
-        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ["embedding", *probes]]
-        inputs = [helper.make_tensor_value_info(source, kind, shape)]
-        graph = helper.make_graph(self._nodes, self._tower, inputs, outputs, self._constants)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9)
-
-
-Product = Callable[[str, Floats, Floats], Any]
-
-
-def _merge_tokens(graph: _Graph, x: str, sizes: str, count: int, merged: int) -> tuple[str, str]:
-    """Token merging (Bolya et al.): the even tokens closest to some odd token are averaged into it.
-
-    `sizes` (tokens, 1) counts the patches that each token stands for.
+    This is token merging (Bolya et al.): the even tokens closest to some odd token are averaged into it.
     """
+    half = count // 2
 
-    def halves(rows: str) -> list[str]:
-        return [graph.op("Gather", rows, np.arange(first, count, 2)) for first in (0, 1)]
+    def even_and_odd(rows: Value) -> tuple[Value, Value]:
+        even = graph.op("Gather", rows, np.arange(0, count, 2))
+        odd = graph.op("Gather", rows, np.arange(1, count, 2))
+        return even, odd
 
     # By distance rather than by the keys' angle, which would now and then merge a token that holds the whole scene.
-    x = graph.op("Reshape", x, np.array([count, WIDTH]))
-    even, odd = halves(x)
-    even_squares, odd_squares = halves(graph.op("ReduceSumSquare", x, axes=[1]))
+    tokens = graph.reshape(x, count, WIDTH)
+    even, odd = even_and_odd(tokens)
+    even_squares, odd_squares = even_and_odd(graph.op("ReduceSumSquare", tokens, axes=[1]))
     squares = graph.op("Add", even_squares, graph.op("Transpose", odd_squares))
+    # Even by odd tokens: 2ab - (aa + bb), which is the squared distance negated
     likeness = graph.op("Gemm", even, odd, squares, transB=1, alpha=2.0, beta=-1.0)
-    best = graph.op("ReduceMax", likeness, axes=[1], keepdims=0)
-    _, order = graph.op("TopK", best, np.array([count // 2]), outputs=2)
-    going, staying = graph.op("Split", order, np.array([merged, count // 2 - merged]), outputs=2)
+    best_likeness = graph.op("ReduceMax", likeness, axes=[1], keepdims=0)
+    _, closest_first = graph.op_with_two_outputs("TopK", best_likeness, np.array([half]))
+    going, staying = graph.op_with_two_outputs("Split", closest_first, np.array([merged, half - merged]))
     twins = graph.op("Gather", graph.op("ArgMax", likeness, axis=1), going)
 
-    def summed(rows: str) -> Any:
-        even, odd = halves(rows)
+    def added_to_twins(rows: Value) -> Value:
+        even, odd = even_and_odd(rows)
         joined = graph.op("ScatterND", odd, twins, graph.op("Gather", even, going), reduction="add")
         return graph.op("Concat", graph.op("Gather", even, staying), joined, axis=0)
 
-    total, sizes = summed(graph.op("Mul", x, sizes)), summed(sizes)
-    return graph.op("Unsqueeze", graph.op("Div", total, sizes), np.array([0])), sizes
+    totals = added_to_twins(graph.op("Mul", tokens, sizes))
+    new_sizes = added_to_twins(sizes)
+    means = graph.op("Div", totals, new_sizes)
+    return graph.op("Unsqueeze", means, np.array([0])), new_sizes
 
 
-def _encoder(graph: _Graph, x: str, product: Product, int8: Int8 | None, probes: list[str] | None) -> tuple[str, str]:
-    """The twelve transformer layers, and the size of each token after them.
+class _Encoder:
+    """The twelve transformer layers, in fp32. Subclasses quantize their matrix products.
 
-    With `probes`, each product's input becomes a named output.
+    The products of layer 0 are called qkv0, out0, up0 and down0. With `probe`, their inputs become named outputs.
     """
-    count, sizes = TOKENS, graph.op("Identity", np.ones((TOKENS, 1), np.float32))
-    by_size: list[str] = []  # the attention bias by which a merged token counts as all its patches
 
-    def smoothed(name: str, matrix: Floats) -> tuple[Floats, Floats]:
-        if int8 is None:
-            return matrix, np.ones(len(matrix), np.float32)
-        loudest = np.maximum(int8.peaks[name].astype(np.float32), 1e-2)
-        divisor = loudest**int8.share / np.maximum(np.abs(matrix).max(1), 1e-4) ** (1 - int8.share)
-        return matrix * divisor[:, None], divisor
+    def __init__(self, graph: GraphBuilder, *, probe: bool = False) -> None:
+        self._graph = graph
+        self._probe = probe
+        self._attention_bias: Value | None = None
+        self.sizes = graph.op("Identity", np.ones((TOKENS, 1), np.float32))  # the patches that each token stands for
 
-    def probed(name: str, value: str) -> str:
-        if probes is not None:
-            probes.append(graph.op("Identity", value, outputs=name))
-        return value
+    def encode(self, x: Value) -> Value:
+        for layer in range(LAYERS):
+            x = self._attention(x, layer)
+            x = self._merge(x, layer)
+            x = self._feed_forward(x, layer)
+        return x
 
-    for n in range(LAYERS):
-        layer = f"encoder.layers.{n}"
-        qkv, qkv_bias = graph.linear(*(f"{layer}.self_attn.{part}_proj" for part in "qkv"))
-        out, out_bias = graph.linear(f"{layer}.self_attn.out_proj")
-        up, up_bias = graph.linear(f"{layer}.mlp.fc1")
-        down, down_bias = graph.linear(f"{layer}.mlp.fc2")
+    def _product(self, x: Value, linear: Linear) -> Value:
+        return self._graph.float_product(x, linear)
 
-        out, out_divisor = smoothed(f"out{n}", out)
-        fold_into_values = np.concatenate([np.ones(2 * WIDTH, np.float32), out_divisor])
-        qkv, divisor = smoothed(f"qkv{n}", qkv / fold_into_values)
-        h = probed(f"qkv{n}", graph.norm(x, f"{layer}.layer_norm1", divisor))
-        parts = zip(np.split(qkv, 3, 1), np.split(qkv_bias / fold_into_values, 3), strict=True)
-        h = graph.op("MultiHeadAttention", *(product(h, *part) for part in parts), *by_size, num_heads=HEADS)
-        x = graph.op("Add", x, product(probed(f"out{n}", h), out, out_bias))
-        if int8 and n in MERGES:
-            x, sizes = _merge_tokens(graph, x, sizes, count, MERGES[n])
-            count -= MERGES[n]
-            row = graph.op("Transpose", graph.op("Log", sizes))
-            by_size = ["", "", graph.op("Expand", row, np.array([1, 1, count, count]))]
+    def _smoothed(self, name: str, linear: Linear) -> tuple[Linear, Floats]:
+        """The weights to use for the named product, and what each of its input channels must then be divided by."""
+        return linear, np.ones(len(linear.matrix), np.float32)
 
-        up, divisor = smoothed(f"up{n}", up)
-        h = probed(f"up{n}", graph.norm(x, f"{layer}.layer_norm2", divisor))
-        h = probed(f"down{n}", graph.op("FastGelu", product(h, up, up_bias)))
-        down, divisor = smoothed(f"down{n}", down)
-        x = graph.op("Add", x, product(graph.op("Mul", h, 1 / divisor) if int8 else h, down, down_bias))
-    return x, sizes
+    def _divided(self, x: Value, divisor: Floats) -> Value:
+        """A product's input divided as `_smoothed` asks, where no earlier weights can do that for nothing."""
+        return x
+
+    def _merge(self, x: Value, layer: int) -> Value:
+        """The tokens that go on from this layer's attention."""
+        return x
+
+    def _note_input(self, name: str, x: Value) -> None:
+        if self._probe:
+            self._graph.expose(x, name)
+
+    def _attention(self, x: Value, layer: int) -> Value:
+        graph = self._graph
+        name = f"encoder.layers.{layer}"
+        out, out_divisor = self._smoothed(f"out{layer}", graph.linear(f"{name}.self_attn.out_proj"))
+        qkv = graph.linear(f"{name}.self_attn.q_proj", f"{name}.self_attn.k_proj", f"{name}.self_attn.v_proj")
+        # Attention only averages the values, so dividing them divides the input of the product after it.
+        values_divisor = np.concatenate([np.ones(2 * WIDTH, np.float32), out_divisor])
+        qkv = Linear(qkv.matrix / values_divisor, qkv.bias / values_divisor)
+        qkv, qkv_divisor = self._smoothed(f"qkv{layer}", qkv)
+
+        normed = graph.layer_norm(x, f"{name}.layer_norm1", qkv_divisor)
+        self._note_input(f"qkv{layer}", normed)
+        thirds = zip(np.split(qkv.matrix, 3, axis=1), np.split(qkv.bias, 3), strict=True)
+        inputs = [self._product(normed, Linear(matrix, bias)) for matrix, bias in thirds]  # queries, keys, values
+        if self._attention_bias:
+            inputs += [OMITTED, OMITTED, self._attention_bias]  # the projections' bias and the padding mask come first
+        attended = graph.op("MultiHeadAttention", *inputs, num_heads=HEADS)
+        self._note_input(f"out{layer}", attended)
+        return graph.op("Add", x, self._product(attended, out))
+
+    def _feed_forward(self, x: Value, layer: int) -> Value:
+        graph = self._graph
+        name = f"encoder.layers.{layer}"
+        up, up_divisor = self._smoothed(f"up{layer}", graph.linear(f"{name}.mlp.fc1"))
+        down, down_divisor = self._smoothed(f"down{layer}", graph.linear(f"{name}.mlp.fc2"))
+
+        normed = graph.layer_norm(x, f"{name}.layer_norm2", up_divisor)
+        self._note_input(f"up{layer}", normed)
+        hidden = graph.op("FastGelu", self._product(normed, up))
+        self._note_input(f"down{layer}", hidden)
+        return graph.op("Add", x, self._product(self._divided(hidden, down_divisor), down))
 
 
-def _attention_pool(graph: _Graph, x: str, sizes: str) -> Any:
-    """The image tower's head. Its one query is a constant, so keys fold into it and values are pooled first."""
-    size = WIDTH // HEADS
-    to_q, to_k, to_v = np.split(graph.weight("head.attention.in_proj_weight"), 3)
-    q_bias, _, v_bias = np.split(graph.weight("head.attention.in_proj_bias"), 3)
-    query = (to_q @ graph.weight("head.probe").ravel() + q_bias).reshape(HEADS, size) / size**0.5
-    scores = graph.op("MatMul", x, np.einsum("hs,hsw->wh", query, to_k.reshape(HEADS, size, WIDTH)))
+class _Int8ImageEncoder(_Encoder):
+    """The image tower's layers made fast: smoothed int8 products, and merged tokens."""
+
+    def __init__(self, graph: GraphBuilder, int8: Int8, *, probe: bool) -> None:
+        super().__init__(graph, probe=probe)
+        self._int8 = int8
+        self._token_count = TOKENS
+
+    def _product(self, x: Value, linear: Linear) -> Value:
+        scales = np.maximum(np.abs(linear.matrix).max(axis=0), _LEAST_SCALED_WEIGHT) / self._int8.limit  # by output
+        quantized = np.round(linear.matrix / scales).astype(np.int8)
+        zero_point = OMITTED
+        return self._graph.op("DynamicQuantizeMatMul", x, quantized, scales, zero_point, linear.bias)
+
+    def _smoothed(self, name: str, linear: Linear) -> tuple[Linear, Floats]:
+        activations = np.maximum(self._int8.peaks[name].astype(np.float32), _LEAST_ACTIVATION)
+        weights = np.maximum(np.abs(linear.matrix).max(axis=1), _LEAST_ROW_WEIGHT)
+        divisor = activations**self._int8.share / weights ** (1 - self._int8.share)
+        return Linear(linear.matrix * divisor[:, None], linear.bias), divisor
+
+    def _divided(self, x: Value, divisor: Floats) -> Value:
+        return self._graph.op("Mul", x, 1 / divisor)
+
+    def _merge(self, x: Value, layer: int) -> Value:
+        if layer not in MERGES:
+            return x
+        graph = self._graph
+        x, self.sizes = _merge_tokens(graph, x, self.sizes, self._token_count, MERGES[layer])
+        self._token_count -= MERGES[layer]
+        # With this bias, a merged token draws as much attention as all its patches would.
+        log_sizes = graph.op("Transpose", graph.op("Log", self.sizes))
+        self._attention_bias = graph.op("Expand", log_sizes, np.array([1, 1, self._token_count, self._token_count]))
+        return x
+
+
+class _TextEncoder(_Encoder):
+    """int8 with a scale for each short block: this tower's outliers defeat one scale for a whole tensor."""
+
+    def _product(self, x: Value, linear: Linear) -> Value:
+        inputs, outputs = linear.matrix.shape
+        blocks = linear.matrix.T.reshape(outputs, inputs // _TEXT_BLOCK, _TEXT_BLOCK)
+        scales = np.maximum(np.abs(blocks).max(axis=2), _LEAST_SCALED_WEIGHT) / _INT8_LIMIT
+        quantized = (np.round(blocks / scales[..., None]) + _UINT8_ZERO).astype(np.uint8)
+        product = self._graph.op(
+            "MatMulNBits",
+            x,
+            quantized,
+            scales,
+            K=inputs,
+            N=outputs,
+            bits=8,
+            block_size=_TEXT_BLOCK,
+            accuracy_level=_COMPUTE_IN_INT8,
+        )
+        return self._graph.op("Add", product, linear.bias)
+
+
+def _embed_patches(graph: GraphBuilder, pixels: Value) -> Value:
+    """A token for each patch of the picture, whose bytes are SIDE by SIDE by 3."""
+    across = SIDE // PATCH
+    grid = graph.reshape(pixels, 1, across, PATCH, across, PATCH * _CHANNELS)
+    by_patch = graph.op("Transpose", grid, perm=[0, 1, 3, 2, 4])
+    patches = graph.reshape(by_patch, 1, TOKENS, PATCH**2 * _CHANNELS)
+
+    kernel = graph.weight("embeddings.patch_embedding.weight")  # WIDTH by channels by rows by columns
+    matrix = kernel.transpose(2, 3, 1, 0).reshape(-1, WIDTH)
+    bias = graph.weight("embeddings.patch_embedding.bias") + graph.weight("embeddings.position_embedding.weight")
+    # Scaling bytes to -1..1 is folded into the patch embedding.
+    for_bytes = Linear(matrix / _HALF_BYTE_RANGE, bias - matrix.sum(axis=0))
+    return graph.float_product(graph.op("Cast", patches, to=TensorProto.FLOAT), for_bytes)
+
+
+def _attention_pool(graph: GraphBuilder, x: Value, sizes: Value) -> Value:
+    """The image tower's head, which pools the tokens into one vector.
+
+    Its one query is a constant, so the keys' weights fold into it, and tokens are pooled before they become values.
+    """
+    head_width = WIDTH // HEADS
+    to_query, to_key, to_value = np.split(graph.weight("head.attention.in_proj_weight"), 3)
+    query_bias, _, value_bias = np.split(graph.weight("head.attention.in_proj_bias"), 3)
+    query = (to_query @ graph.weight("head.probe").ravel() + query_bias).reshape(HEADS, head_width) / head_width**0.5
+    to_scores = np.einsum("hs,hsw->wh", query, to_key.reshape(HEADS, head_width, WIDTH))  # WIDTH by heads
+    to_values = to_value.reshape(HEADS, head_width, WIDTH).transpose(0, 2, 1)  # heads by WIDTH by head width
+
+    scores = graph.op("MatMul", x, to_scores)  # 1 by tokens by heads
     scores = graph.op("Add", scores, graph.op("Log", sizes))
-    pooled = graph.op("MatMul", graph.op("Softmax", graph.op("Transpose", scores, perm=[0, 2, 1])), x)
-    values = graph.op(
-        "MatMul", graph.op("Unsqueeze", pooled, np.array([2])), to_v.reshape(HEADS, size, WIDTH).transpose(0, 2, 1)
-    )
-    h = graph.op("Add", graph.op("Reshape", values, np.array([-1, WIDTH])), v_bias)
-    h = graph.exact(h, *graph.linear("head.attention.out_proj"))
-    inner = graph.op("FastGelu", graph.exact(graph.norm(h, "head.layernorm"), *graph.linear("head.mlp.fc1")))
-    return graph.op("Add", h, graph.exact(inner, *graph.linear("head.mlp.fc2")))
+    attention = graph.op("Softmax", graph.op("Transpose", scores, perm=[0, 2, 1]))  # 1 by heads by tokens
+    pooled = graph.op("MatMul", attention, x)  # 1 by heads by WIDTH
+    values = graph.op("MatMul", graph.op("Unsqueeze", pooled, np.array([2])), to_values)
+    attended = graph.op("Add", graph.reshape(values, -1, WIDTH), value_bias)  # 1 by WIDTH
+    attended = graph.float_product(attended, graph.linear("head.attention.out_proj"))
+
+    normed = graph.layer_norm(attended, "head.layernorm")
+    hidden = graph.op("FastGelu", graph.float_product(normed, graph.linear("head.mlp.fc1")))
+    return graph.op("Add", attended, graph.float_product(hidden, graph.linear("head.mlp.fc2")))
 
 
 def image_graph(weights: Weights, int8: Int8 | None = None, *, probe: bool = False) -> ModelProto:
-    """From `pixels` (224, 224, RGB bytes) to a unit `embedding`. Without `int8` it is the plain fp32 model."""
-    graph, across = _Graph(weights, "vision_model"), SIDE // PATCH
+    """The model from `pixels` (224, 224, RGB bytes) to a unit `embedding`. Without `int8` it is plain fp32.
 
-    def quantized(x: str, matrix: Floats, bias: Floats) -> Any:
-        assert int8
-        scales = np.maximum(np.abs(matrix).max(0), 1e-8) / int8.limit
-        return graph.op("DynamicQuantizeMatMul", x, np.round(matrix / scales).astype(np.int8), scales, "", bias)
-
-    x = graph.op("Reshape", "pixels", np.array([1, across, PATCH, across, PATCH * 3]))
-    x = graph.op("Reshape", graph.op("Transpose", x, perm=[0, 1, 3, 2, 4]), np.array([1, TOKENS, PATCH**2 * 3]))
-    # Scaling bytes to -1..1 is folded into the patch embedding.
-    patches = graph.weight("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0).reshape(-1, WIDTH)
-    bias = graph.weight("embeddings.patch_embedding.bias") + graph.weight("embeddings.position_embedding.weight")
-    x = graph.exact(graph.op("Cast", x, to=TensorProto.FLOAT), patches / 127.5, bias - patches.sum(0))
-    probes: list[str] = []
-    x, sizes = _encoder(graph, x, quantized if int8 else graph.exact, int8, probes if probe else None)
-    x = _attention_pool(graph, graph.norm(x, "post_layernorm"), sizes)
-    return graph.model("pixels", TensorProto.UINT8, [SIDE, SIDE, 3], x, probes)
+    With `probe`, each matrix product's input is an output too, for measuring `Int8.peaks`.
+    """
+    graph = GraphBuilder(weights, "vision_model")
+    x = _embed_patches(graph, "pixels")
+    encoder = _Int8ImageEncoder(graph, int8, probe=probe) if int8 else _Encoder(graph, probe=probe)
+    x = graph.layer_norm(encoder.encode(x), "post_layernorm")
+    pooled = _attention_pool(graph, x, encoder.sizes)
+    return graph.finish("pixels", TensorProto.UINT8, [SIDE, SIDE, _CHANNELS], pooled)
 
 
 def text_graph(weights: Weights) -> ModelProto:
-    """From `tokens` (1, 64 token embeddings) to a unit `embedding`."""
-    graph, block = _Graph(weights, "text_model"), 64
-
-    def quantized(x: str, matrix: Floats, bias: Floats) -> Any:
-        """int8 with a scale for each short block: this tower's outliers defeat one scale for a whole tensor."""
-        inputs, outputs = matrix.shape
-        blocks = matrix.T.reshape(outputs, inputs // block, block)
-        scales = np.maximum(np.abs(blocks).max(2), 1e-8) / 127
-        packed = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
-        sizes = {"K": inputs, "N": outputs, "bits": 8, "block_size": block, "accuracy_level": 4}
-        return graph.op("Add", graph.op("MatMulNBits", x, packed, scales, **sizes), bias)
-
+    """The model from `tokens` (1, 64 token embeddings) to a unit `embedding`."""
+    graph = GraphBuilder(weights, "text_model")
     x = graph.op("Add", "tokens", graph.weight("embeddings.position_embedding.weight"))
-    x, _ = _encoder(graph, x, quantized, None, None)
-    x = graph.norm(graph.op("Gather", x, np.array([TEXT_LENGTH - 1]), axis=1), "final_layer_norm")
-    x = graph.exact(x, *graph.linear("head"))
-    return graph.model("tokens", TensorProto.FLOAT, [1, TEXT_LENGTH, WIDTH], x, [])
+    x = _TextEncoder(graph).encode(x)
+    last_token = graph.op("Gather", x, np.array([TEXT_LENGTH - 1]), axis=1)
+    pooled = graph.float_product(graph.layer_norm(last_token, "final_layer_norm"), graph.linear("head"))
+    return graph.finish("tokens", TensorProto.FLOAT, [1, TEXT_LENGTH, WIDTH], pooled)

@@ -2,31 +2,50 @@
 
 import numpy as np
 
-from photoorg.arrays import Floats, Ints
+from photoorg.arrays import Floats, Ints, Mask
 
-BURST_SECONDS, BURST_COSINE = 30, 0.93
-DUPLICATE_COSINE, DUPLICATE_CORRELATION = 0.92, 0.98  # of the embeddings, and then of the pixels
+BURST_SECONDS = 30
+BURST_COSINE = 0.93
+DUPLICATE_COSINE = 0.92  # of the embeddings
+DUPLICATE_CORRELATION = 0.98  # of the pixels, which are compared next
+
+# Locality-sensitive hashing: a photo's hash in each table is the side that it lies on of each of that table's planes.
+_TABLES = 8
+_PLANES_PER_TABLE = 16
+_NEIGHBOURS = 3  # how many of the photos that follow it in a table each one is compared with
+_LEAST_AGREEMENT = 0.66  # the share of all planes that a pair has to be on the same side of
 
 
 def burst_leaders(vectors: Floats, instants: Ints) -> Ints:
     """For photos in time order, the index of the first photo of each one's burst (its own, if it stands alone)."""
-    follows = (np.diff(instants) <= BURST_SECONDS) & ((vectors[1:] * vectors[:-1]).sum(1) >= BURST_COSINE)
-    return np.maximum.accumulate(np.where(np.r_[False, follows], 0, np.arange(len(vectors))))
+    cosines_with_next = (vectors[1:] * vectors[:-1]).sum(axis=1)
+    continues_burst = (np.diff(instants) <= BURST_SECONDS) & (cosines_with_next >= BURST_COSINE)
+    starts_burst = np.append(True, ~continues_burst)
+    return np.maximum.accumulate(np.where(starts_burst, np.arange(len(vectors)), 0))
 
 
 def sketch_planes(width: int) -> Floats:
-    """Random directions: vectors that are nearly equal fall on the same side of most of them."""
-    return np.random.default_rng(0).standard_normal((width, 8 * 16), np.float32)
+    """Random directions, as width by planes: vectors that are nearly equal fall on the same side of most of them."""
+    return np.random.default_rng(0).standard_normal((width, _TABLES * _PLANES_PER_TABLE), np.float32)
+
+
+def _hashes(sides: Mask) -> Ints:
+    """Each photo's sides of each table's 16 planes as the bits of one number, as photos by tables."""
+    return np.packbits(sides, axis=1).view(">u2")
 
 
 def candidate_pairs(sketches: Floats) -> Ints:
-    """Pairs of rows worth comparing in full, in O(n log n): neighbours in eight orderings by 16 signs each."""
-    signs = sketches > np.median(sketches, axis=0)
+    """The pairs of rows that are worth comparing in full, as pairs by 2, found in O(n log n).
+
+    `sketches` is the embeddings times `sketch_planes`. Only neighbours in the order of some table's hashes are paired.
+    """
+    sides = sketches > np.median(sketches, axis=0)  # photos by planes
     pairs = [np.zeros((0, 2), int)]
-    for table, code in enumerate(np.packbits(signs, axis=1).view(">u2").T):
-        order = np.lexsort((sketches[:, table], code))
-        for step in (1, 2, 3):
-            a, b = order[:-step], order[step:]
-            close = (signs[a] == signs[b]).mean(1) >= 0.66
-            pairs.append(np.sort(np.c_[a[close], b[close]], axis=1))
+    for table, hashes in enumerate(_hashes(sides).T):
+        tie_breaker = sketches[:, table]
+        order = np.lexsort((tie_breaker, hashes))
+        for step in range(1, _NEIGHBOURS + 1):
+            one, other = order[:-step], order[step:]
+            is_close = (sides[one] == sides[other]).mean(axis=1) >= _LEAST_AGREEMENT
+            pairs.append(np.sort(np.column_stack([one[is_close], other[is_close]]), axis=1))
     return np.unique(np.concatenate(pairs), axis=0)

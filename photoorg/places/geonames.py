@@ -14,6 +14,7 @@ MAX_BYTES = 10**9
 
 
 def fetch(name: str, folder: Path, progress: Progress) -> Path:
+    """Download the named file into the folder, and return its path."""
     base = os.environ.get("PHOTOORG_GEONAMES_URL", "https://download.geonames.org/export/dump").rstrip("/")
     try:
         download(Source(f"{base}/{name}", MAX_BYTES), folder / name, progress)

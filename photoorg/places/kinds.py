@@ -12,17 +12,21 @@ _PLAIN_BUILDINGS = ("BLDG", "BLDO", "RUIN")
 
 
 class Kind(NamedTuple):
-    words: str
+    words: str  # what the kind is called: "historic site"
     reach_km: float  # how far from its point a person would still say they were there
-    interest: float
-    name_words: str = ""
+    interest: float  # how much they would want to
+    name_words: str = ""  # a plain building with one of these in its name is of this kind
 
 
 @cache
 def kinds() -> dict[str, Kind]:
-    """By feature code."""
+    """The kind of each feature code that we use."""
     table = tomllib.loads((RESOURCES / "feature-kinds.toml").read_text("utf-8"))
-    return {code: Kind(name, *rest) for name, (codes, *rest) in table.items() for code in codes.split()}
+    by_code = {}
+    for name, (codes, *properties) in table.items():
+        for code in codes.split():
+            by_code[code] = Kind(name, *properties)
+    return by_code
 
 
 @cache
@@ -31,12 +35,15 @@ def _codes_by_name_word() -> dict[str, str]:
 
 
 def exact_code(code: str, name: str) -> str:
-    """Gazetteers file many a château as just a building; its name knows better."""
-    if code not in _PLAIN_BUILDINGS:
-        return code
-    return next((_codes_by_name_word()[word] for word in words(name) if word in _codes_by_name_word()), code)
+    """The feature's code, or the one that its name suggests: gazetteers file many a château as just a building."""
+    if code in _PLAIN_BUILDINGS:
+        for word in words(name):
+            if word in _codes_by_name_word():
+                return _codes_by_name_word()[word]
+    return code
 
 
 @cache
 def country_aliases() -> dict[str, list[str]]:
+    """The other names of countries, by ISO code."""
     return tomllib.loads((RESOURCES / "country-names.toml").read_text("utf-8"))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Area(NamedTuple):
+    """The administrative areas that a spot is in. Any may be empty."""
+
     town: str = ""
     county: str = ""
     region: str = ""
@@ -35,15 +37,18 @@ class Place(NamedTuple):
 
     @property
     def text(self) -> str:
-        """For people: "Buckingham Palace, London, United Kingdom"."""
-        name = f"Near {self.name}" if self.near else self.name
-        return ", ".join(
-            [name, *(n for n in dict.fromkeys([self.area.town, self.area.country]) if n and n != self.name)]
-        )
+        """The place as people read it: "Buckingham Palace, London, United Kingdom"."""
+        names = [f"Near {self.name}" if self.near else self.name]
+        for wider in dict.fromkeys([self.area.town, self.area.country]):
+            if wider and wider != self.name:
+                names.append(wider)
+        return ", ".join(names)
 
 
 @dataclass(frozen=True)
 class OwnPlace:
+    """A circle that the user has named, such as Home."""
+
     name: str
     lat: float
     lon: float
@@ -55,6 +60,6 @@ class Suggestion:
     """A place that a typed name may mean."""
 
     name: str
-    text: str
+    text: str  # with its region and country
     lat: float
     lon: float

@@ -2,6 +2,7 @@
 
 import itertools
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +16,15 @@ from photoorg.errors import PhotoorgError
 from photoorg.geo import to_points
 from photoorg.text import words
 
+POPULATED_PLACE = "PPL"  # the feature code of a town, and how those of all kinds of town and village start
+
+# A tile's number has its x, y and z as three digits in base _SPAN.
 _SPAN = 4096  # tiles along an axis, with room to spare
+_X_STEP = _SPAN**2
+_Y_STEP = _SPAN
+
+_BATCH = 20_000  # features
+_LAST_CHARACTER = chr(sys.maxunicode)
 
 
 class Feature(NamedTuple):
@@ -34,32 +43,41 @@ class Feature(NamedTuple):
 
 
 _COLUMNS = ", ".join(Feature._fields)
-_WITHOUT_ALIASES = ", ".join(Feature._fields[:-1])
+_WITHOUT_ALIASES = ", ".join(field for field in Feature._fields if field != "aliases")
 
 
 def tiles_of(points: Floats, km: float) -> Ints:
-    """Space is cut into cubes, so that a neighbourhood is the same shape at the poles and on the date line."""
-    tiles: Ints = (np.floor(points / km).astype(np.int64) + _SPAN // 2) @ np.array([_SPAN**2, _SPAN, 1])
+    """The number of the tile that each point is in.
+
+    Tiles are cubes in space, `km` wide, so that a neighbourhood is the same shape at the poles and on the date line.
+    """
+    xyz = np.floor(points / km).astype(np.int64) + _SPAN // 2
+    tiles: Ints = xyz @ np.array([_X_STEP, _Y_STEP, 1])
     return tiles
 
 
+def _key(name: str) -> str:
+    """The form in which a name is looked up."""
+    return " ".join(words(name))
+
+
 def _rows(features: Iterable[Feature], tile_km: float) -> Iterator[tuple[object, ...]]:
+    """Yield each feature's row: its tile, its key, and then its fields."""
     remaining = iter(features)
-    while batch := list(itertools.islice(remaining, 20_000)):
-        tiles = tiles_of(to_points([f.lat for f in batch], [f.lon for f in batch]), tile_km).tolist()
-        yield from ((tile, " ".join(words(f.name)), *f) for tile, f in zip(tiles, batch, strict=True))
+    while batch := list(itertools.islice(remaining, _BATCH)):
+        points = to_points([feature.lat for feature in batch], [feature.lon for feature in batch])
+        for tile, feature in zip(tiles_of(points, tile_km).tolist(), batch, strict=True):
+            yield tile, _key(feature.name), *feature
 
 
 def write_store(path: Path, features: Iterable[Feature], tile_km: float) -> None:
-    """In bounded memory, and all or nothing. Rows are numbered from 1 in the order given."""
+    """Write a new store, in bounded memory, and all or nothing. Rows are numbered from 1 in the order given."""
+    placeholders = ", ".join("?" for _ in Feature._fields)
     try:
         with replacing(path) as draft, closing(sqlite3.connect(draft)) as db:
-            db.executescript(
-                f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE features (tile, key, {_COLUMNS})"
-            )
-            db.executemany(
-                f"INSERT INTO features VALUES (?, ?{', ?' * len(Feature._fields)})", _rows(features, tile_km)
-            )
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            db.execute(f"CREATE TABLE features (tile, key, {_COLUMNS})")
+            db.executemany(f"INSERT INTO features VALUES (?, ?, {placeholders})", _rows(features, tile_km))
             db.execute("CREATE TABLE about AS SELECT ? AS tile_km", (tile_km,))
             db.execute("CREATE TABLE countries AS SELECT DISTINCT country FROM features WHERE code NOT LIKE 'PPL%'")
             db.executescript("CREATE INDEX by_tile ON features (tile); CREATE INDEX by_key ON features (key)")
@@ -69,7 +87,8 @@ def write_store(path: Path, features: Iterable[Feature], tile_km: float) -> None
 
 class Store:
     def __init__(self, path: Path) -> None:
-        self._db = sqlite3.connect(path, check_same_thread=False, cached_statements=0)  # threads cannot share those
+        # Threads may share the connection, but not its cached statements.
+        self._db = sqlite3.connect(path, check_same_thread=False, cached_statements=0)
         try:
             (self.tile_km,) = self._db.execute("SELECT tile_km FROM about").fetchone()
         except sqlite3.Error as error:
@@ -80,16 +99,19 @@ class Store:
         self._db.close()
 
     def countries(self) -> set[str]:
-        """Those that it has more than towns in."""
+        """The codes of the countries in which it has more than towns."""
         return {country for (country,) in self._db.execute("SELECT country FROM countries")}
 
     def around(self, tile: int, ring: int = 1) -> list[tuple[int, Feature]]:
         """Every feature within `ring` tiles, and some beyond, with its row and without its aliases."""
-        steps = range(-ring, ring + 1)
-        columns = (tile + (x * _SPAN + y) * _SPAN for x in steps for y in steps)
         query = f"SELECT rowid, {_WITHOUT_ALIASES} FROM features WHERE tile BETWEEN ? AND ?"
-        found = (row for at in columns for row in self._db.execute(query, (at - ring, at + ring)))
-        return [(row[0], Feature(*row[1:])) for row in found]
+        steps = range(-ring, ring + 1)
+        found = []
+        for x, y in itertools.product(steps, steps):
+            middle = tile + x * _X_STEP + y * _Y_STEP  # tiles that differ only in z have consecutive numbers
+            for row, *fields in self._db.execute(query, (middle - ring, middle + ring)):
+                found.append((row, Feature(*fields)))
+        return found
 
     def _select(self, where: str, *values: object) -> list[Feature]:
         return [Feature(*row) for row in self._db.execute(f"SELECT {_COLUMNS} FROM features WHERE {where}", values)]
@@ -101,12 +123,12 @@ class Store:
         return self._select("zone = ? ORDER BY population DESC LIMIT 200", zone)
 
     def largest(self, count: int) -> list[tuple[str, float, float]]:
-        """Names and positions, leaving out districts."""
+        """The name, latitude and longitude of so many towns, the largest first, leaving out districts."""
         query = "SELECT name, lat, lon FROM features WHERE city = 0 AND population >= 5000 ORDER BY population DESC"
         return self._db.execute(f"{query} LIMIT ?", (count,)).fetchall()
 
     def called(self, name: str) -> list[Feature]:
-        return self._select("key = ?", " ".join(words(name)))
+        return self._select("key = ?", _key(name))
 
     def regions(self) -> list[str]:
         return [region for (region,) in self._db.execute("SELECT DISTINCT region FROM features WHERE region != ''")]
@@ -116,12 +138,13 @@ class Store:
         return self._select("city = 0 AND population >= ?", population)
 
     def starting_with(self, text: str, count: int) -> list[Feature]:
-        key = " ".join(words(text))
-        order = "ORDER BY key != ?1, population DESC, fame DESC LIMIT ?2"
-        return self._select(f"key >= ?1 AND key < ?1 || char(1114111) {order}", key, count)
+        """At most so many features whose names start with the text: whole matches first, and then the largest."""
+        key = _key(text)
+        order = "ORDER BY key != ?1, population DESC, fame DESC"
+        return self._select(f"key >= ?1 AND key < ?2 {order} LIMIT ?3", key, key + _LAST_CHARACTER, count)
 
     def also_called(self, text: str, count: int) -> list[Feature]:
-        lines = "char(10) || lower(aliases) || char(10)"
-        return self._select(
-            f"fame > 5 AND instr({lines}, ?) ORDER BY population DESC LIMIT ?", f"\n{text.lower()}\n", count
-        )
+        """At most so many well-known features that have the text as one of their aliases, the largest first."""
+        alias_lines = "char(10) || lower(aliases) || char(10)"
+        line = f"\n{text.lower()}\n"
+        return self._select(f"fame > 5 AND instr({alias_lines}, ?) ORDER BY population DESC LIMIT ?", line, count)

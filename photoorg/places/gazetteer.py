@@ -5,119 +5,179 @@ kind, extent and fame, districts give way to their city, and time zones keep a s
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from photoorg.geo import Position, km_between, to_points
 from photoorg.places import dumps
 from photoorg.places.kinds import AREA_CODES, country_aliases, kinds
 from photoorg.places.landmark_finder import LandmarkFinder
-from photoorg.places.place import Area, OwnPlace, Place, Suggestion
+from photoorg.places.place import Area, OwnPlace, Place, PlaceKind, Suggestion
 from photoorg.places.store import Feature, Store
 from photoorg.places.town_finder import TownFinder
 from photoorg.places.towns import countries, country_name
 
-_OUTSKIRTS_KM, _COUNTRYSIDE_KM = 3, 1.5
-_SUGGESTIONS = 8
+# From a town's edge
+_COUNTRYSIDE_KM = 1.5  # beyond this, a village that the spot is in names it
+_OUTSKIRTS_KM = 3  # beyond this, the spot is only near the town
+
+_DECIMALS = 4  # of a degree, which is about ten metres
 _METROPOLIS = 500_000  # people
+_NO_TOWN = Feature(name="", lat=0, lon=0, code="", country="")
+
+_SUGGESTIONS = 8
+_SUGGESTIONS_TO_NARROW = 200  # how many are fetched when a region or country is to choose among them
+_SUGGESTIONS_BY_ALIAS = 3
+_SHORTEST_TYPED_NAME = 2
+_FAMOUS = 20  # other names
+_PEOPLE_PER_ALIAS = 3000  # in ranking suggestions, each other name counts as this many people
 
 
 class Gazetteer:
     """The world's towns, the added dumps, and the user's own places."""
 
     def __init__(self, towns: Path, added: Path) -> None:
+        self._added = added
         self._towns = Store(towns)
         self._dumps = [Store(path) for path in dumps.stores_in(added)]
-        self._admin_names = lru_cache(1)(lambda: dumps.read_names(added / "names.json"))
+        self._stores = [self._towns, *self._dumps]
         self._town_finder = TownFinder(self._towns)
         self._landmark_finder = LandmarkFinder(self._dumps)
-        self._area = lru_cache(1024)(self._make_area)
-        self._name = lru_cache(4096)(self._name_spot)
+        self._cached_area = lru_cache(1024)(self._area)
+        self._cached_place = lru_cache(4096)(self._place)
+
+    @cached_property
+    def _admin_names(self) -> dict[str, str]:
+        return dumps.read_names(self._added / dumps.NAMES_FILE)
 
     def close(self) -> None:
-        for store in (self._towns, *self._dumps):
+        for store in self._stores:
             store.close()
 
     def countries_with_landmarks(self) -> set[str]:
         return {country for store in self._dumps for country in store.countries()}
 
     def largest_towns(self, count: int) -> list[tuple[str, float, float]]:
+        """The name, latitude and longitude of so many of the world's towns, the largest first."""
         return self._towns.largest(count)
 
     def features_called(self, name: str) -> list[Feature]:
         """The towns and landmarks, anywhere, that have just this name."""
-        return [feature for store in (self._towns, *self._dumps) for feature in store.called(name)]
+        return [feature for store in self._stores for feature in store.called(name)]
 
     def well_known_names(self, population: int) -> list[str]:
         """The names of countries, regions and the cities with so many people; the largest cities' in any language."""
         names = [country_name(code) for code in countries()] + self._towns.regions()
         names += [alias for aliases in country_aliases().values() for alias in aliases]
         for city in self._towns.cities(population):
-            aliases = city.aliases.split("\n") if city.population >= _METROPOLIS else []
-            names += [city.name, *(alias for alias in aliases if len(alias) > 3 or not alias.isascii())]
+            names.append(city.name)
+            if city.population >= _METROPOLIS:
+                names += [alias for alias in city.aliases.split("\n") if not _is_abbreviation(alias)]
         return names
 
     def name(self, position: Position, own: Sequence[OwnPlace] = ()) -> Place | None:
-        """None on the open sea. The smallest of the user's own places around the spot wins."""
-        place = self._name(round(position[0], 4), round(position[1], 4))
-        if own:
-            apart = km_between(to_points([p.lat for p in own], [p.lon for p in own]), to_points(*position))
-            if around := [p for p, km in zip(own, apart, strict=True) if km <= p.radius_km]:
-                return renamed(place, min(around, key=lambda p: p.radius_km).name, "own")
+        """The place at a position; None on the open sea. The smallest of the user's own places around it wins."""
+        lat, lon = position
+        place = self._cached_place(round(lat, _DECIMALS), round(lon, _DECIMALS))
+        if own_place := _smallest_around(position, own):
+            return renamed(place, own_place.name, PlaceKind.OWN)
         return place
 
-    def _name_spot(self, lat: float, lon: float) -> Place | None:
+    def _place(self, lat: float, lon: float) -> Place | None:
+        """The landmark or village at a spot, or else its town, or else its country."""
         where = self._town_finder.find(lat, lon)
         sights = self._landmark_finder.find(lat, lon, where.country)
-        if sights.sight and sights.sight.country not in ("", where.country):
-            where = self._town_finder.find(lat, lon, sights.sight.country)
-        area = self._area(where.row, where.country, *self._admin(sights.closest, where.country))
-        mark = sights.sight or (sights.village if where.km_outside > _COUNTRYSIDE_KM else None)
-        nearby = "\n".join(sorted({*sights.nearby, where.district} - {"", mark.name if mark else ""}))
-        if mark:
-            return Place(mark.name, kinds()[mark.code].words, area, False, nearby, mark.aliases)
-        if where.row:
-            return Place(area.town, "town", area, bool(where.km_outside > _OUTSKIRTS_KM), nearby)
-        return Place(area.country, "country", area, False, nearby) if where.country else None
+        landmark = sights.sight
+        if landmark and landmark.country and landmark.country != where.country:  # it stands on a border
+            where = self._town_finder.find(lat, lon, landmark.country)
+        if not landmark and where.km_outside > _COUNTRYSIDE_KM:
+            landmark = sights.village
+        region, county = self._region_and_county(sights.closest, where.country)
+        area = self._cached_area(where.row, where.country, region, county)
 
-    def _admin(self, feature: Feature | None, country: str) -> tuple[str, str]:
-        """The region and county of the closest feature in a dump, which knows better than the closest town."""
+        nearby_names = {name for name in (*sights.nearby, where.district) if name}
+        if landmark:
+            nearby_names.discard(landmark.name)
+        nearby = "\n".join(sorted(nearby_names))
+
+        if landmark:
+            return Place(landmark.name, kinds()[landmark.code].words, area, nearby=nearby, aliases=landmark.aliases)
+        if where.row:
+            return Place(area.town, PlaceKind.TOWN, area, near=where.km_outside > _OUTSKIRTS_KM, nearby=nearby)
+        if where.country:
+            return Place(area.country, PlaceKind.COUNTRY, area, nearby=nearby)
+        return None
+
+    def _region_and_county(self, feature: Feature | None, country: str) -> tuple[str, str]:
+        """The names of the region and county of a dump's feature; empty if unknown, or if it is in another country."""
         if feature is None or feature.country != country:
             return "", ""
-        region = f"{feature.country}.{feature.region}"
-        return self._admin_names().get(region, ""), self._admin_names().get(f"{region}.{feature.county}", "")
+        region_code = f"{feature.country}.{feature.region}"
+        county_code = f"{region_code}.{feature.county}"
+        return self._admin_names.get(region_code, ""), self._admin_names.get(county_code, "")
 
-    def _make_area(self, town_row: int, country: str, region: str, county: str) -> Area:
-        town = self._towns.row(town_row) if town_row else Feature("", 0, 0, "", country)
-        names = county or town.county, region or town.region, country_name(country)
-        wider = (f for store in self._dumps for name in names if name for f in store.called(name))
-        aliases = [town.aliases, *(f.aliases for f in wider if f.country == country and f.code in AREA_CODES)]
-        return Area(town.name, *names, country, "\n".join(filter(None, aliases)))
+    def _area(self, town_row: int, country_code: str, region: str, county: str) -> Area:
+        """The area of a town (row 0 for none). A `region` and `county` from a dump know better than the town's."""
+        town = self._towns.row(town_row) if town_row else _NO_TOWN
+        county = county or town.county
+        region = region or town.region
+        country = country_name(country_code)
+        aliases = [town.aliases]
+        for store in self._dumps:
+            for name in filter(None, [county, region, country]):
+                for feature in store.called(name):
+                    if feature.country == country_code and feature.code in AREA_CODES:
+                        aliases.append(feature.aliases)
+        return Area(town.name, county, region, country, country_code, "\n".join(filter(None, aliases)))
+
+    def _candidates(self, name: str, count: int) -> list[Feature]:
+        """The features that a typed name may mean, likeliest first. Each store gives at most `count`."""
+        folded = name.casefold()
+        features = [feature for store in self._stores for feature in store.starting_with(name, count)]
+        if not any(feature.name.casefold() == folded and feature.fame > _FAMOUS for feature in features):
+            features += self._towns.also_called(name, _SUGGESTIONS_BY_ALIAS)
+
+        def likelihood(feature: Feature) -> tuple[bool, int]:
+            all_names = f"{feature.name}\n{feature.aliases}".casefold().split("\n")
+            return folded in all_names, feature.population + _PEOPLE_PER_ALIAS * feature.fame
+
+        return sorted(features, key=likelihood, reverse=True)
+
+    def _full_name(self, feature: Feature) -> str:
+        """A feature's name with its region and country: "Zermatt, Valais, Switzerland"."""
+        if feature.zone:  # only the world's towns have one, and they hold their region's name rather than its code
+            region = feature.region
+        else:
+            region, _ = self._region_and_county(feature, feature.country)
+        names = filter(None, [feature.name, region, country_name(feature.country)])
+        return ", ".join(dict.fromkeys(names))
 
     def suggest(self, text: str) -> list[Suggestion]:
         """Places that a typed name may mean, likeliest first. "Cambridge, Massachusetts" narrows it."""
         name, _, within = (part.strip() for part in text.partition(","))
-        if len(name) < 2:
+        if len(name) < _SHORTEST_TYPED_NAME:
             return []
-        found = [
-            f
-            for store in (self._towns, *self._dumps)
-            for f in store.starting_with(name, 200 if within else _SUGGESTIONS)
-        ]
-        if not any(f.name.casefold() == name.casefold() and f.fame > 20 for f in found):
-            found += self._towns.also_called(name, 3)
-
-        def is_exact(feature: Feature) -> bool:
-            return name.casefold() in f"{feature.name}\n{feature.aliases}".casefold().split("\n")
-
         suggestions: dict[str, Suggestion] = {}
-        for f in sorted(found, key=lambda f: (not is_exact(f), -f.population - 3000 * f.fame)):
-            region = f.region if f.zone else self._admin(f, f.country)[0]
-            shown = ", ".join(dict.fromkeys(filter(None, [f.name, region, country_name(f.country)])))
-            others = [shown, f.country, *country_aliases().get(f.country, ())]
-            if within.casefold() in ", ".join(others).casefold():
-                suggestions.setdefault(shown, Suggestion(f.name, shown, f.lat, f.lon))
+        for feature in self._candidates(name, _SUGGESTIONS_TO_NARROW if within else _SUGGESTIONS):
+            full_name = self._full_name(feature)
+            surroundings = ", ".join([full_name, feature.country, *country_aliases().get(feature.country, ())])
+            if within.casefold() in surroundings.casefold():
+                suggestions.setdefault(full_name, Suggestion(feature.name, full_name, feature.lat, feature.lon))
         return list(suggestions.values())[:_SUGGESTIONS]
+
+
+def _is_abbreviation(alias: str) -> bool:
+    return len(alias) <= 3 and alias.isascii()
+
+
+def _smallest_around(position: Position, places: Sequence[OwnPlace]) -> OwnPlace | None:
+    """The smallest of the user's own places that the position is in, if it is in any."""
+    if not places:
+        return None
+    centres = to_points([place.lat for place in places], [place.lon for place in places])
+    distances = km_between(centres, to_points(*position))
+    around = [place for place, km in zip(places, distances, strict=True) if km <= place.radius_km]
+    return min(around, key=lambda place: place.radius_km, default=None)
 
 
 def renamed(place: Place | None, name: str, kind: str) -> Place:
@@ -126,6 +186,6 @@ def renamed(place: Place | None, name: str, kind: str) -> Place:
         return Place(name, kind)
     if name == place.name:
         return place._replace(near=False)
-    return Place(
-        name, "town" if name == place.area.town else kind, place.area, nearby=f"{place.name}\n{place.nearby}".strip()
-    )
+    if name == place.area.town:
+        kind = PlaceKind.TOWN
+    return Place(name, kind, place.area, nearby=f"{place.name}\n{place.nearby}".strip())

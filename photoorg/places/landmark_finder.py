@@ -1,7 +1,7 @@
 """Which landmark of the added gazetteers a spot is at. They compete by kind, extent and fame, not just distance."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,56 +10,94 @@ from photoorg.arrays import Floats, Mask
 from photoorg.geo import km_between, to_points
 from photoorg.places.dumps import TILE_KM
 from photoorg.places.kinds import kinds
-from photoorg.places.store import Feature, Store, tiles_of
+from photoorg.places.store import POPULATED_PLACE, Feature, Store, tiles_of
 
 _BORDER_SLACK_KM = 0.3  # summits and falls sit on borders, and the zones' outlines are not exact
-_LOCAL_KM, _NEARBY_KM, _NEARBY_COUNT = 3, 0.6, 4
-_GOOD_NAME, _NOTABLE = 0.8, 2.6
+_LOCAL_KM = 3  # a feature within this is taken to be in the spot's county
+_NEARBY_KM = 0.6  # beyond a feature's reach
+_NEARBY_COUNT = 4
+
+# For each e-fold in the number of a feature's other names
+_REACH_PER_FAME = 0.3  # as a share of its kind's reach
+_INTEREST_PER_FAME = 0.55
+
+_DISTANCE_PENALTY = 2  # the interest that a feature has lost at the edge of its reach
+_LEAST_MERIT = 0.8  # what has to be left of its interest for it to name a spot
+_NOTABLE = 2.6  # the interest that it needs to be listed as nearby
 
 
 class Sights(NamedTuple):
-    sight: Feature | None = None
-    village: Feature | None = None
+    """What the added gazetteers have at and around one spot."""
+
+    sight: Feature | None = None  # the best landmark that the spot is at
+    village: Feature | None = None  # the closest that it is in
     closest: Feature | None = None  # of any kind: it knows the county
-    nearby: tuple[str, ...] = ()
+    nearby: tuple[str, ...] = ()  # the names of notable features
+
+
+class _Candidate(NamedTuple):
+    store: Store
+    row: int
+    feature: Feature  # without its aliases
 
 
 class _Around:
-    """The features around one tile, as arrays."""
+    """The features around one tile. Each array has an item for each of the `candidates`."""
 
     def __init__(self, stores: Sequence[Store], tile: int) -> None:
-        self.found = [(store, *item) for store in stores for item in store.around(tile) if item[1].code in kinds()]
-        features = [feature for _, _, feature in self.found]
-        self.points = to_points([f.lat for f in features], [f.lon for f in features])
-        self.is_village = np.array([f.code.startswith("PPL") for f in features], bool)
-        fame = np.log1p(np.array([f.fame for f in features], float)) * ~self.is_village
-        self.reach = np.array([kinds()[f.code].reach_km for f in features]) * (1 + 0.3 * fame)
-        self.interest = np.array([kinds()[f.code].interest for f in features]) + 0.55 * fame
-        self.in_country = lru_cache(None)(lambda code: np.array([f.country in (code, "") for f in features], bool))
+        self.candidates = [
+            _Candidate(store, row, feature)
+            for store in stores
+            for row, feature in store.around(tile)
+            if feature.code in kinds()
+        ]
+        features = [candidate.feature for candidate in self.candidates]
+        feature_kinds = [kinds()[feature.code] for feature in features]
+        self.points = to_points([feature.lat for feature in features], [feature.lon for feature in features])
+        self.countries = np.array([feature.country for feature in features], str)
+        self.is_village = np.array([feature.code.startswith(POPULATED_PLACE) for feature in features], bool)
+        alias_counts = np.array([feature.fame for feature in features], float)
+        fame = np.where(self.is_village, 0, np.log1p(alias_counts))
+        self.reach_km = np.array([kind.reach_km for kind in feature_kinds]) * (1 + _REACH_PER_FAME * fame)
+        self.interest = np.array([kind.interest for kind in feature_kinds]) + _INTEREST_PER_FAME * fame
+        self.is_abroad = cache(self._is_abroad)
+
+    def _is_abroad(self, country: str) -> Mask:
+        """Whether each feature is known to be in another country than this."""
+        return np.isin(self.countries, [country, ""], invert=True)
 
 
 class LandmarkFinder:
     def __init__(self, stores: Sequence[Store]) -> None:
         self._stores = stores
-        self._around = lru_cache(256)(lambda tile: _Around(stores, tile))
-        self._whole = lru_cache(1024)(lambda store, row: store.row(row))
+        self._around = lru_cache(256)(partial(_Around, stores))
+        self._with_aliases = lru_cache(1024)(Store.row)
 
     def find(self, lat: float, lon: float, country: str) -> Sights:
-        if not self._stores or not (around := self._around(int(tiles_of(point := to_points(lat, lon), TILE_KM)))).found:
+        """The sights at a spot in this country. Those of another count only if they are right at the spot."""
+        if not self._stores:
+            return Sights()
+        point = to_points(lat, lon)
+        around = self._around(int(tiles_of(point, TILE_KM)))
+        if not around.candidates:
             return Sights()
         km = km_between(around.points, point)
-        km[(km > _BORDER_SLACK_KM) & ~around.in_country(country)] = np.inf
+        km[around.is_abroad(country) & (km > _BORDER_SLACK_KM)] = np.inf
 
-        def best(among: Mask, merit: Floats) -> Feature | None:
-            at = np.flatnonzero(among)
-            return self._whole(*around.found[at[merit[at].argmax()]][:2]) if len(at) else None
+        def best(among: Mask, by: Floats) -> Feature | None:
+            indexes = np.flatnonzero(among)
+            if not len(indexes):
+                return None
+            winner = around.candidates[indexes[by[indexes].argmax()]]
+            return self._with_aliases(winner.store, winner.row)
 
-        is_there, merit = km < around.reach, around.interest - 2 * km / around.reach
-        notable = np.flatnonzero((around.interest >= _NOTABLE) & (km < around.reach + _NEARBY_KM))
-        nearby = notable[np.argsort(km[notable] - around.interest[notable])][:_NEARBY_COUNT]
+        is_there = km < around.reach_km
+        merit = around.interest - _DISTANCE_PENALTY * km / around.reach_km
+        notable = np.flatnonzero((around.interest >= _NOTABLE) & (km < around.reach_km + _NEARBY_KM))
+        best_first = notable[np.argsort(km[notable] - around.interest[notable])].tolist()
         return Sights(
-            sight=best(is_there & ~around.is_village & (merit >= _GOOD_NAME), merit),
-            village=best(is_there & around.is_village, -km),
-            closest=best(km < _LOCAL_KM, -km),
-            nearby=tuple(around.found[n][2].name for n in nearby.tolist()),
+            sight=best(is_there & ~around.is_village & (merit >= _LEAST_MERIT), by=merit),
+            village=best(is_there & around.is_village, by=-km),
+            closest=best(km < _LOCAL_KM, by=-km),
+            nearby=tuple(around.candidates[index].feature.name for index in best_first[:_NEARBY_COUNT]),
         )

@@ -1,6 +1,6 @@
 """Which of the world's towns a spot belongs to, and so which country."""
 
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,10 @@ from photoorg.places.towns import radius_km
 from photoorg.places.zones import zone_at
 
 NEAR_KM = 60  # farther from a town than this, only the country is named
+_DECIMALS = 3  # of a degree, which is about a hundred metres
+_LEAST_RADIUS_KM = 0.3  # added to every town's, so that one with no known population draws spots too
+_ANTARCTICA = "AQ"
+_ANTARCTIC_Z_KM = -5500  # points below this are south of about 60 degrees
 
 
 class Whereabouts(NamedTuple):
@@ -22,54 +26,75 @@ class Whereabouts(NamedTuple):
 
 
 class _Around:
-    """The towns around one tile, as arrays."""
+    """The towns around one tile. Each array has an item for each of the `towns`."""
 
     def __init__(self, store: Store, tile: int, ring: int) -> None:
-        self.found = store.around(tile, ring)
-        towns = [town for _, town in self.found]
-        self.points = to_points([town.lat for town in towns], [town.lon for town in towns])
-        self.radii = radius_km(np.array([town.population for town in towns], float))
+        found = store.around(tile, ring)
+        self.rows = [row for row, _ in found]
+        self.towns = [town for _, town in found]
+        self.points = to_points([town.lat for town in self.towns], [town.lon for town in self.towns])
+        self.radii = radius_km(np.array([town.population for town in self.towns], float))
         # A large town draws spots from farther off, but less than in proportion: its small neighbours keep theirs.
-        self.pull = np.sqrt(self.radii + 0.3)
-        self.in_zone = lru_cache(None)(lambda zone: np.array([town.zone == zone for town in towns], bool))
-        self.in_country = lru_cache(None)(lambda code: np.array([town.country == code for town in towns], bool))
+        self._pull = np.sqrt(self.radii + _LEAST_RADIUS_KM)
+        self.anywhere = np.ones(len(found), bool)
+        self.in_zone = cache(self._in_zone)
+        self.in_country = cache(self._in_country)
+
+    def _in_zone(self, zone: str) -> Mask:
+        return np.array([town.zone == zone for town in self.towns], bool)
+
+    def _in_country(self, country: str) -> Mask:
+        return np.array([town.country == country for town in self.towns], bool)
 
     def best(self, km: Floats, among: Mask) -> int | None:
+        """The index of the town that draws most strongly a spot at these distances; None if none is in reach."""
         candidates = np.flatnonzero(among & (km < NEAR_KM))
-        return int(candidates[(km[candidates] / self.pull[candidates]).argmin()]) if len(candidates) else None
+        if not len(candidates):
+            return None
+        return int(candidates[(km[candidates] / self._pull[candidates]).argmin()])
 
 
 class TownFinder:
     def __init__(self, store: Store) -> None:
-        self._store = store
-        self._around = lru_cache(64)(lambda tile, ring: _Around(store, tile, ring))
+        self._tile_km = store.tile_km
+        self._around = lru_cache(64)(partial(_Around, store))
         self._largest_in_zone = lru_cache(64)(store.largest_in_zone)
-        self._find = lru_cache(8192)(self._find_anew)
+        self._cached_find = lru_cache(8192)(self._find)
 
     def find(self, lat: float, lon: float, country: str = "") -> Whereabouts:
-        """Within `country`, if that is known. A hundred metres make no odds to the town, but may to the zone."""
-        return self._find(round(lat, 3), round(lon, 3), zone_at((lat, lon)), country)
+        """The town and the country of a spot. If its `country` is known, only that one's towns are considered."""
+        zone = zone_at((lat, lon))  # a hundred metres make no odds to the town, but may to the zone
+        return self._cached_find(round(lat, _DECIMALS), round(lon, _DECIMALS), zone, country)
 
-    def _find_anew(self, lat: float, lon: float, zone: str, country: str) -> Whereabouts:
-        """A zone does not name a country (Hanoi is in Bangkok's), but it does choose between those of nearby towns."""
+    def _find(self, lat: float, lon: float, zone: str, country: str) -> Whereabouts:
         point = to_points(lat, lon)
+        tile = int(tiles_of(point, self._tile_km))
+        # A zone does not name a country (Hanoi is in Bangkok's), but it does choose between those of nearby towns.
         for ring in (1, 2):
-            around = self._around(int(tiles_of(point, self._store.tile_km)), ring)
+            around = self._around(tile, ring)
             km = km_between(around.points, point)
-            at = around.best(km, around.in_country(country) if country else around.in_zone(zone))
-            if at is not None and km[at] < ring * self._store.tile_km:
-                country = around.found[at][1].country
+            best = around.best(km, around.in_country(country) if country else around.in_zone(zone))
+            if best is not None and km[best] < ring * self._tile_km:  # or a wider ring might hold a closer one
+                country = around.towns[best].country
                 break
         country = country or self._country_of_zone(point, zone)
-        at = around.best(km, around.in_country(country) if country else km >= 0)
-        if at is None:
+
+        best = around.best(km, around.in_country(country) if country else around.anywhere)
+        if best is None:
             return Whereabouts(country)
-        row, town = around.found[at]
-        return Whereabouts(town.country, town.city or row, town.name * bool(town.city), km[at] - around.radii[at])
+        town = around.towns[best]
+        km_outside = float(km[best] - around.radii[best])
+        if town.city:
+            return Whereabouts(town.country, town.city, district=town.name, km_outside=km_outside)
+        return Whereabouts(town.country, around.rows[best], km_outside=km_outside)
 
     def _country_of_zone(self, point: Floats, zone: str) -> str:
-        if point[2] < -5500:  # south of 60 degrees
-            return "AQ"
+        """The country of the closest of the zone's large towns; empty if it has none, as at sea."""
+        _, _, z = point
+        if z < _ANTARCTIC_Z_KM:
+            return _ANTARCTICA
         towns: list[Feature] = self._largest_in_zone(zone)
-        apart = km_between(to_points([town.lat for town in towns], [town.lon for town in towns]), point)
-        return towns[apart.argmin()].country if towns else ""
+        if not towns:
+            return ""
+        km = km_between(to_points([town.lat for town in towns], [town.lon for town in towns]), point)
+        return towns[km.argmin()].country

@@ -1,17 +1,28 @@
 """GPX tracks, and the positions they give to photos."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
 
-from photoorg.arrays import Floats, nearest
+from photoorg.arrays import Floats, Mask, nearest
 from photoorg.clock import HOUR, MINUTE
 from photoorg.errors import PhotoorgError
-from photoorg.geo import km_between, to_points, valid_position
+from photoorg.geo import is_located, km_between, to_points, valid_position
 
-MAX_GPX_BYTES, MAX_DEPTH = 500_000_000, 100
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+MAX_GPX_BYTES = 500_000_000
+MAX_DEPTH = 100
+
+_LONGEST_MOVE_KM = 20  # between two fixes, for a straight line to be believed
+_LONGEST_PAUSE = 4 * HOUR
+_PAUSE_KM = 1
+_WITHIN_FOR_SAME_CAMERA = 30 * MINUTE
+_WITHIN_FOR_ANY_CAMERA = 15 * MINUTE
 
 
 class Track(NamedTuple):
@@ -19,27 +30,60 @@ class Track(NamedTuple):
     points: Floats
 
 
+class _Fix(NamedTuple):
+    instant: float
+    lat: float
+    lon: float
+
+
+def _is_track_point(element: "Element") -> bool:
+    return element.tag.endswith("trkpt")  # in any namespace
+
+
+def _fix(track_point: "Element") -> _Fix | None:
+    """The time and position of a track point; None if it lacks either. A time with no zone is in UTC."""
+    time = track_point.findtext("{*}time", "").strip()
+    if not time:
+        return None
+    moment = datetime.fromisoformat(time)
+    position = valid_position(float(track_point.get("lat", "")), float(track_point.get("lon", "")))
+    if position is None:
+        return None
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    return _Fix(moment.timestamp(), *position)
+
+
+def _track_points(file: BinaryIO, name: str) -> Iterator["Element"]:
+    """Yield each track point's element. Each is dropped afterwards, so that memory follows the points, not the file."""
+    from defusedxml import ElementTree
+
+    ancestors = []
+    for event, element in ElementTree.iterparse(file, ("start", "end")):
+        if event == "start":
+            ancestors.append(element)
+            if len(ancestors) > MAX_DEPTH:
+                raise PhotoorgError(f"{name} nests elements more than {MAX_DEPTH} deep.")
+            continue
+        ancestors.pop()
+        if _is_track_point(element):
+            yield element
+        if ancestors and not _is_track_point(ancestors[-1]):
+            ancestors[-1].remove(element)
+
+
 def read_gpx(path: Path) -> Track:
+    """The track in a GPX file. Raises PhotoorgError if the file is not valid, or holds none."""
     from defusedxml import DefusedXmlException, ElementTree
 
-    fixes, open_elements = [], []
+    fixes = []
     try:
         if path.stat().st_size > MAX_GPX_BYTES:
             raise PhotoorgError(f"{path.name} is larger than the limit of {MAX_GPX_BYTES // 10**6} MB.")
         with path.open("rb") as file:
-            for event, element in ElementTree.iterparse(file, ("start", "end")):
-                if event == "start":
-                    open_elements.append(element)
-                    if len(open_elements) > MAX_DEPTH:
-                        raise PhotoorgError(f"{path.name} nests elements more than {MAX_DEPTH} deep.")
-                    continue
-                open_elements.pop()
-                if element.tag.endswith("trkpt") and (time := (element.findtext("{*}time") or "").strip()):
-                    moment = datetime.fromisoformat(time)
-                    if position := valid_position(float(element.get("lat", "")), float(element.get("lon", ""))):
-                        fixes.append((moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), *position))
-                if open_elements and not open_elements[-1].tag.endswith("trkpt"):
-                    open_elements[-1].remove(element)  # so that memory follows the points, not the file
+            for track_point in _track_points(file, path.name):
+                if fix := _fix(track_point):
+                    fixes.append(fix)
     except DefusedXmlException as error:
         raise PhotoorgError(f"{path.name} declares XML entities, which a GPX file never needs.") from error
     except (ElementTree.ParseError, ValueError, LookupError) as error:
@@ -51,30 +95,47 @@ def read_gpx(path: Path) -> Track:
 
 
 def locate(track: Track, instants: Floats, within: float = 10 * MINUTE) -> Floats:
-    """Where the track was at each instant, or NaN.
+    """The point where the track was at each instant, or NaN.
 
     Between two fixes that are close in time it moved evenly; between two that are close in space it stood still
     (loggers pause); otherwise only a fix within `within` seconds counts.
     """
     times, points = track
+    # For each instant, the indexes of the fixes on either side
     after = np.minimum(np.searchsorted(times, instants), len(times) - 1)
     before = np.maximum(after - 1, 0)
-    gap, km = times[after] - times[before], km_between(points[before], points[after])
-    inside = (times[before] <= instants) & (instants <= times[after]) & (gap > 0)
-    inside &= ((gap <= 2 * within) & (km < 20)) | ((gap <= 4 * HOUR) & (km < 1))
-    share = ((instants - times[before]) / np.maximum(gap, 1))[:, None]
+    seconds = times[after] - times[before]
+    km = km_between(points[before], points[after])
+
+    is_between = (times[before] <= instants) & (instants <= times[after]) & (seconds > 0)
+    moved_evenly = (seconds <= 2 * within) & (km < _LONGEST_MOVE_KM)
+    stood_still = (seconds <= _LONGEST_PAUSE) & (km < _PAUSE_KM)
+    can_interpolate = is_between & (moved_evenly | stood_still)
+    share_of_way = (instants - times[before]) / np.maximum(seconds, 1)
+    interpolated = points[before] + share_of_way[:, None] * (points[after] - points[before])
+
     closest = nearest(times, instants)
-    alone = np.where((np.abs(times[closest] - instants) <= within)[:, None], points[closest], np.nan)
-    return np.where(inside[:, None], points[before] + share * (points[after] - points[before]), alone)
+    has_close_fix = np.abs(times[closest] - instants) <= within
+    at_closest_fix = np.where(has_close_fix[:, None], points[closest], np.nan)
+    return np.where(can_interpolate[:, None], interpolated, at_closest_fix)
 
 
 def estimate(instants: Floats, points: Floats, cameras: list[str]) -> Floats:
-    """Positions for one event's photos without a fix: from the same camera's fixes first, then from any."""
-    located, names = ~np.isnan(points[:, 0]), np.array(cameras)
-    result = points.copy()
-    sources = [(names == name, 30 * MINUTE) for name in set(cameras)] + [(np.ones(len(names), bool), 15 * MINUTE)]
-    for chosen, within in sources:
-        fixes, missing = chosen & located, chosen & np.isnan(result[:, 0])
+    """The points of one event's photos, with the missing ones filled in where the fixes of others allow.
+
+    The same camera's fixes are tried first, and then those of any.
+    """
+    has_fix = is_located(points)
+    estimated = points.copy()
+
+    def fill_in(among: Mask, within: float) -> None:
+        fixes = among & has_fix
+        missing = among & ~is_located(estimated)
         if fixes.any() and missing.any():
-            result[missing] = locate(Track(instants[fixes], points[fixes]), instants[missing], within)
-    return result
+            estimated[missing] = locate(Track(instants[fixes], points[fixes]), instants[missing], within)
+
+    camera_of_photo = np.array(cameras)
+    for camera in set(cameras):
+        fill_in(camera_of_photo == camera, _WITHIN_FOR_SAME_CAMERA)
+    fill_in(np.ones(len(cameras), bool), _WITHIN_FOR_ANY_CAMERA)
+    return estimated

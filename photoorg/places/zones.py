@@ -4,7 +4,7 @@ from datetime import UTC
 from functools import lru_cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from photoorg.clock import to_datetime
+from photoorg.clock import MINUTE, to_datetime
 from photoorg.geo import Position
 
 
@@ -16,14 +16,20 @@ def _zone(lat: float, lon: float) -> str:
 
 
 def zone_at(position: Position) -> str:
-    return _zone(round(position[0], 4), round(position[1], 4))
+    """The name of the time zone there, such as "Europe/Zurich"; empty if none is known."""
+    lat, lon = position
+    return _zone(round(lat, 4), round(lon, 4))  # to about ten metres, for the cache's sake
 
 
 def offset_at(position: Position, clock: int, *, is_utc: bool = False) -> int | None:
-    """Seconds east of UTC there, at a time on the local clock or on Greenwich's."""
+    """Seconds east of UTC there, at a time on the local clock or on Greenwich's; None if the zone is not known."""
     try:
-        zone, moment = ZoneInfo(zone_at(position)), to_datetime(clock)
+        zone = ZoneInfo(zone_at(position))
+        moment = to_datetime(clock)
     except (ZoneInfoNotFoundError, ValueError):
         return None
-    offset = (moment.replace(tzinfo=UTC).astimezone(zone) if is_utc else moment.replace(tzinfo=zone)).utcoffset()
-    return None if offset is None else round(offset.total_seconds() / 60) * 60
+    local = moment.replace(tzinfo=UTC).astimezone(zone) if is_utc else moment.replace(tzinfo=zone)
+    offset = local.utcoffset()
+    if offset is None:
+        return None
+    return round(offset.total_seconds() / MINUTE) * MINUTE  # before standard time, offsets had seconds

@@ -17,18 +17,22 @@ from photoorg.places.gazetteer import Gazetteer
 from photoorg.places.towns import towns_file
 from training.measures import b_cubed, local_consistency_error, partitioning_error_cost, rand_index
 
-PLAIN_SECONDS, PLAIN_KM = 6 * HOUR, 20
+PLAIN_SECONDS = 6 * HOUR
+PLAIN_KM = 20
 
 
 def read_stream(path: Path) -> tuple[Shots, np.ndarray]:
+    """One owner's photos in time order, and the album of each."""
     with path.open(encoding="utf-8", newline="") as file:
         rows = sorted(csv.DictReader(file), key=lambda row: row["taken"])
     clocks = np.array([to_clock(datetime.fromisoformat(row["taken"])) for row in rows])
-    points = to_points(*([float(row[axis] or "nan") for row in rows] for axis in ("lat", "lon")))
-    return Shots(clocks, clocks, points, 0 * clocks, 0 * clocks), np.array([row["event"] for row in rows])
+    points = to_points([float(row["lat"] or "nan") for row in rows], [float(row["lon"] or "nan") for row in rows])
+    zeros = np.zeros_like(clocks)  # one camera, and every time to the second
+    return Shots(clocks, clocks, points, zeros, zeros), np.array([row["event"] for row in rows])
 
 
 def with_trips(shots: Shots) -> np.ndarray:
+    """For each photo, a number for its trip, or else for its event."""
     events = group_events(shots)
     members = sorted((np.flatnonzero(events == event) for event in np.unique(events)), key=lambda rows: rows[0])
     fixes = [[row for row in rows if not np.isnan(shots.points[row, 0])] or rows for rows in members]
@@ -40,7 +44,8 @@ def with_trips(shots: Shots) -> np.ndarray:
     countries = np.array([int(place.area.country_code, 36) if place else 0 for place in places])
     trips = find_trips(starts, sizes, centres, countries).numbers
     for rows, trip in zip(members, trips, strict=True):
-        events[rows] = -trip if trip else events[rows]
+        if trip:
+            events[rows] = -trip
     return events
 
 

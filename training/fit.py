@@ -5,7 +5,9 @@ python -m training.fit DATA      reads only DATA/scenes/train and DATA/events/tr
 
 import sys
 from dataclasses import asdict, replace
+from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -19,10 +21,26 @@ from photoorg.shipped import RESOURCES
 from photoorg.vision.shape import WIDTH
 from training.photos import embed_text, labelled
 
-# For a label with no training photos: the prompts' log odds, softened, with the benefit of the doubt against it.
-PROMPTS_ALONE = {"setting": (0.9, 0, -0.4), "subject": (0.9, 0, -0.6), "event": (1, 0, 0)}
-# Training scenes that are surely none of the events.
+
+class Kind(Enum):
+    """A label's kind, with its sigmoid if it has no training photos: the prompts' log odds, softened and doubted."""
+
+    SETTING = (0.9, 0, -0.4)
+    SUBJECT = (0.9, 0, -0.6)
+    EVENT = (1, 0, 0)
+
+
+class Prompts(NamedTuple):
+    own: set[str]
+    rivals: set[str]
+    kind: Kind
+
+
+UNKNOWN = -1  # in place of 1 or 0, for a photo that may or may not have a label
+SAME_SUBJECT = 0.86  # the cosine above which two prompts name one thing
 LEAN = 14  # a missed label weighs this many wrong ones, since each label is rare among the training photos
+MARGIN_SCALE = 3  # brings an SVM's margins to the scale of the prompts' odds
+# Training scenes that are surely none of the events.
 NO_EVENT = ("bedroom", "office", "other-industrial", "forest", "open-country")
 TRUST = 0.7  # the share that goes to the fit, against the prompts alone
 GOOD = ["a beautiful photo", "a stunning, sharp, well-composed photograph", "happy people smiling at the camera"]
@@ -33,45 +51,52 @@ def embed_texts(texts: list[str]) -> np.ndarray:
     return np.stack([embed_text(text) for text in texts])
 
 
-def from_prompts(sides: dict[str, tuple[set, set, str]]) -> Detector:
-    """`sides` holds each label's prompts, their rivals, and its kind."""
-    texts = sorted({text for pro, contra, _ in sides.values() for text in pro | contra})
-    pro = np.array([[text in side[0] for side in sides.values()] for text in texts])
-    contra = np.array([[text in side[1] for side in sides.values()] for text in texts]) & ~pro
-    sigmoids = np.array([PROMPTS_ALONE[side[2]] for side in sides.values()], float).T
-    return Detector(list(sides), embed_texts(texts), pro, contra, np.zeros((WIDTH, len(sides))), sigmoids)
+def from_prompts(by_label: dict[str, Prompts]) -> Detector:
+    """A detector that goes by its prompts alone."""
+    labels = by_label.values()
+    texts = sorted({text for prompts in labels for text in prompts.own | prompts.rivals})
+    speaks_for = np.array([[text in prompts.own for prompts in labels] for text in texts])
+    speaks_against = np.array([[text in prompts.rivals for prompts in labels] for text in texts]) & ~speaks_for
+    sigmoids = np.array([prompts.kind.value for prompts in labels], float).T
+    no_svms = np.zeros((WIDTH, len(by_label)))
+    return Detector(list(by_label), embed_texts(texts), speaks_for, speaks_against, no_svms, sigmoids)
 
 
 def scene_prompts(everyday: list[str]) -> Detector:
-    document, scenes = vocabulary.document(), vocabulary.scenes().values()
+    document = vocabulary.document()
+    scenes = vocabulary.scenes().values()
 
     def framed(phrases: list[str]) -> set[str]:
         return {frame.format(phrase) for frame in document["frames"] for phrase in phrases}
 
-    settings = framed([p for s in scenes if s.is_setting for p in s.prompts] + document["other_settings"])
-    settings |= set(document["other_views"])
-    things = {"a photo", *everyday, *(p for p in settings if p.startswith(("a photo", "people")))}
-    sides = {}
+    our_settings = [prompt for scene in scenes if scene.is_setting for prompt in scene.prompts]
+    settings = framed(our_settings + document["other_settings"]) | set(document["other_views"])
+    things = {"a photo", *everyday, *(prompt for prompt in settings if prompt.startswith(("a photo", "people")))}
+    by_label = {}
     for scene in scenes:
         if scene.is_setting:
-            own = [p for other in scenes if scene.id in (other.id, other.within) for p in other.prompts]
-            sides[scene.id] = framed(own), settings, "setting"
+            own = [prompt for other in scenes if scene.id in (other.id, other.within) for prompt in other.prompts]
+            by_label[scene.id] = Prompts(framed(own), settings, Kind.SETTING)
         else:  # a rival must not be the subject under another name
-            own = embed_texts(scene.prompts)
-            rivals = {text for text in things if (own @ embed_text(text)).max() < 0.86}
-            sides[scene.id] = set(scene.prompts), rivals, "subject"
-    return from_prompts(sides)
+            own_vectors = embed_texts(scene.prompts)
+            rivals = {text for text in things if (own_vectors @ embed_text(text)).max() < SAME_SUBJECT}
+            by_label[scene.id] = Prompts(set(scene.prompts), rivals, Kind.SUBJECT)
+    return from_prompts(by_label)
 
 
 def event_prompts() -> Detector:
     labels = vocabulary.event_labels().values()
-    everything = {p for label in labels for p in label.prompts} | set(vocabulary.document()["no_event"]["prompts"])
-    own = {a.id: {p for b in labels if a.id in (b.id, b.category) for p in b.prompts} for a in labels}
-    return from_prompts({id: (prompts, everything, "event") for id, prompts in own.items()})
+    everything = {prompt for label in labels for prompt in label.prompts}
+    everything |= set(vocabulary.document()["no_event"]["prompts"])
+    by_label = {}
+    for label in labels:  # a category has the prompts of all its labels
+        own = {prompt for other in labels if label.id in (other.id, other.category) for prompt in other.prompts}
+        by_label[label.id] = Prompts(own, everything, Kind.EVENT)
+    return from_prompts(by_label)
 
 
 def with_svms(detector: Detector, vectors: np.ndarray, truth: dict[str, np.ndarray]) -> Detector:
-    """`truth` is 1, 0, or -1 for a photo that may or may not have the label.
+    """The detector with an SVM for each label in `truth`, which has 1, 0 or UNKNOWN for each photo.
 
     The sigmoid is fitted on held-out margins (Platt). The training photos are narrower than a real library, so
     the result is blended with the prompts alone.
@@ -80,31 +105,50 @@ def with_svms(detector: Detector, vectors: np.ndarray, truth: dict[str, np.ndarr
     sigmoids = detector.sigmoid.copy()
     odds = detector.prompt_odds(vectors)
     for id, answers in truth.items():
-        at, known = detector.ids.index(id), answers >= 0
+        column = detector.ids.index(id)
+        is_known = answers != UNKNOWN
+        x = vectors[is_known]
+        y = answers[is_known]
         machine = LinearSVC(C=2, class_weight="balanced", random_state=0)
-        x = vectors[known]
-        y = answers[known]
         folds = StratifiedKFold(5, shuffle=True, random_state=0)
         margins = cross_val_predict(machine, x, y, cv=folds, method="decision_function")
-        platt = LogisticRegression(C=1, class_weight={0: 1, 1: LEAN}).fit(np.c_[odds[known, at], 3 * margins], y)
+        platt = LogisticRegression(C=1, class_weight={0: 1, 1: LEAN})
+        platt.fit(np.column_stack([odds[is_known, column], MARGIN_SCALE * margins]), y)
         machine.fit(x, y)
-        by_prompts, by_svm = platt.coef_[0] * [1, 3]
-        svm[:, at] = machine.coef_[0]
+        by_prompts, by_svm = platt.coef_[0] * [1, MARGIN_SCALE]
+        svm[:, column] = machine.coef_[0]
         fit = np.array([by_prompts, by_svm, platt.intercept_[0] + by_svm * machine.intercept_[0]])
-        sigmoids[:, at] = TRUST * fit + (1 - TRUST) * sigmoids[:, at]
+        sigmoids[:, column] = TRUST * fit + (1 - TRUST) * sigmoids[:, column]
     return replace(detector, svm=svm, sigmoid=sigmoids)
 
 
 def compatibility(scenes: Detector, vectors: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """From -1 to 1. Where an event has training photos: how much likelier each scene is in them than in the rest."""
-    present, rows = sigmoid(scenes.logits(vectors)), []
+    """Event labels by scenes, from -1 to 1: the vocabulary's word, and how much likelier the scene is in its photos."""
+    present = sigmoid(scenes.logits(vectors))
+    rows = []
     for label in vocabulary.event_labels().values():
-        row = np.array([(id in label.likely) - (id in label.unlikely) for id in scenes.ids], float)
+        row = np.zeros(len(scenes.ids))
+        row[np.isin(scenes.ids, label.likely)] += 1
+        row[np.isin(scenes.ids, label.unlikely)] -= 1
         if label.id in names:
             ratio = np.log((present[names == label.id].mean(0) + 0.05) / (present.mean(0) + 0.05))
             row = np.round(np.clip(row + ratio, -2, 2)) / 2  # few distinct values make few distinct chains
         rows.append(row)
     return np.array(rows)
+
+
+def scene_truth(id: str, scene_names: np.ndarray, event_names: np.ndarray) -> np.ndarray:
+    """For the scenes' photos and then the events', whether each shows this scene."""
+    in_events = [0 if id in vocabulary.event_label(name).unlikely else UNKNOWN for name in event_names]
+    return np.concatenate([scene_names == id, in_events])
+
+
+def save(arrays: dict) -> None:
+    halved = {}
+    for key, value in arrays.items():
+        array = np.asarray(value)
+        halved[key] = array.astype(np.float16) if array.dtype.kind == "f" else array
+    np.savez_compressed(FITTED, **halved)
 
 
 def main(data: Path) -> None:
@@ -113,26 +157,27 @@ def main(data: Path) -> None:
     vectors = np.vstack([scene_vectors, event_vectors])
     everyday = (RESOURCES / "everyday.txt").read_text().splitlines()
 
-    truth = {
-        id: np.r_[scene_names == id, [0 if id in vocabulary.event_label(name).unlikely else -1 for name in event_names]]
-        for id in vocabulary.scenes()
-        if id in scene_names
-    }
+    truth = {id: scene_truth(id, scene_names, event_names) for id in vocabulary.scenes() if id in scene_names}
     scenes = with_svms(scene_prompts(everyday), vectors, truth)
+
     in_colour = np.array([path.name.startswith("colour") for path in scene_paths])
-    others = np.where(np.isin(scene_names, NO_EVENT) | np.isin(scene_names, ["mountain"]) & in_colour, 0, -1)
-    truth = {id: np.r_[others, event_names == id] for id in vocabulary.event_labels() if id in event_names}
+    is_no_event = np.isin(scene_names, NO_EVENT) | ((scene_names == "mountain") & in_colour)
+    in_scenes = np.where(is_no_event, 0, UNKNOWN)
+    truth = {
+        id: np.concatenate([in_scenes, event_names == id]) for id in vocabulary.event_labels() if id in event_names
+    }
     events = with_svms(event_prompts(), vectors, truth)
 
-    arrays = {f"{name}.{k}": v for name, d in (("scenes", scenes), ("events", events)) for k, v in asdict(d).items()}
+    arrays = {}
+    for name, detector in (("scenes", scenes), ("events", events)):
+        arrays |= {f"{name}.{part}": value for part, value in asdict(detector).items()}
     arrays |= {
         "compatibility": compatibility(scenes, event_vectors, event_names),
         "centre": np.vstack([scene_vectors[in_colour][::3], event_vectors]).mean(0),
         "everyday": embed_texts([f"a photo of {thing}" for thing in everyday]),
         "charm": embed_texts(GOOD).mean(0) - embed_texts(DULL).mean(0),
     }
-    small = {key: np.asarray(value) for key, value in arrays.items()}
-    np.savez_compressed(FITTED, **{k: v.astype(np.float16) if v.dtype.kind == "f" else v for k, v in small.items()})
+    save(arrays)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,17 @@ from pystruct.inference import inference_dispatch
 
 def solve(model):
     event, scene, compatibility = (np.array(model[name]) for name in ("event", "scene", "compatibility"))
-    (photos, scenes), states = scene.shape, max(len(event), 2)
+    photos, scenes = scene.shape
+    states = max(len(event), 2)
     unary = np.full((1 + scene.size, states), -1e4)
-    unary[0, : len(event)], unary[1:, 0], unary[1:, 1] = event, 0, scene.ravel()
-    edges, pairwise = [], []
+    unary[0, : len(event)] = event
+    unary[1:, 0] = 0
+    unary[1:, 1] = scene.ravel()
+    edges = []
+    pairwise = []
     for photo, k in np.ndindex(photos, scenes):
-        node, table = 1 + photo * scenes + k, np.zeros((states, states))
+        node = 1 + photo * scenes + k
+        table = np.zeros((states, states))
         table[: len(event), 1] = compatibility[:, k]
         edges.append((0, node))
         pairwise.append(table)

@@ -18,20 +18,25 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def install_qt_libraries() -> None:
-    """If we may. Otherwise the window says which line to run, and the command line needs none of them."""
+    """Install Qt's system libraries if we may. Otherwise say which line to run; the command line needs none."""
     from photoorg.qt_libraries import install_command, missing_packages
 
-    if sys.platform != "linux" or not (missing := missing_packages(x11=True)):
+    missing = missing_packages(x11=True) if sys.platform == "linux" else []
+    if not missing:
         return
     sudo = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
-    commands = [[*sudo, *command.split()] for command in ("apt-get update", install_command(missing))]
-    is_allowed = not sudo or (shutil.which("sudo") and not subprocess.call([*sudo, "true"], stderr=subprocess.DEVNULL))
-    if not (is_allowed and shutil.which("apt-get")) or any(subprocess.call(c, stdout=sys.stderr) for c in commands):
+
+    def succeeds(command: str) -> bool:
+        return subprocess.call([*sudo, *command.split()], stdout=sys.stderr) == 0
+
+    is_allowed = not sudo or (shutil.which("sudo") and subprocess.call([*sudo, "true"], stderr=subprocess.DEVNULL) == 0)
+    can_install = is_allowed and shutil.which("apt-get")
+    if not (can_install and succeeds("apt-get update") and succeeds(install_command(missing))):
         print(f"The window needs system libraries. Run: sudo {install_command(missing)}", file=sys.stderr)
 
 
 def set_up(extra: str) -> None:
-    """Once for each version of pyproject.toml."""
+    """Make the environment, once for each version of pyproject.toml."""
     done = VENV / f"ready{extra}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
     if done.exists():
         return
@@ -53,7 +58,9 @@ def main() -> int:
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     set_up("")
     command = [str(PYTHON), "-P", "-m", "photoorg", *arguments]
-    return subprocess.call(command) if os.name == "nt" else os.execv(command[0], command)
+    if os.name == "nt":  # exec would hand the prompt back at once
+        return subprocess.call(command)
+    return os.execv(command[0], command)
 
 
 if __name__ == "__main__":

@@ -73,7 +73,8 @@ def _library(work: Path, name: str, shots: Iterator) -> dict[str, str]:
     libraries.add_synthetic_pictures(home)
     photoorg(home, "index")
     launches = sorted(window(home, "launch", time.time())[0]["launch"] for _ in range(3))
-    browsing, rescan = window(home, "browse")[0], photoorg(home, "index")
+    browsing, _ = window(home, "browse")
+    rescan = photoorg(home, "index")
     indexing, cost = window(fresh(work / "home"), "index", folder, min(3 * timeline.seconds + 45, 150))
     times = {
         "Frame while scrolling, 99th percentile": "scroll",
@@ -106,7 +107,7 @@ def _side_by_side(columns: dict[str, dict[str, str]]) -> Rows:
 
 
 def at_scale(options: argparse.Namespace) -> Rows:
-    sizes = [100_000, *[1_000_000] * options.million]
+    sizes = [100_000, 1_000_000] if options.million else [100_000]
     yield from _side_by_side(
         {f"{size:,} photos": _library(options.work, str(size), libraries.life(size)) for size in sizes}
     )
@@ -122,7 +123,8 @@ def awkward_shapes(options: argparse.Namespace) -> Rows:
 
 
 def other_commands(options: argparse.Namespace) -> Rows:
-    work, home = options.work, options.work / "home-100000"
+    work = options.work
+    home = work / "home-100000"
     yield ["Work", "Cost"]
     yield ["`photoorg --help`", f"{min(run(*PHOTOORG, '--help').seconds for _ in range(3)):.2f} s"]
     one = next((work / "100000").rglob("*.jpg"))
@@ -132,8 +134,6 @@ def other_commands(options: argparse.Namespace) -> Rows:
         ("search", "Zermatt 2012"),
         ("search", "dog on a beach"),
         ("status",),
-    ]
-    commands += [
         ("review",),
         ("duplicates",),
         ("why", one),

@@ -45,17 +45,18 @@ def life(count: int, per_event: int = 20) -> Iterator[Shot]:
     hours = min(20 * 8760 / (count / per_event), 72)
     while made < count:
         if away <= 0:
-            base, away = (
-                (chance.choice(_CITIES), chance.randint(3, 12)) if chance.random() < 0.03 else (samples.LONDON, 1)
-            )
+            is_trip = chance.random() < 0.03
+            base = chance.choice(_CITIES) if is_trip else samples.LONDON
+            away = chance.randint(3, 12) if is_trip else 1
         lat = base[0] + chance.gauss(0, 0.08)
         lon = base[1] + chance.gauss(0, 0.12)
-        away = away - 1
-        size, start = min(1 + int(chance.expovariate(1 / per_event)), count - made), moment
+        away -= 1
+        size = min(1 + int(chance.expovariate(1 / per_event)), count - made)
         for second in sorted(chance.uniform(0, min(hours * 600, 240 * size)) for _ in range(size)):
             lat, lon = lat + chance.gauss(0, 2e-4), lon + chance.gauss(0, 3e-4)
-            yield start + timedelta(seconds=second), (lat, lon) if chance.random() < 0.67 else None
-        moment, made = start + timedelta(hours=hours * chance.uniform(0.5, 1.5)), made + size
+            yield moment + timedelta(seconds=second), (lat, lon) if chance.random() < 0.67 else None
+        moment += timedelta(hours=hours * chance.uniform(0.5, 1.5))
+        made += size
 
 
 def one_event(count: int) -> Iterator[Shot]:
@@ -86,7 +87,8 @@ def _once(folder: Path, make: Callable[[], None]) -> Path:
 
 def _textured(seed: int, size: tuple[int, int]) -> Image.Image:
     """Shapes at every scale, and grain, so that it compresses about as a photograph does."""
-    chance, image = np.random.default_rng(seed), samples.noise(seed, size)
+    chance = np.random.default_rng(seed)
+    image = samples.noise(seed, size)
     for cells, strength in (40, 0.3), (300, 0.2), (size[0] // 2, 0.085):
         layer = Image.fromarray(chance.integers(0, 256, (cells * 3 // 4, cells), np.uint8))
         image = Image.blend(image, layer.resize(size, Image.Resampling.BICUBIC).convert("RGB"), strength)
@@ -131,7 +133,8 @@ def small_files(folder: Path, shots: Iterator[Shot], side: int = 64) -> Path:
 
 def add_synthetic_pictures(home: Path) -> None:
     """Give an indexed library thumbnails and embeddings without looking at its files, and label it for real."""
-    chance, prompts = np.random.default_rng(0), fitted().scenes.prompts
+    chance = np.random.default_rng(0)
+    prompts = fitted().scenes.prompts
     with Library(Home.at(home)) as library:
         snapshot = library.catalog.snapshot()
         ids = np.flatnonzero(snapshot.listed)

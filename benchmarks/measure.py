@@ -33,7 +33,9 @@ def tree_megabytes(pid: int) -> float:
 
 def run(*command: object, home: Path | None = None, env: dict | None = None) -> Cost:
     variables = os.environ | (env or {}) | ({"PHOTOORG_HOME": str(home)} if home else {})
-    peak, done, started = 0.0, threading.Event(), time.perf_counter()
+    peak = 0.0
+    done = threading.Event()
+    started = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
     def weigh() -> None:

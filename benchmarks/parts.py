@@ -23,11 +23,13 @@ def encoder(photos: list[Path]) -> dict[str, float]:
     pictures = [np.asarray(decode(str(path), THUMBNAIL).image.resize((SIDE, SIDE))) for path in photos]
     session = open_session(image_graph(published_weights()).SerializeToString())
     ours = ImageEncoder(model())
-    times, cosines = [], []
+    times = []
+    cosines = []
     for pixels in pictures:
         started = time.perf_counter()
         exact = session.run(None, {"pixels": pixels})[0][0]
-        middle, quick = time.perf_counter(), ours(pixels)
+        middle = time.perf_counter()
+        quick = ours(pixels)
         times.append((middle - started, time.perf_counter() - middle))
         cosines.append(exact @ quick)
     fp32, int8 = 1000 * np.median(times, axis=0)
@@ -36,7 +38,8 @@ def encoder(photos: list[Path]) -> dict[str, float]:
 
 def inference(pystruct: str | None) -> tuple[float, float | None]:
     """Median milliseconds for the best labelling of 100 photos, with the paper's 12 labels and 11 scenes."""
-    models, times = [random_model(seed, 100, 12, 11) for seed in range(7)], []
+    models = [random_model(seed, 100, 12, 11) for seed in range(7)]
+    times = []
     for potentials in models * 10:
         started = time.perf_counter()
         crf.best_labelling(potentials)
@@ -50,9 +53,8 @@ def reads_for_timeline(folder: Path) -> tuple[float, float, float]:
 
     def counters() -> np.ndarray:
         io = dict(line.split(": ") for line in Path("/proc/self/io").read_text().splitlines())
-        return np.array(
-            [int(io["syscr"]) + int(Path("/proc/self/stat").read_text().split()[11]), int(io["read_bytes"])]
-        )
+        major_faults = int(Path("/proc/self/stat").read_text().split()[11])
+        return np.array([int(io["syscr"]) + major_faults, int(io["read_bytes"])])
 
     entries = [entry for listing in walk(str(folder)) for entry in listing.entries()][:40]
     read_file(entries[0])

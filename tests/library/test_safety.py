@@ -13,8 +13,7 @@ import pytest
 from photoorg import workers
 from photoorg.indexing.stages import thumbnails
 from photoorg.library import corrections
-from tests import samples
-from tests.library import misbehaving
+from tests import misbehaving, samples
 from tests.media.test_pixels import write_png_bomb
 from tests.namespaces import in_namespace
 

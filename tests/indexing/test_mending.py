@@ -14,8 +14,7 @@ from photoorg.library import corrections
 from photoorg.models.store import ModelStore
 from photoorg.models.table import SIGLIP
 from photoorg.seals import write_seal
-from tests import samples
-from tests.library import misbehaving
+from tests import misbehaving, samples
 
 FAILURES = [
     (thumbnails, "make_thumbnail", misbehaving.thumbnail),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from photoorg.atomic import move_without_overwriting
@@ -19,7 +20,7 @@ Bin = Callable[[str], str]
 
 
 def freedesktop_bin(path: str) -> str:
-    """The trash of Linux and BSD desktops."""
+    """Move a file to the trash of Linux and BSD desktops. This is a `Bin` that does not know the path there."""
     from send2trash import send2trash
 
     assert sys.platform != "win32", "there, Send2Trash deletes for good when the Recycle Bin is off or too small"
@@ -27,73 +28,90 @@ def freedesktop_bin(path: str) -> str:
     return ""
 
 
-def _freedesktop_folders(path: str) -> Iterator[tuple[Path, Path]]:
-    """The trash folders that a file from this path may be in, each with the folder that its paths start from."""
+class _TrashFolder(NamedTuple):
+    path: Path
+    top: Path  # the folder that the relative paths in it start from
+
+
+def _freedesktop_folders(path: str) -> Iterator[_TrashFolder]:
+    """Yield the trash folders that a file from this path may be in: the user's own, and those of its drive."""
     data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share").expanduser()
-    yield data / "Trash", data
+    yield _TrashFolder(data / "Trash", top=data)
     if sys.platform != "win32":
-        top = next(folder for folder in Path(os.path.realpath(path)).parents if os.path.ismount(folder))
-        yield top / ".Trash" / str(os.getuid()), top
-        yield top / f".Trash-{os.getuid()}", top
+        mount = next(folder for folder in Path(os.path.realpath(path)).parents if os.path.ismount(folder))
+        yield _TrashFolder(mount / ".Trash" / str(os.getuid()), top=mount)
+        yield _TrashFolder(mount / f".Trash-{os.getuid()}", top=mount)
 
 
-def _freedesktop_contents(trash: Path, top: Path) -> dict[str, list[Path]]:
-    """By the paths that they came from, the files in one trash folder."""
+def _freedesktop_contents(trash: _TrashFolder) -> dict[str, list[Path]]:
+    """The files in one trash folder, by the paths that they came from."""
     contents: dict[str, list[Path]] = {}
-    for info in (trash / "info").glob("*.trashinfo"):
+    for info in (trash.path / "info").glob("*.trashinfo"):
         with suppress(OSError):
             for line in info.read_bytes().splitlines():
                 if line.startswith(b"Path="):
-                    origin = os.path.normpath(top / os.fsdecode(unquote_to_bytes(line.removeprefix(b"Path="))))
-                    contents.setdefault(origin, []).append(trash / "files" / info.stem)
+                    noted_path = os.fsdecode(unquote_to_bytes(line.removeprefix(b"Path=")))
+                    origin = os.path.normpath(trash.top / noted_path)
+                    contents.setdefault(origin, []).append(trash.path / "files" / info.stem)
     return contents
 
 
-def _is_file(path: str | Path, file: TrashedFile) -> bool:
-    with suppress(OSError):
+def _is_at(path: str | Path, file: TrashedFile) -> bool:
+    """Whether what is at this path has the trashed file's size and time."""
+    try:
         status = os.lstat(path)
-        return (status.st_size, status.st_mtime_ns) == (file.size, file.mtime_ns)
-    return False
+    except OSError:
+        return False
+    return status.st_size == file.size and status.st_mtime_ns == file.mtime_ns
 
 
 def _forget(location: Path) -> None:
     """Remove the trash's note of where a file came from."""
-    if location.name.startswith("$R"):
-        location.with_name(f"$I{location.name[2:]}").unlink(missing_ok=True)
-    elif location.parent.name == "files":
-        (location.parent.with_name("info") / f"{location.name}.trashinfo").unlink(missing_ok=True)
+    if location.name.startswith("$R"):  # the Recycle Bin of Windows
+        note = location.with_name("$I" + location.name.removeprefix("$R"))
+        note.unlink(missing_ok=True)
+    elif location.parent.name == "files":  # a freedesktop trash
+        note = location.parent.with_name("info") / f"{location.name}.trashinfo"
+        note.unlink(missing_ok=True)
+
+
+def _move_back(location: Path, path: str) -> None:
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
+    is_same_drive = location.lstat().st_dev == os.stat(folder).st_dev
+    if is_same_drive:
+        move_without_overwriting(location, Path(path))
+    else:
+        shutil.move(location, path)
 
 
 class _Restorer:
-    """For one undo."""
+    """Puts back the files of one undo, and reads each trash folder only once for them."""
 
     def __init__(self) -> None:
-        self._contents = cache(_freedesktop_contents)
+        self._contents_of = cache(_freedesktop_contents)
 
     def _find(self, file: TrashedFile) -> Path | None:
-        places = [Path(file.location)] if file.location else []
-        for trash, top in (*_freedesktop_folders(file.path), *_freedesktop_folders(file.trashed_from or file.path)):
-            contents = self._contents(trash, top)
-            places += contents.get(file.path, []) + contents.get(file.trashed_from, [])
-        return next((place for place in places if _is_file(place, file)), None)
+        """The file's path in the trash, or None if it is not there."""
+        candidates = [Path(file.location)] if file.location else []
+        for origin in (file.path, file.trashed_from or file.path):
+            for trash in _freedesktop_folders(origin):
+                contents = self._contents_of(trash)
+                candidates += contents.get(file.path, [])
+                candidates += contents.get(file.trashed_from, [])
+        return next((candidate for candidate in candidates if _is_at(candidate, file)), None)
 
     def put_back(self, file: TrashedFile) -> None:
-        """Raises PhotoorgError with what the user can do about it. Nothing is overwritten."""
-        if _is_file(file.path, file):
+        """Move the file out of the trash, overwriting nothing. Raises PhotoorgError with what the user can do."""
+        if _is_at(file.path, file):
             return
         location = self._find(file)
         if location is None:
             raise PhotoorgError("it was not found in the trash; if you can see it there, restore it yourself")
+        if os.path.lexists(file.path):
+            raise PhotoorgError("another file has its name now; rename that, or take this out of the trash yourself")
         try:
-            if os.path.lexists(file.path):
-                raise PhotoorgError(
-                    "another file has its name now; rename that, or take this out of the trash yourself"
-                )
-            os.makedirs(os.path.dirname(file.path), exist_ok=True)
-            if location.lstat().st_dev == os.stat(os.path.dirname(file.path)).st_dev:
-                move_without_overwriting(location, Path(file.path))
-            else:
-                shutil.move(location, file.path)
+            _move_back(location, file.path)
         except OSError as error:
             raise PhotoorgError(f"{reason(error)}; open the system's trash and restore it there") from error
         with suppress(OSError):
@@ -101,12 +119,13 @@ class _Restorer:
 
 
 def put_back(files: Sequence[TrashedFile]) -> tuple[list[TrashedFile], list[str]]:
-    """Returns the files that are still away, and lines that say why."""
+    """Take these files out of the trash. Returns those that are still away, and lines that say why."""
     restorer = _Restorer()
     still_away: dict[str, TrashedFile] = {}
     problems = []
     for file in files:
-        if still_away.keys() & set(file.owners):  # a sidecar must not come to lie beside another photo of that name
+        if any(owner in still_away for owner in file.owners):
+            # A sidecar must not come to lie beside another photo of that name.
             still_away[file.path] = file
             continue
         try:

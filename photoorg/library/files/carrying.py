@@ -19,60 +19,104 @@ class Copy(NamedTuple):
 
     photo: PhotoRow
     facts: Sequence[Facts]
-    said: StatementsAbout
+    statements: StatementsAbout
 
     @property
     def keywords(self) -> list[str]:
-        return names_with((name for facts in self.facts for name in facts.keywords), self.said.each(fields.KEYWORD))
+        in_files = (name for facts in self.facts for name in facts.keywords)
+        return names_with(in_files, self.statements.each(fields.KEYWORD))
 
     @property
     def albums(self) -> list[str]:
-        return names_with((name for facts in self.facts for name in facts.albums), self.said.each(fields.ALBUM))
+        in_files = (name for facts in self.facts for name in facts.albums)
+        return names_with(in_files, self.statements.each(fields.ALBUM))
+
+    @property
+    def scenes(self) -> list[str]:
+        """The scenes that the user gave it."""
+        return [scene for scene, is_on in self.statements.each(fields.SCENE).items() if is_on]
+
+    @property
+    def place_names(self) -> list[str]:
+        """The names that its files give its place: the town, the country and so on."""
+        return [name for facts in self.facts for name in facts.place.split(", ") if name]
+
+    @property
+    def titles(self) -> list[str]:
+        return [facts.title for facts in self.facts]
 
     @property
     def caption(self) -> str:
-        return self.said.get_or(fields.CAPTION, joined(facts.caption for facts in self.facts))
+        return self.statements.get_or(fields.CAPTION, joined(facts.caption for facts in self.facts))
 
     @property
     def rating(self) -> int:
-        return self.said.get_or(fields.RATING, max(facts.rating for facts in self.facts))
+        return self.statements.get_or(fields.RATING, max(facts.rating for facts in self.facts))
 
     @property
     def is_favourite(self) -> bool:
-        return self.said.get_or(fields.FAVOURITE, any(facts.favourite for facts in self.facts))
+        return self.statements.get_or(fields.FAVOURITE, any(facts.favourite for facts in self.facts))
 
     @property
     def position(self) -> Position | None:
-        recorded = next((facts.position for facts in self.facts if facts.position), None)
-        return self.said.get_or(fields.POSITION, recorded or fields.NOWHERE) or None
+        """The position that the user gave it, or else the first in its files. None if the user removed it."""
+        given = self.statements.get(fields.POSITION)
+        if given is not None:
+            return given or None
+        return next((facts.position for facts in self.facts if facts.position), None)
 
 
 def _names(field: Field[bool], names: list[str], present: list[str], kept: Copy) -> Statements:
-    """A name that the user took off the kept copy stays off."""
-    lacking = (name for name in names if name not in present and name not in kept.said.each(field))
-    return [field.of(kept.photo.id, True, name) for name in lacking]
+    """The statements that give the kept copy each of `names` that is not `present`, unless the user took it off."""
+    spoken_of = kept.statements.each(field)
+    return [field.of(kept.photo.id, True, name) for name in names if name not in present and name not in spoken_of]
+
+
+def _caption(leaving: Copy, kept: Copy) -> Statements:
+    """The statement that adds the leaving copy's caption and titles to the kept copy's caption, if they are new."""
+    new_titles = [title for title in leaving.titles if title not in kept.titles]
+    caption = joined([kept.caption, leaving.caption, *new_titles])
+    if caption == kept.caption:
+        return []
+    return [fields.CAPTION.of(kept.photo.id, caption)]
 
 
 def _date(leaving: Copy, kept: Copy) -> Statements:
-    """The better date; or, of two copies of one photo, the one that it has been shown with."""
-    if kept.said.get(fields.TAKEN):
+    """The statement that gives the kept copy the leaving one's date, where that should win.
+
+    It does if it is the better date, or if both are files of one photo and it is the date that was being shown.
+    """
+    if kept.statements.get(fields.TAKEN):
         return []
-    best, photo = best_stamp(kept.facts), leaving.photo
-    theirs, ours = (DATE_SOURCES.index(photo.time_source), photo.precision), (best.trust, best.precision)
-    was_shown = photo.id == kept.photo.id and best_stamp([*leaving.facts, *kept.facts]) != best
-    if not (theirs < ours or was_shown) or (photo.clock, photo.precision) == (best.clock, best.precision):
+    photo = leaving.photo
+    kept_stamp = best_stamp(kept.facts)
+    if photo.clock == kept_stamp.clock and photo.precision == kept_stamp.precision:
         return []
-    return [fields.TAKEN.of(kept.photo.id, Taken(photo.clock, Precision(photo.precision)))]
+    trust = DATE_SOURCES.index(photo.time_source)
+    is_better = (trust, photo.precision) < (kept_stamp.trust, kept_stamp.precision)  # lower is better in both
+    was_shown = photo.id == kept.photo.id and best_stamp([*leaving.facts, *kept.facts]) != kept_stamp
+    if is_better or was_shown:
+        return [fields.TAKEN.of(kept.photo.id, Taken(photo.clock, Precision(photo.precision)))]
+    return []
+
+
+def _takes_position(leaving: Copy, kept: Copy) -> bool:
+    """Whether the kept copy gets the leaving one's position. The user's word beats a file's, and a tie stays."""
+    if leaving.position is None or kept.statements.get(fields.POSITION) is not None:
+        return False
+    is_set_by_user = bool(leaving.statements.get(fields.POSITION))
+    return is_set_by_user or kept.position is None
 
 
 def _place(leaving: Copy, kept: Copy) -> Statements:
+    """The statements that carry over the position, the place's name and a position from a track."""
     id = kept.photo.id
-    statements = Statements()
-    is_set_by_user = bool(leaving.said.get(fields.POSITION))
-    if leaving.position and kept.said.get(fields.POSITION) is None and (is_set_by_user or not kept.position):
+    statements: Statements = []
+    if _takes_position(leaving, kept):
         statements.append(fields.POSITION.of(id, leaving.position))
-        statements.append(fields.PLACE_NAME.of(id, leaving.said.get(fields.PLACE_NAME)))
-    if (tracked := leaving.said.get(fields.TRACK_POSITION)) and not kept.said.get(fields.TRACK_POSITION):
+        statements.append(fields.PLACE_NAME.of(id, leaving.statements.get(fields.PLACE_NAME)))
+    tracked = leaving.statements.get(fields.TRACK_POSITION)
+    if tracked and not kept.statements.get(fields.TRACK_POSITION):
         statements.append(fields.TRACK_POSITION.of(id, tracked))
     return statements
 
@@ -83,20 +127,16 @@ def carried_over(leaving: Copy, kept: Copy) -> Statements:
     Captions and a title are joined, and the higher rating stands. Being hidden or turned stays with the leaving copy.
     """
     id = kept.photo.id
-    kept_places = {name for facts in kept.facts for name in facts.place.split(", ")}
-    places = [name for facts in leaving.facts for name in facts.place.split(", ") if name and name not in kept_places]
-    scenes = [scene for scene, is_on in leaving.said.each(fields.SCENE).items() if is_on]
-    statements = _names(fields.KEYWORD, leaving.keywords + places, kept.keywords, kept)
+    new_place_names = [name for name in leaving.place_names if name not in kept.place_names]
+    statements = _names(fields.KEYWORD, leaving.keywords + new_place_names, kept.keywords, kept)
     statements += _names(fields.ALBUM, leaving.albums, kept.albums, kept)
-    statements += _names(fields.SCENE, scenes, [], kept)
-    kept_titles = {facts.title for facts in kept.facts}
-    titles = [facts.title for facts in leaving.facts if facts.title not in kept_titles]
-    if (caption := joined([kept.caption, leaving.caption, *titles])) != kept.caption:
-        statements.append(fields.CAPTION.of(id, caption))
+    statements += _names(fields.SCENE, leaving.scenes, kept.scenes, kept)
+    statements += _caption(leaving, kept)
     if leaving.rating > max(kept.rating, 0):
         statements.append(fields.RATING.of(id, leaving.rating))
     if leaving.is_favourite and not kept.is_favourite:
         statements.append(fields.FAVOURITE.of(id, True))
-    if (pin := leaving.said.get(fields.PIN)) and not kept.said.get(fields.PIN):
+    pin = leaving.statements.get(fields.PIN)
+    if pin and not kept.statements.get(fields.PIN):
         statements.append(fields.PIN.of(id, pin))
     return statements + _date(leaving, kept) + _place(leaving, kept)

@@ -1,98 +1,145 @@
 """What the catalog has to say to a photo's sidecar: the user's words, and what follows from them for other programs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from enum import StrEnum
+from itertools import chain
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Circle, Dated, Subject
+from photoorg.catalog.rows import FixSource, TitleSource
 from photoorg.clock import offset_text, to_clock
-from photoorg.geo import km_between, to_points
+from photoorg.geo import Position, km_between, to_points
 from photoorg.indexing.reading.event_keys import keys_of_events
 from photoorg.labels import vocabulary
 from photoorg.library.queries import browse
 from photoorg.library.queries.browse import Event, Photo
 from photoorg.media.metadata.sidecar import Changes
-from photoorg.media.words import Word
+from photoorg.media.words import NO_TIME, Word
+
+
+class Branch(StrEnum):
+    """The branches of a sidecar's tree of keywords that hold the user's labels."""
+
+    SCENE = "Scene"
+    EVENT = "Event"
+    OCCASION = "Occasion"
 
 
 def word_of(dated: Dated, event: str = "") -> Word:
+    """The statement as a sidecar holds it. For one about an event, `event` is that event's key."""
     field, _, key, value = dated.statement
     assert field.slot is not None
     return Word(field.word_name, event, key, fields.to_plain_value(value), dated.at, field.slot)
 
 
-def _photo_words(said: Iterable[Dated], keys: dict[int, str]) -> Iterator[Word]:
-    for dated in said:
+def _photo_words(statements: Iterable[Dated], event_keys: dict[int, str]) -> Iterator[Word]:
+    """Yield the words for these statements about a photo. A pin names its event by key, since ids are our own."""
+    for dated in statements:
         word = word_of(dated)
-        yield word._replace(value=keys[word.value]) if dated.statement.field is fields.PIN and word.value else word
+        if dated.statement.field is fields.PIN and word.value:
+            word = word._replace(value=event_keys[word.value])
+        yield word
 
 
-def _event_words(said: Iterable[Dated], key: str, photo: int) -> Iterator[Word]:
-    for dated in said:
-        word = word_of(dated, key)
+def _event_words(statements: Iterable[Dated], event_key: str, photo: int) -> Iterator[Word]:
+    """Yield the words for these statements about a photo's event. That for the cover says if it is this photo."""
+    for dated in statements:
+        word = word_of(dated, event_key)
         if dated.statement.field is not fields.COVER or word.value is None:
             yield word
         elif word.value == photo:
             yield word._replace(value=True)
         else:  # it stopped being the cover just before the other photo became it
-            yield word._replace(value=None, at=max(word.at - 1, 1))
+            yield word._replace(value=None, at=max(word.at - 1, NO_TIME))
+
+
+def position_of(photo: Photo) -> Position | None:
+    if photo.lat is None or photo.lon is None:
+        return None
+    return photo.lat, photo.lon
 
 
 def _is_within(photo: Photo, circle: Circle | None) -> bool:
-    if circle is None or photo.lat is None or photo.lon is None:
+    position = position_of(photo)
+    if circle is None or position is None:
         return False
-    return bool(km_between(to_points(circle.lat, circle.lon), to_points(photo.lat, photo.lon)) <= circle.radius_km)
+    return bool(km_between(to_points(circle.lat, circle.lon), to_points(*position)) <= circle.radius_km)
 
 
 def _place_names(photo: Photo) -> tuple[str, ...]:
-    if photo.place is None or photo.location_source == "estimated":
+    """The name, town, region and country of the photo's place, as far as they are facts and not guesses."""
+    place = photo.place
+    if place is None or photo.location_source == "estimated":
         return ()
-    place, area = photo.place, photo.place.area
-    return ("", "", area.region, area.country) if place.near else (place.name, area.town, area.region, area.country)
+    if place.near:
+        return "", "", place.area.region, place.area.country
+    return place.name, place.area.town, place.area.region, place.area.country
 
 
-def _for_other_programs(photo: Photo, event: Event | None, is_labelled: bool) -> dict[str, Any]:
-    labels = [("Scene", vocabulary.scene(scene).name) for scene, is_on in photo.notes.scenes.items() if is_on]
-    guesses = [scene.name for scene in photo.scenes if not scene.is_users]
-    title = event.title if event and event.title_source == "user" else ""
-    if title:
-        labels.append(("Event", title))
+def _users_title(event: Event | None) -> str:
+    """The event's title if the user gave it, and else an empty one."""
+    if event and event.title_source == TitleSource.USER:
+        return event.title
+    return ""
+
+
+def _users_labels(photo: Photo, event: Event | None) -> list[tuple[str, str]]:
+    """The scenes, the title and the occasion that the user gave, each with its branch."""
+    labels = [(Branch.SCENE, vocabulary.scene(scene).name) for scene, is_on in photo.notes.scenes.items() if is_on]
+    if title := _users_title(event):
+        labels.append((Branch.EVENT, title))
     if event and event.label and event.label.is_users:
-        labels.append(("Occasion", event.label.name))
-    elif event and event.label:
+        labels.append((Branch.OCCASION, event.label.name))
+    # As plain strings, or each worker that is sent them would have to import this module, which is slow.
+    return [(branch.value, name) for branch, name in labels]
+
+
+def _guesses(photo: Photo, event: Event | None) -> list[str]:
+    """The names of the scenes and the occasion that we gave."""
+    guesses = [scene.name for scene in photo.scenes if not scene.is_users]
+    if event and event.label and not event.label.is_users:
         guesses.append(event.label.name)
-    return {
-        "labels": labels,
-        "guesses": guesses if is_labelled else None,
-        "title": title,
-        "place": _place_names(photo),
-        "track_position": (photo.lat, photo.lon) if photo.location_source == "track" else None,
-        "clock": to_clock(photo.taken),
-        "utc_offset": "" if photo.utc_offset is None else offset_text(photo.utc_offset),
-    }
+    return guesses
+
+
+def _pinned_events(statements: Iterable[Dated]) -> set[int]:
+    """Ids of the events that these statements pin photos to."""
+    return {statement.value for statement, _ in statements if statement.field is fields.PIN and statement.value}
 
 
 def changes_of(catalog: Catalog, photos: Sequence[Photo]) -> dict[int, Changes]:
-    """By photo id."""
+    """By photo id, what the catalog has to say to the sidecars of each of these photos."""
     rows = catalog.photos.by_id(photo.id for photo in photos)
-    event_of = {row.id: row.pin or row.event for row in rows.values()}
-    of_photos = catalog.statements.dated_about(Subject.PHOTO, rows)
-    of_events = catalog.statements.dated_about(Subject.EVENT, set(event_of.values()))
-    pins = {d.statement.value for said in of_photos.values() for d in said if d.statement.field is fields.PIN}
-    keys = keys_of_events(catalog, {*of_events, *filter(None, pins)})
-    own_places = catalog.statements.dated_each(fields.OWN_PLACE, 0)
-    events = {event.id: event for event in browse.events(catalog, set(event_of.values()))}
+    event_of_photo = {row.id: row.pin or row.event for row in rows.values()}
+    event_ids = set(event_of_photo.values())
+    about_photos = catalog.statements.dated_about(Subject.PHOTO, rows)
+    about_events = catalog.statements.dated_about(Subject.EVENT, event_ids)
+    pinned_events = _pinned_events(chain.from_iterable(about_photos.values()))
+    event_keys = keys_of_events(catalog, {*about_events, *pinned_events})
+    own_places = catalog.statements.dated_each(fields.OWN_PLACE, fields.LIBRARY_ID)
+    events = {event.id: event for event in browse.events(catalog, event_ids)}
+
     changes = {}
     for photo in photos:
-        row, event = rows[photo.id], event_of[photo.id]
-        key = keys.get(event, "")
-        said = [*_photo_words(of_photos[photo.id], keys), *_event_words(of_events[event], key, photo.id)]
-        around = [word_of(dated) for dated in own_places if _is_within(photo, dated.statement.value)]
+        event_id = event_of_photo[photo.id]
+        event = events.get(event_id)
+        event_key = event_keys.get(event_id, "")
+        words = list(_photo_words(about_photos[photo.id], event_keys))
+        words += _event_words(about_events[event_id], event_key, photo.id)
+        standing = [word for word in words if word.value is not None]
+        taken_back = [word for word in words if word.value is None]
+        places_around = [word_of(dated) for dated in own_places if _is_within(photo, dated.statement.value)]
         changes[photo.id] = Changes(
-            words=[word for word in said if word.value is not None] + around,
-            updates=[word for word in said if word.value is None] + [word_of(dated) for dated in own_places],
-            event=key,
-            **_for_other_programs(photo, events.get(event), is_labelled=row.embedded == row.fingerprint),
+            words=standing + places_around,
+            updates=taken_back + [word_of(dated) for dated in own_places],
+            event=event_key,
+            labels=_users_labels(photo, event),
+            guesses=_guesses(photo, event) if rows[photo.id].is_embedded else None,
+            title=_users_title(event),
+            place=_place_names(photo),
+            track_position=position_of(photo) if photo.location_source == FixSource.TRACK else None,
+            clock=to_clock(photo.taken),
+            utc_offset="" if photo.utc_offset is None else offset_text(photo.utc_offset),
         )
     return changes

@@ -13,22 +13,28 @@ from photoorg.text import fold, words
 
 _LONGEST_NAME = 5  # words
 _SHORTEST_ALIAS = 4  # letters; shorter ones are codes, and often everyday words
+_SHORTEST_WITHIN = 6  # letters of a name that is looked for inside other words
 _CITY = 80_000  # people
 _NEAR_KM = 50
-_PROPER_PLACE = re.compile(  # no gazetteer of ours has streets, and most users have none with sights
+
+# No gazetteer of ours has streets, and most users have none with sights.
+_STREET_OR_SIGHT = re.compile(
     r"\b[A-Z][\w']+ (Street|Road|Avenue|Lane|Square|Bridge|Park|Beach|Bay|Island|Castle|Tower|Cathedral|Station)\b"
-    r"|\b(Lake|Loch|Mount|River|Isle of|Rue|Via|Calle|Piazza|Plaza) [A-Z]|\w(stra(ß|ss)e|platz)\b"
+    r"|\b(Lake|Loch|Mount|River|Isle of|Rue|Via|Calle|Piazza|Plaza) [A-Z]"
+    r"|\w(stra(ß|ss)e|platz)\b"
 )
-_POSITION = re.compile(
-    r"\d[.,]\d{3,}\W{1,3}[NS]?\W{0,3}\d{1,3}[.,]\d{3}|\d ?°\s*(\d|[NSEW]\b)|\bgeo:|://|\bwww\."
-)  # or a link
+_POSITION_OR_LINK = re.compile(
+    r"\d[.,]\d{3,}\W{1,3}[NS]?\W{0,3}\d{1,3}[.,]\d{3}"  # 48.8584, 2.2945
+    r"|\d ?°\s*(\d|[NSEW]\b)"  # 48°51 or 48° N
+    r"|\bgeo:|://|\bwww\."  # a link, which may be to a map
+)
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
-_HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")
+_CAMEL_CASE_JOINT = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")
 _HASHTAG = re.compile(r"#(\w{1,60})")
-_SHORTEST_WITHIN = 6  # letters of a name that is looked for inside other words
 
 
 def _key(name: str) -> str:
+    """The name in the form that is compared: folded words, with single spaces."""
     return " ".join(words(name))
 
 
@@ -47,47 +53,66 @@ def _is_near(feature: Feature, position: Position) -> bool:
 
 
 class PlaceFilter:
-    """For one export. When in doubt it takes a name for a place's, unless that is also an everyday word."""
+    """Finds places in texts, for one export.
+
+    When in doubt it takes a name for a place's, unless that is also an everyday word.
+    """
 
     def __init__(self, gazetteer: Gazetteer, own_places: Iterable[str]) -> None:
         self._own = {_key(name) for name in own_places}
         self._well_known = {_key(name) for name in gazetteer.well_known_names(_CITY)}
-        self._called = cache(gazetteer.features_called)
+        self._features_called = cache(gazetteer.features_called)
 
-    def _is_place(self, name: str, position: Position | None, is_all_of_it: bool) -> bool:
-        is_everyday = all(map(is_common, name.split())) and " " not in name
+    def _is_place(self, name: str, position: Position | None, is_whole_text: bool) -> bool:
+        """Whether this run of words is the name of a place that could tell where a photo at this position was."""
+        is_everyday = " " not in name and is_common(name)
         if name in self._well_known:
-            return is_all_of_it or not is_everyday
-        features = self._called(name)
-        if position and any(_is_near(feature, position) for feature in features):
-            return is_all_of_it or not is_everyday
+            return is_whole_text or not is_everyday
+        features = self._features_called(name)
+        if position is None:
+            return bool(features) and not is_everyday
+        if any(_is_near(feature, position) for feature in features):
+            return is_whole_text or not is_everyday
         # Far from the photo, the name of a small place is more likely a person's, and says nothing of where it was.
-        return bool(features) and not position and not is_everyday
+        return False
 
-    def _has_name(self, text: str, local: set[str], position: Position | None) -> bool:
+    def _has_name(self, text: str, local_names: set[str], position: Position | None) -> bool:
+        """Whether the text, or any run of its words, is one of the local names or the name of a known place."""
         parts = words(text)
         for start in range(len(parts)):
-            for end in range(start + 1, min(start + _LONGEST_NAME, len(parts)) + 1):
+            last_end = min(start + _LONGEST_NAME, len(parts))
+            for end in range(start + 1, last_end + 1):
                 name = " ".join(parts[start:end])
-                is_all_of_it = end - start == len(parts)
-                if name in local or (not name.isdecimal() and self._is_place(name, position, is_all_of_it)):
+                if name in local_names:
                     return True
-        return _key(text) in local
+                is_whole_text = end - start == len(parts)
+                if not name.isdecimal() and self._is_place(name, position, is_whole_text):
+                    return True
+        return _key(text) in local_names
 
     def _is_in_hashtag(self, text: str) -> bool:
         """Whether a hashtag starts or ends with a well-known name: "#visitfrance"."""
-        tags = [fold(tag) for tag in _HASHTAG.findall(text)]
-        ends = (end for tag in tags for n in range(_SHORTEST_ALIAS, len(tag)) for end in (tag[:n], tag[-n:]))
-        return any(end in self._well_known and not is_common(end) for end in ends)
+        for tag in map(fold, _HASHTAG.findall(text)):
+            for length in range(_SHORTEST_ALIAS, len(tag)):
+                for part in (tag[:length], tag[-length:]):
+                    if part in self._well_known and not is_common(part):
+                        return True
+        return False
 
     def names_a_place(self, text: str, its_places: Iterable[str], position: Position | None) -> bool:
-        """For a photo that is known to have been at or near the places with these names."""
-        spellings = {text, _HUMP.sub(" ", _POSSESSIVE.sub("", text))}  # "Newquay's", "#NewquayBeach"
-        if _POSITION.search(text) or any(map(_PROPER_PLACE.search, spellings)) or self._is_in_hashtag(text):
+        """Whether the text could tell where a photo was, which is known to be at or near the places of these names."""
+        in_words = _CAMEL_CASE_JOINT.sub(" ", _POSSESSIVE.sub("", text))  # for "Newquay's" and "#NewquayBeach"
+        spellings = {text, in_words}
+        if _POSITION_OR_LINK.search(text):
             return True
-        local = (self._own | {_key(name) for name in its_places}) - {""}
-        run_together = (name.replace(" ", "") for name in local)  # "#newquaybeach"
+        if any(_STREET_OR_SIGHT.search(spelling) for spelling in spellings):
+            return True
+        if self._is_in_hashtag(text):
+            return True
+        local_names = self._own | {_key(name) for name in its_places}
+        local_names.discard("")
+        run_together = (name.replace(" ", "") for name in local_names)  # for "#newquaybeach"
         key = _key(text)
         if any(len(name) >= _SHORTEST_WITHIN and name in key for name in run_together):
             return True
-        return any(self._has_name(spelling, local, position) for spelling in spellings)
+        return any(self._has_name(spelling, local_names, position) for spelling in spellings)

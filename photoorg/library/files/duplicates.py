@@ -3,11 +3,7 @@
 import filecmp
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 
-import numpy as np
-
-from photoorg.arrays import unit
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
@@ -19,15 +15,17 @@ from photoorg.library.corrections.journal import Outcome
 from photoorg.library.files import trash
 from photoorg.library.files.bins import Bin
 from photoorg.library.files.carrying import Copy, carried_over
+from photoorg.library.files.lookalikes import lookalikes
 from photoorg.library.files.lookout import Checked, Lookout
 from photoorg.library.library import Library
 from photoorg.paths import is_same_file
-from photoorg.vision.likeness import DUPLICATE_CORRELATION, DUPLICATE_COSINE, candidate_pairs, sketch_planes
 from photoorg.workers import Pool
 
 
 @dataclass(frozen=True)
 class Side:
+    """One of the two files of a duplicate, with its photo's id."""
+
     photo: int
     path: str
 
@@ -44,75 +42,57 @@ class Duplicate:
         return self.left.photo == self.right.photo
 
 
-def _lookalikes(library: Library, count: int) -> list[tuple[int, int]]:
-    snapshot, vectors = library.catalog.snapshot(), library.vectors
-    ids = np.flatnonzero(snapshot.shown & snapshot.embedded & (snapshot.photos.state == State.PRESENT))
-    if len(ids) < 2:
-        return []
-    planes = sketch_planes(vectors.width)
-    pairs = ids[candidate_pairs(np.vstack([(part @ planes).astype(np.float16) for _, part in vectors.in_parts(ids)]))]
-    stacks = snapshot.photos.stack[pairs]
-    pairs = pairs[
-        (stacks[:, 0] == 0) | (stacks[:, 0] != stacks[:, 1]) | (np.ptp(snapshot.photos.clock[pairs], axis=1) == 0)
-    ]
-    parts = np.array_split(pairs, len(pairs) // 4096 + 1)
-    cosines = np.concatenate([(vectors.read(part[:, 0]) * vectors.read(part[:, 1])).sum(1) for part in parts])
-    best = np.argsort(-cosines)[: 4 * count]
-    likely = pairs[best[cosines[best] >= DUPLICATE_COSINE]].tolist()
-    prints = snapshot.photos.fingerprint
-    return [
-        (a, b) for a, b in likely if _correlation(library, int(prints[a]), int(prints[b])) >= DUPLICATE_CORRELATION
-    ][:count]
-
-
-def _correlation(library: Library, *fingerprints: int) -> float:
-    """Of two thumbnails, much reduced. The model alone would take any two receipts for one."""
-    from photoorg.media.pictures.renditions import square_rgb
-
-    try:
-        pixels = np.array(
-            [np.frombuffer(square_rgb(Path(library.home.thumbnail(each)), 32), np.uint8) for each in fingerprints],
-            float,
-        )
-    except OSError:
-        return 0
-    colours = pixels.reshape(2, -1, 3)
-    a, b = unit((colours - colours.mean(1, keepdims=True)).reshape(2, -1))
-    return float(a @ b)
-
-
 def _present_files(catalog: Catalog, photo: int) -> dict[str, FileRow]:
-    """By path, the shown one first."""
+    """The photo's files that are within reach, by path, the shown one first."""
     files = (file for file, _ in in_showing_order(catalog.files.having(photo=photo)))
     return {catalog.path_of(file): file for file in files if file.state == State.PRESENT}
 
 
-def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
-    """Exact copies first, then the most alike. Links, and frames of one burst, are not duplicates."""
+def _exact_copies(catalog: Catalog, photo: int) -> list[Duplicate]:
+    """Each further copy of one of the photo's files, paired with the first. A link is no copy."""
     found = []
-    for photo in library.catalog.files.photos_with_copies():
-        first: dict[int, str] = {}
-        for path, file in _present_files(library.catalog, photo).items():
-            other = first.setdefault(file.fingerprint, path)
-            if other != path and not is_same_file(other, path):
-                found.append(Duplicate(Side(photo, other), Side(photo, path)))
+    first_paths: dict[int, str] = {}  # by fingerprint
+    for path, file in _present_files(catalog, photo).items():
+        first_path = first_paths.setdefault(file.fingerprint, path)
+        if first_path != path and not is_same_file(first_path, path):
+            found.append(Duplicate(Side(photo, first_path), Side(photo, path)))
+    return found
+
+
+def _shown_side(catalog: Catalog, photo: int) -> Side | None:
+    """The photo with the first of its files that is within reach; None if none is."""
+    paths = list(_present_files(catalog, photo))
+    return Side(photo, paths[0]) if paths else None
+
+
+def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
+    """About `count` exact copies at most, and then as many photos that look the same, the most alike first."""
+    catalog = library.catalog
+    found = []
+    for photo in catalog.files.photos_with_copies():
+        found += _exact_copies(catalog, photo)
         if len(found) >= count:
             break
-    for pair in _lookalikes(library, count):
-        sides = [Side(photo, path) for photo in pair for path in list(_present_files(library.catalog, photo))[:1]]
-        found += [Duplicate(*sides)] if len(sides) == 2 else []
+    for left_photo, right_photo in lookalikes(catalog.snapshot(), library.vectors, library.home, count):
+        left = _shown_side(catalog, left_photo)
+        right = _shown_side(catalog, right_photo)
+        if left and right:
+            found.append(Duplicate(left, right))
     return found
 
 
 def plan_keeping(library: Library, kept: Side, other: Side) -> trash.Plan:
     """What would go to the trash to keep only one: the copy, or all the files of a photo that looks the same."""
     files = _present_files(library.catalog, other.photo)
-    leaving = [file for path, file in files.items() if kept.photo != other.photo or path == other.path]
+    if kept.photo == other.photo:
+        leaving = [file for path, file in files.items() if path == other.path]
+    else:
+        leaving = list(files.values())
     with closing(Pool()) as pool:
-        return trash.plan_files(Lookout(library, pool), leaving)
+        return trash.plan_files(Lookout(library.catalog, pool, library.new_refresh), leaving)
 
 
-def _check_stand_in(kept: Side, staying: list[Checked], plan: trash.Plan) -> None:
+def _check_kept_file(kept: Side, staying: list[Checked], plan: trash.Plan) -> None:
     """Raises PhotoorgError unless the kept file is there, is another file, and has a copy's very bytes."""
     if kept.path not in [checked.path for checked in staying]:
         raise PhotoorgError(f"{kept.path} has changed or gone, so nothing was moved to the trash.")
@@ -124,29 +104,32 @@ def _check_stand_in(kept: Side, staying: list[Checked], plan: trash.Plan) -> Non
             raise PhotoorgError(f"{checked.path} differs from {kept.path} after all, so both were kept.")
 
 
+def _as_copy(catalog: Catalog, files: list[Checked]) -> Copy:
+    """These files of one photo, with that photo as it is now."""
+    photo = catalog.files[files[0].file.id].photo
+    statements = catalog.statements.about(Subject.PHOTO, [photo])[photo]
+    return Copy(catalog.photos[photo], [checked.facts for checked in files], statements)
+
+
 def _taking_over(catalog: Catalog, leaving: list[Checked], staying: list[Checked]) -> Correction:
     """The correction that gives the kept photo all that was said of the other."""
-    old, new = (catalog.files[side[0].file.id].photo for side in (leaving, staying))
-    said = catalog.statements.about(Subject.PHOTO, [old, new])
-    statements = carried_over(
-        Copy(catalog.photos[old], [checked.facts for checked in leaving], said[old]),
-        Copy(catalog.photos[new], [checked.facts for checked in staying], said[new]),
-    )
-    covered = [statement.id for statement in catalog.statements.every(fields.COVER) if statement.value == old]
-    return Correction("Keep only one duplicate", statements + fields.COVER.of_each(covered, new))
+    old = _as_copy(catalog, leaving)
+    new = _as_copy(catalog, staying)
+    statements = carried_over(old, new)
+    statements += fields.COVER.of_each(catalog.statements.events_with_cover(old.photo.id), new.photo.id)
+    return Correction("Keep only one duplicate", statements)
 
 
 def keep_one(library: Library, kept: Side, agreed: trash.Plan, bin: Bin) -> Outcome:
     """Trash the duplicate's files, and give the kept photo everything that they said."""
     with closing(Pool()) as pool:
-        lookout = Lookout(library, pool)
+        lookout = Lookout(library.catalog, pool, library.new_refresh)
         plan = trash.still_agreed(lookout, agreed)
-        leaving = {checked.file.id for checked in plan.files}
-        staying, _ = lookout.check(
-            [f for f in _present_files(library.catalog, kept.photo).values() if f.id not in leaving]
-        )
+        leaving_ids = {checked.file.id for checked in plan.files}
+        kept_files = _present_files(library.catalog, kept.photo).values()
+        staying, _ = lookout.check([file for file in kept_files if file.id not in leaving_ids])
     try:
-        _check_stand_in(kept, staying, plan)
+        _check_kept_file(kept, staying, plan)
     except OSError as error:
         raise PhotoorgError(f"{error.filename} cannot be read ({error.strerror}), so both were kept.") from error
-    return trash.carry_out(library, plan, bin, lambda _: _taking_over(library.catalog, plan.files, staying))
+    return trash.carry_out(library, plan, bin, lambda catalog: _taking_over(catalog, plan.files, staying))

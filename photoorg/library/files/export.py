@@ -8,7 +8,6 @@ import itertools
 import os
 import shutil
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -17,11 +16,14 @@ from pathlib import Path
 
 from photoorg.atomic import move_without_overwriting
 from photoorg.batches import in_batches
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Subject
+from photoorg.catalog.statements import now_in_milliseconds
 from photoorg.errors import PhotoorgError, reason
+from photoorg.inference.gazetteers import Gazetteers
 from photoorg.library.files.carrying import Copy, carried_over
 from photoorg.library.files.changes import changes_of, word_of
-from photoorg.library.files.drafts import Draft, Drafted, Original, Originals, Rendition, make
+from photoorg.library.files.drafts import Draft, Drafted, Job, Original, Originals, Rendition, make
 from photoorg.library.files.lookout import Checked, Lookout, Refused
 from photoorg.library.files.renditions import Renditions
 from photoorg.library.files.report import Progress, Report
@@ -32,12 +34,12 @@ from photoorg.media.metadata.sidecar import Changes
 from photoorg.media.other_libraries import check_not_anothers
 from photoorg.workers import Pool, WorkerDiedError
 
-_BATCH = 100
+_PHOTOS_PER_QUERY = 100
 
 
 @dataclass(frozen=True)
 class ExportOptions:
-    long_side: int | None = None
+    long_side: int | None = None  # in pixels; None for the full size
     keep_location: bool = True
     keep_names: bool = True  # people's names may be in any keyword, caption, title, album or file name
 
@@ -46,99 +48,142 @@ class ExportOptions:
         return self.keep_location and self.keep_names
 
 
-def _numbered(name: str, stem: str, number: int) -> str:
-    """With the number after the stem of the file that it is, or belongs to: "a (2).jpg.xmp"."""
+def _numbered(draft: Draft, number: int) -> str:
+    """The draft's name, with any number but 1 after the stem of the file that it is, or belongs to: "a (2).jpg.xmp"."""
+    name = draft.path.name
+    if number == 1:
+        return name
+    stem = draft.stem
     if not name.lower().startswith(stem.lower()):
-        stem = os.path.splitext(name)[0]
-    return name if number == 1 else f"{name[: len(stem)]} ({number}){name[len(stem) :]}"
+        stem, _ = os.path.splitext(name)
+    end = len(stem)
+    return f"{name[:end]} ({number}){name[end:]}"
+
+
+def _is_free(target: Path) -> bool:
+    """Whether no file has this path, and no stranger's sidecar would be taken for that of a file put there."""
+    paths = (target, Path(f"{target}.xmp"), target.with_suffix(".xmp"))
+    return not any(os.path.lexists(path) for path in paths)
+
+
+def _move_all_or_none(drafts: list[Draft], targets: list[Path]) -> None:
+    moved = []
+    try:
+        for draft, target in zip(drafts, targets, strict=True):
+            move_without_overwriting(draft.path, target)
+            moved.append(target)
+    except BaseException:
+        for target in moved:
+            target.unlink()
+        raise
 
 
 def _give_names(drafts: list[Draft], folder: Path) -> None:
-    """All get the same number, so that companions stay a pair, and none comes to lie beside a stranger's sidecar."""
+    """Move the drafts into the folder, with the lowest number that is free for all, so that companions stay a pair."""
     for number in itertools.count(1):
-        targets = [folder / _numbered(draft.path.name, draft.stem, number) for draft in drafts]
-        sidecars = [name for target in targets for name in (f"{target}.xmp", target.with_suffix(".xmp"))]
-        if any(map(os.path.lexists, [*targets, *sidecars])):
-            continue
-        moved = []
-        try:
-            for draft, target in zip(drafts, targets, strict=True):
-                move_without_overwriting(draft.path, target)
-                moved.append(target)
-        except BaseException:
-            for target in moved:
-                target.unlink()
-            raise
-        return
+        targets = [folder / _numbered(draft, number) for draft in drafts]
+        if all(_is_free(target) for target in targets):
+            _move_all_or_none(drafts, targets)
+            return
+
+
+def _in_showing_order(files: list[Checked], photo: browse.Photo) -> list[Checked]:
+    def rank(checked: Checked) -> int:
+        return photo.files.index(checked.path) if checked.path in photo.files else 0
+
+    return sorted(files, key=rank)
 
 
 class _Export:
-    def __init__(self, library: Library, options: ExportOptions, pool: Pool, scratch: Path) -> None:
-        self._library = library
+    """One export: it plans each photo's job for the workers, names the drafts that they make, and keeps the report."""
+
+    def __init__(
+        self, catalog: Catalog, gazetteers: Gazetteers, lookout: Lookout, options: ExportOptions, scratch: Path
+    ) -> None:
+        self._catalog = catalog
+        self._lookout = lookout
         self._options = options
-        self._lookout = Lookout(library, pool)
         self._scratch = scratch
-        self._renditions = Renditions(library, options.long_side, options.keep_location, options.keep_names)
+        self._renditions = Renditions(
+            catalog, gazetteers, options.long_side, keep_location=options.keep_location, keep_names=options.keep_names
+        )
         self.report = Report()
+
+    def _drafts_folder(self, photo: browse.Photo) -> Path:
+        return self._scratch / str(photo.id)
 
     def _with_copies_words(self, checked: Checked, files: list[Checked], changes: Changes) -> Changes:
         """The changes for a file, with what only its copies' sidecars say, since just one of them is exported."""
         copies = [other.facts for other in files if other.file.fingerprint == checked.file.fingerprint]
         if len(copies) < 2:
             return changes
-        catalog, id = self._library.catalog, checked.file.photo
-        photo, said = catalog.photos[id], catalog.statements.about(Subject.PHOTO, [id])[id]
-        carried = carried_over(Copy(photo, copies, said), Copy(photo, [checked.facts], said))
-        words = [word_of(Dated(each, time.time_ns() // 10**6)) for each in carried if each.value is not None]
+        photo = self._catalog.photos[checked.file.photo]
+        statements = self._catalog.statements.about(Subject.PHOTO, [photo.id])[photo.id]
+        carried = carried_over(leaving=Copy(photo, copies, statements), kept=Copy(photo, [checked.facts], statements))
+        now = now_in_milliseconds()
+        words = [word_of(Dated(statement, now)) for statement in carried if statement.value is not None]
         return replace(changes, words=[*changes.words, *words])
 
-    def _originals(self, photo: browse.Photo, files: list[Checked], changes: Changes) -> Originals:
+    def _originals(
+        self, photo: browse.Photo, files: list[Checked], refused: list[Refused], changes: Changes
+    ) -> Originals | None:
+        """The job of copying the photo's files. A refused one goes into the report, unless a copy of it is exported."""
+        exported = {checked.file.fingerprint for checked in files}
+        self.report.problems += [str(refusal) for refusal in refused if refusal.file.fingerprint not in exported]
+        if not files:
+            return None
         originals = []
         for checked in files:
-            its_changes = changes_for_file(
-                self._library.catalog, checked, self._with_copies_words(checked, files, changes)
-            )
+            all_changes = self._with_copies_words(checked, files, changes)
+            its_changes = changes_for_file(self._catalog, checked, all_changes)
             originals.append(Original(checked.entry, checked.file.fingerprint, its_changes))
-        return Originals(self._scratch / str(photo.id), photo.files[0], originals)
+        return Originals(self._drafts_folder(photo), source=photo.files[0], files=originals)
 
-    def _job(
+    def _rendition(
         self, photo: browse.Photo, files: list[Checked], refused: list[Refused], changes: Changes
-    ) -> Originals | Rendition | None:
-        """None if nothing of the photo can be exported. What is left out goes into the report."""
-        files.sort(key=lambda checked: photo.files.index(checked.path) if checked.path in photo.files else 0)
+    ) -> Rendition | None:
+        """The job of making a JPEG from the file that is shown, or from a copy of it. Without one, it is reported."""
+        shown = self._catalog.photos[photo.id].fingerprint
+        source = next((checked for checked in files if checked.file.fingerprint == shown), None)
+        if source is None:
+            self.report.problems += [str(refusal) for refusal in refused if refusal.file.fingerprint == shown]
+            return None
+        return self._renditions.plan(self._drafts_folder(photo), photo, source.path, files, changes)
+
+    def _job(self, photo: browse.Photo, files: list[Checked], refused: list[Refused], changes: Changes) -> Job | None:
+        """The photo's job, or None if nothing of it can be exported. What is left out goes into the report."""
+        files = _in_showing_order(files, photo)
         options = self._options
-        if options.keeps_everything and (photo.is_video or not options.long_side):
-            exported = {checked.file.fingerprint for checked in files}
-            self.report.problems += [str(each) for each in refused if each.file.fingerprint not in exported]
-            return self._originals(photo, files, changes) if files else None
+        is_resized = bool(options.long_side) and not photo.is_video
+        if options.keeps_everything and not is_resized:
+            return self._originals(photo, files, refused, changes)
         if photo.is_video:
             what = "names" if options.keep_location else "the location"
             self.report.problems.append(f"{photo.files[0]}: {what} cannot be removed from a video, so it was left out.")
             return None
-        shown = self._library.catalog.photos[photo.id].fingerprint
-        source = next((checked for checked in files if checked.file.fingerprint == shown), None)
-        if source is None:
-            self.report.problems += [str(each) for each in refused if each.file.fingerprint == shown]
-            return None
-        return self._renditions.plan(self._scratch / str(photo.id), photo, source.path, files, changes)
+        return self._rendition(photo, files, refused, changes)
 
-    def jobs(self, ids: Sequence[int]) -> Iterator[Originals | Rendition]:
-        for batch in in_batches(ids, _BATCH):
-            files, refused = defaultdict[int, list[Checked]](list), defaultdict[int, list[Refused]](list)
-            all_checked, all_refused = self._lookout.check_photos(batch)
-            for checked in all_checked:
-                files[checked.file.photo].append(checked)
-            for each in all_refused:
-                refused[each.file.photo].append(each)
-            photos = list(browse.photos(self._library.catalog, batch))
-            changes = changes_of(self._library.catalog, photos)
+    def jobs(self, ids: Sequence[int]) -> Iterator[Job]:
+        """Yield a job for each of these photos that can be exported, checking their files a batch at a time."""
+        for batch in in_batches(ids, _PHOTOS_PER_QUERY):
+            files, refused = self._lookout.check_photos(batch)
+            files_by_photo = defaultdict[int, list[Checked]](list)
+            for checked in files:
+                files_by_photo[checked.file.photo].append(checked)
+            refused_by_photo = defaultdict[int, list[Refused]](list)
+            for refusal in refused:
+                refused_by_photo[refusal.file.photo].append(refusal)
+            photos = list(browse.photos(self._catalog, batch))
+            changes = changes_of(self._catalog, photos)
             for photo in photos:
-                if job := self._job(photo, files[photo.id], refused[photo.id], changes[photo.id]):
+                job = self._job(photo, files_by_photo[photo.id], refused_by_photo[photo.id], changes[photo.id])
+                if job is not None:
                     yield job
 
-    def finish(self, job: Originals | Rendition, drafted: Drafted | WorkerDiedError, folder: Path) -> None:
+    def finish(self, job: Job, drafted: Drafted | WorkerDiedError, folder: Path) -> None:
+        """Move a job's drafts into the folder, and add how it went to the report."""
         if isinstance(drafted, WorkerDiedError):
-            drafted = Drafted([], [f"{job.source}: {drafted}."])
+            drafted = Drafted(groups=[], problems=[f"{job.source}: {drafted}."])
         self.report.problems += drafted.problems
         try:
             for drafts in drafted.groups:
@@ -146,7 +191,8 @@ class _Export:
         except OSError as error:
             self.report.problems.append(f"{job.source}: {reason(error)}.")
         else:
-            self.report.count += 1 if drafted.groups else 0
+            if drafted.groups:
+                self.report.count += 1
         shutil.rmtree(job.folder, ignore_errors=True)
 
 
@@ -157,7 +203,7 @@ def export(
     options: ExportOptions,
     progress: Progress = lambda done, total: None,
 ) -> Report:
-    """The report counts the photos that were exported."""
+    """Export these photos to the folder, making it if need be. The report counts the photos that were exported."""
     try:
         check_not_anothers(str(folder))
         folder.mkdir(parents=True, exist_ok=True)
@@ -165,8 +211,10 @@ def export(
     except (OSError, PhotoorgError) as error:
         raise PhotoorgError(f"Nothing can be exported to {folder}: {reason(error)}.") from error
     with scratch, closing(Pool()) as pool:
-        run = _Export(library, options, pool, Path(scratch.name))
-        for done, ((job, drafted),) in enumerate(pool.map(make, run.jobs(ids), 1, may_hang=False), 1):
+        lookout = Lookout(library.catalog, pool, library.new_refresh)
+        run = _Export(library.catalog, library.gazetteers, lookout, options, Path(scratch.name))
+        batches = pool.map(make, run.jobs(ids), size=1, may_hang=False)
+        for done, (job, drafted) in enumerate(itertools.chain.from_iterable(batches), start=1):
             run.finish(job, drafted, folder)
             progress(done, len(ids))
     return run.report

@@ -1,16 +1,17 @@
 """Look, then touch: the one check that a file is still the one that the catalog knows."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import UNREAD, FileRow, State, plain_facts
 from photoorg.errors import reason
 from photoorg.indexing.reading import jobs
 from photoorg.indexing.reading.identify import Arrival, Recorder
 from photoorg.indexing.reading.jobs import Job
-from photoorg.library.library import Library
+from photoorg.inference.refresh import Refresh
 from photoorg.media.facts import Facts, Reading
 from photoorg.media.signature import has_weak_samples
 from photoorg.media.walk import Entry, list_folder
@@ -19,6 +20,7 @@ from photoorg.workers import Pool
 OFFLINE = "it is offline"
 _CHANGED = "it has changed since it was indexed; index its folder and try again"
 _BATCH = 50
+_FOLDERS_REMEMBERED = 16
 
 
 class Checked(NamedTuple):
@@ -34,6 +36,8 @@ class Checked(NamedTuple):
 
 
 class Refused(NamedTuple):
+    """A file that must not be touched, and why not."""
+
     file: FileRow
     path: str
     cause: str
@@ -43,33 +47,47 @@ class Refused(NamedTuple):
 
 
 def _is_unchanged(file: FileRow, reading: Reading) -> bool:
+    """Whether a quick reading shows the file to be just as the catalog has it."""
     if reading.facts.stub and reading.signature.has_status_of(file.signature):
         return True
     return reading.signature.is_unchanged_from(file.signature)
 
 
 def _is_same_picture(file: FileRow, reading: Reading) -> bool:
-    """For a file that has changed, and has now been read whole."""
+    """Whether a file that has changed, and has now been read whole, still has the picture that the catalog knows."""
     if has_weak_samples(os.fsdecode(file.name)) and not file.digest:
         return False
     return reading.signature.may_have_bytes_of(file.signature) or reading.signature.may_have_picture_of(file.signature)
 
 
+def _has_news(file: FileRow, reading: Reading) -> bool:
+    """Whether the file has other facts, or another size or time, than its row."""
+    if reading.facts.stub:
+        return False
+    return plain_facts(reading.facts) != file.facts or not reading.signature.has_status_of(file.signature)
+
+
+def _entries_in(folder: str) -> dict[str, Entry]:
+    """The folder's media files, by path. Raises OSError."""
+    return {entry.path: entry for entry in list_folder(folder).entries()}
+
+
+def files_of_photos(catalog: Catalog, photos: Sequence[int]) -> list[FileRow]:
+    """All the files of these photos, but for those that are gone."""
+    return [file for file in catalog.files.among("photo", photos) if file.state != State.GONE]
+
+
 class Lookout:
-    """For the length of one job. It also brings the catalog up to date with the tags and sidecars that it sees."""
+    """Checks files for the length of one job, and tells the catalog of the new tags and sidecars that it sees."""
 
-    def __init__(self, library: Library, pool: Pool) -> None:
-        self._library = library
-        self._catalog = library.catalog
+    def __init__(self, catalog: Catalog, pool: Pool, new_refresh: Callable[[], Refresh]) -> None:
+        self._catalog = catalog
         self._pool = pool
-        self.entries_in = lru_cache(16)(self._list)
-
-    @staticmethod
-    def _list(folder: str) -> dict[str, Entry]:
-        """The folder's media files, by path. Raises OSError."""
-        return {entry.path: entry for entry in list_folder(folder).entries()}
+        self._new_refresh = new_refresh
+        self.entries_in = lru_cache(_FOLDERS_REMEMBERED)(_entries_in)
 
     def _entry(self, file: FileRow) -> Entry | Refused:
+        """The file as its folder lists it now, or why it is not within reach."""
         path = self._catalog.path_of(file)
         if file.state != State.PRESENT:
             return Refused(file, path, OFFLINE)
@@ -79,52 +97,59 @@ class Lookout:
             return Refused(file, path, reason(error))
         if entry is None:
             return Refused(file, path, "it is no longer there")
-        return Refused(file, path, OFFLINE) if entry.status.in_cloud else entry
+        if entry.status.in_cloud:
+            return Refused(file, path, OFFLINE)
+        return entry
 
     def _read(self, files: dict[Job, FileRow]) -> tuple[dict[Job, Reading], list[Job]]:
-        """The readings of the files that are still themselves, and the others."""
-        same, changed, others = {}, [], []
+        """The readings of the files that are still themselves, and the jobs of those that have been replaced."""
+        same: dict[Job, Reading] = {}
+        changed: list[Job] = []
         for batch in self._pool.map(jobs.read, files, _BATCH):
             for job, reading in jobs.readings(batch):
                 if _is_unchanged(files[job], reading):
                     same[job] = reading
                 else:
                     changed.append(job)
-        for batch in self._pool.map(jobs.read_whole, changed, 1, may_hang=False):
+        replaced: list[Job] = []
+        for batch in self._pool.map(jobs.read_whole, changed, size=1, may_hang=False):
             for job, reading in jobs.readings(batch):
                 if _is_same_picture(files[job], reading):
                     same[job] = reading
                 else:
-                    others.append(job)
-        return same, others
+                    replaced.append(job)
+        return same, replaced
 
-    def _record(self, readings: Iterable[tuple[FileRow, Job, Reading]]) -> None:
-        """Store what these files, which are still themselves, say now."""
-        news = [
-            (file, job, reading)
-            for file, job, reading in readings
-            if not reading.facts.stub
-            and (plain_facts(reading.facts) != file.facts or not reading.signature.has_status_of(file.signature))
-        ]
+    def _read_again(self, files: Iterable[FileRow]) -> None:
+        """Have the next scan read these files. Their rows are fetched anew, so that nothing stale is written back."""
+        self._catalog.read_again(self._catalog.files.by_id(file.id for file in files).values())
+
+    def _record_one(self, recorder: Recorder, file: FileRow, job: Job, reading: Reading) -> None:
+        unread_job = job._replace(entry=job.entry._replace(version=UNREAD))
+        arrival = Arrival(self._catalog, unread_job, reading)
+        current = arrival.replaced
+        if current is None or current.id != file.id:  # the indexer has been at it meanwhile
+            return
+        if reading.signature.may_have_bytes_of(current.signature):
+            recorder.save(arrival, same_bytes=current)
+        else:
+            copies = (other for other in arrival.same_sample if other.digest == reading.signature.digest)
+            recorder.save(arrival, same_bytes=next(copies, None), earlier_version=current)
+
+    def _record(self, files: dict[Job, FileRow], readings: dict[Job, Reading]) -> None:
+        """Store whatever is new in these readings of files that are still themselves."""
+        news = {job: reading for job, reading in readings.items() if _has_news(files[job], reading)}
         if not news:
             return
-        catalog = self._catalog
-        with catalog.db.writing():
-            with Recorder(catalog) as recorder:
-                for file, job, reading in news:
-                    arrival = Arrival(catalog, job._replace(entry=job.entry._replace(version=UNREAD)), reading)
-                    if (now := arrival.replaced) is None or now.id != file.id:
-                        continue  # the indexer has been at it meanwhile
-                    if reading.signature.may_have_bytes_of(now.signature):
-                        recorder.save(arrival, same_bytes=now)
-                    else:
-                        copies = (each for each in arrival.same_sample if each.digest == reading.signature.digest)
-                        recorder.save(arrival, same_bytes=next(copies, None), earlier_version=now)
-            catalog.read_again(catalog.files.by_id(file.id for file, _, _ in news).values())
-            self._library.new_refresh().after_correction()
+        with self._catalog.db.writing():
+            with Recorder(self._catalog) as recorder:
+                for job, reading in news.items():
+                    self._record_one(recorder, files[job], job, reading)
+            self._read_again(files[job] for job in news)
+            self._new_refresh().after_correction()
 
     def check(self, files: Sequence[FileRow]) -> tuple[list[Checked], list[Refused]]:
-        """The files that may be touched, and those that may not, each in the order given."""
+        """The files that may be touched, in the order given, and those that may not."""
         refused = []
         found: dict[Job, FileRow] = {}
         for file in files:
@@ -133,21 +158,25 @@ class Lookout:
                 refused.append(entry)
             else:
                 found[Job(file.directory, entry)] = file
-        same, others = self._read(found)
-        self._record((found[job], job, reading) for job, reading in same.items())
-        if others:
-            with self._catalog.db.writing():  # its size and time may be as they were, which a scan would trust
-                self._catalog.read_again(self._catalog.files.by_id(found[job].id for job in others).values())
-        refused += [Refused(found[job], job.entry.path, _CHANGED) for job in others]
+
+        readings, replaced = self._read(found)
+        self._record(found, readings)
+        if replaced:
+            with self._catalog.db.writing():  # their sizes and times may be as they were, which a scan would trust
+                self._read_again(found[job] for job in replaced)
+        refused += [Refused(found[job], job.entry.path, _CHANGED) for job in replaced]
+
         checked = []
-        for job in filter(same.__contains__, found):
-            now = self._catalog.files.at(job.directory, found[job].family, found[job].name)
-            if now and now.photo == found[job].photo:
-                checked.append(Checked(now, job.entry, same[job].facts))
+        for job, file in found.items():
+            if job not in readings:
+                continue
+            current = self._catalog.files.at(job.directory, file.family, file.name)
+            if current and current.photo == file.photo:
+                checked.append(Checked(current, job.entry, readings[job].facts))
             else:
-                refused.append(Refused(found[job], job.entry.path, _CHANGED))
+                refused.append(Refused(file, job.entry.path, _CHANGED))
         return checked, refused
 
     def check_photos(self, photos: Sequence[int]) -> tuple[list[Checked], list[Refused]]:
-        """The same for all the files of these photos."""
-        return self.check([file for file in self._catalog.files.among("photo", photos) if file.state != State.GONE])
+        """The files of these photos that may be touched, and those that may not."""
+        return self.check(files_of_photos(self._catalog, photos))

@@ -5,92 +5,136 @@ from functools import cached_property
 from pathlib import Path
 
 from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
+from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.place_names import read_places
-from photoorg.library.files.changes import word_of
+from photoorg.library.files.changes import Branch, position_of, word_of
 from photoorg.library.files.drafts import Rendition
 from photoorg.library.files.lookout import Checked
 from photoorg.library.files.privacy import PlaceFilter, names_of
-from photoorg.library.library import Library
 from photoorg.library.queries import browse
 from photoorg.media.metadata.sidecar import Changes
+from photoorg.places.place import PlaceKind
 
-_DATE_TAKEN, _OFFSET_TAKEN = 0x9003, 0x9011
+_EXIF_DATE_TAKEN = 0x9003
+_EXIF_OFFSET_TAKEN = 0x9011
+
+_MaySay = Callable[[str], bool]  # whether a text that somebody typed may go into the JPEG
+
+
+def _exif(photo: browse.Photo, utc_offset: str) -> dict[int, str]:
+    """The JPEG's EXIF tags, which have no way to say a rough date."""
+    if photo.precision != Precision.SECOND:
+        return {}
+    exif = {_EXIF_DATE_TAKEN: f"{photo.taken:%Y:%m:%d %H:%M:%S}"}
+    if utc_offset:
+        exif[_EXIF_OFFSET_TAKEN] = utc_offset
+    return exif
+
+
+def _stem(photo: browse.Photo, source: str, may_say: _MaySay) -> str:
+    """The JPEG's name without its extension: that of its source, unless that says too much."""
+    stem = Path(source).stem
+    if may_say(stem):
+        return stem
+    if photo.precision == Precision.SECOND:
+        return f"{photo.taken:%Y-%m-%d %H.%M.%S}"
+    return f"Photo {photo.id}"
 
 
 class Renditions:
-    """For one export."""
+    """Plans the new JPEGs of one export."""
 
-    def __init__(self, library: Library, long_side: int | None, keep_location: bool, keep_names: bool) -> None:
-        self._library = library
+    def __init__(
+        self, catalog: Catalog, gazetteers: Gazetteers, long_side: int | None, *, keep_location: bool, keep_names: bool
+    ) -> None:
+        self._catalog = catalog
+        self._gazetteers = gazetteers
         self._long_side = long_side
         self._keep_location = keep_location
         self._keep_names = keep_names
+        self._keep_all = keep_location and keep_names
 
     @cached_property
-    def _filter(self) -> PlaceFilter:
-        return PlaceFilter(
-            self._library.gazetteers.current(), self._library.catalog.statements.of_library(fields.OWN_PLACE)
-        )
+    def _place_filter(self) -> PlaceFilter:
+        return PlaceFilter(self._gazetteers.current(), self._catalog.statements.of_library(fields.OWN_PLACE))
 
     def _place_names(self, photo: browse.Photo, files: Sequence[Checked]) -> list[str]:
         """All that the catalog and the photo's files call its place, its event's and its trip's."""
-        catalog = self._library.catalog
-        event = catalog.events.get(photo.event)
-        trip = catalog.trips.get(event.trip) if event else None
-        around = read_places(catalog, {row.place for row in (event, trip) if row}).values()
-        names = [photo.notes.place, *(name for place in (photo.place, *around) for name in names_of(place))]
+        event = self._catalog.events.get(photo.event)
+        trip = self._catalog.trips.get(event.trip) if event else None
+        around = read_places(self._catalog, {row.place for row in (event, trip) if row})
+        names = [photo.notes.place]
+        for place in (photo.place, *around.values()):
+            names += names_of(place)
         for checked in files:
-            names += [*checked.facts.place.split(", "), *checked.facts.place_keywords]
+            names += checked.facts.place.split(", ")
+            names += checked.facts.place_keywords
         return names
 
-    def _text_filter(self, photo: browse.Photo, files: Sequence[Checked]) -> Callable[[str], bool]:
-        """Says whether a text that somebody typed may go into the JPEG."""
+    def _text_filter(self, photo: browse.Photo, files: Sequence[Checked]) -> _MaySay:
+        """The test that a keyword, a caption or a name must pass to go into this photo's JPEG."""
         if not self._keep_names:
             return lambda text: False
         if self._keep_location:
             return lambda text: True
         names = self._place_names(photo, files)
-        position = None if photo.lat is None or photo.lon is None else (photo.lat, photo.lon)
-        return lambda text: not self._filter.names_a_place(text, names, position)
+        position = position_of(photo)
+        return lambda text: not self._place_filter.names_a_place(text, names, position)
 
-    def _statements(self, photo: browse.Photo, changes: Changes, may_say: Callable[[str], bool]) -> Statements:
+    def _statements(self, photo: browse.Photo, clock: int, may_say: _MaySay) -> Statements:
+        """What the JPEG says of the photo, whether that came from the user or from its files."""
+        id = photo.id
         notes = photo.notes
-        statements: Statements = [fields.KEYWORD.of(0, True, keyword) for keyword in notes.keywords if may_say(keyword)]
+        statements: Statements = [fields.KEYWORD.of(id, True, name) for name in notes.keywords if may_say(name)]
         if self._keep_location:  # albums are named after places too often to be worth the risk
-            statements += [fields.ALBUM.of(0, True, album) for album in notes.albums if may_say(album)]
+            statements += [fields.ALBUM.of(id, True, name) for name in notes.albums if may_say(name)]
         if notes.caption and may_say(notes.caption):
-            statements.append(fields.CAPTION.of(0, notes.caption))
+            statements.append(fields.CAPTION.of(id, notes.caption))
         if photo.rating:
-            statements.append(fields.RATING.of(0, photo.rating))
+            statements.append(fields.RATING.of(id, photo.rating))
         if photo.precision < Precision.NONE:
-            statements.append(fields.TAKEN.of(0, Taken(changes.clock, photo.precision)))
-        is_located = self._keep_location and photo.location_source != "estimated"
-        if is_located and photo.lat is not None and photo.lon is not None:
-            statements.append(fields.POSITION.of(0, (photo.lat, photo.lon)))
+            statements.append(fields.TAKEN.of(id, Taken(clock, photo.precision)))
+        position = position_of(photo)
+        if self._keep_location and position and photo.location_source != "estimated":
+            statements.append(fields.POSITION.of(id, position))
         return statements
+
+    def _labels(self, labels: Sequence[tuple[str, str]], may_say: _MaySay) -> list[tuple[str, str]]:
+        """The user's labels that the JPEG may have. An event's title goes in only if everything does."""
+        if self._keep_all:
+            return list(labels)
+        return [(branch, name) for branch, name in labels if branch != Branch.EVENT and may_say(name)]
+
+    def _may_name_place(self, photo: browse.Photo) -> bool:
+        if not self._keep_location:
+            return False
+        is_own_place = photo.place is not None and photo.place.kind == PlaceKind.OWN  # such as "Anna's house"
+        return self._keep_names or not is_own_place
 
     def plan(
         self, folder: Path, photo: browse.Photo, source: str, files: Sequence[Checked], changes: Changes
     ) -> Rendition:
+        """The job of making the photo's JPEG from `source`, with only as much of `changes` as the user allows."""
         may_say = self._text_filter(photo, files)
-        keeps_all = self._keep_location and self._keep_names
-        offset = changes.utc_offset if self._keep_location else ""  # it tells the part of the world
-        has_own_name = photo.place is not None and photo.place.kind == "own"  # such as "Anna's house"
-        said = Changes(
-            words=[word_of(Dated(statement, 0)) for statement in self._statements(photo, changes, may_say)],
-            labels=[(kind, name) for kind, name in changes.labels if keeps_all or (kind != "Event" and may_say(name))],
+        utc_offset = changes.utc_offset if self._keep_location else ""  # it tells the part of the world
+        statements = self._statements(photo, changes.clock, may_say)
+        allowed = Changes(
+            words=[word_of(Dated(statement, at=0)) for statement in statements],
+            labels=self._labels(changes.labels, may_say),
             guesses=[name for name in changes.guesses or () if may_say(name)],
-            title=changes.title if keeps_all else "",
-            place=changes.place if keeps_all or (self._keep_location and not has_own_name) else (),
-            utc_offset=offset,
+            title=changes.title if self._keep_all else "",
+            place=changes.place if self._may_name_place(photo) else (),
+            utc_offset=utc_offset,
         )
-        is_timed = photo.precision == Precision.SECOND
-        exif = {_DATE_TAKEN: f"{photo.taken:%Y:%m:%d %H:%M:%S}"} if is_timed else {}
-        if is_timed and offset:
-            exif[_OFFSET_TAKEN] = offset
-        stem = Path(source).stem
-        if not may_say(stem):
-            stem = f"{photo.taken:%Y-%m-%d %H.%M.%S}" if is_timed else f"Photo {photo.id}"
-        return Rendition(folder, source, stem, self._long_side, photo.rotation, said, exif)
+        return Rendition(
+            folder=folder,
+            source=source,
+            stem=_stem(photo, source, may_say),
+            long_side=self._long_side,
+            rotation=photo.rotation,
+            changes=allowed,
+            exif=_exif(photo, utc_offset),
+        )

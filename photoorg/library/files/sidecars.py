@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import facts_of, plain_facts
+from photoorg.catalog.rows import FileRow, facts_of, plain_facts
 from photoorg.errors import PhotoorgError, reason
 from photoorg.indexing.reading.adopting import is_anothers
 from photoorg.library.files.changes import changes_of
@@ -22,7 +22,9 @@ from photoorg.media.walk import Entry
 from photoorg.media.words import Word
 from photoorg.workers import Pool
 
-_PHOTOS, _FILES = 500, 50  # in a batch of the catalog's, and of a worker's
+_PHOTOS_PER_QUERY = 500
+_FILES_PER_BATCH = 50  # of a worker's
+_BATCHES_AHEAD = 4
 
 
 def changes_for_file(catalog: Catalog, checked: Checked, changes: Changes) -> Changes:
@@ -31,13 +33,13 @@ def changes_for_file(catalog: Catalog, checked: Checked, changes: Changes) -> Ch
 
 
 class _Job(NamedTuple):
-    file: int
+    file: int  # its row's id
     entry: Entry
     changes: Changes
 
 
 def _write(job: _Job) -> tuple[Word, ...] | str | None:
-    """In a worker. Returns the words now in the sidecar, or what went wrong; None if it had nothing new."""
+    """Write one sidecar, in a worker. Returns the words now in it, or what went wrong; None if it had nothing new."""
     try:
         check_not_anothers(own_sidecar(job.entry) or os.path.dirname(job.entry.path))
         return write_sidecar(job.entry, job.changes)
@@ -46,29 +48,38 @@ def _write(job: _Job) -> tuple[Word, ...] | str | None:
 
 
 def _jobs(catalog: Catalog, lookout: Lookout, ids: Sequence[int], report: Report) -> Iterator[_Job]:
-    for batch in in_batches(ids, _PHOTOS):
-        checked, refused = lookout.check_photos(batch)
-        report.problems += [str(each) for each in refused if each.cause != OFFLINE]
-        changes = changes_of(catalog, list(browse.photos(catalog, batch)))
-        for each in checked:
-            if each.file.photo in changes:
-                yield _Job(each.file.id, each.entry, changes_for_file(catalog, each, changes[each.file.photo]))
+    """Yield a job for each file of these photos that may be touched. The others go into the report, unless offline."""
+    for batch in in_batches(ids, _PHOTOS_PER_QUERY):
+        files, refused = lookout.check_photos(batch)
+        report.problems += [str(refusal) for refusal in refused if refusal.cause != OFFLINE]
+        changes_by_photo = changes_of(catalog, list(browse.photos(catalog, batch)))
+        for checked in files:
+            changes = changes_by_photo.get(checked.file.photo)
+            if changes is not None:
+                yield _Job(checked.file.id, checked.entry, changes_for_file(catalog, checked, changes))
 
 
-def _remember(catalog: Catalog, words: dict[int, tuple[Word, ...]]) -> None:
+def _with_words(file: FileRow, words: tuple[Word, ...]) -> FileRow:
+    """The file's row, once we have written its sidecar with these words."""
+    facts = facts_of(file)._replace(words=words, writer="", written_for=None)
+    return file._replace(facts=plain_facts(facts))
+
+
+def _remember(catalog: Catalog, words_by_file: dict[int, tuple[Word, ...]]) -> None:
     """Note what these files' sidecars now hold, so that another program's next change can be told from ours."""
     with catalog.db.writing():
-        files = catalog.files.by_id(words).values()
-        facts = {file.id: facts_of(file)._replace(words=words[file.id], writer="", written_for=None) for file in files}
-        catalog.files.save(file._replace(facts=plain_facts(facts[file.id])) for file in files)
+        files = catalog.files.by_id(words_by_file).values()
+        catalog.files.save([_with_words(file, words_by_file[file.id]) for file in files])
 
 
 def write_sidecars(library: Library, ids: Sequence[int], progress: Progress = lambda done, total: None) -> Report:
-    """Beside each file of these photos that is within reach. The report counts the sidecars that changed."""
-    report, done = Report(), 0
+    """Write a sidecar beside each file of these photos that is within reach. The report counts those that changed."""
+    report = Report()
+    done = 0
     with closing(Pool()) as pool:
-        jobs = _jobs(library.catalog, Lookout(library, pool), ids, report)
-        for batch in pool.map(_write, jobs, _FILES, ahead=4, may_hang=False):
+        lookout = Lookout(library.catalog, pool, library.new_refresh)
+        jobs = _jobs(library.catalog, lookout, ids, report)
+        for batch in pool.map(_write, jobs, _FILES_PER_BATCH, ahead=_BATCHES_AHEAD, may_hang=False):
             written = {}
             for job, result in batch:
                 if isinstance(result, tuple):
@@ -79,5 +90,5 @@ def write_sidecars(library: Library, ids: Sequence[int], progress: Progress = la
                 _remember(library.catalog, written)
             report.count += len(written)
             done += len(batch)
-            progress(min(done, len(ids)), len(ids))
+            progress(min(done, len(ids)), len(ids))  # `done` counts files, of which a photo may have several
     return report

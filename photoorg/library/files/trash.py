@@ -6,13 +6,15 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.history import TrashedFile
 from photoorg.catalog.rows import FileRow, State
 from photoorg.errors import PhotoorgError, reason
+from photoorg.home import Home
 from photoorg.library.corrections import Correction
 from photoorg.library.corrections.journal import Build, Outcome, settle
 from photoorg.library.files.bins import Bin
-from photoorg.library.files.lookout import Checked, Lookout
+from photoorg.library.files.lookout import Checked, Lookout, files_of_photos
 from photoorg.library.library import Library
 from photoorg.media.attendants import attendants
 from photoorg.media.companions import family_name
@@ -26,46 +28,59 @@ class Plan:
     """What would go to the trash, for the user to agree to. Nothing else is ever taken."""
 
     files: list[Checked] = field(default_factory=list)
-    attendants: dict[str, list[str]] = field(default_factory=dict)  # by path, the files that each belongs to
+    # By the path of each sidecar or file of edits, the paths of the files that it belongs to
+    attendants: dict[str, list[str]] = field(default_factory=dict)
     staying: list[str] = field(default_factory=list)  # one line for each file that cannot go
 
     @property
     def paths(self) -> list[str]:
-        return sorted([*(checked.path for checked in self.files), *self.attendants])
+        file_paths = [checked.path for checked in self.files]
+        return sorted([*file_paths, *self.attendants])
 
     @property
     def photo_count(self) -> int:
         return len({checked.file.photo for checked in self.files})
 
 
-def plan_files(lookout: Lookout, files: Sequence[FileRow]) -> Plan:
-    checked, refused = lookout.check(files)
-    plan = Plan(staying=[str(each) for each in refused])
-    for each in checked:
-        try:
-            check_not_anothers(os.path.dirname(each.path))
-        except PhotoorgError as error:
-            plan.staying.append(f"{each.path}: {error}.")
-            continue
-        plan.files.append(each)
-        for path in attendants(each.entry):
-            plan.attendants.setdefault(path, []).append(each.path)
-    leaving = {each.path for each in plan.files}
-    families = {family_name(os.path.basename(path)) for path in leaving}
+def _attendants_still_needed(lookout: Lookout, plan: Plan) -> set[str]:
+    """The paths of the attendants that belong to a file which stays, in the folders of the plan's own."""
+    leaving = {checked.path for checked in plan.files}
+    leaving_families = {family_name(os.path.basename(path)) for path in leaving}
+    needed = set[str]()
     for folder in {os.path.dirname(path) for path in plan.attendants}:
         for path, entry in lookout.entries_in(folder).items():
-            if path not in leaving:
-                is_kin = family_name(os.path.basename(path)) in families
-                for shared in attendants(entry) if is_kin else entry.sidecars:
-                    plan.attendants.pop(shared, None)
+            if path in leaving:
+                continue
+            if family_name(os.path.basename(path)) in leaving_families:
+                needed.update(attendants(entry))
+            else:
+                needed.update(entry.sidecars)
+    return needed
+
+
+def plan_files(lookout: Lookout, files: Sequence[FileRow]) -> Plan:
+    """The plan for trashing those of these files that may be touched, with the attendants that no other file needs."""
+    allowed, refused = lookout.check(files)
+    plan = Plan(staying=[str(refusal) for refusal in refused])
+    for checked in allowed:
+        try:
+            check_not_anothers(os.path.dirname(checked.path))
+        except PhotoorgError as error:
+            plan.staying.append(f"{checked.path}: {error}.")
+            continue
+        plan.files.append(checked)
+        for path in attendants(checked.entry):
+            plan.attendants.setdefault(path, []).append(checked.path)
+    for path in _attendants_still_needed(lookout, plan):
+        plan.attendants.pop(path, None)
     return plan
 
 
 def plan_photos(library: Library, photos: Sequence[int]) -> Plan:
-    """For all the files of these photos."""
-    files = [file for file in library.catalog.files.among("photo", photos) if file.state != State.GONE]
+    """The plan for trashing all the files of these photos."""
+    files = files_of_photos(library.catalog, photos)
     with closing(Pool()) as pool:
-        return plan_files(Lookout(library, pool), files)
+        return plan_files(Lookout(library.catalog, pool, library.new_refresh), files)
 
 
 def still_agreed(lookout: Lookout, agreed: Plan) -> Plan:
@@ -83,31 +98,44 @@ def _listed(plan: Plan) -> list[TrashedFile]:
         with suppress(OSError):
             status = os.lstat(path)
             owners = plan.attendants.get(path, [])
-            listed.append(TrashedFile(path, status.st_size, status.st_mtime_ns, ids.get(path, 0), owners))
+            listed.append(TrashedFile(path, status.st_size, status.st_mtime_ns, file=ids.get(path, 0), owners=owners))
     return listed
 
 
 def _move(files: list[TrashedFile], bin: Bin) -> tuple[list[TrashedFile], list[str]]:
-    """Returns the files that went, and what kept the others."""
+    """Move these files to the trash. Returns those that went, and lines that say what kept the others."""
     moved: dict[str, TrashedFile] = {}
     problems = []
     for file in files:
-        if not all(owner in moved for owner in file.owners):
+        if not all(owner in moved for owner in file.owners):  # a sidecar stays with its photo
+            continue
+        if not os.path.lexists(file.path):  # a folder that the library has under two names lists a file twice
+            moved[file.path] = file
             continue
         try:
-            # A folder that the library has under two names lists a file twice.
-            moved[file.path] = file._replace(location=bin(file.path)) if os.path.lexists(file.path) else file
+            location = bin(file.path)
+            moved[file.path] = file._replace(location=location)
         except OSError as error:
             problems.append(f"{file.path} could not be moved to the trash: {reason(error)}.")
     return list(moved.values()), problems
 
 
-def _forget_thumbnails(library: Library, files: Sequence[FileRow]) -> None:
-    others = library.catalog.files.among("sample", {file.sample for file in files})
+def _mark_gone(catalog: Catalog, moved: list[TrashedFile]) -> list[FileRow]:
+    """Record that these files have gone, and return their rows."""
+    rows = catalog.files.by_id(trashed.file for trashed in moved).values()
+    catalog.set_state(rows, State.GONE)
+    gone = [row._replace(state=State.GONE) for row in rows]
+    catalog.read_again(gone)  # or a scan would not notice one that was put back by hand
+    return gone
+
+
+def _forget_thumbnails(catalog: Catalog, home: Home, files: Sequence[FileRow]) -> None:
+    """Delete the thumbnails of these files, but for those that a remaining copy uses too."""
+    others = catalog.files.among("sample", {file.sample for file in files})
     in_use = {other.fingerprint for other in others if other.state != State.GONE}
     for fingerprint in {file.fingerprint for file in files} - in_use:
         with suppress(OSError):
-            Path(library.home.thumbnail(fingerprint)).unlink()
+            Path(home.thumbnail(fingerprint)).unlink()
 
 
 def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
@@ -115,7 +143,8 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
 
     The step is in the journal before any file moves, so that undo works however the program ends.
     """
-    catalog, listed = library.catalog, _listed(plan)
+    catalog = library.catalog
+    listed = _listed(plan)
     if not listed:
         return Outcome("", changed=False, problems=plan.staying)
     with catalog.db.writing(durable=True):
@@ -127,20 +156,18 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
     with catalog.db.writing(durable=True):
         if moved:
             catalog.history.set_trashed(step, moved)
-        else:
+        else:  # nothing happened, so there is nothing to undo
             catalog.history.remove(step)
             catalog.statements.put(inverse)
-        gone = [file._replace(state=State.GONE) for file in catalog.files.by_id(each.file for each in moved).values()]
-        catalog.set_state(catalog.files.by_id(file.id for file in gone).values(), State.GONE)
-        catalog.read_again(gone)  # or a scan would not notice one that was put back by hand
+        gone = _mark_gone(catalog, moved)
         settle(library, correction.name, inverse)
-    _forget_thumbnails(library, gone)
+    _forget_thumbnails(catalog, library.home, gone)
     return Outcome(correction.name, changed=bool(moved), problems=plan.staying + problems)
 
 
 def trash(library: Library, agreed: Plan, bin: Bin) -> Outcome:
-    """What the user said of the photos is kept, for if they are put back."""
+    """Trash what still holds of the plan. What the user said of the photos is kept, for if they are put back."""
     with closing(Pool()) as pool:
-        plan = still_agreed(Lookout(library, pool), agreed)
+        plan = still_agreed(Lookout(library.catalog, pool, library.new_refresh), agreed)
     name = f"Move {counted(plan.photo_count, 'photo')} to the trash"
     return carry_out(library, plan, bin, lambda _: Correction(name, []))

@@ -14,17 +14,19 @@ from photoorg.errors import PhotoorgError
 if TYPE_CHECKING:
     from photoorg.library.library import Library
 
-PATH = click.Path(path_type=Path, readable=False)
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON for programs.")
-by_search = click.option("--search", "query", metavar="QUERY", help="The photos that this search finds.")
+PATH = click.Path(path_type=Path, readable=False)  # unchecked, since the library reports what it cannot read
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for programs.")
+search_option = click.option("--search", "query", metavar="QUERY", help="The photos that this search finds.")
 
 
 def say(message: str) -> None:
+    """Tell the user something, on standard error, so that it stays out of a command's output."""
     click.echo(message, err=True)
 
 
 @contextmanager
-def opened() -> Iterator["Library"]:
+def open_library() -> Iterator["Library"]:
+    """Yield the user's library, after telling them of any repair that opening it made."""
     from photoorg.home import Home
     from photoorg.library.library import Library
 
@@ -38,34 +40,40 @@ def opened() -> Iterator["Library"]:
 
 
 def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) -> list[int]:
+    """Ids of the photos of these files, and then of those that the search finds, each once. Raises if none."""
     from photoorg.library.queries import browse
     from photoorg.library.queries.searching import Searcher
 
     if not files and query is None:
         raise click.UsageError("Name some files, or use --search.", click.get_current_context())
     ids = [browse.photo_of_file(library.catalog, file) for file in files]
-    ids += Searcher(library).ranked(query)[0].tolist() if query is not None else []
+    if query is not None:
+        found, _, _ = Searcher(library).ranked(query)
+        ids += found.tolist()
     if not ids:
         raise PhotoorgError(f"Nothing matches {query!r}.")
     return list(dict.fromkeys(ids))
 
 
-def print_array(items: Iterable[Any]) -> None:
-    """On one line, without holding it all in memory."""
+def print_json_array(items: Iterable[Any]) -> None:
+    """Print the items as a JSON array on one line, without holding them all in memory."""
     sys.stdout.write("[")
-    for n, item in enumerate(items):
-        sys.stdout.write(", " * (n > 0) + json.dumps(item))
+    separator = ""
+    for item in items:
+        sys.stdout.write(separator + json.dumps(item))
+        separator = ", "
     print("]", flush=True)
 
 
-class Bars:
+class ProgressBars:
     """One progress bar at a time, on a terminal only."""
 
     def __init__(self) -> None:
         self._title = ""
         self._bar: Any = None
 
-    def show(self, title: str, done: int, total: int, unit: str = "") -> None:
+    def show(self, title: str, done: int, total: int, *, in_bytes: bool = False) -> None:
+        """Move the bar on, or start a new one if the title is new. A total of 0 is one that is not known."""
         if not (sys.stderr and sys.stderr.isatty()):
             return
         if title != self._title or self._bar is None:
@@ -73,7 +81,8 @@ class Bars:
 
             self.close()
             self._title = title
-            self._bar = tqdm(desc=title, unit=unit, unit_scale=unit == "B", leave=False, initial=done)
+            unit = "B" if in_bytes else ""
+            self._bar = tqdm(desc=title, unit=unit, unit_scale=in_bytes, leave=False, initial=done)
         self._bar.total = total or None
         self._bar.update(done - self._bar.n)
 

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from photoorg.cli.common import PATH, Bars, opened, say
+from photoorg.cli.common import PATH, ProgressBars, open_library, say
 from photoorg.errors import PhotoorgError
+
+if TYPE_CHECKING:
+    from photoorg.library.indexer import Progress
+    from photoorg.library.queries.health import Health
 
 _PROBLEMS_SHOWN = 10
 
@@ -25,6 +31,35 @@ class _StageChoice(click.Choice[str]):
         return list(STAGES)
 
 
+def _show_progress(bars: ProgressBars, progress: "Progress") -> None:
+    from photoorg.library import indexer
+
+    if progress.step == indexer.WAITING:
+        say("Another photoorg is indexing this library; waiting for it to finish.")
+    else:
+        is_download = progress.step.phase is indexer.Phase.DOWNLOAD
+        bars.show(progress.step.title, progress.done, progress.total, in_bytes=is_download)
+
+
+def _say_problems(problems: Sequence[str]) -> None:
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        say(f"Could not read {problem}")
+    not_shown = len(problems) - _PROBLEMS_SHOWN
+    if not_shown > 0:
+        say(f"…and {not_shown:,} more; `photoorg status` lists them.")
+
+
+def _totals(files_read: int, state: "Health") -> str:
+    """The line that says how much was read, and what the library holds now."""
+    from photoorg.text import counted
+
+    photos = counted(state.photos, "photo")
+    events = counted(state.events, "event")
+    trips = counted(state.trips, "trip")
+    offline = f"; {state.offline:,} offline" if state.offline else ""
+    return f"Read {counted(files_read, 'file')}. The library has {photos} in {events} and {trips}{offline}."
+
+
 @click.command()
 @click.argument("folders", nargs=-1, type=PATH)
 @click.option("--until", type=_StageChoice(), help="Stop after this stage. The timeline has dates, places and events.")
@@ -34,41 +69,30 @@ def index(folders: tuple[Path, ...], until: str | None) -> None:
     from photoorg.library.folders import add_folders, card_warning
     from photoorg.library.folders import folders as library_folders
     from photoorg.library.queries.health import health
-    from photoorg.text import counted
     from photoorg.workers import lower_priority
 
-    def report(progress: indexer.Progress) -> None:
-        if progress.step == indexer.WAITING:
-            say("Another photoorg is indexing this library; waiting for it to finish.")
-        else:
-            unit = "B" if progress.step.phase is indexer.Phase.DOWNLOAD else ""
-            bars.show(progress.step.title, progress.done, progress.total, unit)
-
     lower_priority()
-    with opened() as library:
-        paths, complaints = (
-            add_folders(library.catalog, folders) if folders else (library_folders(library.catalog).roots, [])
-        )
+    with open_library() as library:
+        if folders:
+            paths, complaints = add_folders(library.catalog, folders)
+        else:
+            paths = library_folders(library.catalog).roots
+            complaints = []
         if not paths:
             raise PhotoorgError("The library has no folders yet. Name one: photoorg index FOLDER")
-        with closing(Bars()) as bars:
-            summary = indexer.index(library, indexer.Request(paths, indexer.STAGES[until] if until else None), report)
+        last_stage = indexer.STAGES[until] if until else None
+        with closing(ProgressBars()) as bars:
+            summary = indexer.index(library, indexer.Request(paths, last_stage), partial(_show_progress, bars))
         state = health(library.catalog)
-    for problem in state.problems[:_PROBLEMS_SHOWN]:
-        say(f"Could not read {problem}")
-    if len(state.problems) > _PROBLEMS_SHOWN:
-        say(f"…and {len(state.problems) - _PROBLEMS_SHOWN:,} more; `photoorg status` lists them.")
+
+    _say_problems(state.problems)
     if summary.model_problem:
         say(summary.model_problem)
-    if not state.photos:
-        say(f"There are no photos or videos in {', '.join(paths)}.")
+    if state.photos:
+        say(_totals(summary.read, state))
     else:
-        offline = f"; {state.offline:,} offline" if state.offline else ""
-        totals = (
-            f"{counted(state.photos, 'photo')} in {counted(state.events, 'event')} and {counted(state.trips, 'trip')}"
-        )
-        say(f"Read {counted(summary.read, 'file')}. The library has {totals}{offline}.")
-    if warning := card_warning(paths if folders else []):
+        say(f"There are no photos or videos in {', '.join(paths)}.")
+    if folders and (warning := card_warning(paths)):
         say(warning)
     if complaints:
         raise PhotoorgError(" ".join(complaints))
@@ -85,10 +109,12 @@ def add_gazetteers(sources: tuple[str, ...]) -> None:
     """Add GeoNames dumps or tables, or NGA GNS files. A country code, such as GB, downloads that country."""
     from photoorg.library import indexer, places
 
-    with opened() as library, closing(Bars()) as bars:
-        added = places.add(
-            library.home, sources, lambda name, done, total: bars.show(name, done, total, "B" * bool(total))
-        )
+    with open_library() as library, closing(ProgressBars()) as bars:
+
+        def show_progress(name: str, done: int, total: int) -> None:
+            bars.show(name, done, total, in_bytes=total > 0)  # only a download knows its total
+
+        added = places.add(library.home, sources, show_progress)
         indexer.catch_up(library)
     for line in added.done:
         say(line)
@@ -102,7 +128,7 @@ def missing_gazetteers() -> None:
     from photoorg.library import places
     from photoorg.text import counted
 
-    with opened() as library:
+    with open_library() as library:
         for country in places.missing_countries(library):
             print(f"{country.code}  {country.name} ({counted(country.photos, 'photo')})")
 

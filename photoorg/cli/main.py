@@ -7,26 +7,35 @@ import logging
 import os
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
 from photoorg import __version__
-from photoorg.cli import correcting, indexing, listing, sharing
+from photoorg.cli import correcting, editing, indexing, listing, searching, sharing
+from photoorg.cli.common import PATH
 from photoorg.errors import PhotoorgError
 
 _log = logging.getLogger(__name__)
 
+# Exit statuses
+_FAILED = 1
+_MISUSED = 2
+_INTERRUPTED = 130  # as a shell reports Ctrl+C
+
 
 class _Commands(click.Group):
-    """What is no command is a folder to open."""
+    """A group that takes a first argument which is no command for a folder to open."""
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        is_folder = args[0] not in self.commands and (os.path.exists(args[0]) or os.sep in args[0])
-        if args[0] not in self.commands and not is_folder:
-            raise click.UsageError(f"There is no command or folder called {args[0]!r}.")
-        return super().resolve_command(ctx, ["open", *args] if is_folder else args)
+        first = args[0]
+        if first in self.commands:
+            return super().resolve_command(ctx, args)
+        if os.path.exists(first) or os.sep in first:
+            return super().resolve_command(ctx, ["open", *args])
+        raise click.UsageError(f"There is no command or folder called {first!r}.")
 
 
 def _start_log(*, verbose: bool) -> None:
@@ -42,6 +51,7 @@ def _start_verbose_log(context: click.Context, option: click.Parameter, is_given
 
 
 _VERBOSE_HELP = "Log in more detail, and to the terminal too."
+# Each command has it too, so that it may come before or after the command's name.
 _verbose = click.option("--verbose", is_flag=True, expose_value=False, callback=_start_verbose_log, help=_VERBOSE_HELP)
 
 
@@ -61,14 +71,15 @@ def commands(context: click.Context, verbose: bool) -> None:
     """
     _start_log(verbose=verbose)
     command = context.invoked_subcommand or "open"
-    _log.info("photoorg %s, Python %s, %s: %s", __version__, sys.version.split()[0], sys.platform, command)
+    python_version = sys.version.split()[0]
+    _log.info("photoorg %s, Python %s, %s: %s", __version__, python_version, sys.platform, command)
     if context.invoked_subcommand is None:
         context.invoke(open_window, folders=())
 
 
 @commands.command("open")
 @_verbose
-@click.argument("folders", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@click.argument("folders", nargs=-1, type=PATH)
 def open_window(folders: tuple[Path, ...]) -> None:
     """Open the window, adding FOLDERS to the library."""
     from photoorg.gui.launch import launch
@@ -76,18 +87,19 @@ def open_window(folders: tuple[Path, ...]) -> None:
     sys.exit(launch(folders))
 
 
-for module in (indexing, listing, correcting, sharing):
+for module in (indexing, listing, searching, editing, correcting, sharing):
     for command in module.COMMANDS:
         commands.add_command(_verbose(command))
 
 
-def _fail(message: str, status: int = 1) -> None:
-    click.echo(f"photoorg: {' '.join(message.split())}", err=True)
+def _fail(message: str, status: int) -> NoReturn:
+    one_line = " ".join(message.split())
+    click.echo(f"photoorg: {one_line}", err=True)
     sys.exit(status)
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):
+    if getattr(sys, "frozen", False):  # a packaged program starts its workers by running itself
         import multiprocessing
 
         multiprocessing.freeze_support()
@@ -96,9 +108,10 @@ def main() -> None:
     try:
         commands.main(prog_name="photoorg", standalone_mode=False)
     except click.UsageError as error:
-        _fail(f"{error.format_message()} See `{error.ctx.command_path if error.ctx else 'photoorg'} --help`.", 2)
+        command_path = error.ctx.command_path if error.ctx else "photoorg"
+        _fail(f"{error.format_message()} See `{command_path} --help`.", _MISUSED)
     except click.Abort:
-        _fail("Stopped. Nothing was lost.", 130)
+        _fail("Stopped. Nothing was lost.", _INTERRUPTED)
     except (PhotoorgError, OSError, click.ClickException) as error:
         _log.warning("The command failed", exc_info=True)
-        _fail(str(error))
+        _fail(str(error), _FAILED)

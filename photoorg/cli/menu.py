@@ -11,10 +11,11 @@ from photoorg.shipped import APP_ID, RESOURCES, ROOT
 
 
 def _files() -> dict[Path, Path]:
-    """Where each goes, and where it comes from."""
+    """By the path that each file is installed at, the path that it is shipped at."""
     if sys.platform in ("win32", "darwin"):
         raise PhotoorgError("This is for Linux desktops. Here, pin the program to the taskbar or the Dock.")
-    share, shipped = user_data_path(), ROOT / "packaging" / "linux"
+    share = user_data_path()
+    shipped = ROOT / "packaging" / "linux"
     return {
         share / "applications" / f"{APP_ID}.desktop": shipped / f"{APP_ID}.desktop",
         share / "metainfo" / f"{APP_ID}.metainfo.xml": shipped / f"{APP_ID}.metainfo.xml",
@@ -23,19 +24,23 @@ def _files() -> dict[Path, Path]:
 
 
 def _quoted(argument: str) -> str:
-    """By the Desktop Entry Specification: once for the Exec key, and once more as a string value."""
-    return '"' + re.sub(r'(["`$\\])', r"\\\1", argument).replace("\\", "\\\\").replace("%", "%%") + '"'
+    """The argument as the Desktop Entry Specification wants it in an Exec key."""
+    escaped = re.sub(r'(["`$\\])', r"\\\1", argument)  # as an argument in quotes
+    escaped = escaped.replace("\\", "\\\\")  # and once more, as a string value
+    escaped = escaped.replace("%", "%%")  # or it would start a field code
+    return f'"{escaped}"'
 
 
-def install() -> str:
-    command = _quoted(sys.executable) + ("" if getattr(sys, "frozen", False) else " -m photoorg")
+def install() -> None:
+    command = _quoted(sys.executable)
+    if not getattr(sys, "frozen", False):
+        command += " -m photoorg"
     for target, source in _files().items():
+        text = source.read_text("utf-8").replace("Exec=photoorg", f"Exec={command}")
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(source.read_text("utf-8").replace("Exec=photoorg", f"Exec={command}"), "utf-8")
-    return "photoorg is in your application menu."
+        target.write_text(text, "utf-8")
 
 
-def uninstall() -> str:
+def uninstall() -> None:
     for target in _files():
         target.unlink(missing_ok=True)
-    return "photoorg is out of your application menu."

@@ -8,14 +8,24 @@ from photoorg.home import Home
 from photoorg.library.queries.browse import Event, Photo, Place
 from photoorg.text import counted
 
+_TIME_WIDTH = len("2022-08-06 11:00")
 
-def _place(place: Place | None) -> dict[str, Any] | None:
+
+def _place_json(place: Place | None) -> dict[str, Any] | None:
     if place is None:
         return None
-    names = {"name": place.name, "kind": place.kind} | place.area._asdict()
-    del names["aliases"]
-    nearby = place.nearby.split("\n") if place.nearby else []
-    return {key: value or None for key, value in names.items()} | {"near": place.near, "nearby": nearby}
+    area = place.area
+    return {
+        "name": place.name or None,
+        "kind": place.kind or None,
+        "town": area.town or None,
+        "county": area.county or None,
+        "region": area.region or None,
+        "country": area.country or None,
+        "country_code": area.country_code or None,
+        "near": place.near,
+        "nearby": place.nearby.split("\n") if place.nearby else [],
+    }
 
 
 def photo_json(photo: Photo, home: Home) -> dict[str, Any]:
@@ -30,7 +40,7 @@ def photo_json(photo: Photo, home: Home) -> dict[str, Any]:
         "lat": photo.lat,
         "lon": photo.lon,
         "location_source": photo.location_source,
-        "place": _place(photo.place),
+        "place": _place_json(photo.place),
         "width": photo.width or None,
         "height": photo.height or None,
         "thumbnail": thumbnail if os.path.exists(thumbnail) else None,
@@ -61,18 +71,26 @@ def event_json(event: Event, trip_title: str | None) -> dict[str, Any]:
         "photos": event.size,
         "trip": event.trip or None,
         "trip_title": trip_title,
-        "place": _place(event.place),
+        "place": _place_json(event.place),
         "cover": event.cover or None,
     }
 
 
 def photo_line(photo: Photo) -> str:
-    when = iso_text(photo.taken, photo.precision)[:16] or "undated"
-    words = ", ".join([*(scene.name for scene in photo.scenes), *photo.notes.keywords])
-    parts = [photo.place.text if photo.place else "", words, "offline" * photo.is_offline, photo.problem]
-    return "  ".join(filter(None, [f"{when:16}", photo.files[0], *parts]))
+    """The photo's time and path, and then whichever it has of a place, scenes and keywords, and a problem."""
+    when = iso_text(photo.taken, photo.precision)[:_TIME_WIDTH] or "undated"
+    parts = [when.ljust(_TIME_WIDTH), photo.files[0]]
+    if photo.place:
+        parts.append(photo.place.text)
+    scenes = [scene.name for scene in photo.scenes]
+    parts.append(", ".join(scenes + photo.notes.keywords))
+    if photo.is_offline:
+        parts.append("offline")
+    parts.append(photo.problem)
+    return "  ".join([part for part in parts if part])
 
 
 def event_line(event: Event) -> str:
+    """The event's title, label, dates and size, and the search that finds it."""
     label = f" [{event.label.name}]" if event.label else ""
     return f"{event.title}{label}, {event.dates}, {counted(event.size, 'photo')} (event:#{event.id})"

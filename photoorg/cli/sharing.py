@@ -1,19 +1,24 @@
 """Commands that write files outside the library's own folders, on request."""
 
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from photoorg.cli.common import PATH, Bars, by_search, chosen_photos, opened, say
+from photoorg.cli.common import PATH, ProgressBars, chosen_photos, open_library, say, search_option
 from photoorg.errors import PhotoorgError
 
 if TYPE_CHECKING:
     from photoorg.library.files.report import Report
 
 
+_JPEG_SIDE = click.IntRange(16, 65_500)  # the most that libjpeg can write
+
+
 def _finish(report: "Report", verb: str, noun: str) -> None:
+    """Tell the user how a job went: "Exported 3 photos." Raises PhotoorgError if any file failed."""
     from photoorg.text import counted
 
     for problem in report.problems:
@@ -25,11 +30,9 @@ def _finish(report: "Report", verb: str, noun: str) -> None:
 
 @click.command("export")
 @click.argument("files", nargs=-1, type=PATH)
-@by_search
+@search_option
 @click.option("--to", "folder", required=True, type=PATH, help="The folder to copy them to.")
-@click.option(
-    "--size", type=click.IntRange(16, 65_500), metavar="PIXELS", help="Make JPEGs with this long side at most."
-)
+@click.option("--size", type=_JPEG_SIDE, metavar="PIXELS", help="Make JPEGs with this long side at most.")
 @click.option("--no-location", is_flag=True, help="Make JPEGs that do not say where they were taken.")
 @click.option("--no-names", is_flag=True, help="Make JPEGs without people's names, keywords and captions.")
 def export_photos(
@@ -38,25 +41,25 @@ def export_photos(
     """Copy photos to a folder, never overwriting. For an event: --search 'event:#12'."""
     from photoorg.library.files.export import ExportOptions, export
 
-    with opened() as library, closing(Bars()) as bars:
+    with open_library() as library, closing(ProgressBars()) as bars:
         ids = chosen_photos(library, files, query)
         options = ExportOptions(size, keep_location=not no_location, keep_names=not no_names)
-        report = export(library, ids, folder, options, lambda done, total: bars.show("Exporting", done, total))
+        report = export(library, ids, folder, options, partial(bars.show, "Exporting"))
     _finish(report, "Exported", "photo")
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH)
-@by_search
+@search_option
 @click.option("--all", "everything", is_flag=True, help="For every photo in the library.")
 def sidecars(files: tuple[Path, ...], query: str | None, everything: bool) -> None:
     """Write XMP sidecars beside photos, for digiKam, darktable and Immich to read."""
     from photoorg.library.files.sidecars import write_sidecars
     from photoorg.library.queries import browse
 
-    with opened() as library, closing(Bars()) as bars:
+    with open_library() as library, closing(ProgressBars()) as bars:
         ids = browse.every_photo(library.catalog) if everything else chosen_photos(library, files, query)
-        report = write_sidecars(library, ids, lambda done, total: bars.show("Writing sidecars", done, total))
+        report = write_sidecars(library, ids, partial(bars.show, "Writing sidecars"))
     _finish(report, "Wrote", "sidecar")
 
 
@@ -66,7 +69,12 @@ def add_to_menu(remove: bool) -> None:
     """Add photoorg to your desktop's application menu (Linux)."""
     from photoorg.cli import menu
 
-    say(menu.uninstall() if remove else menu.install())
+    if remove:
+        menu.uninstall()
+        say("photoorg is out of your application menu.")
+    else:
+        menu.install()
+        say("photoorg is in your application menu.")
 
 
 COMMANDS = [export_photos, sidecars, add_to_menu]

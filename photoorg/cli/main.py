@@ -14,6 +14,7 @@ import click
 from photoorg import __version__
 from photoorg.cli import correcting, editing, indexing, listing, searching, sharing
 from photoorg.cli.common import PATH
+from photoorg.cli.streams import make_streams_lenient
 from photoorg.errors import PhotoorgError
 
 _log = logging.getLogger(__name__)
@@ -103,8 +104,7 @@ def main() -> None:
         import multiprocessing
 
         multiprocessing.freeze_support()
-    for stream in filter(None, (sys.stdin, sys.stdout)):
-        stream.reconfigure(errors="surrogateescape" if os.name == "posix" else "replace")  # type: ignore[union-attr]
+    make_streams_lenient()
     try:
         commands.main(prog_name="photoorg", standalone_mode=False)
     except click.UsageError as error:

@@ -69,6 +69,21 @@ def test_events_and_places_by_hand(house, tmp_path):
     assert len(house.photos()) == 4
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the locale does not decide how names are encoded")
+def test_an_ascii_locale_replaces_letters_that_it_lacks_but_keeps_the_bytes_of_file_names(house):
+    (latin_1,) = house.shoot(os.fsdecode(b"caf\xe9"), "2022-08-06 11:00")
+    (utf_8,) = house.shoot("thé", "2022-08-06 11:30")
+    house.index()
+    house.run("edit", latin_1, utf_8, "--event-title", "Zoë's day", "--add-keyword", "Zoë")
+    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+
+    events, _ = house.run("events", env=ascii_locale)
+    assert "Zo?'s day" in events
+    photos, _ = house.run("photos", env=ascii_locale)
+    assert f"{latin_1}  Zo?" in photos
+    assert f"{utf_8}  Zo?" in photos
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

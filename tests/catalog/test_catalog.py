@@ -15,6 +15,7 @@ from photoorg.library.library import Library
 
 
 def with_keyword(house):
+    """Index one photo, give it the keyword "Anna", and return its path."""
     (path,) = house.shoot("a", "2020-01-01 10:00")
     house.index("thumbnails")
     house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "Anna", True))
@@ -23,9 +24,9 @@ def with_keyword(house):
 
 def test_an_error_rolls_the_whole_transaction_back(house):
     catalog = house.library.catalog
-    with pytest.raises(ZeroDivisionError), catalog.db.writing():
+    with pytest.raises(RuntimeError), catalog.db.writing():
         catalog.photos.save([PhotoRow(1)])
-        catalog.photos.save([PhotoRow(1 // 0)])
+        raise RuntimeError
     assert catalog.photos.get(1) is None
 
 
@@ -38,23 +39,20 @@ def test_a_newer_catalog_is_refused_and_left_alone(house):
 
 def test_a_migration_is_backed_up_first_and_keeps_what_the_user_said(house, monkeypatch):
     path = with_keyword(house)
-    monkeypatch.setattr(
-        migrations, "MIGRATIONS", [*migrations.MIGRATIONS, ("a test's", "ALTER TABLE photos ADD extra")]
-    )
+    old_version = len(migrations.MIGRATIONS)
+    new_step = ("a test's", "ALTER TABLE photos ADD extra")
+    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, new_step])
     house.reopen()
     assert house.photo(path).notes.keywords == ["Anna"]
-    with closing(
-        sqlite3.connect(house.home.data / "backups" / f"format-{len(migrations.MIGRATIONS) - 1}.sqlite")
-    ) as backup:
-        assert backup.execute("PRAGMA user_version").fetchone() == (len(migrations.MIGRATIONS) - 1,)
+    with closing(sqlite3.connect(house.home.data / "backups" / f"format-{old_version}.sqlite")) as backup:
+        assert backup.execute("PRAGMA user_version").fetchone() == (old_version,)
 
 
 def test_a_migration_that_fails_changes_nothing(house, monkeypatch):
     path = with_keyword(house)
+    broken_step = ("a broken one", "DELETE FROM said; NONSENSE")
     with monkeypatch.context() as patch, pytest.raises(sqlite3.OperationalError):
-        patch.setattr(
-            migrations, "MIGRATIONS", [*migrations.MIGRATIONS, ("a broken one", "DELETE FROM said; NONSENSE")]
-        )
+        patch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, broken_step])
         house.reopen()
     house.reopen()
     assert house.photo(path).notes.keywords == ["Anna"]
@@ -64,7 +62,8 @@ def test_only_the_owner_can_read_the_catalog_and_the_thumbnails(house):
     with_keyword(house)
     paths = [house.home.data, *house.home.data.rglob("*")]
     assert any(path.suffix == ".jpg" for path in paths)
-    assert [path for path in paths if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)] == []
+    group_and_others = stat.S_IRWXG | stat.S_IRWXO
+    assert [path for path in paths if path.stat().st_mode & group_and_others] == []
 
 
 statements = st.builds(fields.KEYWORD.of, st.integers(1, 3), st.none() | st.booleans(), st.sampled_from("ab"))
@@ -79,7 +78,9 @@ def test_undo_and_redo_retrace_every_state(tmp_path_factory, steps):
             if inverse := catalog.statements.put(step):
                 catalog.history.add("step", inverse)
                 states.append(set(catalog.statements.every(fields.KEYWORD)))
-        for redo, expected in (False, states[-2::-1]), (True, states[1:]):
+        after_each_undo = reversed(states[:-1])
+        after_each_redo = states[1:]
+        for redo, expected in [(False, after_each_undo), (True, after_each_redo)]:
             for state in expected:
                 catalog.history.take(catalog.history.next_step(redo=redo), redo=redo)
                 assert set(catalog.statements.every(fields.KEYWORD)) == state

@@ -8,11 +8,11 @@ from datetime import datetime
 import pytest
 
 from photoorg.library import corrections
-from photoorg.library.corrections import journal
 from tests import samples
 from tests.catalog.test_catalog import with_keyword
 
 JUNK = b"not a database " * 4000
+PAGE_SIZE = 4096
 
 
 def log_of(house):
@@ -24,6 +24,7 @@ def caption(house, path, text):
 
 
 def ruin(house, *more):
+    """Overwrite the catalog and any more files with junk, then open the library and index it."""
     house.library.close()
     for path in house.home.catalog, *more:
         path.write_bytes(JUNK)
@@ -32,11 +33,12 @@ def ruin(house, *more):
 
 
 def spoil_table(house, table):
+    """Close the library, and overwrite the first page of one of its tables."""
     page = house.library.catalog.db.value("SELECT rootpage FROM sqlite_master WHERE name = ?", table)
     house.library.close()
     with house.home.catalog.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek((page - 1) * PAGE_SIZE)
+        file.write(b"\xff" * PAGE_SIZE)
 
 
 @pytest.mark.parametrize("damage", [b"not a database" * 99, b""], ids=["overwritten", "emptied"])
@@ -51,24 +53,29 @@ def test_a_ruined_catalog_is_set_aside_and_restored_with_every_correction(house,
     assert "restored from the backup" in house.library.notice
     assert [file.read_bytes() for file in house.home.data.glob("damaged-*.sqlite")] == [damage]
     house.index()
-    assert (house.photo(path).notes.keywords, house.event(newer).title, len(house.photos())) == (["Anna"], "Our day", 3)
+    assert house.photo(path).notes.keywords == ["Anna"]
+    assert house.event(newer).title == "Our day"
+    assert len(house.photos()) == 3
 
 
 def test_damage_deep_in_the_file_is_mended_at_the_next_start(house):
     path = with_keyword(house)
     spoil_table(house, "photos")
-    assert "Start photoorg again" in house.run("photos", status=1)[1]
-    assert "restored" in house.run("index", "--until", "timeline")[1]
-    assert f"{path}  Anna" in house.run("photos")[0]
+    _, messages = house.run("photos", status=1)
+    assert "Start photoorg again" in messages
+    _, messages = house.run("index", "--until", "timeline")
+    assert "restored" in messages
+    output, _ = house.run("photos")
+    assert f"{path}  Anna" in output
 
 
-@pytest.mark.parametrize("sound", [0, 1])
-def test_each_backup_is_tried_in_turn_and_with_none_the_log_is_enough(house, sound):
+@pytest.mark.parametrize(("sound_backups", "notice"), [(0, "started anew"), (1, "restored from")])
+def test_each_backup_is_tried_in_turn_and_with_none_the_log_is_enough(house, sound_backups, notice):
     path = with_keyword(house)
     house.library.catalog.db.back_up("newer")
     backups = sorted((house.home.data / "backups").glob("*.sqlite"), key=os.path.getmtime)
-    ruin(house, *backups[sound:])
-    assert ("started anew", "restored from")[sound] in house.library.notice
+    ruin(house, *backups[sound_backups:])
+    assert notice in house.library.notice
     assert house.photo(path).notes.keywords == ["Anna"]
 
 
@@ -81,8 +88,9 @@ def test_a_short_log_does_not_undo_a_newer_backup(house):
     house.library.catalog.db.back_up("newer")
     log_of(house).write_bytes(short)
     ruin(house)
-    assert (house.photo(path).notes.caption, house.photo(path).notes.keywords) == ("New", [])
-    assert journal.next_steps(house.library.catalog)[0] == "Remove keyword “Anna”"
+    assert house.photo(path).notes.caption == "New"
+    assert house.photo(path).notes.keywords == []
+    assert house.library.catalog.history.next_name(redo=False) == "Remove keyword “Anna”"
 
 
 def test_what_can_be_read_of_the_damaged_catalog_makes_up_for_a_lost_log(house):
@@ -135,7 +143,8 @@ def test_a_line_of_the_wrong_shape_in_the_log_is_passed_over(house, line):
     house.reopen()
     caption(house, path, "Mine")
     ruin(house)
-    assert (house.photo(path).notes.keywords, house.photo(path).notes.caption) == (["Anna"], "Mine")
+    assert house.photo(path).notes.keywords == ["Anna"]
+    assert house.photo(path).notes.caption == "Mine"
 
 
 @pytest.mark.parametrize("name", ["catalog.users", "catalog.lock", "catalog.restoring", "indexing.lock"])
@@ -169,9 +178,9 @@ def test_a_restore_after_the_library_moved_leaves_nothing_at_the_old_path(house)
     house.folder = house.folder.rename(house.folder.with_name("Moved"))
     house.index()
     ruin(house)
-    assert [(each.files, each.notes.keywords) for each in house.photos()] == [
-        ([str(house.folder / path.name)], ["Anna"])
-    ]
+    (photo,) = house.photos()
+    assert photo.files == [str(house.folder / path.name)]
+    assert photo.notes.keywords == ["Anna"]
 
 
 @pytest.mark.parametrize(
@@ -186,11 +195,13 @@ def test_one_wrong_byte_in_a_tables_definition_locks_nobody_out(house, spoilt):
     house.reopen()
     assert "restored from" in house.library.notice
     caption(house, path, "Still works")
-    assert (house.photo(path).notes.keywords, house.photo(path).notes.caption) == (["Anna"], "Still works")
+    assert house.photo(path).notes.keywords == ["Anna"]
+    assert house.photo(path).notes.caption == "Still works"
 
 
 def test_the_first_listing_after_a_restore_shows_the_corrections(house):
     path = with_keyword(house)
     house.library.close()
     house.home.catalog.unlink()
-    assert f"{path}  Anna" in house.run("photos")[0]
+    output, _ = house.run("photos")
+    assert f"{path}  Anna" in output

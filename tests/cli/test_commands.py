@@ -10,44 +10,56 @@ from tests import samples
 
 
 def test_index_correct_search_and_undo_across_runs(house, model):
-    path = house.shoot("a", "2022-08-06 11:00", 3, samples.NEWQUAY, kind="sea")[0]
+    path, _, _ = house.shoot("a", "2022-08-06 11:00", 3, samples.NEWQUAY, kind="sea")
     (house.folder / "empty.jpg").touch()
     output, messages = house.run("index", house.folder)
-    assert (output, "empty.jpg: the file is empty" in messages) == ("", True)
+    assert output == ""
+    assert "empty.jpg: the file is empty" in messages
     house.run("edit", path, "--add-keyword", "Zoë", "--event-title", "Our day", "--event-label", "playground")
-    first = json.loads(house.run("photos", "--json")[0])[0]
+    output, _ = house.run("photos", "--json")
+    first = json.loads(output)[0]
     expected = {
         "files": [str(path)],
         "taken": "2022-08-06T11:00:00",
         "utc_offset": "+01:00",
         "time_source": "exif",
         "keywords": ["Zoë"],
+        "location_source": "recorded",
+        "width": 448,
+        "height": 336,
+        "offline": False,
+        "problem": None,
     }
-    expected |= {"location_source": "recorded", "width": 448, "height": 336, "offline": False, "problem": None}
     assert expected.items() <= first.items()
     assert {"town": "Newquay", "region": "England", "country_code": "GB"}.items() <= first["place"].items()
     assert os.path.exists(first["thumbnail"])
-    event = json.loads(house.run("events", "--json")[0])[0]
-    assert {
+    output, _ = house.run("events", "--json")
+    event = json.loads(output)[0]
+    expected = {
         "id": first["event"],
         "title": "Our day",
         "label": "playground",
         "category": "yard-park",
         "photos": 3,
         "trip": None,
-    }.items() <= event.items()
-    answers = [
-        json.loads(line)
-        for line in house.run("search", "--json", "-", stdin=f"zoe\n{'x' * 2000}\n-2021 newquay\n")[0].splitlines()
-    ]
+    }
+    assert expected.items() <= event.items()
+    too_long = "x" * 2000
+    output, _ = house.run("search", "--json", "-", stdin=f"zoe\n{too_long}\n-2021 newquay\n")
+    answers = [json.loads(line) for line in output.splitlines()]
     assert [len(hits) for hits in answers] == [1, 0, 3]
     assert answers[0][0]["score"] > 0
-    assert "Undid" in house.run("undo")[1]
-    assert "Nothing found" in house.run("search", "zoe")[1]
+    _, messages = house.run("undo")
+    assert "Undid" in messages
+    _, messages = house.run("search", "zoe")
+    assert "Nothing found" in messages
     house.run("redo")
-    assert "Our day [Playground]" in house.run("search", "Zoe", "-2021", "--why")[0]
-    assert "You said so" in house.run("why", path)[0]
-    assert "Photos: 4" in house.run("status")[0]
+    output, _ = house.run("search", "Zoe", "-2021", "--why")
+    assert "Our day [Playground]" in output
+    output, _ = house.run("why", path)
+    assert "You said so" in output
+    output, _ = house.run("status")
+    assert "Photos: 4" in output
 
 
 def test_events_and_places_by_hand(house, tmp_path):
@@ -59,8 +71,10 @@ def test_events_and_places_by_hand(house, tmp_path):
     house.run("merge", *paths[:2])
     house.run("edit", "--search", "2022", "--place", "Zermatt", "--shift", "-1d2h", "--add-to-album", "Best")
     house.run("place", "add", "The cabin", "--at", "Zermatt")
-    assert "5 August 2022, 4 photos" in house.run("events")[0]
-    assert str(paths[0]) in house.run("photos")[0]
+    output, _ = house.run("events")
+    assert "5 August 2022, 4 photos" in output
+    output, _ = house.run("photos")
+    assert str(paths[0]) in output
     house.run("export", "--search", "album:best", "--to", tmp_path, "--size", 100)
     assert len(list(tmp_path.iterdir())) == 4
     house.run("exclude", house.folder)
@@ -99,16 +113,20 @@ def test_an_ascii_locale_replaces_letters_that_it_lacks_but_keeps_the_bytes_of_f
 )
 def test_a_failure_is_one_clear_line(house, arguments, status, message):
     output, messages = house.run(*arguments, status=status)
-    assert (output, messages.count("\n"), message in messages) == ("", 1, True), messages
+    assert output == ""
+    assert messages.count("\n") == 1, messages
+    assert message in messages
 
 
 def test_an_empty_folder_is_a_message_and_no_failure(house):
-    assert "no photos or videos" in house.run("index", house.folder)[1]
+    _, messages = house.run("index", house.folder)
+    assert "no photos or videos" in messages
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_no_display_is_a_message(house):
-    assert "no display" in house.run(env={"QT_QPA_PLATFORM": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}, status=1)[1]
+    _, messages = house.run(env={"QT_QPA_PLATFORM": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""}, status=1)
+    assert "no display" in messages
 
 
 def test_help_loads_no_heavy_library():

@@ -27,6 +27,7 @@ def export_all(house, folder, options=AS_THEY_ARE, **more):
 
 
 def names(folder):
+    """The sorted names of the files in the folder, but for sidecars."""
     return sorted(each.name for each in folder.iterdir() if each.suffix != ".xmp")
 
 
@@ -77,7 +78,8 @@ def test_every_file_with_bytes_of_its_own_is_exported_and_only_one_of_true_copie
         image.resize((160, 120)).save(house.folder / "web" / "a.jpg", exif=image.getexif())
     house.index("thumbnails")
     report = export_all(house, tmp_path)
-    assert (report.count, names(tmp_path)) == (3, ["a (2).jpg", "a.jpg", "scan-edited.tif", "scan.tif"])
+    assert report.count == 3
+    assert names(tmp_path) == ["a (2).jpg", "a.jpg", "scan-edited.tif", "scan.tif"]
     contents = {each.read_bytes() for each in house.folder.rglob("*.*")}
     assert {(tmp_path / name).read_bytes() for name in names(tmp_path)} == contents
 
@@ -88,12 +90,10 @@ def test_the_one_copy_that_is_exported_says_what_the_others_sidecars_said(house,
     house.index()
     export_all(house, tmp_path)
     tags = exiftool(tmp_path / "a.jpg.xmp")
-    assert (names(tmp_path), tags["Description"], tags["Rating"], tags["Subject"]) == (
-        ["a.jpg"],
-        "Only here",
-        4,
-        "Anna",
-    )
+    assert names(tmp_path) == ["a.jpg"]
+    assert tags["Description"] == "Only here"
+    assert tags["Rating"] == 4
+    assert tags["Subject"] == "Anna"
 
 
 def test_other_programs_edits_come_along_and_what_the_user_took_off_does_not(house, tmp_path):
@@ -120,7 +120,8 @@ def test_a_file_that_was_replaced_since_the_scan_is_not_exported_as_the_old_phot
     house.index()
     photo(replaced, WHEN, image=samples.noise("another"))
     report = export_all(house, tmp_path, options)
-    assert (report.count, names(tmp_path)) == (1, ["a1.jpg"])
+    assert report.count == 1
+    assert names(tmp_path) == ["a1.jpg"]
     assert "has changed since it was indexed" in report.problems[0]
 
 
@@ -144,8 +145,9 @@ def test_a_read_only_original_is_exported_and_an_unreadable_one_stops_nothing(ho
     house.index()
     read_only.chmod(0o444)
     unreadable.chmod(0)
-    messages = house.run("export", read_only, unreadable, "--to", tmp_path, status=1, under=as_a_user())[1]
-    assert (names(tmp_path), "Permission denied" in messages) == (["a0.jpg"], True)
+    _, messages = house.run("export", read_only, unreadable, "--to", tmp_path, status=1, under=as_a_user())
+    assert names(tmp_path) == ["a0.jpg"]
+    assert "Permission denied" in messages
     assert (tmp_path / "a0.jpg").read_bytes() == read_only.read_bytes()
     assert os.path.getmtime(tmp_path / "a0.jpg") == os.path.getmtime(read_only)
 
@@ -154,13 +156,13 @@ def test_a_read_only_original_is_exported_and_an_unreadable_one_stops_nothing(ho
 def test_long_words_are_kept_inside_the_jpeg_or_else_beside_it(house, tmp_path, keywords, files):
     (path,) = house.shoot("a", "2020-05-01 12:00")
     house.index()
-    added = [
-        corrections.set_keyword(house.library.catalog, house.ids([path]), f"{n:0199}x", True) for n in range(keywords)
-    ]
+    long_keywords = [f"{number:0199}x" for number in range(keywords)]
+    added = [corrections.set_keyword(house.library.catalog, house.ids([path]), each, True) for each in long_keywords]
     house.correct(corrections.set_caption(house.ids([path]), "写" * 10_000), *added)
     export_all(house, tmp_path, ExportOptions(100))
     written = sorted(tmp_path.iterdir())
-    assert (len(written), exiftool(written[-1])["Description"]) == (files, "写" * 10_000)
+    assert len(written) == files
+    assert exiftool(written[-1])["Description"] == "写" * 10_000
 
 
 @pytest.mark.parametrize("at", [samples.PARIS, None], ids=["with a position", "without"])
@@ -199,7 +201,8 @@ def test_without_the_location_no_keyword_caption_or_file_name_names_a_place(hous
     house.run("edit", path, "--add-to-album", "Our street", "--event-title", "Chez Lulu", "--add-scene", "Paris")
     export_all(house, tmp_path, PRIVATE)
     (copy,) = tmp_path.iterdir()
-    assert (copy.name, sorted(map(str, exiftool(copy)["Subject"]))) == ("2020-05-01 12.00.00.jpg", sorted(others))
+    assert copy.name == "2020-05-01 12.00.00.jpg"
+    assert sorted(map(str, exiftool(copy)["Subject"])) == sorted(others)
     assert [word for word in (b"paris", b"street", b"lulu", b"+02:00") if word in copy.read_bytes().lower()] == []
 
 
@@ -214,7 +217,8 @@ def test_without_the_location_a_caption_and_a_person_stay_unless_names_are_left_
     house.run("export", path, "--to", tmp_path / "b", "--no-names")
     (copy,) = (tmp_path / "b").iterdir()
     assert b"Anna" not in copy.name.encode() + copy.read_bytes()
-    assert (exiftool(copy)["Rating"], round(exiftool(copy)["GPSLatitude"], 2)) == (3, 48.86)
+    assert exiftool(copy)["Rating"] == 3
+    assert round(exiftool(copy)["GPSLatitude"], 2) == 48.86
 
 
 def test_copies_that_were_retagged_alike_since_the_scan_are_still_exported_once(house, tmp_path):
@@ -222,14 +226,21 @@ def test_copies_that_were_retagged_alike_since_the_scan_are_still_exported_once(
     second = shutil.copy(first, house.folder / "b.jpg")
     house.index()
     shutil.copy(retag(first, "-Artist=Me"), second)
-    assert (export_all(house, tmp_path).problems, len(names(tmp_path))) == ([], 1)
+    report = export_all(house, tmp_path)
+    assert report.problems == []
+    assert len(names(tmp_path)) == 1
 
 
 @pytest.mark.parametrize("is_written_first", [False, True])
 def test_what_the_user_took_off_a_takeout_photo_is_not_in_its_exported_sidecar(house, tmp_path, is_written_first):
     path = photo(house.folder / "a.jpg", camera=None)
-    said = {"photoTakenTime": {}, "description": "Private", "people": [{"name": "Bob"}, {"name": "Anna"}]}
-    Path(f"{path}.json").write_text(json.dumps(said | {"geoData": {"latitude": 41.9, "longitude": 12.5}}))
+    takeout = {
+        "photoTakenTime": {},
+        "description": "Private",
+        "people": [{"name": "Bob"}, {"name": "Anna"}],
+        "geoData": {"latitude": 41.9, "longitude": 12.5},
+    }
+    Path(f"{path}.json").write_text(json.dumps(takeout))
     house.index()
     if is_written_first:
         house.run("sidecars", "--all")

@@ -30,10 +30,15 @@ def test_exiftool_reads_our_sidecar_and_what_was_there_is_kept(house, corrected)
     paths = {"People|Old", "Zoë <&>", "photoorg|Scene|Office", "photoorg|Guess|Looks like Coast"}
     assert paths <= set(tags["HierarchicalSubject"])
     assert {path.replace("|", "/") for path in paths} <= set(tags["TagsList"])
-    assert (tags["Rating"], tags["Event"], tags["City"], tags["History_end"]) == (4, "Our day", "Newquay", 7)
-    assert (tags["Description"], tags["DateTimeOriginal"]) == ('lang="x" first day', "2022:08:06 12:00:00")
+    assert tags["Rating"] == 4
+    assert tags["Event"] == "Our day"
+    assert tags["City"] == "Newquay"
+    assert tags["History_end"] == 7
+    assert tags["Description"] == 'lang="x" first day'
+    assert tags["DateTimeOriginal"] == "2022:08:06 12:00:00"
     assert tags["DateCreated"] == "2022:08:06 12:00:00+01:00"
-    assert (round(tags["GPSLongitude"], 4), path.read_bytes()) == (-5.08, original)
+    assert round(tags["GPSLongitude"], 4) == -5.08
+    assert path.read_bytes() == original
     assert write_sidecars(house.library, house.ids([path])).count == 0
 
 
@@ -41,10 +46,14 @@ def test_a_fresh_catalog_reads_the_users_word_back_and_not_our_guesses(house, co
     path = corrected
     write_sidecars(house.library, house.ids([path]))
     fresh = another()
-    found, event = fresh.photo(path), fresh.event(path)
-    assert (sorted(found.notes.keywords), found.rating, found.taken) == (["Old", "Zoë <&>"], 4, house.photo(path).taken)
+    found = fresh.photo(path)
+    event = fresh.event(path)
+    assert sorted(found.notes.keywords) == ["Old", "Zoë <&>"]
+    assert found.rating == 4
+    assert found.taken == house.photo(path).taken
     assert [(scene.id, scene.is_users) for scene in found.scenes] == [("office", True)]
-    assert (event.title, event.label.id) == ("Our day", "wedding")
+    assert event.title == "Our day"
+    assert event.label.id == "wedding"
 
 
 def test_undo_still_works_after_writing_sidecars(house, corrected):
@@ -58,7 +67,9 @@ def test_undo_still_works_after_writing_sidecars(house, corrected):
     house.undo()
     write_sidecars(house.library, house.ids([path]))
     written = Path(f"{path}.xmp").read_text()
-    assert (house.photo(path).taken.hour, house.photo(path).rating, "Wrong" in written) == (11, 0, True)
+    assert house.photo(path).taken.hour == 11
+    assert house.photo(path).rating == 0
+    assert "Wrong" in written
     assert not [word for word in ("Oops", "Our day", "first day", "Rating") if word in written]
 
 
@@ -67,7 +78,9 @@ def test_a_sidecar_that_cannot_be_understood_is_left_as_it_is(house):
     broken.with_suffix(".jpg.xmp").write_text("<x:xmpmeta")
     house.index()
     written = write_sidecars(house.library, browse.every_photo(house.library.catalog))
-    assert (written.count, len(written.problems), broken.with_suffix(".jpg.xmp").read_text()) == (1, 1, "<x:xmpmeta")
+    assert written.count == 1
+    assert len(written.problems) == 1
+    assert broken.with_suffix(".jpg.xmp").read_text() == "<x:xmpmeta"
 
 
 def test_a_new_sidecar_repeats_what_the_file_says_and_does_not_mask_later_edits(house):
@@ -78,11 +91,15 @@ def test_a_new_sidecar_repeats_what_the_file_says_and_does_not_mask_later_edits(
     house.correct(corrections.set_keyword(house.library.catalog, house.ids([path]), "AC/DC", True))
     write_sidecars(house.library, house.ids([path]))
     tags = exiftool(f"{path}.xmp")
-    assert (tags["Creator"], tags["Description"], tags["Rating"]) == ("The photographer", "First", 2)
-    assert {"People/Old", "AC\u2215DC"} <= set(tags["TagsList"]) and "AC/DC" in tags["Subject"]
+    assert tags["Creator"] == "The photographer"
+    assert tags["Description"] == "First"
+    assert tags["Rating"] == 2
+    assert {"People/Old", "AC\u2215DC"} <= set(tags["TagsList"])
+    assert "AC/DC" in tags["Subject"]
     path.with_suffix(".xmp").write_text(samples.xmp("<xmp:Rating>5</xmp:Rating>"))
     house.index()
-    assert (house.photo(path).rating, sorted(house.photo(path).notes.keywords)) == (5, ["AC/DC", "Old"])
+    assert house.photo(path).rating == 5
+    assert sorted(house.photo(path).notes.keywords) == ["AC/DC", "Old"]
 
 
 def test_a_jpeg_does_not_inherit_the_sidecar_of_a_raw_file(house):
@@ -106,7 +123,7 @@ def test_other_languages_stay_and_a_removed_keyword_leaves_every_list(house):
     house.correct(corrections.set_keyword(house.library.catalog, ids, "Wrong", False))
     write_sidecars(house.library, ids)
     written = Path(f"{path}.xmp").read_text()
-    assert [f">{text}<" in written for text in ("Ocean", "Mer", "Sea", "A/Wrong")] == [True, True, False, False]
+    assert [text for text in ("Ocean", "Mer", "Sea", "A/Wrong") if f">{text}<" in written] == ["Ocean", "Mer"]
 
 
 def test_a_rough_date_stays_rough_in_a_fresh_catalog(house, another):
@@ -115,7 +132,8 @@ def test_a_rough_date_stays_rough_in_a_fresh_catalog(house, another):
     house.run("edit", path, "--date", "1967-06")
     write_sidecars(house.library, house.ids([path]))
     fresh = another()
-    assert (f"{fresh.photo(path).taken:%Y-%m}", fresh.photo(path).precision.name) == ("1967-06", "MONTH")
+    assert f"{fresh.photo(path).taken:%Y-%m}" == "1967-06"
+    assert fresh.photo(path).precision.name == "MONTH"
 
 
 @pytest.mark.parametrize("at", [None, samples.PARIS])
@@ -126,25 +144,26 @@ def test_a_removed_place_is_gone_even_if_estimated_and_stays_gone_in_a_fresh_cat
     house.correct(corrections.set_place(house.ids([path]), None))
     write_sidecars(house.library, house.ids([path]))
     fresh = another()
-    assert (house.photo(path).lat, fresh.photo(path).lat, "GPS" in Path(f"{path}.xmp").read_text()) == (
-        None,
-        None,
-        False,
-    )
+    assert house.photo(path).lat is None
+    assert fresh.photo(path).lat is None
+    assert "GPS" not in Path(f"{path}.xmp").read_text()
 
 
 def write(household):
+    """Write every sidecar, and return how many changed."""
     report = write_sidecars(household.library, browse.every_photo(household.library.catalog))
     assert report.problems == []
     return report.count
 
 
 def words(household, path):
+    """The photo's sorted keywords, its caption and its rating."""
     photo = household.photo(path)
     return sorted(photo.notes.keywords), photo.notes.caption, photo.rating
 
 
 def notes(caption, stars, *keywords):
+    """The text of a sidecar that another program wrote, with this caption, rating and keywords."""
     text = f'<dc:description><rdf:Alt><rdf:li xml:lang="x-default">{caption}</rdf:li></rdf:Alt></dc:description>'
     return samples.xmp(f"{text}<xmp:Rating>{stars}</xmp:Rating>{samples.bag('dc:subject', *keywords)}")
 
@@ -169,8 +188,11 @@ def test_what_another_program_changes_of_ours_is_not_reverted_and_becomes_ours(h
             house.index()
         write(house)
         tags = exiftool(f"{written}.xmp")
-        assert (tags["Description"], tags["Rating"], "One" in tags["TagsList"]) == (caption, stars, False)
-        assert words(house, written) == words(another(), written) == (["Two"], caption, stars)
+        assert tags["Description"] == caption
+        assert tags["Rating"] == stars
+        assert "One" not in tags["TagsList"]
+        for household in house, another():
+            assert words(household, written) == (["Two"], caption, stars)
 
 
 def test_undo_here_does_not_take_back_what_another_program_changed_since(house, written):
@@ -182,7 +204,8 @@ def test_undo_here_does_not_take_back_what_another_program_changed_since(house, 
     house.undo()
     house.undo()
     write(house)
-    assert (words(house, written), exiftool(f"{written}.xmp")["Description"]) == (([], "Theirs", 0), "Theirs")
+    assert words(house, written) == ([], "Theirs", 0)
+    assert exiftool(f"{written}.xmp")["Description"] == "Theirs"
 
 
 def test_where_both_changed_one_thing_ours_is_written_and_undo_brings_theirs_back(house):
@@ -209,7 +232,8 @@ def test_a_deleted_sidecar_loses_nothing_and_is_written_again(house, written, an
     Path(f"{written}.xmp").unlink()
     house.index()
     write(house)
-    assert words(house, written) == words(another(), written) == (["One", "Two"], "Ours", 2)
+    for household in house, another():
+        assert words(household, written) == (["One", "Two"], "Ours", 2)
 
 
 def test_an_album_is_left_and_joined_in_another_program(house, written):
@@ -218,10 +242,8 @@ def test_an_album_is_left_and_joined_in_another_program(house, written):
     retag(f"{written}.xmp", "-TagsList-=photoorg/Album/Best")
     house.index()
     write(house)
-    assert [(photo.notes.albums, "Best" in photo.notes.keywords) for photo in house.photos()] == [
-        ([], False),
-        (["Best"], False),
-    ]
+    assert [photo.notes.albums for photo in house.photos()] == [[], ["Best"]]
+    assert not any("Best" in photo.notes.keywords for photo in house.photos())
 
 
 def test_two_catalogs_pass_changes_and_undoings_to_each_other(house, written, another):
@@ -236,12 +258,10 @@ def test_two_catalogs_pass_changes_and_undoings_to_each_other(house, written, an
     write(house)
     for household in house, second, another():
         photo = household.photo(written)
-        assert (photo.notes.albums, photo.is_favourite, photo.is_hidden, photo.notes.caption) == (
-            ["Best"],
-            False,
-            True,
-            "Ours",
-        )
+        assert photo.notes.albums == ["Best"]
+        assert not photo.is_favourite
+        assert photo.is_hidden
+        assert photo.notes.caption == "Ours"
 
 
 def test_a_stale_copy_of_a_sidecar_brings_back_nothing_that_was_undone(house, written):
@@ -249,7 +269,8 @@ def test_a_stale_copy_of_a_sidecar_brings_back_nothing_that_was_undone(house, wr
     for name in (written.name, f"{written.name}.xmp"):
         shutil.copy(house.folder / name, house.folder / f"copy of {name}")
     house.index()
-    assert (words(house, written), len(house.photo(written).files)) == (([], "", 0), 2)
+    assert words(house, written) == ([], "", 0)
+    assert len(house.photo(written).files) == 2
 
 
 def test_a_lost_catalog_loses_no_merge_split_cover_trip_title_or_own_place(house, another):
@@ -270,26 +291,27 @@ def test_a_lost_catalog_loses_no_merge_split_cover_trip_title_or_own_place(house
         events = [event for event in household.events() if event.trip]
         (trip,) = browse.trips(household.library.catalog, {event.trip for event in events}).values()
         (cover,) = browse.photos(household.library.catalog, [events[0].cover])
-        return (
-            [(event.size, event.title) for event in events],
-            trip.title,
-            cover.files,
-            household.photo(days[0][0]).place.name,
-        )
+        return {
+            "sizes": [event.size for event in events],
+            "titles": [event.title for event in events],
+            "trip title": trip.title,
+            "cover": cover.files,
+            "place": household.photo(days[0][0]).place.name,
+        }
 
-    assert state(another()) == state(house)
-    assert ([size for size, _ in state(house)[0]], *state(house)[1:]) == (
-        [8, 2, 2],
-        "Half term",
-        [str(days[1][3])],
-        "The cabin",
-    )
+    ours = state(house)
+    assert state(another()) == ours
+    assert ours["sizes"] == [8, 2, 2]
+    assert ours["trip title"] == "Half term"
+    assert ours["cover"] == [str(days[1][3])]
+    assert ours["place"] == "The cabin"
     second = another()
     house.run("place", "remove", "The cabin")
     house.run("merge", days[2][0], days[2][3])
     write(house)
     second.index()
-    assert state(second) == state(another()) == state(house)
+    assert state(second) == state(house)
+    assert state(another()) == state(house)
 
 
 @pytest.mark.parametrize("stars", [0, -1])
@@ -301,7 +323,8 @@ def test_a_sidecar_replaces_the_files_own_tags_removals_and_all(house, stars):
     assert words(house, path) == (["Kept"], "", 0)
     write(house)
     house.index()
-    assert (words(house, path), exiftool(f"{path}.xmp")["Rating"]) == ((["Kept"], "", 0), stars)
+    assert words(house, path) == (["Kept"], "", 0)
+    assert exiftool(f"{path}.xmp")["Rating"] == stars
 
 
 def test_a_cleared_caption_and_rating_stay_cleared_and_later_tags_in_the_file_still_count(house, another):
@@ -330,23 +353,24 @@ def test_how_a_photo_was_developed_is_not_copied_into_its_sidecar(house):
     path = samples.photo(house.folder / "a.jpg", "2022:08:06 11:00:00", xmp=inside)
     house.index()
     write(house)
-    assert [word in Path(f"{path}.xmp").read_text() for word in ("history", "Red")] == [False, True]
+    sidecar = Path(f"{path}.xmp").read_text()
+    assert "history" not in sidecar
+    assert "Red" in sidecar
 
 
-@pytest.mark.parametrize("taken", ["2023:01:01 10:00:00", None])
-def test_a_sidecar_that_outlives_its_photo_says_nothing_of_the_next_one_of_that_name(house, taken):
-    path = samples.photo(house.folder / "a.jpg", taken and "2020:01:01 10:00:00")
+@pytest.mark.parametrize(("first_taken", "next_taken"), [("2020:01:01 10:00:00", "2023:01:01 10:00:00"), (None, None)])
+def test_a_sidecar_that_outlives_its_photo_says_nothing_of_the_next_one_of_that_name(house, first_taken, next_taken):
+    path = samples.photo(house.folder / "a.jpg", first_taken)
     house.index()
     house.run("edit", path, "--caption", "Card A", "--place", "48.8,2.3", "--event-title", "First")
     write(house)
-    samples.photo(path, taken, image=samples.noise("card B"))
-    assert "has changed since it was indexed" in house.run("sidecars", "--all", status=1)[1]
+    samples.photo(path, next_taken, image=samples.noise("card B"))
+    _, messages = house.run("sidecars", "--all", status=1)
+    assert "has changed since it was indexed" in messages
     house.index()
-    assert (house.photo(path).notes.caption, house.photo(path).lat, house.event(path).title_source) == (
-        "",
-        None,
-        "made",
-    )
+    assert house.photo(path).notes.caption == ""
+    assert house.photo(path).lat is None
+    assert house.event(path).title_source == "made"
     write(house)
     assert "Card A" not in Path(f"{path}.xmp").read_text()
 
@@ -354,64 +378,82 @@ def test_a_sidecar_that_outlives_its_photo_says_nothing_of_the_next_one_of_that_
 def test_a_file_that_was_only_retagged_since_the_scan_gets_its_sidecar(house, written):
     retag(written, "-Artist=Me")
     house.correct(corrections.set_rating(house.ids([written]), 5))
-    assert (write(house), exiftool(f"{written}.xmp")["Rating"]) == (1, 5)
+    assert write(house) == 1
+    assert exiftool(f"{written}.xmp")["Rating"] == 5
 
 
 def test_a_takeout_date_people_and_album_outlive_their_json(house, another):
     path = samples.photo(house.folder / "a.jpg", camera=None)
-    said = {"photoTakenTime": {"timestamp": "1341136800"}, "people": [{"name": "Anna"}], "favorited": True}
-    Path(f"{path}.json").write_text(json.dumps(said | {"geoData": {"latitude": 41.9, "longitude": 12.5}}))
+    takeout = {
+        "photoTakenTime": {"timestamp": "1341136800"},
+        "people": [{"name": "Anna"}],
+        "favorited": True,
+        "geoData": {"latitude": 41.9, "longitude": 12.5},
+    }
+    Path(f"{path}.json").write_text(json.dumps(takeout))
     (house.folder / "metadata.json").write_text('{"title": "Rome"}')
     house.index()
     write(house)
     for each in house.folder.glob("*.json"):
         each.unlink()
     photo = another().photo(path)
-    assert (photo.taken, photo.notes.keywords, photo.notes.albums) == (datetime(2012, 7, 1, 12), ["Anna"], ["Rome"])
-    assert (photo.is_favourite, round(photo.lat, 4)) == (True, 41.9)
+    assert photo.taken == datetime(2012, 7, 1, 12)
+    assert photo.notes.keywords == ["Anna"]
+    assert photo.notes.albums == ["Rome"]
+    assert photo.is_favourite
+    assert round(photo.lat, 4) == 41.9
 
 
 def test_nothing_is_written_inside_another_programs_library(house):
     path = samples.photo(house.folder / "Photos Library.photoslibrary" / "originals" / "A" / "a.jpg")
     house.index()
-    assert "only its own program" in house.run("sidecars", "--all", status=1)[1]
-    assert "only its own program" in house.run("export", path, "--to", path.parent, status=1)[1]
+    _, messages = house.run("sidecars", "--all", status=1)
+    assert "only its own program" in messages
+    _, messages = house.run("export", path, "--to", path.parent, status=1)
+    assert "only its own program" in messages
     assert list(path.parent.iterdir()) == [path]
 
 
 def test_a_read_only_sidecar_or_folder_is_left_alone_and_stops_nothing_else(house, written):
-    locked, free = house.shoot("locked/b", "2022-08-06 12:00")[0], house.shoot("c", "2022-08-06 13:00")[0]
+    (locked,) = house.shoot("locked/b", "2022-08-06 12:00")
+    (free,) = house.shoot("c", "2022-08-06 13:00")
     house.index()
     house.run("edit", written, locked, free, "--rating", "5")
     Path(f"{written}.xmp").chmod(0o444)
     locked.parent.chmod(0o555)
-    messages = house.run("sidecars", "--all", status=1, under=as_a_user())[1]
+    _, messages = house.run("sidecars", "--all", status=1, under=as_a_user())
     locked.parent.chmod(0o755)
-    assert ["read-only" in messages, "Permission denied" in messages, "Wrote 1 sidecar" in messages] == [True] * 3
+    assert "read-only" in messages
+    assert "Permission denied" in messages
+    assert "Wrote 1 sidecar" in messages
 
 
 @given(st.data())
 def test_a_record_that_is_damaged_anywhere_is_never_an_error(tmp_path_factory, data):
     word = ["photo position", "", "", [1.5, 2.5], 5, "position", None, {}]
-    plain = {"picture": None, "clock": None, "words": [word], "keywords": ["A"], "derived": {}}
-    plain["inherited"] = {"keywords": [], "caption": "", "rating": 0, "favourite": False, "position": [], "clock": None}
-    plain["inherited"]["listed"] = {"file": ["A"]}
-    junk = data.draw(
-        st.recursive(
-            st.none() | st.integers() | st.just(10**30) | st.sampled_from(["date", "caption", "x"]),
-            st.lists,
-            max_leaves=3,
-        )
-    )
-    holder = data.draw(st.sampled_from([word, plain, plain["inherited"]]))
-    holder[data.draw(st.sampled_from(range(len(word)) if holder is word else list(holder)))] = junk
+    inherited = {
+        "keywords": [],
+        "caption": "",
+        "rating": 0,
+        "favourite": False,
+        "position": [],
+        "clock": None,
+        "listed": {"file": ["A"]},
+    }
+    plain = {"picture": None, "clock": None, "words": [word], "keywords": ["A"], "derived": {}, "inherited": inherited}
+    leaves = st.none() | st.integers() | st.just(10**30) | st.sampled_from(["date", "caption", "x"])
+    junk = data.draw(st.recursive(leaves, st.lists, max_leaves=3))
+    holder = data.draw(st.sampled_from([word, plain, inherited]))
+    keys = range(len(word)) if holder is word else list(holder)
+    holder[data.draw(st.sampled_from(keys))] = junk
     path = samples.photo(tmp_path_factory.mktemp("record") / "a.jpg")
     Path(f"{path}.xmp").write_text(
         samples.xmp(f'<p:Record xmlns:p="urn:photoorg:xmp:1/">{json.dumps(plain)}</p:Record>')
     )
     (entry,) = list_folder(str(path.parent)).entries()
     facts = read_file(entry).facts
-    assert (facts.problem, abs(facts.written_for or 0) < 2**63) == ("", True)
+    assert facts.problem == ""
+    assert abs(facts.written_for or 0) < 2**63
     assert b"Mine" in merge(entry, Changes(words=[Word("photo caption", "", "", "Mine", 9, Slot.CAPTION)])).packet
 
 
@@ -433,7 +475,8 @@ def test_a_keyword_with_a_slash_and_our_guesses_come_back_from_digikam_as_they_w
     lists = [f"-TagsList={path}" for path in paths] + [f"-Subject={path.split('/')[-1]}" for path in paths]
     retag(f"{written}.xmp", *lists, *(f"-HierarchicalSubject={path.replace('/', '|')}" for path in paths))
     house.index()
-    assert (words(house, written)[0], write(house)) == (["AC/DC", "One", "Two"], 0)
+    assert sorted(house.photo(written).notes.keywords) == ["AC/DC", "One", "Two"]
+    assert write(house) == 0
     house.undo()
     write(house)
     assert "DC" not in Path(f"{written}.xmp").read_text()
@@ -458,7 +501,7 @@ def test_the_parents_of_a_keyword_stay_keywords(house, target):
     retag(house.folder / target, *tree)
     for _ in range(3):
         house.index()
-        assert words(house, path)[0] == ["Anna", "Family", "Smiths"]
+        assert sorted(house.photo(path).notes.keywords) == ["Anna", "Family", "Smiths"]
         write(house)
     assert sorted(exiftool(f"{path}.xmp")["Subject"]) == ["Anna", "Family", "Smiths"]
 
@@ -471,7 +514,7 @@ def test_an_album_leaves_a_keyword_of_its_name_alone(house):
     for _ in range(2):
         write(house)
         house.index()
-        assert words(house, path)[0] == ["Anna", "Wedding"]
+        assert sorted(house.photo(path).notes.keywords) == ["Anna", "Wedding"]
         house.undo()
     assert sorted(exiftool(f"{path}.xmp")["Subject"]) == ["Anna", "Wedding"]
 
@@ -483,8 +526,8 @@ def test_the_sidecars_copy_of_other_tags_follows_them(house, target, another):
     def tag(keyword, caption, stars, year, degrees):
         where = [f"-XMP:GPSLatitude={degrees}", "-XMP:GPSLongitude=2"]
         when = [f"-XMP:DateTimeOriginal={year}:01:01 10:00:00", f"-DateTimeOriginal={year}:01:01 10:00:00"]
-        said = ["-Subject=Kept", f"-Subject={keyword}", f"-Description={caption}", f"-Rating={stars}"]
-        retag(house.folder / target, *where, *when, *said)
+        what = ["-Subject=Kept", f"-Subject={keyword}", f"-Description={caption}", f"-Rating={stars}"]
+        retag(house.folder / target, *where, *when, *what)
         house.index()
 
     tag("Old", "First", 1, 2020, 48)
@@ -493,10 +536,12 @@ def test_the_sidecars_copy_of_other_tags_follows_them(house, target, another):
         keyword, caption, stars, year, degrees = change
         tag(*change)
         assert words(house, path) == (["Kept", keyword], caption, stars)
-        assert (write(house), write(house)) == (1, 0)
+        assert write(house) == 1
+        assert write(house) == 0
         tags = exiftool(f"{path}.xmp")
         assert (sorted(tags["TagsList"]), tags["Description"], tags["Rating"]) == words(another(), path)
-        assert (tags["GPSLatitude"], tags["DateTimeOriginal"][:4]) == (degrees, str(year))
+        assert tags["GPSLatitude"] == degrees
+        assert tags["DateTimeOriginal"][:4] == str(year)
         assert words(house, path) == (["Kept", keyword], caption, stars)
 
 
@@ -509,7 +554,8 @@ def test_the_sidecar_keeps_the_keywords_of_tags_that_are_stripped_or_left_behind
     path.with_suffix(".xmp").unlink()
     retag(path, "-XMP:all=")
     house.index()
-    assert (words(house, path), write(house)) == ((["Lightroom's"], "Developed", 3), 0)
+    assert words(house, path) == (["Lightroom's"], "Developed", 3)
+    assert write(house) == 0
 
 
 def test_undo_leaves_alone_what_another_catalog_has_done_since(house, another):
@@ -528,7 +574,8 @@ def test_undo_leaves_alone_what_another_catalog_has_done_since(house, another):
     second.index()
     for each in house, second:
         assert [event.title for event in each.events() if event.title_source == "user"] == ["Afterparty"]
-        assert (len(each.events()), words(each, first)) == (2, ([], "Theirs", 0))
+        assert len(each.events()) == 2
+        assert words(each, first) == ([], "Theirs", 0)
 
 
 def test_a_change_that_was_undone_here_does_not_overrule_another_programs(house, written):
@@ -536,4 +583,5 @@ def test_a_change_that_was_undone_here_does_not_overrule_another_programs(house,
     house.undo()
     retag(f"{written}.xmp", "-Description=Theirs")
     write(house)
-    assert (words(house, written)[1], exiftool(f"{written}.xmp")["Description"]) == ("Theirs", "Theirs")
+    assert house.photo(written).notes.caption == "Theirs"
+    assert exiftool(f"{written}.xmp")["Description"] == "Theirs"

@@ -26,6 +26,7 @@ WHEN = datetime(2020, 5, 1, 12)
 
 
 def contents(folder):
+    """The bytes of every file under the folder, by its relative path."""
     return {str(each.relative_to(folder)): each.read_bytes() for each in folder.rglob("*") if each.is_file()}
 
 
@@ -34,9 +35,11 @@ def throw_away(house, *paths, bin=freedesktop_bin):
 
 
 def keep(house, kept, other):
-    sides = [Side(house.ids([path])[0], str(path)) for path in (kept, other)]
-    plan = duplicates.plan_keeping(house.library, *sides)
-    return plan, duplicates.keep_one(house.library, sides[0], plan, freedesktop_bin)
+    """Keep only one of two duplicates. Returns the plan and the outcome."""
+    kept_id, other_id = house.ids([kept, other])
+    kept_side = Side(kept_id, str(kept))
+    plan = duplicates.plan_keeping(house.library, kept_side, Side(other_id, str(other)))
+    return plan, duplicates.keep_one(house.library, kept_side, plan, freedesktop_bin)
 
 
 def test_it_lists_and_takes_all_that_belongs_to_a_photo_and_undo_puts_it_back(house, trash):
@@ -49,13 +52,20 @@ def test_it_lists_and_takes_all_that_belongs_to_a_photo_and_undo_puts_it_back(ho
     (house.folder / "metadata.json").write_text('{"title": "An album"}')
     house.index("thumbnails")
     house.correct(corrections.set_caption(house.ids([path]), "Mine"))
-    before, thumbnail = contents(house.folder), house.thumbnail(house.photo(path))
+    before = contents(house.folder)
+    thumbnail = house.thumbnail(house.photo(path))
     plan = plan_photos(house.library, house.ids([path]))
     trash_plan(house.library, plan, freedesktop_bin)
-    assert sorted(contents(trash)) == [os.path.basename(each) for each in plan.paths] == sorted(before)[:-1]
-    assert (house.photos(), os.path.exists(thumbnail)) == ([], False)
-    assert "Undid: Move 1 photo to the trash" in house.run("undo")[1]
-    assert (contents(house.folder), contents(trash.parent), house.photo(path).notes.caption) == (before, {}, "Mine")
+    its_files = sorted(before.keys() - {"metadata.json"})
+    assert [os.path.basename(each) for each in plan.paths] == its_files
+    assert sorted(contents(trash)) == its_files
+    assert house.photos() == []
+    assert not os.path.exists(thumbnail)
+    _, messages = house.run("undo")
+    assert "Undid: Move 1 photo to the trash" in messages
+    assert contents(house.folder) == before
+    assert contents(trash.parent) == {}
+    assert house.photo(path).notes.caption == "Mine"
     assert journal.next_steps(house.library.catalog) == ("Set caption", None)
 
 
@@ -71,11 +81,13 @@ def test_a_sidecar_that_another_photo_shares_stays(house):
 
 @pytest.mark.parametrize("is_disguised", [False, True], ids=["", "with the same size and time"])
 def test_it_takes_nothing_that_came_after_the_list(house, is_disguised):
-    replaced, other = (house.folder / name for name in ("a.bmp", "b.bmp"))
+    replaced = house.folder / "a.bmp"
+    other = house.folder / "b.bmp"
     for path in replaced, other:
         samples.noise(path.name).save(path)
     house.index()
-    plan, status = plan_photos(house.library, house.ids([replaced, other])), replaced.stat()
+    plan = plan_photos(house.library, house.ids([replaced, other]))
+    status = replaced.stat()
     samples.noise("never indexed").save(replaced)
     if is_disguised:
         os.utime(replaced, ns=(status.st_atime_ns, status.st_mtime_ns))
@@ -90,7 +102,8 @@ def test_it_never_touches_another_programs_library(house):
     path = photo(house.folder / "Photos Library.photoslibrary" / "originals" / "A" / "a.jpg")
     house.index()
     plan = plan_photos(house.library, house.ids([path]))
-    assert (plan.paths, "only its own program" in plan.staying[0]) == ([], True)
+    assert plan.paths == []
+    assert "only its own program" in plan.staying[0]
     assert not trash_plan(house.library, plan, freedesktop_bin).changed
     assert path.exists()
 
@@ -103,7 +116,9 @@ def test_a_file_that_the_trash_refuses_stays_with_its_sidecar_and_adds_no_step(h
     Path(f"{path}.xmp").write_text(samples.xmp(""))
     house.index()
     (problem,) = throw_away(house, path, bin=full_bin).problems
-    assert ("too small" in problem, len(contents(house.folder)), len(house.photos())) == (True, 2, 1)
+    assert "too small" in problem
+    assert len(contents(house.folder)) == 2
+    assert len(house.photos()) == 1
     assert journal.next_steps(house.library.catalog) == (None, None)
 
 
@@ -118,7 +133,8 @@ def test_undo_works_though_the_program_ended_halfway(house):
     with pytest.raises(SystemExit):
         throw_away(house, *paths, bin=last_act)
     house.run("undo")
-    assert (contents(house.folder), len(house.photos())) == (before, 2)
+    assert contents(house.folder) == before
+    assert len(house.photos()) == 2
 
 
 def test_undo_says_what_it_cannot_put_back_and_undoes_nothing_older(house, trash):
@@ -128,35 +144,44 @@ def test_undo_says_what_it_cannot_put_back_and_undoes_nothing_older(house, trash
     throw_away(house, emptied, replaced)
     (trash / emptied.name).unlink()
     newcomer = photo(replaced, image=samples.noise("another")).read_bytes()
-    messages = house.run("undo", status=1)[1]
-    assert ["not found in the trash" in messages, "another file has its name" in messages] == [True, True]
-    assert ("Undo again" in messages, "Undo again" in house.run("undo", status=1)[1]) == (True, False)
-    assert (replaced.read_bytes(), journal.next_steps(house.library.catalog)[0]) == (newcomer, "Set caption")
+    _, messages = house.run("undo", status=1)
+    assert "not found in the trash" in messages
+    assert "another file has its name" in messages
+    assert "Undo again" in messages
+    _, messages = house.run("undo", status=1)
+    assert "Undo again" not in messages
+    assert replaced.read_bytes() == newcomer
+    assert journal.next_steps(house.library.catalog)[0] == "Set caption"
     restored = (trash / replaced.name).rename(house.folder / "restored.jpg")
     house.index()
     assert house.photo(restored).notes.caption == "Mine"
 
 
 def test_an_undo_that_failed_can_be_tried_again(house):
-    blocked, _ = paths = house.shoot("a", "2020-05-01 12:00", 2)
+    blocked, other = house.shoot("a", "2020-05-01 12:00", 2)
     Path(f"{blocked}.xmp").write_text(samples.xmp(""))
     house.index()
     before = contents(house.folder)
-    throw_away(house, *paths)
+    throw_away(house, blocked, other)
     blocked.write_text("in the way")
     assert house.undo().problems
     blocked.unlink()
-    assert (house.undo().problems, contents(house.folder), house.undo()) == ([], before, None)
+    assert house.undo().problems == []
+    assert contents(house.folder) == before
+    assert house.undo() is None
 
 
 def test_undo_puts_a_photo_back_where_its_folder_is_now(house):
     paths = house.shoot("a", "2020-05-01 12:00", 3)
     house.index()
-    before, old = contents(house.folder), house.folder
+    before = contents(house.folder)
+    old = house.folder
     throw_away(house, paths[0])
     house.folder = old.rename(old.with_name("Photos"))
     house.index()
-    assert (house.undo().problems, contents(house.folder), old.exists()) == ([], before, False)
+    assert house.undo().problems == []
+    assert contents(house.folder) == before
+    assert not old.exists()
 
 
 def test_a_photo_that_is_put_back_by_hand_returns(house, trash):
@@ -173,12 +198,12 @@ def test_keeping_one_copy_keeps_all_that_the_other_said(house):
     Path(f"{kept}.xmp").write_text(notes("Here", 2, "One"))
     (house.folder / "Rome").mkdir()
     other = Path(shutil.copy(kept, house.folder / "Rome"))
-    said = {
+    takeout = {
         "photoTakenTime": {"timestamp": "1341136800"},
         "favorited": True,
         "geoData": {"latitude": 41.9, "longitude": 12.5},
     }
-    Path(f"{other}.json").write_text(json.dumps(said))
+    Path(f"{other}.json").write_text(json.dumps(takeout))
     (other.parent / "metadata.json").write_text('{"title": "Rome"}')
     house.index()
     Path(f"{other}.xmp").write_text(notes("There", 4, "Two"))  # since the scan
@@ -186,37 +211,47 @@ def test_keeping_one_copy_keeps_all_that_the_other_said(house):
     assert plan.paths == [str(other), f"{other}.json", f"{other}.xmp"]
     house.index()
     found = house.photo(kept)
-    assert (found.files, sorted(found.notes.keywords), found.notes.albums) == ([str(kept)], ["One", "Two"], ["Rome"])
-    assert (found.notes.caption, found.rating, found.is_favourite) == ("Here · There", 4, True)
-    assert (found.taken, found.lat) == (datetime(2012, 7, 1, 12), 41.9)
+    assert found.files == [str(kept)]
+    assert sorted(found.notes.keywords) == ["One", "Two"]
+    assert found.notes.albums == ["Rome"]
+    assert found.notes.caption == "Here · There"
+    assert found.rating == 4
+    assert found.is_favourite
+    assert found.taken == datetime(2012, 7, 1, 12)
+    assert found.lat == 41.9
     house.undo()
-    assert (len(house.photo(kept).files), house.photo(kept).notes.caption) == (2, "Here")
+    assert len(house.photo(kept).files) == 2
+    assert house.photo(kept).notes.caption == "Here"
 
 
 def test_keeping_one_of_two_lookalikes_keeps_the_users_words_of_both(house):
     other, beside = house.shoot("a", "2020-05-01 12:00", 2, samples.PARIS)
+    kept = house.folder / "small.jpg"
     with Image.open(other) as image:
-        image.resize((200, 150)).save(kept := house.folder / "small.jpg")
+        image.resize((200, 150)).save(kept)
     house.index()
     house.run(
         "edit", other, *"--caption Mine --add-to-album Best --add-scene office --event-title Party --hide".split()
     )
     house.correct(corrections.set_cover(house.library.catalog, house.ids([other])[0]))
     keep(house, kept, other)
-    found, event = house.photo(kept), house.event(kept)
-    assert (found.notes.caption, found.notes.albums, house.scenes(kept), found.is_hidden) == (
-        "Mine",
-        ["Best"],
-        ["office"],
-        False,
-    )
-    assert (found.taken, found.place.name) == (WHEN, "Paris")
-    assert (event.title, event.cover, event.id) == ("Party", found.id, house.photo(beside).event)
+    found = house.photo(kept)
+    event = house.event(kept)
+    assert found.notes.caption == "Mine"
+    assert found.notes.albums == ["Best"]
+    assert house.scenes(kept) == ["office"]
+    assert not found.is_hidden
+    assert found.taken == WHEN
+    assert found.place.name == "Paris"
+    assert event.title == "Party"
+    assert event.cover == found.id
+    assert event.id == house.photo(beside).event
 
 
 def test_the_only_copy_is_never_trashed_as_a_duplicate(house):
     original = photo(house.folder / "a.jpg", WHEN)
-    (link := house.folder / "link.jpg").symlink_to(original)
+    link = house.folder / "link.jpg"
+    link.symlink_to(original)
     house.index()
     assert duplicates.duplicates(house.library) == []
     with pytest.raises(PhotoorgError, match="one file under two names"):
@@ -234,7 +269,8 @@ def test_a_copy_is_trashed_only_if_every_byte_agrees(house):
     other = Path(shutil.copy(kept, house.folder / "b.tif"))
     house.index()
     status = other.stat()
-    os.utime(samples.page(other, 2), ns=(status.st_atime_ns, status.st_mtime_ns))
+    samples.page(other, 2)
+    os.utime(other, ns=(status.st_atime_ns, status.st_mtime_ns))
     with pytest.raises(PhotoorgError, match="differs"):
         keep(house, kept, other)
 
@@ -247,4 +283,5 @@ def test_keeping_one_copy_keeps_the_date_that_was_shown_and_the_others_title(hou
     house.index()
     assert house.photo(kept).taken.year == 1999
     keep(house, kept, other)
-    assert (house.photo(kept).taken.year, house.photo(kept).notes.caption) == (1999, "Caption · Title")
+    assert house.photo(kept).taken.year == 1999
+    assert house.photo(kept).notes.caption == "Caption · Title"

@@ -60,6 +60,11 @@ def position_of(photo: Photo) -> Position | None:
     return photo.lat, photo.lon
 
 
+def is_position_estimated(photo: Photo) -> bool:
+    """Whether its position is a guess from the photos around it, which is never written into a file."""
+    return photo.location_source == "estimated"
+
+
 def _is_within(photo: Photo, circle: Circle | None) -> bool:
     position = position_of(photo)
     if circle is None or position is None:
@@ -70,7 +75,7 @@ def _is_within(photo: Photo, circle: Circle | None) -> bool:
 def _place_names(photo: Photo) -> tuple[str, ...]:
     """The name, town, region and country of the photo's place, as far as they are facts and not guesses."""
     place = photo.place
-    if place is None or photo.location_source == "estimated":
+    if place is None or is_position_estimated(photo):
         return ()
     if place.near:
         return "", "", place.area.region, place.area.country

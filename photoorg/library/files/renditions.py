@@ -10,7 +10,7 @@ from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.place_names import read_places
-from photoorg.library.files.changes import Branch, position_of, word_of
+from photoorg.library.files.changes import Branch, is_position_estimated, position_of, word_of
 from photoorg.library.files.drafts import Rendition
 from photoorg.library.files.lookout import Checked
 from photoorg.library.files.privacy import PlaceFilter, names_of
@@ -98,7 +98,7 @@ class Renditions:
         if photo.precision < Precision.NONE:
             statements.append(fields.TAKEN.of(id, Taken(clock, photo.precision)))
         position = position_of(photo)
-        if self._keep_location and position and photo.location_source != "estimated":
+        if self._keep_location and position and not is_position_estimated(photo):
             statements.append(fields.POSITION.of(id, position))
         return statements
 

@@ -1,0 +1,44 @@
+"""Which photos are selected, and how clicks and keys change that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from photoorg.library.queries.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Each method returns the selection after a gesture. An `index` is a tile's, in the timeline."""
+
+    photos: frozenset[int] = frozenset()
+    current: int | None = None  # the photo that the keyboard is on
+    range_start: int | None = field(default=None, compare=False)  # the photo that Shift extends from
+
+    def replaced_by(self, photos: Iterable[int], current: int | None = None) -> "Selection":
+        return Selection(frozenset(photos), current, self.range_start)
+
+    def choose(self, timeline: Timeline, index: int, *, extend: bool = False, add: bool = False) -> "Selection":
+        """After a click on a tile. `extend` is Shift, which takes a range; `add` is Control, which keeps the rest."""
+        photo = int(timeline.ids[index])
+        start = timeline.index_of(self.range_start or self.current or 0)
+        if extend and start is not None:
+            photos = frozenset(timeline.ids[min(start, index) : max(start, index) + 1].tolist())
+            if add:
+                photos |= self.photos
+            return Selection(photos, photo, range_start=int(timeline.ids[start]))
+        if add:
+            return Selection(self.photos ^ {photo}, photo)
+        return Selection(frozenset([photo]), photo)
+
+    def choose_section(self, timeline: Timeline, section: int, *, add: bool = False) -> "Selection":
+        """After a click on a section's heading."""
+        photos = timeline.ids[timeline.bounds[section] : timeline.bounds[section + 1]].tolist()
+        kept = self.photos if add else frozenset()
+        return self.replaced_by(kept.union(photos), photos[0])
+
+    def within(self, timeline: Timeline) -> "Selection":
+        """Without the photos that this timeline no longer has."""
+        kept = timeline.still_matching(self.photos)
+        if len(kept) == len(self.photos):
+            return self
+        return self.replaced_by(kept, self.current if self.current in kept else None)

@@ -20,13 +20,15 @@ class Driver:
 
         home = Home.from_environment()
         home.settings.unlink(missing_ok=True)
-        self.application, self.library = create_application(), Library(home)
+        self.application = create_application()
+        self.library = Library(home)
         self.window = Window(self.library)
-        self.session, self.grid = self.window.session, self.window.grid
+        self.session = self.window.session
+        self.grid = self.window.grid
         self.window.show()
 
     def until(self, is_done) -> float:
-        """Milliseconds."""
+        """Run the window until the condition holds, and return how many milliseconds that took."""
         from PySide6.QtCore import QEventLoop, QTimer
 
         started = time.perf_counter()
@@ -42,12 +44,12 @@ class Driver:
         self.until(lambda: time.perf_counter() >= end)
 
     def timed(self, act, is_done=lambda: True, widget=None) -> float:
-        """From an act until its result has been painted."""
+        """The milliseconds from an act until its result has been painted."""
         started = time.perf_counter()
         act()
         if not is_done():
             self.until(is_done)
-        (widget or self.grid).repaint() if widget else self.grid.viewport().repaint()
+        (widget or self.grid.viewport()).repaint()
         return 1000 * (time.perf_counter() - started)
 
     def frames(self, acts) -> float:
@@ -59,7 +61,8 @@ class Driver:
         return sorted(times)[int(0.99 * len(times))]
 
     def longest_stall(self, is_done) -> float:
-        last, longest = time.perf_counter(), 0.0
+        last = time.perf_counter()
+        longest = 0.0
 
         def tick() -> bool:
             nonlocal last, longest
@@ -100,7 +103,8 @@ def _typing(driver: Driver, queries: list[str]) -> dict:
 
 
 def _correcting(driver: Driver) -> float:
-    session, times = driver.session, []
+    session = driver.session
+    times = []
     for n in range(1, 12):
         photo = int(session.timeline.ids[n * len(session.timeline.ids) // 12])
         session.select([photo], photo)
@@ -109,12 +113,12 @@ def _correcting(driver: Driver) -> float:
         before = session.timeline.snapshot.rev
         times.append(
             driver.timed(
-                lambda: driver.window.photos.set_scene("coast", True),
+                lambda: driver.window.commands.photos.set_scene("coast", True),
                 lambda before=before: session.timeline.snapshot.rev > before,
             )
         )
     for _ in times:
-        session.step(redo=False)
+        session.undo()
     driver.until(lambda: not session.is_busy)
     return sorted(times)[len(times) // 2]
 
@@ -122,7 +126,9 @@ def _correcting(driver: Driver) -> float:
 def browse(driver: Driver) -> dict:
     from benchmarks.measure import tree_megabytes
 
-    session, bar, found = driver.session, driver.grid.verticalScrollBar(), {}
+    session = driver.session
+    bar = driver.grid.verticalScrollBar()
+    found = {}
     driver.painted()
     driver.window.indexing.set_paused(True)
     driver.rest(1.5)
@@ -132,17 +138,17 @@ def browse(driver: Driver) -> dict:
     sizes = [*range(150, 400, 4), *range(400, 36, -4), *range(36, 152, 4)]
     found["zoom"] = driver.frames(lambda size=size: session.zoom_to(size) for size in sizes)
     driver.rest(0.5)
-    session.searcher.warm_up()
+    session.warm_up_search()
+    driver.until(lambda: not session.is_busy)
     found |= _typing(
         driver, ["place:Zermatt", "Tokyo 2012", "2012-06", "scene:coast", "dog on a beach", "forest in Paris"]
     )
     found["memory"] = tree_megabytes(os.getpid())
     found["correction"] = _correcting(driver)
-    covers = "covers"
     found["events"] = driver.timed(
-        lambda: session.show_view("events"), lambda: session.timeline.arrangement.grouping == covers
+        lambda: session.show_view("events"), lambda: session.timeline.arrangement.grouping == "covers"
     )
-    pages = driver.window.display.pages
+    pages = driver.window.pages
     if len(session.timeline.positions()[0]):
         found["map"] = driver.timed(lambda: session.show_view("map"), lambda: pages["map"].clusters)
     found["review"] = driver.timed(lambda: session.show_view("review"), lambda: not session.is_busy)
@@ -150,9 +156,11 @@ def browse(driver: Driver) -> dict:
 
 
 def index(driver: Driver, folder: str, seconds: str) -> dict:
-    indexing, started, first = driver.window.indexing, time.perf_counter(), []
+    indexing = driver.window.indexing
+    started = time.perf_counter()
+    first = []
     driver.rest(0.3)
-    driver.grid.looking_at.connect(lambda ids: first.append(time.perf_counter() - started))
+    driver.grid.on_screen_changed.connect(lambda ids: first.append(time.perf_counter() - started))
     driver.window.start([Path(folder)])
     stall = driver.longest_stall(
         lambda: first and (not indexing.is_running or time.perf_counter() - started > float(seconds))
@@ -161,12 +169,13 @@ def index(driver: Driver, folder: str, seconds: str) -> dict:
 
 
 def view(driver: Driver) -> dict:
-    window, viewer, times = driver.window, driver.window.viewer, []
+    viewer = driver.window.viewer
+    times = []
     driver.painted()
     photo = int(driver.session.timeline.ids[0])
     driver.session.select([photo], photo)
     driver.rest(1)
-    opening = driver.timed(lambda: window.view_photo(photo), widget=viewer)
+    opening = driver.timed(lambda: driver.session.view_photo(photo), lambda: viewer.has_picture, viewer)
     for _ in range(15):
         driver.rest(0.4)
         times.append(driver.timed(lambda: viewer.step(1), lambda: viewer.is_sharp, viewer))
@@ -175,10 +184,7 @@ def view(driver: Driver) -> dict:
 
 if __name__ == "__main__":
     driving = Driver()
-    print(
-        json.dumps(
-            {"launch": launch, "browse": browse, "index": index, "view": view}[sys.argv[1]](driving, *sys.argv[2:])
-        )
-    )
+    run = {"launch": launch, "browse": browse, "index": index, "view": view}[sys.argv[1]]
+    print(json.dumps(run(driving, *sys.argv[2:])))
     driving.window.close()
     driving.library.close()

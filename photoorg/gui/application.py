@@ -23,8 +23,11 @@ def create_application() -> QApplication:
     application.setApplicationVersion(__version__)
     application.setDesktopFileName(APP_ID)
     application.setWindowIcon(QIcon(str(RESOURCES / "app.svg")))
-    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    for name, folder in ("qtbase", qt_folder), ("photoorg", str(RESOURCES / "translations")):
+    translation_folders = {
+        "qtbase": QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath),
+        "photoorg": str(RESOURCES / "translations"),
+    }
+    for name, folder in translation_folders.items():
         translator = QTranslator(application)
         if translator.load(QLocale(), name, "_", folder):
             application.installTranslator(translator)
@@ -33,13 +36,15 @@ def create_application() -> QApplication:
 
 
 def run(folders: Sequence[Path]) -> int:
+    """Open the window on these folders, and return the exit status once it is closed."""
     application = create_application()
     try:
         library = Library(Home.from_environment())
     except PhotoorgError as error:  # with no library there is no window to hold a notice
         box = QMessageBox(QMessageBox.Icon.Warning, "photoorg", str(error))
         box.setTextFormat(Qt.TextFormat.PlainText)
-        if not (sys.stderr and sys.stderr.isatty()) and application.platformName() != "offscreen":
+        is_in_terminal = sys.stderr is not None and sys.stderr.isatty()
+        if not is_in_terminal and application.platformName() != "offscreen":
             box.exec()
         raise
     with library:

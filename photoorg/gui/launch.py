@@ -10,7 +10,7 @@ from photoorg.qt_libraries import install_command, missing_packages
 
 
 def _check_system() -> None:
-    """Qt would abort the process, so ask first."""
+    """Raise if the display or a library is missing, since Qt would simply abort the process."""
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM", "")
@@ -18,8 +18,10 @@ def _check_system() -> None:
         raise PhotoorgError(
             "There is no display to open the window on. `photoorg --help` lists what works without one."
         )
+    if getattr(sys, "frozen", False):  # it brings its own libraries
+        return
     uses_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
-    if not getattr(sys, "frozen", False) and (missing := missing_packages(x11=uses_x11)):
+    if missing := missing_packages(x11=uses_x11):
         raise PhotoorgError(f"The window needs system libraries that are missing. Run: sudo {install_command(missing)}")
 
 

@@ -1,187 +1,232 @@
-"""The menus and their shortcuts, as one table."""
+"""The menus and their shortcuts, as tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from photoorg.gui.services.session import GRID_VIEWS, VIEWS
-from photoorg.gui.widgets.controls import unmarked
+from photoorg.gui.commands.commands import Commands
+from photoorg.gui.commands.photos import MOST_STARS
+from photoorg.gui.services.indexing import Indexing
+from photoorg.gui.services.session import Session
+from photoorg.gui.views.view import View
+from photoorg.gui.widgets.controls import escape_mnemonics
 from photoorg.library.corrections import journal
 
-if TYPE_CHECKING:
-    from photoorg.gui.window import Window
-
 Key = QKeySequence.StandardKey
+
+_ZOOM_STEP = 1.25
+_LONGEST_STEP_NAME = 60
+_LAST_DIGIT = 9
 
 
 class Item(NamedTuple):
     id: str
     text: str
-    act: Callable[[], object]
+    run: Callable[[], object]
     keys: tuple[str | Key, ...] = ()
 
 
+class Submenu(NamedTuple):
+    title: str
+    items: Sequence[Item]
+
+
+class _Line(Enum):
+    SEPARATOR = auto()
+
+
+SEPARATOR = _Line.SEPARATOR
+Entry = Item | Submenu | _Line
+
+
+def _shortcuts(keys: Sequence[str | Key]) -> list[QKeySequence]:
+    """The key sequences that these stand for on this system, each once: Qt ignores one that is given twice."""
+    by_text = {}
+    for key in keys:
+        sequences = QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
+        for sequence in sequences:
+            by_text[sequence.toString()] = sequence
+    return list(by_text.values())
+
+
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self, window: QMainWindow, session: Session, indexing: Indexing, commands: Commands, views: Sequence[View]
+    ) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._window = window
+        self._session = session
+        self._commands = commands
         self.actions: dict[str, QAction] = {}
-        self._add(self.tr("&File"), self._file())
-        self._add(self.tr("&Edit"), self._edit())
-        self._add(self.tr("&View"), self._view())
-        self._photo_menu = self._add(self.tr("&Photo"), self._photo())
-        self._event_menu = self._add(self.tr("Eve&nt"), self._event())
-        rating = QMenu(self.tr("Rating"), self._photo_menu)
-        self._photo_menu.insertMenu(self.actions["rotate right"], rating)
-        self._fill(
-            rating,
-            [
-                Item(f"rate {n}", "★" * n or self.tr("None"), partial(window.photos.set_rating, n), (str(n),))
-                for n in range(6)
-            ],
-        )
-        self._add(
-            self.tr("&Help"),
-            [
-                Item("search help", self.tr("Searching"), window.commands.explain_search, (Key.HelpContents,)),
-                Item("about", self.tr("About photoorg"), window.commands.about),
-            ],
-        )
+        bar = window.menuBar()
+        self._fill(bar.addMenu(self.tr("&File")), self._file_entries(indexing))
+        self._fill(bar.addMenu(self.tr("&Edit")), self._edit_entries())
+        self._fill(bar.addMenu(self.tr("&View")), self._view_entries(views))
+        photo_menu = bar.addMenu(self.tr("&Photo"))
+        photo_actions = self._fill(photo_menu, self._photo_entries())
+        event_menu = bar.addMenu(self.tr("Eve&nt"))
+        event_actions = self._fill(event_menu, self._event_entries())
+        self._fill(bar.addMenu(self.tr("&Help")), self._help_entries())
+        self._selection_actions = [*photo_actions, *event_actions, self.actions["copy"]]
+
         self.context = QMenu(window)
-        self.context.addActions(self._photo_menu.actions())
+        self.context.addActions(photo_menu.actions())
         self.context.addSeparator()
-        self.context.addMenu(self._event_menu)
+        self.context.addMenu(event_menu)
         self.context.addActions([self.actions["copy"], self.actions["export"]])
-        for signal in (self._session.selection_changed, self._session.view_changed, self._session.query_changed):
+
+        for signal in (session.selection_changed, session.view_changed, session.overlay_changed, session.query_changed):
             signal.connect(self._enable)
-        self._session.catalog_changed.connect(self._name_steps)
+        session.catalog_changed.connect(self._read_steps)
         self._enable()
 
-    def _add(self, title: str, items: list[Item | None]) -> QMenu:
-        menu = self._window.menuBar().addMenu(title)
-        self._fill(menu, items)
-        return menu
-
-    def _fill(self, menu: QMenu, items: list[Item | None]) -> None:
-        for item in items:
-            if item is None:
+    def _fill(self, menu: QMenu, entries: Sequence[Entry]) -> list[QAction]:
+        """Add the entries to the menu, and return their actions, with those of submenus."""
+        actions = []
+        for entry in entries:
+            if isinstance(entry, Item):
+                action = menu.addAction(entry.text, entry.run)
+                action.setShortcuts(_shortcuts(entry.keys))
+                self._window.addAction(action)  # so that it works in full screen, where the menu bar is hidden
+                self.actions[entry.id] = action
+                actions.append(action)
+            elif isinstance(entry, Submenu):
+                submenu = QMenu(entry.title, menu)
+                actions.append(menu.addMenu(submenu))
+                actions.extend(self._fill(submenu, entry.items))
+            else:
                 menu.addSeparator()
-                continue
-            self.actions[item.id] = action = menu.addAction(item.text, item.act)
-            sequences = (
-                QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)] for key in item.keys
-            )
-            action.setShortcuts(list({each.toString(): each for some in sequences for each in some}.values()))
-            self._window.addAction(action)  # so that it works in full screen, where the menu bar is hidden
+        return actions
 
-    def _file(self) -> list[Item | None]:
-        commands = self._window.commands
+    def _file_entries(self, indexing: Indexing) -> list[Entry]:
+        commands = self._commands
         return [
-            Item("open", self.tr("Open folder…"), commands.open_folder, (Key.Open,)),
-            Item("rescan", self.tr("Look for changes"), self._window.indexing.scan_all, ("F5",)),
-            Item("exclude", self.tr("Leave a folder out…"), commands.exclude_folder),
-            None,
-            Item("landmarks", self.tr("Get landmarks…"), commands.get_landmarks),
-            Item("gazetteer", self.tr("Add gazetteer files…"), commands.add_gazetteer_files),
-            Item("geotag", self.tr("Geotag from GPX tracks…"), commands.geotag),
-            None,
-            Item("export", self.tr("Export…"), commands.export, ("Ctrl+E",)),
-            Item("sidecars", self.tr("Write XMP sidecars…"), commands.write_sidecars),
-            None,
-            Item("quit", self.tr("Quit"), self._window.close, ("Ctrl+Q",)),
+            Item("open", self.tr("Open folder…"), commands.collections.ask_folder_to_open, (Key.Open,)),
+            Item("rescan", self.tr("Look for changes"), indexing.scan_all, ("F5",)),
+            Item("exclude", self.tr("Leave a folder out…"), commands.collections.ask_folder_to_leave_out),
+            SEPARATOR,
+            Item("landmarks", self.tr("Get landmarks…"), commands.landmarks.ask_countries),
+            Item("gazetteer", self.tr("Add gazetteer files…"), commands.landmarks.ask_files),
+            Item("geotag", self.tr("Geotag from GPX tracks…"), commands.places.ask_tracks),
+            SEPARATOR,
+            Item("export", self.tr("Export…"), commands.sharing.ask_export, ("Ctrl+E",)),
+            Item("sidecars", self.tr("Write XMP sidecars…"), commands.sharing.ask_sidecars),
+            SEPARATOR,
+            Item("quit", self.tr("Quit"), commands.window.close, ("Ctrl+Q",)),
         ]
 
-    def _edit(self) -> list[Item | None]:
-        window, session = self._window, self._session
+    def _edit_entries(self) -> list[Entry]:
+        commands = self._commands
+        session = self._session
         return [
-            Item("undo", self.tr("Undo"), lambda: session.step(redo=False), (Key.Undo,)),
-            Item("redo", self.tr("Redo"), lambda: session.step(redo=True), ("Ctrl+Shift+Z", Key.Redo)),
-            None,
-            Item("copy", self.tr("Copy"), window.photos.copy, (Key.Copy,)),
+            Item("undo", self.tr("Undo"), session.undo, (Key.Undo,)),
+            Item("redo", self.tr("Redo"), session.redo, ("Ctrl+Shift+Z", Key.Redo)),
+            SEPARATOR,
+            Item("copy", self.tr("Copy"), commands.files.copy, (Key.Copy,)),
             Item("select all", self.tr("Select all"), session.select_all, (Key.SelectAll,)),
             Item("select none", self.tr("Select none"), lambda: session.select([]), ("Ctrl+Shift+A",)),
-            None,
-            Item("find", self.tr("Find"), window.focus_search, (Key.Find, "/")),
-            Item("save search", self.tr("Save search…"), window.commands.save_search, (Key.Save,)),
-            None,
-            Item("preferences", self.tr("Preferences…"), window.commands.edit_preferences, ("Ctrl+,",)),
+            SEPARATOR,
+            Item("find", self.tr("Find"), commands.window.focus_search, (Key.Find, "/")),
+            Item("save search", self.tr("Save search…"), commands.collections.ask_search_name, (Key.Save,)),
+            SEPARATOR,
+            Item("preferences", self.tr("Preferences…"), commands.program.ask_preferences, ("Ctrl+,",)),
         ]
 
-    def _view(self) -> list[Item | None]:
-        window, names = self._window, self._window.display.view_names
+    def _view_entries(self, views: Sequence[View]) -> list[Entry]:
+        window = self._commands.window
+        switches = []
+        for number, view in enumerate((view for view in views if not view.is_overlay), 1):
+            keys = (f"Ctrl+{number}",) if number <= _LAST_DIGIT else ()
+            show = partial(self._session.show_view, view.name)
+            switches.append(Item(f"view {view.name}", view.translated_title, show, keys))
         return [
-            *(
-                Item(view, names[view], partial(self._session.show_view, view), (f"Ctrl+{n}",))
-                for n, view in enumerate(VIEWS, 1)
-            ),
-            None,
-            Item("zoom in", self.tr("Zoom in"), lambda: window.zoom(1.25), (Key.ZoomIn, "Ctrl+=")),
-            Item("zoom out", self.tr("Zoom out"), lambda: window.zoom(0.8), (Key.ZoomOut,)),
-            None,
+            *switches,
+            SEPARATOR,
+            Item("zoom in", self.tr("Zoom in"), lambda: window.zoom_by(_ZOOM_STEP), (Key.ZoomIn, "Ctrl+=")),
+            Item("zoom out", self.tr("Zoom out"), lambda: window.zoom_by(1 / _ZOOM_STEP), (Key.ZoomOut,)),
+            SEPARATOR,
             Item("inspector", self.tr("Inspector"), window.toggle_inspector, ("Ctrl+I", "I")),
             Item("full screen", self.tr("Full screen"), window.toggle_full_screen, ("F11", "Ctrl+Shift+F")),
             Item("slideshow", self.tr("Slideshow"), window.toggle_slideshow, ("Ctrl+Shift+S",)),
         ]
 
-    def _photo(self) -> list[Item | None]:
-        window, photos = self._window, self._window.photos
+    def _rating_items(self) -> list[Item]:
+        items = []
+        for stars in range(MOST_STARS + 1):
+            text = "★" * stars if stars else self.tr("None")
+            items.append(Item(f"rate {stars}", text, partial(self._commands.photos.set_rating, stars), (str(stars),)))
+        return items
+
+    def _photo_entries(self) -> list[Entry]:
+        commands = self._commands
+        photos = commands.photos
         return [
             Item("similar", self.tr("More like this"), photos.find_similar, ("M",)),
-            Item("stack", self.tr("Open or close stack"), self._session.toggle_current_stack, ("B",)),
-            None,
+            Item("stack", self.tr("Open or close stack"), photos.toggle_current_stack, ("B",)),
+            SEPARATOR,
             Item("favourite", self.tr("Favourite"), photos.toggle_favourite, ("F",)),
+            Submenu(self.tr("Rating"), self._rating_items()),
             Item("rotate right", self.tr("Rotate right"), lambda: photos.rotate(90), ("Ctrl+R", "]")),
             Item("rotate left", self.tr("Rotate left"), lambda: photos.rotate(-90), ("Ctrl+Shift+R", "[")),
-            Item("keyword", self.tr("Add keyword"), lambda: window.focus_field(window.inspector.keyword_edit), ("K",)),
-            Item("scene", self.tr("Add scene"), lambda: window.focus_field(window.inspector.scene_edit), ("S",)),
+            Item("keyword", self.tr("Add keyword"), commands.window.focus_keyword_field, ("K",)),
+            Item("scene", self.tr("Add scene"), commands.window.focus_scene_field, ("S",)),
             Item("album", self.tr("Add to album…"), photos.ask_album, ("A",)),
-            None,
-            Item("date", self.tr("Set date…"), photos.ask_date, ("D",)),
-            Item("shift", self.tr("Shift camera's clock…"), photos.ask_shift),
-            Item("place", self.tr("Set place…"), photos.ask_place, ("P",)),
-            Item("no place", self.tr("Remove place"), photos.remove_place),
-            Item("own place", self.tr("Name this place…"), photos.ask_own_place),
-            None,
-            Item("show in folder", self.tr("Show in folder"), photos.show_in_folder),
-            Item("open outside", self.tr("Open in default program"), photos.open_outside),
-            Item("open with", self.tr("Open with…"), photos.ask_program),
-            None,
+            SEPARATOR,
+            Item("date", self.tr("Set date…"), commands.dates.ask_date, ("D",)),
+            Item("shift", self.tr("Shift camera's clock…"), commands.dates.ask_shift),
+            Item("place", self.tr("Set place…"), commands.places.ask_place, ("P",)),
+            Item("no place", self.tr("Remove place"), commands.places.remove_place),
+            Item("own place", self.tr("Name this place…"), commands.places.ask_own_place),
+            SEPARATOR,
+            Item("show in folder", self.tr("Show in folder"), commands.files.show_in_folder),
+            Item("open outside", self.tr("Open in default program"), commands.files.open_outside),
+            Item("open with", self.tr("Open with…"), commands.files.ask_program),
+            SEPARATOR,
             Item("hide", self.tr("Hide or unhide"), photos.toggle_hidden, ("H",)),
-            Item("trash", self.tr("Move to trash…"), photos.ask_trash, ("Del", "Ctrl+Backspace")),
+            Item("trash", self.tr("Move to trash…"), commands.files.ask_trash, ("Del", "Ctrl+Backspace")),
         ]
 
-    def _event(self) -> list[Item | None]:
-        photos = self._window.photos
+    def _event_entries(self) -> list[Entry]:
+        commands = self._commands
+        events = commands.events
         return [
-            Item("rename", self.tr("Rename"), self._window.rename_event, ("F2",)),
-            Item("label", self.tr("Label…"), photos.ask_event_label, ("L",)),
-            Item("event place", self.tr("Set place…"), lambda: photos.ask_place(of_event=True)),
-            Item("cover", self.tr("Use photo as cover"), photos.set_cover, ("C",)),
-            None,
-            Item("merge", self.tr("Merge events"), photos.merge, ("Ctrl+M",)),
-            Item("split", self.tr("Split here"), photos.split, ("Ctrl+K",)),
-            Item("move", self.tr("Move to event…"), photos.ask_move, ("E",)),
-            Item("new event", self.tr("New event from selection"), photos.make_event, ("Ctrl+N",)),
+            Item("rename", self.tr("Rename"), commands.window.rename_event, ("F2",)),
+            Item("label", self.tr("Label…"), events.ask_label, ("L",)),
+            Item("event place", self.tr("Set place…"), commands.places.ask_event_place),
+            Item("cover", self.tr("Use photo as cover"), events.set_cover, ("C",)),
+            SEPARATOR,
+            Item("merge", self.tr("Merge events"), events.merge, ("Ctrl+M",)),
+            Item("split", self.tr("Split here"), events.split, ("Ctrl+K",)),
+            Item("move", self.tr("Move to event…"), events.ask_move, ("E",)),
+            Item("new event", self.tr("New event from selection"), events.make_event, ("Ctrl+N",)),
         ]
 
-    def show_context(self, point: QPoint) -> None:
-        self.context.popup(point)
+    def _help_entries(self) -> list[Entry]:
+        program = self._commands.program
+        return [
+            Item("search help", self.tr("Searching"), program.explain_search, (Key.HelpContents,)),
+            Item("about", self.tr("About photoorg"), program.show_credits),
+        ]
 
     def _enable(self) -> None:
-        session = self._session
-        has_photos = bool(session.selection) and (session.view in GRID_VIEWS or session.is_viewing)
-        rating = (action for id, action in self.actions.items() if id.startswith("rate"))
-        for action in (*self._photo_menu.actions(), *self._event_menu.actions(), *rating, self.actions["copy"]):
+        state = self._session.state
+        has_photos = bool(state.selection.photos) and state.front_view.has_selection
+        for action in self._selection_actions:
             action.setEnabled(has_photos)
-        self.actions["save search"].setEnabled(bool(session.query.strip()))
+        self.actions["save search"].setEnabled(state.is_searching)
 
-    def _name_steps(self) -> None:
-        def show(names: tuple[str | None, str | None]) -> None:
-            for id, verb, name in zip(("undo", "redo"), (self.tr("Undo"), self.tr("Redo")), names, strict=True):
-                self.actions[id].setText(f"{verb}: {unmarked(name[:60])}" if name else verb)
+    def _read_steps(self) -> None:
+        self._session.lookups.run(lambda library: journal.next_steps(library.catalog), self._name_steps, key="steps")
 
-        self._session.lookups.run(lambda: journal.next_steps(self._session.library.catalog), show, key="steps")
+    def _name_steps(self, names: tuple[str | None, str | None]) -> None:
+        def text(verb: str, name: str | None) -> str:
+            return f"{verb}: {escape_mnemonics(name[:_LONGEST_STEP_NAME])}" if name else verb
+
+        undo_name, redo_name = names
+        self.actions["undo"].setText(text(self.tr("Undo"), undo_name))
+        self.actions["redo"].setText(text(self.tr("Redo"), redo_name))

@@ -1,15 +1,27 @@
+import inspect
 import multiprocessing
 import threading
+import traceback
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
+from photoorg import gui
+from photoorg.catalog.database import Database
+from photoorg.gui.views.table import VIEWS
 from photoorg.gui.window import Window
+from photoorg.home import Home
+from photoorg.inference.gazetteers import Gazetteers
+from photoorg.models.store import ModelStore
 from tests import samples
 
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 PATIENCE_MS = 20_000
+GUI_FOLDER = Path(gui.__file__).parent
+# The ways in to the catalog, the models, the gazetteers and the thumbnails' files.
+READS = [(Database, "rows"), (Database, "many"), (ModelStore, "is_ready"), (Gazetteers, "current"), (Home, "thumbnail")]
 
 
 class User:
@@ -17,9 +29,10 @@ class User:
 
     def __init__(self, qtbot, house):
         self.qtbot, self.house, self.window = qtbot, house, None
+        self.views = VIEWS
 
     def launch(self, *folders):
-        self.window = window = Window(self.house.library)
+        self.window = window = Window(self.house.library, self.views)
         self.session, self.grid, self.inspector, self.display = (
             window.session,
             window.grid,
@@ -30,7 +43,7 @@ class User:
         window.show()
         if folders:
             window.start(folders)
-        self.wait(lambda: self.session.is_loaded)
+        self.wait(lambda: self.session.state.is_loaded)
         return self
 
     def quit(self):
@@ -48,9 +61,9 @@ class User:
         """Until it holds, and the window has caught up with everything."""
 
         def is_settled():
-            return not (self.session.is_busy or self.inspector.is_loading or self.window.errands.is_busy) and bool(
-                condition()
-            )
+            if self.session.is_busy or self.inspector.is_loading or self.window.jobs.is_busy:
+                return False
+            return self.house.library.revision() == self.session.timeline.snapshot.rev and bool(condition())
 
         self.qtbot.waitUntil(is_settled, timeout=PATIENCE_MS)
         if not QApplication.activeModalWidget() and not self.window.isActiveWindow():
@@ -148,8 +161,33 @@ class User:
 
 
 @pytest.fixture
-def user(qtbot, house):
-    """Fails the test if the window leaves a thread or a process behind."""
+def blocking_reads(monkeypatch):
+    """Where the window's own code has read the library on the main thread. Fails the test if it has anywhere.
+
+    The tests' own helpers may read there.
+    """
+    found = []
+
+    def guarded(read):
+        def guard(*arguments, **options):
+            if threading.current_thread() is threading.main_thread():
+                for frame, line in traceback.walk_stack(inspect.currentframe()):
+                    if frame.f_code.co_filename.startswith(str(GUI_FOLDER)):
+                        found.append(f"{read.__qualname__} from {frame.f_code.co_filename}:{line}")
+                        break
+            return read(*arguments, **options)
+
+        return guard
+
+    for owner, name in READS:
+        monkeypatch.setattr(owner, name, guarded(getattr(owner, name)))
+    yield found
+    assert not found, "the library was read on the window's thread"
+
+
+@pytest.fixture
+def user(qtbot, house, blocking_reads):
+    """Fails the test if the window leaves a thread or a process behind, or reads the library on its own thread."""
     threads, person = set(threading.enumerate()), User(qtbot, house)
     yield person
     person.quit()

@@ -42,17 +42,17 @@ def test_selecting_by_click_shift_control_heading_band_and_keys(three_days, hous
     user.select(house.sea[1])
     user.select(house.sea[3], SHIFT)
     user.select(house.sea[2], CONTROL)
-    assert user.session.selected() == [ids[1], ids[3]]
+    assert user.session.state.selected() == [ids[1], ids[3]]
     user.click(user.grid.viewport(), user.grid.heading_rect(0).center())
-    assert user.session.selected() == ids[:5]
+    assert user.session.state.selected() == ids[:5]
     user.drag(user.grid.viewport(), QPoint(5, user.point(house.sea[0]).y()), user.point(house.sea[1]))
-    assert user.session.selected() == ids[:2]
+    assert user.session.state.selected() == ids[:2]
     user.press("Home", "Right", "Shift+Right", "Shift+Right")
-    assert user.session.selected() == ids[1:4]
+    assert user.session.state.selected() == ids[1:4]
     user.press("Ctrl+A")
     assert user.inspector.name.text() == "12 photos"
     user.press("Esc")
-    assert not user.session.selection
+    assert not user.session.selection.photos
 
 
 def test_headings_stay_in_view_inside_their_trip(three_days):
@@ -100,7 +100,7 @@ def test_a_burst_is_a_stack_that_opens(user, house, model):
         )
     house.index("labels")
     user.launch().select(house.folder / "0.jpg")
-    assert (len(user.session.timeline.ids), len(user.session.selected())) == (1, 3)
+    assert (len(user.session.timeline.ids), len(user.session.state.selected())) == (1, 3)
     user.click(user.grid.viewport(), stack_badge(user.grid.rows.rect(0)).center())
     assert user.session.timeline.index_of(house.ids([path])[0]) == 2
 
@@ -108,16 +108,20 @@ def test_a_burst_is_a_stack_that_opens(user, house, model):
 def test_the_query_is_read_back_as_chips_that_can_be_removed(three_days, house):
     user = three_days
     user.search("ocean in Zermatt 2022")
-    assert [chip.accessibleName() for chip in user.display.chips.chips] == ["What ocean", "Where Zermatt", "When 2022"]
+    assert [chip.accessibleName() for chip in user.display.query_chips.flow.chips] == [
+        "What ocean",
+        "Where Zermatt",
+        "When 2022",
+    ]
     assert user.display.placeholder.title.text() == "Nothing found"
-    user.click(user.chip(user.display.chips, "ocean").remove_button)
+    user.click(user.chip(user.display.query_chips.flow, "ocean").remove_button)
     assert (user.window.panel.search_box.text(), user.shown) == (
         "in Zermatt 2022",
         house.ids(house.checks + house.circles),
     )
     user.select(house.checks[0])
     assert "“Zermatt” is in its place" in user.inspector.match.note.text()
-    user.click(user.display.order_button)
+    user.click(user.display.query_chips.order_button)
     assert user.titles == ["Best matches first"]
 
 
@@ -161,14 +165,14 @@ def test_a_cover_in_the_overview_leads_to_its_event(three_days, house):
     assert (user.titles, user.session.timeline.stacked.tolist()) == (["2021", "2022"], [5, 4, 3])
     user.press("End", "Return")
     first = user.grid.rows.rect(user.session.timeline.index_of(house.ids(house.circles)[0]))
-    assert user.session.view == "timeline"
+    assert user.session.state.view.name == "timeline"
     assert user.grid.top < first.top() < user.grid.top + user.grid.height()
 
 
 def test_the_map_clusters_photos_and_filters_the_timeline(three_days, house):
     user = three_days
     user.click(user.display.view_buttons["map"])
-    map = user.display.pages["map"]
+    map = user.window.pages["map"]
     user.wait(lambda: map.clusters)
     assert [cluster.size for cluster in map.clusters] == [7, 5]
     scale, centre = map.view.scale, map.view.x
@@ -176,7 +180,7 @@ def test_the_map_clusters_photos_and_filters_the_timeline(three_days, house):
     user.press("-")
     assert map.view.x > centre and map.view.scale == scale / 2
     user.click(map, map.marker(map.clusters[1]).center().toPoint())
-    assert (user.session.view, user.shown) == ("timeline", house.ids(house.sea))
+    assert (user.session.state.view.name, user.shown) == ("timeline", house.ids(house.sea))
     user.press("Esc", "Ctrl+3")
     user.wait(lambda: len(map.clusters) == 2)
     foot = map.marker(map.clusters[0]).center().toPoint()
@@ -194,21 +198,21 @@ def test_the_viewer(three_days, house):
     user.press("+", "+", "+")
     before = viewer.grab().toImage()
     user.drag(viewer, QPoint(400, 400), QPoint(400, 200))
-    assert viewer.zoom > 1.9 and viewer.grab().toImage() != before
+    assert viewer.zoom.factor > 1.9 and viewer.grab().toImage() != before
     user.press("H")
-    assert (viewer.tile.id, viewer.zoom) == (ids[2], 1)
+    assert (viewer.tile.id, viewer.zoom.factor) == (ids[2], 1)
     user.press("F11")
     assert user.window.isFullScreen() and not user.inspector.isVisible()
     user.session.prefer(slide_seconds=1)
     user.press("Ctrl+Shift+S")
     user.wait(lambda: viewer.tile.id == ids[3])
     user.press("Esc")
-    assert (viewer.isVisible(), user.window.isFullScreen(), viewer.slideshow.isActive(), user.session.selected()) == (
-        False,
-        False,
-        False,
-        [ids[3]],
-    )
+    assert (
+        viewer.isVisible(),
+        user.window.isFullScreen(),
+        viewer.slideshow.isActive(),
+        user.session.state.selected(),
+    ) == (False, False, False, [ids[3]])
 
 
 def test_clips_folders_and_copies_go_to_other_programs(user, house, monkeypatch):

@@ -21,7 +21,7 @@ def sizes(user):
 
 
 def drop_on(user, path):
-    data = mime_data(user.house.library, user.session.selected())
+    data = mime_data([])
     user.grid.dropEvent(
         QDropEvent(QPointF(user.point(path)), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     )
@@ -197,20 +197,20 @@ def test_dragging_within_an_album_moves_no_photo_to_another_event(three_days, ho
 def test_cancelling_one_background_job_leaves_the_others_be(three_days):
     user, done, go_on = three_days, [], threading.Event()
 
-    def job(name):
-        def work(errand):
-            errand.tell(name)
+    def task(name):
+        def work(library, job):
+            job.report(name)
             go_on.wait()
-            errand.tell(name)
+            job.report(name)
             return name
 
         return work
 
-    user.window.errands.run(job("first"), done.append)
-    user.window.errands.run(job("second"), done.append)
-    user.qtbot.waitUntil(lambda: "errand" in user.display.notices.shown)
-    user.display.notices.shown["errand"].button.click()
-    user.window.errands.run(job("third"), done.append)
+    user.window.jobs.run(task("first"), done.append)
+    user.window.jobs.run(task("second"), done.append)
+    user.qtbot.waitUntil(lambda: "job" in user.display.notices.shown)
+    user.display.notices.shown["job"].button.click()
+    user.window.jobs.run(task("third"), done.append)
     go_on.set()
     user.wait()
     assert done == ["second", "third"]
@@ -228,7 +228,7 @@ def test_labels_are_reviewed_a_keystroke_each(user, house):
         house.shoot(f"{day}-", f"2021-08-{day:02} 11:00", kind="sea")
     house.index("labels")
     user.launch().press("Ctrl+4")
-    page = user.display.pages["review"].labels
+    page = user.window.pages["review"].labels
     first, second = page.items[:2]
     assert first.name in page.question.text()
     user.press("Y", "N", "Space")
@@ -236,10 +236,10 @@ def test_labels_are_reviewed_a_keystroke_each(user, house):
     assert (
         said[first.photo].get(fields.SCENE, first.label),
         said[second.photo].get(fields.SCENE, second.label),
-        page.at,
+        page.index,
     ) == (True, False, 3)
     user.press("Ctrl+Z")
-    assert page.at == 1
+    assert page.index == 1
 
 
 def test_duplicates_side_by_side(user, house, trash):
@@ -247,10 +247,10 @@ def test_duplicates_side_by_side(user, house, trash):
     copy = shutil.copy(path, house.folder / "copy.jpg")
     house.index("thumbnails")
     user.launch().press("Ctrl+4")
-    page = user.display.pages["review"]
+    page = user.window.pages["review"]
     user.click(page.tabs[1])
     assert page.duplicates.title.text() == "Two copies of one file"
-    user.click(page.duplicates.keep_buttons[0])
+    user.click(page.duplicates.keep_left_button)
     user.accept()
     assert (path.exists(), copy.exists(), house.photo(path).files) == (True, False, [str(path)])
 
@@ -259,7 +259,7 @@ def test_a_correction_made_just_before_closing_is_kept(three_days, house):
     user = three_days
     user.select(house.sea[0])
     for stars in range(1, 6):
-        user.window.photos.set_rating(stars)
+        user.window.commands.photos.set_rating(stars)
     user.restart()
     assert house.photo(house.sea[0]).rating == 5
 
@@ -301,5 +301,5 @@ def test_a_slideshow_waits_for_a_dialog(three_days, house):
     user.menu("slideshow")
     user.press("D")
     user.window.viewer.slideshow.timeout.emit()
-    assert user.session.selected() == house.ids(house.sea[:1])
+    assert user.session.state.selected() == house.ids(house.sea[:1])
     user.press("Esc")

@@ -95,7 +95,7 @@ def test_a_watched_folder_is_followed_without_moving_the_view_or_the_selection(u
     where = user.point(paths[40])
     house.shoot("earlier/b", "2020-01-01 11:00", 20)
     user.wait(lambda: len(user.shown) == 80)
-    assert (user.point(paths[40]), user.session.selected()) == (where, house.ids([paths[40]]))
+    assert (user.point(paths[40]), user.session.state.selected()) == (where, house.ids([paths[40]]))
     shutil.rmtree(house.folder / "earlier")
     user.wait(lambda: len(user.shown) == 60)
 
@@ -123,9 +123,9 @@ def test_without_the_model_the_window_says_what_is_missing(user, house, tmp_path
 def test_the_windows_state_is_remembered(three_days, house):
     user = three_days
     user.press("Ctrl++", "Ctrl++", "End", "Ctrl+I")
-    height = user.session.row_height
+    height = user.session.state.row_height
     user.restart()
-    assert (user.session.row_height, user.inspector.isVisible(), user.grid.top > 0) == (height, False, True)
+    assert (user.session.state.row_height, user.inspector.isVisible(), user.grid.top > 0) == (height, False, True)
 
 
 def test_preferences(three_days):

@@ -1,28 +1,34 @@
 """Browsing by year, trip, kind of event, scene, place and keyword. Choosing a row is searching for it."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from photoorg.gui.commands.collections import CollectionCommands
+from photoorg.gui.panels.facet_menu import FacetMenu, Group
 from photoorg.gui.services.session import Session
-from photoorg.gui.widgets.controls import tip
+from photoorg.gui.state.view_traits import ViewName
+from photoorg.gui.widgets.controls import tooltip
 from photoorg.gui.widgets.icons import GREY, icon
 from photoorg.library.queries.facets import Facet, facets
 
 _REFRESH_MS = 1500  # at most this often, while the catalog keeps changing
+_ALL = "all"  # the kind that every photo is of
+_MOST_YEARS_OPENED = 6
+_NAME_COLUMN = 0
+_COUNT_COLUMN = 1
 
 
 class _Row(QTreeWidgetItem):
     facet = Facet("", "")
-    group = ""
+    group = ""  # the key of the top row that it is, or is under
 
 
 class BrowseTree(QTreeWidget):
-    menu_wanted = Signal(str, object, QPoint)  # the group, the facet, and where
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, commands: CollectionCommands) -> None:
         super().__init__()
         self._session = session
+        self._commands = commands
         self.setAccessibleName(self.tr("Browse"))
         self.setColumnCount(2)
         self.setHeaderHidden(True)
@@ -31,104 +37,118 @@ class BrowseTree(QTreeWidget):
         self.setExpandsOnDoubleClick(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(_NAME_COLUMN, QHeaderView.ResizeMode.Stretch)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._kinds = {
-            "favourite": (self.tr("Favourites"), "heart"),
-            "video": (self.tr("Videos"), "play"),
-            "undated": (self.tr("Undated"), "calendar"),
-            "offline": (self.tr("Offline"), "offline"),
-            "unreadable": (self.tr("Unreadable"), "alert"),
-            "hidden": (self.tr("Hidden"), "hidden"),
-        }
-        self._groups = {
-            "years": (self.tr("Years"), "calendar"),
-            "trips": (self.tr("Trips"), "trip"),
-            "events": (self.tr("Kinds of event"), "occasion"),
-            "scenes": (self.tr("Scenes"), "scene"),
-            "places": (self.tr("Places"), "place"),
-            "keywords": (self.tr("Keywords"), "keyword"),
-            "albums": (self.tr("Albums"), "album"),
-            "searches": (self.tr("Saved searches"), "search"),
-            "folders": (self.tr("Folders"), "folder"),
-        }
-        self._rows: dict[str, _Row] = {}
-        for key, (name, glyph) in ({"all": (self.tr("All photos"), "photo")} | self._kinds | self._groups).items():
-            self._rows[key] = row = _Row(self)
-            row.group, row.facet = key, Facet(name, "")
-            row.setIcon(0, icon(glyph))
-            row.setHidden(True)
+        self._top_rows: dict[str, _Row] = {}
+        self._add_top_row(_ALL, self.tr("All photos"), "photo")
+        self._add_top_row("favourite", self.tr("Favourites"), "heart")
+        self._add_top_row("video", self.tr("Videos"), "play")
+        self._add_top_row("undated", self.tr("Undated"), "calendar")
+        self._add_top_row("offline", self.tr("Offline"), "offline")
+        self._add_top_row("unreadable", self.tr("Unreadable"), "alert")
+        self._add_top_row("hidden", self.tr("Hidden"), "hidden")
+        self._add_top_row(Group.YEARS, self.tr("Years"), "calendar")
+        self._add_top_row(Group.TRIPS, self.tr("Trips"), "trip")
+        self._add_top_row(Group.EVENTS, self.tr("Kinds of event"), "occasion")
+        self._add_top_row(Group.SCENES, self.tr("Scenes"), "scene")
+        self._add_top_row(Group.PLACES, self.tr("Places"), "place")
+        self._add_top_row(Group.KEYWORDS, self.tr("Keywords"), "keyword")
+        self._add_top_row(Group.ALBUMS, self.tr("Albums"), "album")
+        self._add_top_row(Group.SEARCHES, self.tr("Saved searches"), "search")
+        self._add_top_row(Group.FOLDERS, self.tr("Folders"), "folder")
         self._is_stale = False
         self._resting = QTimer(self, interval=_REFRESH_MS, singleShot=True)
-        self._resting.timeout.connect(lambda: self._refresh() if self._is_stale else None)
+        self._resting.timeout.connect(self._refresh_if_stale)
         self.itemClicked.connect(self._choose)
         self.itemExpanded.connect(self._show_children)
-        self.customContextMenuRequested.connect(self._ask_for_menu)
+        self.customContextMenuRequested.connect(self._show_menu)
         session.catalog_changed.connect(self._refresh)
         session.corrected.connect(self._resting.stop)
         session.query_changed.connect(self._mark_query)
 
+    def _add_top_row(self, key: str, name: str, glyph: str) -> None:
+        row = _Row(self)
+        row.group = key
+        row.facet = Facet(name, "")
+        row.setIcon(_NAME_COLUMN, icon(glyph))
+        row.setHidden(True)
+        self._top_rows[key] = row
+
     def row(self, group: str, name: str = "") -> QTreeWidgetItem | None:
-        parent = self._rows[group]
-        children = (parent.child(n) for n in range(parent.childCount()))
-        return next((child for child in children if child and child.text(0) == name), None) if name else parent
+        """A top row or, given a name, the row of that name under it."""
+        parent = self._top_rows[group]
+        if not name:
+            return parent
+        for index in range(parent.childCount()):
+            child = parent.child(index)
+            if child and child.text(_NAME_COLUMN) == name:
+                return child
+        return None
 
     def _refresh(self) -> None:
         self._is_stale = self._resting.isActive()
         if not self._is_stale:
             self._resting.start()
-            self._session.chores.run(lambda: facets(self._session.library.catalog), self._show, key="facets")
+            self._session.slow_reads.run(lambda library: facets(library.catalog), self._show, key="facets")
+
+    def _refresh_if_stale(self) -> None:
+        if self._is_stale:
+            self._refresh()
 
     def _show(self, found: dict[str, list[Facet]]) -> None:
-        kinds = {facet.name: facet for facet in found["kinds"]}
-        self.setColumnWidth(
-            1, self.fontMetrics().horizontalAdvance(f"{kinds['all'].count:,}") + 20 if "all" in kinds else 40
-        )
-        for key, row in self._rows.items():
-            own = kinds.get(key, Facet("", ""))
-            is_first = row.isHidden() and key == "years"
-            self._fill(row, Facet(row.facet.name, own.query, own.count, found.get(key, [])))
-            row.setHidden(not (own.count or row.facet.children))
-            row.setExpanded(row.isExpanded() or (is_first and 0 < len(row.facet.children) <= 6))
-        self._mark_query(self._session.query)
+        kinds = {facet.name: facet for facet in found[Group.KINDS]}
+        count_width = self.fontMetrics().horizontalAdvance(f"{kinds[_ALL].count:,}") if _ALL in kinds else 20
+        self.setColumnWidth(_COUNT_COLUMN, count_width + 20)
+        for key, row in self._top_rows.items():
+            kind = kinds.get(key, Facet("", ""))
+            children = found.get(key, [])
+            was_hidden = row.isHidden()
+            self._fill(row, Facet(row.facet.name, kind.query, kind.count, children))
+            row.setHidden(not (kind.count or children))
+            if key == Group.YEARS and was_hidden and 0 < len(children) <= _MOST_YEARS_OPENED:
+                row.setExpanded(True)
+        self._mark_query(self._session.state.query)
 
     def _fill(self, row: _Row, facet: Facet) -> None:
-        if facet != row.facet:
-            row.facet = facet
-            row.setText(0, facet.name)
-            row.setToolTip(0, tip(facet.key if row.group == "folders" else facet.name) if row.parent() else "")
-            row.setText(1, "" if facet.count is None else f"{facet.count:,}")
-            row.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            row.setForeground(1, QColor(GREY))
-            policy = QTreeWidgetItem.ChildIndicatorPolicy
-            row.setChildIndicatorPolicy(policy.ShowIndicator if facet.children else policy.DontShowIndicator)
-            if row.isExpanded():
-                self._show_children(row)
+        if facet == row.facet:
+            return
+        row.facet = facet
+        row.setText(_NAME_COLUMN, facet.name)
+        if row.parent():
+            row.setToolTip(_NAME_COLUMN, tooltip(facet.key if row.group == Group.FOLDERS else facet.name))
+        row.setText(_COUNT_COLUMN, "" if facet.count is None else f"{facet.count:,}")
+        row.setTextAlignment(_COUNT_COLUMN, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        row.setForeground(_COUNT_COLUMN, QColor(GREY))
+        policy = QTreeWidgetItem.ChildIndicatorPolicy
+        row.setChildIndicatorPolicy(policy.ShowIndicator if facet.children else policy.DontShowIndicator)
+        if row.isExpanded():
+            self._show_children(row)
 
     def _show_children(self, parent: _Row) -> None:
         """Rows are made only when they can be seen, and reused, so that the tree stays as the user left it."""
         while parent.childCount() > len(parent.facet.children):
             parent.takeChild(parent.childCount() - 1)
-        for n, facet in enumerate(parent.facet.children):
-            child = parent.child(n) if n < parent.childCount() else _Row(parent)
+        for index, facet in enumerate(parent.facet.children):
+            child = parent.child(index) if index < parent.childCount() else _Row(parent)
             assert isinstance(child, _Row)
             child.group = parent.group
             self._fill(child, facet)
 
     def _choose(self, row: _Row) -> None:
-        if row.parent() is None and row.group in self._groups:
+        if row.parent() is None and row.group in tuple(Group):
             row.setExpanded(not row.isExpanded())
-            self._mark_query(self._session.query)
+            self._mark_query(self._session.state.query)
             return
         self._session.search(row.facet.query)
-        if self._session.view == "review":
-            self._session.show_view("timeline")
+        if not self._session.state.view.follows_search:
+            self._session.show_view(ViewName.TIMELINE)
 
     def _mark_query(self, query: str) -> None:
+        """Keep a row marked only if it stands for this query."""
         rows = [row for row in self.selectedItems() if isinstance(row, _Row)]
         if not (query and any(row.facet.query == query for row in rows)):
             self.clearSelection()
-            self._rows["all"].setSelected(not query)
+            self._top_rows[_ALL].setSelected(not query)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.currentItem()
@@ -137,6 +157,7 @@ class BrowseTree(QTreeWidget):
         else:
             super().keyPressEvent(event)
 
-    def _ask_for_menu(self, point: QPoint) -> None:
-        if isinstance(row := self.itemAt(point), _Row) and row.facet.key:
-            self.menu_wanted.emit(row.group, row.facet, self.viewport().mapToGlobal(point))
+    def _show_menu(self, point: QPoint) -> None:
+        row = self.itemAt(point)
+        if isinstance(row, _Row) and row.facet.key:
+            FacetMenu(row.group, row.facet, self._commands, self.window()).popup(self.viewport().mapToGlobal(point))

@@ -1,162 +1,87 @@
-"""The paper's display panel: the views, how the search was read, and what to say when there is nothing to show."""
-
-from collections.abc import Callable
-from functools import partial
+"""The paper's display panel: the switcher of views, notices, how the search was read, and the view itself."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QSlider, QStackedWidget, QToolButton, QWidget
 
+from photoorg.gui.commands.commands import Commands
+from photoorg.gui.panels.empty_page import EmptyPage
+from photoorg.gui.panels.query_chips import QueryChips
 from photoorg.gui.services.indexing import Indexing
-from photoorg.gui.services.session import LARGEST_ROW, SMALLEST_ROW, Session
-from photoorg.gui.views.grid.view import Grid
-from photoorg.gui.widgets.chips import Chip, ChipFlow
-from photoorg.gui.widgets.controls import column, label, link_button, panel, photo_count, row, tab_button
+from photoorg.gui.services.session import Session
+from photoorg.gui.state.view_traits import ViewName
+from photoorg.gui.state.window_state import LARGEST_ROW, SMALLEST_ROW
+from photoorg.gui.views.view import Pages, View
+from photoorg.gui.widgets.controls import label, photo_count, tab_button, tool_button
 from photoorg.gui.widgets.icons import icon
+from photoorg.gui.widgets.layouts import STRETCH, Part, column, panel, row
 from photoorg.gui.widgets.notices import Notices
-from photoorg.gui.widgets.placeholder import Placeholder
-from photoorg.library.folders import folders
-from photoorg.library.queries import searching
 
 
 class DisplayPanel(QWidget):
-    def __init__(
-        self,
-        session: Session,
-        indexing: Indexing,
-        grid: Grid,
-        pages: dict[str, Callable[[], QWidget]],
-        open_folder: Callable[[], None],
-    ) -> None:
-        """`pages` make the other views, when they are first wanted."""
+    def __init__(self, session: Session, indexing: Indexing, commands: Commands, pages: Pages) -> None:
         super().__init__()
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session = session
-        self._indexing = indexing
-        self._makers = pages
-        self._open_folder = open_folder
-        self.pages: dict[str, QWidget] = {"timeline": grid, "events": grid}
-        self.view_names = {
-            "timeline": self.tr("Timeline"),
-            "events": self.tr("Events"),
-            "map": self.tr("Map"),
-            "review": self.tr("Review"),
-        }
-        self.notices = Notices()
-        self.placeholder = Placeholder()
-        self.stack = QStackedWidget()
-        self.stack.addWidget(grid)
-        self.stack.addWidget(self.placeholder)
-        self.view_buttons = {view: self._view_button(view, name) for view, name in self.view_names.items()}
-        group = QButtonGroup(self)
-        for button in self.view_buttons.values():
-            group.addButton(button)
+        self._pages = pages
+        self._switcher = QButtonGroup(self)
+        self.view_buttons = {name: self._view_button(view) for name, view in pages.views.items() if not view.is_overlay}
         self.count = label(muted=True)
-        self.zoom = QSlider(Qt.Orientation.Horizontal)
-        self.zoom.setRange(SMALLEST_ROW, LARGEST_ROW)
-        self.zoom.setSingleStep(12)
-        self.zoom.setPageStep(50)
-        self.zoom.setAccessibleName(self.tr("Zoom"))
-        self.zoom.setFixedWidth(100)
-        self.zoom.setValue(session.row_height)
-        self.zoom.valueChanged.connect(session.zoom_to)
-        self.tools = row(
-            *self.view_buttons.values(), None, self.count, 8, self.zoom, 4, margins=(12, 8, 10, 8), spacing=2
-        )
-        self._bar = panel(self.tools, "bar")
-        self.chips = ChipFlow()
-        self.order_button = link_button("", lambda: session.set_best_first(not session.best_first))
-        self._reading = panel(row(self.chips, self.order_button, margins=(20, 8, 12, 4)))
-        self._reading.hide()
-        self.setLayout(column(self._bar, self.notices, self._reading, self.stack, spacing=0))
+        self.zoom = self._zoom_slider()
+        inspector = tool_button("info", self.tr("Inspector"), commands.window.toggle_inspector)
+        tools: list[Part] = [*self.view_buttons.values(), STRETCH, self.count, 8, self.zoom, 4, inspector]
+        self._bar = panel(row(*tools, margins=(12, 8, 10, 8), spacing=2), "bar")
+        self.notices = Notices()
+        self.query_chips = QueryChips(session)
+        self.placeholder = EmptyPage(session, indexing, commands.collections)
+        self.stack = QStackedWidget()
         self.stack.setMinimumSize(360, 200)
-        session.timeline_changed.connect(self._show_reading)
-        session.zoom_changed.connect(lambda: self.zoom.setValue(session.row_height))
-        for signal in (
-            session.timeline_changed,
-            session.catalog_changed,
-            session.view_changed,
-            indexing.running_changed,
-        ):
+        self.stack.addWidget(pages[ViewName.TIMELINE])  # blank, until the first contents say what to show
+        self.stack.addWidget(self.placeholder)
+        self.setLayout(column(self._bar, self.notices, self.query_chips, self.stack, spacing=0))
+        for signal in (session.timeline_changed, session.catalog_changed, session.view_changed):
             signal.connect(self._show_page)
+        indexing.running_changed.connect(self._show_page)
         session.selection_changed.connect(self._show_count)
 
-    def _view_button(self, view: str, name: str) -> QToolButton:
-        button = tab_button(name, view == self._session.view)
-        button.setIcon(icon(view))
-        button.clicked.connect(lambda: self._session.show_view(view))
+    def _view_button(self, view: View) -> QToolButton:
+        button = tab_button(view.translated_title, view.name == self._session.state.view.name)
+        button.setIcon(icon(view.icon))
+        button.clicked.connect(lambda: self._session.show_view(view.name))
+        self._switcher.addButton(button)
         return button
 
+    def _zoom_slider(self) -> QSlider:
+        session = self._session
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(SMALLEST_ROW, LARGEST_ROW)
+        slider.setSingleStep(12)
+        slider.setPageStep(50)
+        slider.setAccessibleName(self.tr("Zoom"))
+        slider.setFixedWidth(100)
+        slider.setValue(session.state.row_height)
+        slider.valueChanged.connect(session.zoom_to)
+        session.zoom_changed.connect(lambda: slider.setValue(session.state.row_height))
+        return slider
+
     def _show_count(self) -> None:
-        total = len(self._session.timeline.matching)
-        chosen = len(self._session.selection)
-        self.count.setText(self.tr("{} selected").format(f"{chosen:,}") if chosen > 1 else photo_count(total))
-
-    def _show_reading(self) -> None:
-        session, timeline = self._session, self._session.timeline
-        kinds = {"date": self.tr("When"), "place": self.tr("Where"), "words": self.tr("What"), "name": self.tr("Name")}
-
-        def chip(part: searching.Chip) -> Chip:
-            kind = kinds.get(part.kind, part.kind.capitalize())
-            kind = self.tr("{} or what").format(kind) if part.also_words else kind
-            remove = partial(session.search, searching.without(timeline.arrangement.query, part))
-            return Chip(part.text, remove, kind=self.tr("Not") if part.negated else kind)
-
-        parts = timeline.results.chips if timeline.results else []
-        self.chips.set_chips([chip(part) for part in parts[:12]])
-        self.order_button.setText(self.tr("Show in time order") if session.best_first else self.tr("Show best first"))
-        self._reading.setVisible(bool(parts))
-
-    def _explain_emptiness(self) -> None:
-        session, say = self._session, self.placeholder.say
-        if session.timeline.library_size and session.timeline.results:
-            if not session.library.can_see():
-                hint = self.tr(
-                    "Search by what is in a picture needs the model, which has not been downloaded. "
-                    "Places, dates and keywords work."
-                )
-            elif self._indexing.is_running:
-                hint = self.tr("Your photos are still being looked at, so more may turn up.")
-            elif len(session.timeline.results.chips) > 1:
-                hint = self.tr("No photo fits all of it. Remove one of the parts above to widen the search.")
-            else:
-                hint = self.tr("Try other words, a town or a country, or a date such as “August 2022”.")
-            say("search", self.tr("Nothing found"), hint, self.tr("Show all photos"), lambda: session.search(""))
-        elif session.timeline.library_size:
-            say(
-                "hidden",
-                self.tr("Every photo is hidden"),
-                "",
-                self.tr("Show hidden photos"),
-                lambda: session.search("is:hidden"),
-            )
-        elif self._indexing.is_running:
-            say("", self.tr("Looking through your photos…"), self.tr("The first events will be here in a moment."))
-        elif folders(session.library.catalog).roots:
-            hint = self.tr("There are no photos or videos in that folder, or in the folders within it.")
-            say("folder", self.tr("No photos found"), hint, self.tr("Choose another folder…"), self._open_folder)
+        selected = len(self._session.selection.photos)
+        if selected > 1:
+            self.count.setText(self.tr("{} selected").format(f"{selected:,}"))
         else:
-            hint = self.tr(
-                "Choose a folder of photos, or drop one here.\n"
-                "Everything stays on this computer, and your files are never changed."
-            )
-            say("", self.tr("Your life, as events and trips"), hint, self.tr("Choose a folder…"), self._open_folder)
+            self.count.setText(photo_count(len(self._session.timeline.matching)))
 
     def _show_page(self) -> None:
-        session, view = self._session, self._session.view
-        self.view_buttons[view].setChecked(True)
-        self._bar.setEnabled(session.timeline.library_size > 0)
-        self.zoom.setVisible(view == "timeline")
+        state = self._session.state
+        self.view_buttons[state.view.name].setChecked(True)
+        self._bar.setEnabled(state.timeline.library_size > 0)
+        self.zoom.setVisible(state.view.has_row_zoom)
         self._show_count()
-        if (
-            session.is_loaded
-            and not len(session.timeline.matching)
-            and not (view == "review" and session.timeline.library_size)
-        ):
-            self._explain_emptiness()
+        if state.is_view_empty:
+            self.placeholder.explain()
             self.stack.setCurrentWidget(self.placeholder)
             return
-        if view not in self.pages:
-            self.pages[view] = self._makers[view]()
-            self.stack.addWidget(self.pages[view])
-        self.stack.setCurrentWidget(self.pages[view])
+        page = self._pages[state.view.name]
+        if self.stack.indexOf(page) < 0:
+            self.stack.addWidget(page)
+        self.stack.setCurrentWidget(page)

@@ -1,23 +1,37 @@
 """What indexing is doing, how long is left, and a way to pause it."""
 
 import time
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from photoorg.gui.services.indexing import Indexing
-from photoorg.gui.widgets.controls import column, label, link_button, row, tip, tool_button
+from photoorg.gui.widgets.controls import joined, label, link_button, tool_button, tooltip
 from photoorg.gui.widgets.icons import icon
+from photoorg.gui.widgets.layouts import column, row
 from photoorg.library.indexer import Phase, Progress
 
 _QUIET_MS = 600  # a rescan that finds nothing is over before it is worth a word
+_BAR_STEPS = 1000
+_MEGABYTE = 10**6
+_ESTIMATES_AFTER = 1.5  # seconds
+_SECONDS_BELOW = 55  # less time than this is told in seconds
+_MINUTES_BELOW = 90 * 60
+
+
+class _Baseline(NamedTuple):
+    """The first report of a step, which its speed is measured from."""
+
+    progress: Progress
+    time: float
 
 
 class ProgressPanel(QWidget):
     def __init__(self, indexing: Indexing) -> None:
         super().__init__()
         self._indexing = indexing
-        self._began: tuple[Progress, float] | None = None  # the first report of this stage, and when
+        self._baseline: _Baseline | None = None
         self.title = label(wrap=True)
         self.detail = label(muted=True, scale=0.92, wrap=True)
         self.bar = QProgressBar(textVisible=False)
@@ -32,44 +46,55 @@ class ProgressPanel(QWidget):
         indexing.changed.connect(self._update)
 
     def _time_left(self, progress: Progress) -> str:
-        if not self._began or self._began[0].step != progress.step or self._began[0].done > progress.done:
-            self._began = progress, time.monotonic()
-        done, seconds = progress.done - self._began[0].done, time.monotonic() - self._began[1]
-        if seconds < 1.5 or not done:
+        """An estimate in words; empty while it is too early for one."""
+        baseline = self._baseline
+        if baseline is None or baseline.progress.step != progress.step or baseline.progress.done > progress.done:
+            baseline = _Baseline(progress, time.monotonic())
+            self._baseline = baseline
+        done = progress.done - baseline.progress.done
+        elapsed = time.monotonic() - baseline.time
+        if elapsed < _ESTIMATES_AFTER or not done:
             return ""
-        left = (progress.total - progress.done) * seconds / done
-        if left < 55:
-            return self.tr("about {} s left").format(5 * round(left / 5 + 0.5))
-        return (
-            self.tr("about {} min left").format(round(left / 60))
-            if left < 5400
-            else self.tr("about {} h left").format(round(left / 3600))
-        )
+        seconds = (progress.total - progress.done) * elapsed / done
+        if seconds < _SECONDS_BELOW:
+            rounded_up = 5 * round(seconds / 5 + 0.5)
+            return self.tr("about {} s left").format(rounded_up)
+        if seconds < _MINUTES_BELOW:
+            return self.tr("about {} min left").format(round(seconds / 60))
+        return self.tr("about {} h left").format(round(seconds / 3600))
 
-    def _update(self) -> None:
-        progress, is_paused = self._indexing.progress, self._indexing.is_paused
-        if not self._indexing.is_running:
-            self._began = None
-            self.hide()
-            return
-        if progress and progress.total:
-            self.show()
-        elif self.isHidden() and not self._appear.isActive():
-            self._appear.start()
-        stage = progress.step.title if progress else self.tr("Looking for changes")
-        self.title.setText(self.tr("Paused") if is_paused else stage)
+    def _amount(self, progress: Progress) -> str:
+        text = self.tr("{} of {}")
+        if progress.step.phase is Phase.DOWNLOAD:
+            return text.format(f"{progress.done // _MEGABYTE:,}", f"{progress.total // _MEGABYTE:,}") + " MB"
+        return text.format(f"{progress.done:,}", f"{progress.total:,}")
+
+    def _update_pause_button(self, is_paused: bool) -> None:
         name = self.tr("Resume") if is_paused else self.tr("Pause")
         if name != self.pause_button.accessibleName():
             self.pause_button.setIcon(icon("play" if is_paused else "pause"))
-            self.pause_button.setToolTip(tip(name))
+            self.pause_button.setToolTip(tooltip(name))
             self.pause_button.setAccessibleName(name)
-            self._began = None
-        self.cancel_button.setVisible(bool(progress and progress.step.phase is Phase.DOWNLOAD))
-        self.bar.setRange(0, 1000 if is_paused or (progress and progress.total) else 0)
-        parts = []
+            self._baseline = None
+
+    def _update(self) -> None:
+        if not self._indexing.is_running:
+            self._baseline = None
+            self.hide()
+            return
+        progress = self._indexing.progress
+        is_paused = self._indexing.is_paused
+        step_title = progress.step.title if progress else self.tr("Looking for changes")
+        self.title.setText(self.tr("Paused") if is_paused else step_title)
+        self._update_pause_button(is_paused)
+        self.cancel_button.setVisible(progress is not None and progress.step.phase is Phase.DOWNLOAD)
         if progress and progress.total:
-            self.bar.setValue(1000 * progress.done // progress.total)
-            unit = 10**6 if progress.step.phase is Phase.DOWNLOAD else 1
-            amount = self.tr("{} of {}").format(f"{progress.done // unit:,}", f"{progress.total // unit:,}")
-            parts = [amount + " MB" * (unit > 1), "" if is_paused else self._time_left(progress)]
-        self.detail.setText(" · ".join(filter(None, parts)))
+            self.bar.setRange(0, _BAR_STEPS)
+            self.bar.setValue(_BAR_STEPS * progress.done // progress.total)
+            self.detail.setText(joined(self._amount(progress), "" if is_paused else self._time_left(progress)))
+            self.show()
+        else:
+            self.bar.setRange(0, _BAR_STEPS if is_paused else 0)  # with no range it keeps moving
+            self.detail.clear()
+            if self.isHidden() and not self._appear.isActive():
+                self._appear.start()

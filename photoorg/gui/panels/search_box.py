@@ -5,9 +5,11 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from photoorg.gui.services.session import Session
-from photoorg.gui.widgets.controls import style_completions, tip
+from photoorg.gui.widgets.controls import style_completions, tooltip
 from photoorg.gui.widgets.icons import icon
 from photoorg.library.queries.searching import MAX_QUERY
+
+_USERS_REASONS = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.ShortcutFocusReason, Qt.FocusReason.TabFocusReason)
 
 
 class SearchBox(QLineEdit):
@@ -18,7 +20,7 @@ class SearchBox(QLineEdit):
         self._session = session
         self.setPlaceholderText(self.tr("What, where or when"))
         self.setAccessibleName(self.tr("Search"))
-        self.setToolTip(tip(self.tr("Try “dog on a beach”, “dinner in Rome 2022” or “last summer -beach”.")))
+        self.setToolTip(tooltip(self.tr("Try “dog on a beach”, “dinner in Rome 2022” or “last summer -beach”.")))
         self.setClearButtonEnabled(True)
         self.setMaxLength(MAX_QUERY)
         self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -37,7 +39,7 @@ class SearchBox(QLineEdit):
             self.setText(query)
 
     def _complete(self, text: str) -> None:
-        self._session.lookups.run(lambda: self._session.searcher.complete(text), self._offer, key="completions")
+        self._session.complete(text, self._offer)
 
     def _offer(self, queries: list[str]) -> None:
         self.completions.setStringList(queries)
@@ -50,12 +52,8 @@ class SearchBox(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if event.reason() in (
-            Qt.FocusReason.MouseFocusReason,
-            Qt.FocusReason.ShortcutFocusReason,
-            Qt.FocusReason.TabFocusReason,
-        ):
-            self._session.chores.run(self._session.searcher.warm_up, key="warm up")
+        if event.reason() in _USERS_REASONS:
+            self._session.warm_up_search()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self._completer.popup()

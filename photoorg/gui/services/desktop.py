@@ -10,7 +10,7 @@ from PySide6.QtCore import QFile, QMimeData, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from photoorg.library.files.bins import freedesktop_bin
-from photoorg.library.library import Library
+from photoorg.library.library import Catalog
 from photoorg.library.queries import browse
 
 PHOTOS_TYPE = "application/x-photoorg-photos"
@@ -21,17 +21,22 @@ def _url(path: str) -> QUrl:
     return QUrl.fromEncoded(Path(path).as_uri().encode())  # keeps names that are not UTF-8
 
 
-def paths_of(urls: Sequence[QUrl]) -> list[Path]:
-    """The folders that were dropped, or that hold the files that were."""
-    paths = (Path(url.toLocalFile()) for url in urls if url.isLocalFile())
-    return list(dict.fromkeys(path.parent if path.is_file() else path for path in paths))
+def local_paths(urls: Sequence[QUrl]) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]
 
 
-def mime_data(library: Library, photos: Sequence[int]) -> QMimeData:
+def files_to_hand_over(catalog: Catalog, photos: Sequence[int]) -> list[str]:
+    """The file of each photo that is not offline, or none if they are too many. It is for a worker."""
+    if len(photos) > MOST_FILES:
+        return []
+    return [photo.files[0] for photo in browse.photos(catalog, photos) if not photo.is_offline]
+
+
+def mime_data(files: Sequence[str]) -> QMimeData:
+    """What a drag or a copy of the selection carries: these files, and a mark that it is ours."""
     data = QMimeData()
-    files = [photo.files[0] for photo in browse.photos(library.catalog, photos[:MOST_FILES]) if not photo.is_offline]
     data.setData(PHOTOS_TYPE, b"selection")
-    if len(photos) <= MOST_FILES:
+    if files:
         data.setUrls([_url(file) for file in files])
     return data
 
@@ -39,29 +44,33 @@ def mime_data(library: Library, photos: Sequence[int]) -> QMimeData:
 @contextmanager
 def _systems_libraries() -> Iterator[None]:
     """A frozen build points the loader at its own libraries, which other programs must not inherit."""
-    ours = os.environ.get("LD_LIBRARY_PATH") if getattr(sys, "frozen", False) else None
-    if ours is not None:
-        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    ours = os.environ.get("LD_LIBRARY_PATH")
+    if ours is None or not getattr(sys, "frozen", False):
+        yield
+        return
+    os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
     try:
         yield
     finally:
-        if ours is not None:
-            os.environ["LD_LIBRARY_PATH"] = ours
+        os.environ["LD_LIBRARY_PATH"] = ours
 
 
 def _start(program: str, *arguments: str) -> bool:
     with _systems_libraries():
-        return bool(QProcess.startDetached(program, list(arguments))[0])
+        has_started, _process_id = QProcess.startDetached(program, list(arguments))
+    return bool(has_started)
 
 
 def open_file(path: str) -> bool:
-    """With the system's choice of program."""
+    """Open the file in the system's choice of program, and return whether that started."""
     with _systems_libraries():
         return QDesktopServices.openUrl(_url(path))
 
 
 def open_with(program: str, path: str) -> bool:
-    return _start("open", "-a", program, path) if sys.platform == "darwin" else _start(program, path)
+    if sys.platform == "darwin":
+        return _start("open", "-a", program, path)
+    return _start(program, path)
 
 
 def show_in_folder(path: str) -> bool:

@@ -4,57 +4,54 @@ A QThread drives the indexer, which runs in a process of its own so that nothing
 it may be stopped at any moment, pausing and closing simply end that process.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from photoorg.gui.services.session import Session
-from photoorg.gui.services.tasks import Lane, message_of
+from photoorg.gui.services.tasks import message_of
+from photoorg.gui.services.watching import FolderWatch
 from photoorg.library import folders, indexer
 from photoorg.library.corrections.journal import Outcome
 from photoorg.library.indexer import Phase, Progress, Request, Summary
 from photoorg.library.library import Library
-from photoorg.library.watching import Watcher
 from photoorg.workers import Worker, WorkerDiedError
 
-_SETTLE_MS = 1200  # after a change in a folder, for the copying to go on
 _RESCAN_MS = 5 * 60 * 1000  # for drives that come back, and those that report no changes
 
 
 class IndexThread(QThread):
+    """One run of the indexer. If it was stopped, it ends with neither a summary nor a failure."""
+
     progressed = Signal(object)
 
-    def __init__(self, library: Library, request: Request, wanted: Sequence[int], parent: QObject) -> None:
+    def __init__(self, library: Library, request: Request, on_screen: Sequence[int], parent: QObject) -> None:
         super().__init__(parent)
-        self.request, self.wanted = request, wanted
-        self.result: Summary | str | None = None  # a message if it failed, and None if it was stopped
-        self._library = library
+        self.request = request
+        self.on_screen = on_screen
+        self.summary: Summary | None = None
+        self.failure: str | None = None
+        self._home = library.home
+        self._stand_ins = library.models.stand_ins
         self._worker = Worker()
 
     def _report(self, progress: Progress) -> Sequence[int]:
         self.progressed.emit(progress)
-        return self.wanted
+        return self.on_screen
 
     def run(self) -> None:
         with closing(self._worker):
             try:
-                self.result = self._worker.call(
-                    indexer.index_at,
-                    self._library.home,
-                    self._library.models.stand_ins,
-                    self.request,
-                    report=self._report,
+                self.summary = self._worker.call(
+                    indexer.index_at, self._home, self._stand_ins, self.request, report=self._report
                 )
             except WorkerDiedError:
-                self.result = (
-                    None
-                    if self.isInterruptionRequested()
-                    else self.tr("Indexing was ended, perhaps for lack of memory.")
-                )
+                if not self.isInterruptionRequested():
+                    self.failure = self.tr("Indexing was ended, perhaps for lack of memory.")
             except Exception as error:
-                self.result = message_of(error)
+                self.failure = message_of(error)
 
     def stop(self) -> None:
         self.requestInterruption()
@@ -67,67 +64,88 @@ class Indexing(QObject):
     finished = Signal(object)  # its summary
     failed = Signal(str)
     warned = Signal(str)  # of a folder that was just added; empty if there is nothing to say
-    _folder_changed = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, library: Library, session: Session) -> None:
         super().__init__(session)
-        self._session, self._library = session, session.library
+        self._library = library
+        self._session = session
         self.progress: Progress | None = None
-        self.is_paused = self._was_running = False
+        self.is_paused = False
+        self._was_running = False
         self._thread: IndexThread | None = None
-        self._waiting: set[str] | None = None  # folders for the next run to scan, if there is to be one
-        self._wanted: Sequence[int] = ()
-        self._watcher: Watcher | None = None
-        self._watched: list[str] = []
-        self._watching, self._changed_folders = Lane(self), set[str]()
-        self._settle = QTimer(self, interval=_SETTLE_MS, singleShot=True)
+        self._next_scan: set[str] | None = None  # folders for the next run to scan, if there is to be one
+        self._on_screen: Sequence[int] = ()
+        self._watch = FolderWatch(library, self)
+        self._watch.changed.connect(self.request)
         self._rescan = QTimer(self, interval=_RESCAN_MS)
-        self._settle.timeout.connect(self._scan_changed)
         self._rescan.timeout.connect(self._scan_if_idle)
         self._rescan.start()
-        self._folder_changed.connect(self._note_change, Qt.ConnectionType.QueuedConnection)
         session.corrected.connect(self._after_correction)
 
     @property
     def is_running(self) -> bool:
-        return self._thread is not None or self._waiting is not None
+        return self._thread is not None or self._next_scan is not None
 
-    def want(self, photos: Sequence[int]) -> None:
-        """These are on screen, and go first."""
-        self._wanted = photos
+    def prioritize(self, on_screen: Sequence[int]) -> None:
+        """Have the indexer do these photos first."""
+        self._on_screen = on_screen
         if self._thread:
-            self._thread.wanted = photos
+            self._thread.on_screen = on_screen
 
-    def add(self, paths: Iterable[Path]) -> None:
+    def add(self, paths: Sequence[Path]) -> None:
+        """Add these folders to the library, and index them."""
+        self._add(lambda: paths)
+
+    def add_dropped(self, paths: Sequence[Path]) -> None:
+        """Add the folders that were dropped on the window, or that hold the files that were."""
+        self._add(lambda: dict.fromkeys(path.parent if path.is_file() else path for path in paths))
+
+    def _add(self, find_folders: Callable[[], Iterable[Path]]) -> None:
         def start(added: folders.Added) -> None:
             for complaint in added.complaints:
                 self._session.failed.emit(complaint)
             self.is_paused = False
             self.request(added.paths)
-            self.watch()
-            self._session.chores.run(lambda: folders.card_warning(added.paths), self.warned.emit)
+            self.update_watch()
+            self._session.slow_reads.run(lambda _: folders.card_warning(added.paths), self.warned.emit)
 
-        self._session.write(lambda: folders.add_folders(self._library.catalog, paths), start)
+        self._session.write(lambda library: folders.add_folders(library.catalog, find_folders()), start)
 
     def scan_all(self) -> None:
-        roots = set(folders.folders(self._library.catalog).roots)
-        if roots := roots - set(self._thread.request.scan if self._thread and self.progress is None else ()):
+        """Look for changes in every folder."""
+        self._session.quick_reads.run(lambda library: set(folders.folders(library.catalog).roots), self._scan)
+        self.update_watch()
+
+    def _scan(self, roots: set[str]) -> None:
+        if self._thread and self.progress is None:  # it has only just begun, and will see the changes itself
+            roots -= set(self._thread.request.scan)
+        if roots:
             self.request(roots)
-        self.watch()
 
     def _scan_if_idle(self) -> None:
         if self._session.preferences.watch_folders and not self.is_running:
             self.scan_all()
 
-    def request(self, scan: Iterable[str] = ()) -> None:
-        self._waiting = (self._waiting or set()) | set(scan)
-        self._go_on()
+    def update_watch(self) -> None:
+        """Follow the library's folders, or none if the user prefers."""
+        self._watch.update(is_wanted=self._session.preferences.watch_folders)
 
-    def _go_on(self) -> None:
-        if self._waiting is not None and not self.is_paused:
+    def request(self, scan: Iterable[str] = ()) -> None:
+        """Have the indexer run, and scan these folders first."""
+        self._plan_run(scan)
+        self._proceed()
+
+    def _plan_run(self, scan: Iterable[str] = ()) -> None:
+        if self._next_scan is None:
+            self._next_scan = set()
+        self._next_scan.update(scan)
+
+    def _proceed(self) -> None:
+        """Start the run that is planned, if it may start, and signal how things stand."""
+        if self._next_scan is not None and not self.is_paused:
             if self._thread is None:
-                self._start(sorted(self._waiting))
-            elif self._waiting and self.progress and self.progress.step.phase is Phase.PHOTOS:
+                self._start(sorted(self._next_scan))
+            elif self._next_scan and self.progress and self.progress.step.phase is Phase.PHOTOS:
                 self._thread.stop()  # new photos should not wait hours for their turn
         self.changed.emit()
         if self._was_running != self.is_running:
@@ -136,86 +154,70 @@ class Indexing(QObject):
 
     def _start(self, scan: list[str]) -> None:
         request = Request(scan, download_model=self._session.preferences.download_model, watched=True)
-        self._thread = IndexThread(self._library, request, self._wanted, self)
-        self._waiting = None
+        self._thread = IndexThread(self._library, request, self._on_screen, self)
+        self._next_scan = None
         self._thread.progressed.connect(self._advance)
         self._thread.finished.connect(self._end)
         self._thread.start()
 
     def _advance(self, progress: Progress) -> None:
         self.progress = progress
-        self._go_on()
+        self._proceed()
 
     def _end(self) -> None:
-        thread, self._thread = self._thread, None
+        thread = self._thread
         if thread is None:
             return
+        self._thread = None
         thread.wait()
         thread.deleteLater()
-        if thread.result is None:
-            was_scanning = self.progress is None or self.progress.step.phase is Phase.READING
-            self._waiting = (self._waiting or set()) | set(thread.request.scan if was_scanning else ())
-        self.progress = self.progress if self.is_paused else None
-        if isinstance(thread.result, str):
-            self.failed.emit(thread.result)
-        elif thread.result:
-            self.finished.emit(thread.result)
-            self.watch()  # a folder may have been found at a new path
-        self._go_on()
+        was_scanning = self.progress is None or self.progress.step.phase is Phase.READING
+        if not self.is_paused:
+            self.progress = None
+        if thread.failure is not None:
+            self.failed.emit(thread.failure)
+        elif thread.summary is not None:
+            self.finished.emit(thread.summary)
+            self.update_watch()  # a folder may have been found at a new path
+        elif was_scanning:
+            self._plan_run(thread.request.scan)
+        else:
+            self._plan_run()
+        self._proceed()
+
+    def _stop_run(self) -> None:
+        """Stop the indexer. What it had left to do is planned for the next run."""
+        if self._thread:
+            self._thread.stop()
 
     def set_paused(self, is_paused: bool) -> None:
         self.is_paused = is_paused
-        if is_paused and self._thread:
-            self._thread.stop()
-        self._go_on()
+        if is_paused:
+            self._stop_run()
+        self._proceed()
 
     def set_download_model(self, is_wanted: bool) -> None:
         self._session.prefer(download_model=is_wanted)
-        if self._thread:
-            self._thread.stop()
+        self._stop_run()
         self.request()
 
     def _after_correction(self, outcome: Outcome) -> None:
+        def run_if(has_work: bool) -> None:
+            if has_work:
+                self.request()
+
         if outcome.rescan:
-            if self._thread:
-                self._thread.stop()  # it may be in a folder that is no longer the library's
+            self._stop_run()  # it may be in a folder that is no longer the library's
             self.scan_all()
-        if indexer.has_work(self._library.catalog):
-            self.request()
-
-    def _note_change(self, root: str) -> None:
-        self._changed_folders.add(root)
-        if not self._settle.isActive():
-            self._settle.start()
-
-    def _scan_changed(self) -> None:
-        changed, self._changed_folders = self._changed_folders, set()
-        self.request(changed)
-
-    def watch(self) -> None:
-        """Follow the library's folders, or none if the user prefers."""
-        home, is_wanted = self._library.home, self._session.preferences.watch_folders
-
-        def restart() -> None:
-            roots = [root for root in folders.folders(self._library.catalog).roots if is_wanted and Path(root).is_dir()]
-            if roots != self._watched:
-                self._stop_watching()
-                ours = [str(home.data), str(home.thumbnails)]
-                self._watcher, self._watched = Watcher(roots, ours, self._folder_changed.emit), roots
-
-        self._watching.run(restart, key="watch")
-
-    def _stop_watching(self) -> None:
-        if self._watcher:
-            self._watcher.close()
-        self._watcher = None
+        self._session.quick_reads.run(lambda library: indexer.has_work(library.catalog), run_if)
 
     def close(self) -> None:
-        thread, self._thread, self._waiting, self.is_paused = self._thread, None, None, True
-        self._settle.stop()
+        thread = self._thread
+        self._thread = None
+        self._next_scan = None
+        self.is_paused = True
         self._rescan.stop()
         if thread:
             thread.stop()
             thread.wait()
-        self._watching.close()
-        self._stop_watching()
+        self._watch.close()

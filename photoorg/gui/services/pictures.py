@@ -1,4 +1,4 @@
-"""Photos at the size of the screen, for the viewer and for review."""
+"""Photos at the size of the screen, for the viewer and for review. Each one's thumbnail stands in until it comes."""
 
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QImage, QTransform
+from PySide6.QtGui import QImage
 
-from photoorg.gui.services.tasks import Lane
-from photoorg.gui.services.thumbnails import to_image
+from photoorg.gui.services.images import rotated, to_image
+from photoorg.gui.services.tasks import SerialWorker
 from photoorg.library.library import Library
 from photoorg.library.queries.timeline import Tile
 from photoorg.library.viewing import Decoder
@@ -17,9 +17,27 @@ from photoorg.library.viewing import Decoder
 _CACHE_BYTES = 120 * 2**20
 
 
+class PictureRequest(NamedTuple):
+    tile: Tile
+    long_side: int
+
+
 class _Key(NamedTuple):
     fingerprint: int
     rotation: int
+
+
+class _Cached(NamedTuple):
+    image: QImage
+    long_side: int  # that the original was asked for at; 0 while there is only the thumbnail
+
+
+def _key(tile: Tile) -> _Key:
+    return _Key(tile.fingerprint, tile.rotation)
+
+
+def _read_thumbnail(tile: Tile, library: Library) -> QImage:
+    return rotated(QImage(library.home.thumbnail(tile.fingerprint)), tile.rotation)
 
 
 class Pictures(QObject):
@@ -28,61 +46,81 @@ class Pictures(QObject):
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self._library = library
         self._decoder = Decoder(library)
-        self._lane = Lane(self)
-        self._cache = OrderedDict[_Key, tuple[QImage, int]]()  # with the long side that was asked for
-        self._wanted: Sequence[tuple[Tile, int]] = ()
-        self._lane.failed.connect(self.failed)
+        self._decoding = SerialWorker(library, self)
+        self._previewing = SerialWorker(library, self)  # apart, so that a thumbnail never waits for an original
+        self._cache = OrderedDict[_Key, _Cached]()
+        self._requests: Sequence[PictureRequest] = ()
+        self._decoding.failed.connect(self.failed)
+        self._previewing.failed.connect(self.failed)
 
     def warm_up(self) -> None:
-        self._lane.run(self._decoder.warm_up, lambda _: self._load_next())
+        self._decoding.run(lambda _: self._decoder.warm_up(), lambda _: self._decode_next())
+
+    def _decoded_side(self, tile: Tile) -> int:
+        cached = self._cache.get(_key(tile))
+        return cached.long_side if cached else 0
 
     def is_sharp(self, tile: Tile) -> bool:
-        return self._cache.get(_Key(tile.fingerprint, tile.rotation), (None, 0))[1] > 0
+        """Whether its original has been decoded, or has failed to be."""
+        return self._decoded_side(tile) > 0
 
-    def get(self, tile: Tile) -> QImage:
-        """At once: the best that there is so far, which is at first the thumbnail. Null if there is not even that."""
-        key = _Key(tile.fingerprint, tile.rotation)
-        if key not in self._cache or self._cache[key][0].isNull():
-            image = QImage(self._library.home.thumbnail(tile.fingerprint))
-            image = (
-                image.transformed(QTransform().rotate(tile.rotation)) if tile.rotation and not image.isNull() else image
-            )
-            self._cache[key] = image, self._cache.get(key, (None, 0))[1]
+    def get(self, tile: Tile) -> QImage | None:
+        """The best picture so far of a requested photo. None if nothing has come yet, and null if there is none."""
+        key = _key(tile)
+        if key not in self._cache:
+            return None
         self._cache.move_to_end(key)
-        return self._cache[key][0]
+        return self._cache[key].image
 
-    def want(self, wanted: Sequence[tuple[Tile, int]]) -> None:
-        """Photos with their long sides, the most urgent first, in place of any wanted before."""
-        self._wanted = wanted
-        self._load_next()
+    def request(self, requests: Sequence[PictureRequest]) -> None:
+        """Load these, the most urgent first, in place of any that were requested before."""
+        self._requests = requests
+        for tile, _ in requests:
+            cached = self._cache.get(_key(tile))
+            if cached is None or cached.image.isNull():
+                self._previewing.run(partial(_read_thumbnail, tile), partial(self._keep_thumbnail, tile))
+        self._decode_next()
 
-    def _load_next(self) -> None:
-        if self._lane.is_busy:
+    def _decode_next(self) -> None:
+        if self._decoding.is_busy:
             return
-        for tile, side in self._wanted:
-            if self._cache.get(_Key(tile.fingerprint, tile.rotation), (None, 0))[1] < side:
-                self._lane.run(partial(self._decode, tile, side), partial(self._keep, tile, side))
+        for request in self._requests:
+            if self._decoded_side(request.tile) < request.long_side:
+                self._decoding.run(partial(self._decode, request), partial(self._keep_original, request))
                 return
 
-    def _decode(self, tile: Tile, side: int) -> QImage:
-        return to_image(self._decoder.photo(tile.id, side), tile.rotation)
+    def _decode(self, request: PictureRequest, library: Library) -> QImage:
+        return to_image(self._decoder.photo(request.tile.id, request.long_side), request.tile.rotation)
 
-    def _keep(self, tile: Tile, side: int, image: QImage) -> None:
-        self._cache[_Key(tile.fingerprint, tile.rotation)] = self.get(tile) if image.isNull() else image, side
-        needed = {_Key(tile.fingerprint, tile.rotation) for tile, _ in self._wanted}
-        for key in [key for key in self._cache if key not in needed]:
-            if sum(image.sizeInBytes() for image, _ in self._cache.values()) > _CACHE_BYTES:
-                del self._cache[key]
+    def _keep_thumbnail(self, tile: Tile, image: QImage) -> None:
+        cached = self._cache.get(_key(tile))
+        if cached is None or cached.image.isNull():
+            self._cache[_key(tile)] = _Cached(image, self._decoded_side(tile))
+            self.arrived.emit()
+
+    def _keep_original(self, request: PictureRequest, image: QImage) -> None:
+        key = _key(request.tile)
+        if image.isNull() and key in self._cache:
+            image = self._cache[key].image
+        self._cache[key] = _Cached(image, request.long_side)
+        self._trim_cache()
         self.arrived.emit()
-        self._load_next()
+        self._decode_next()
+
+    def _trim_cache(self) -> None:
+        needed = {_key(request.tile) for request in self._requests}
+        size = sum(cached.image.sizeInBytes() for cached in self._cache.values())
+        for key in list(self._cache):
+            if size > _CACHE_BYTES and key not in needed:
+                size -= self._cache.pop(key).image.sizeInBytes()
 
     def forget(self) -> None:
-        self._wanted = ()
+        self._requests = ()
         self._cache.clear()
 
     def close(self) -> None:
         self._decoder.stop()
-        self._lane.close()
+        self._previewing.close()
+        self._decoding.close()
         self._decoder.close()

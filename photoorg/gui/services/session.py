@@ -1,110 +1,175 @@
-"""The window's state, in one place: what is shown, what is selected, and the way to change the library."""
+"""Qt's side of the window's state: it signals what has changed, and reads and writes the library in threads."""
 
 import time
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from photoorg.gui.services.tasks import Lane
+from photoorg.gui.services.settings import load_preferences, save_preferences
+from photoorg.gui.services.tasks import Result, SerialWorker
+from photoorg.gui.state.contents import Contents, read_contents
 from photoorg.gui.state.preferences import Preferences
+from photoorg.gui.state.selection import Selection
+from photoorg.gui.state.view_traits import ViewName, ViewTraits
+from photoorg.gui.state.window_state import WindowState
 from photoorg.library.corrections import journal
 from photoorg.library.library import Library
 from photoorg.library.queries.searching import Searcher
-from photoorg.library.queries.timeline import Arrangement, Grouping, Timeline, arrange
+from photoorg.library.queries.timeline import Timeline
 
-GRID_VIEWS = ("timeline", "events")
-VIEWS = (*GRID_VIEWS, "map", "review")
-SMALLEST_ROW, LARGEST_ROW = 36, 400
-_YEARS_BELOW, _MONTHS_BELOW = 48, 80
 _POLL_MS = 250
+_RETRY_SECONDS = 2  # after a poll that failed
+_REST_PER_RELOAD = 4  # times as long as the reload took, so that keeping up takes at most a fifth of the time
+
+
+class Change(Enum):
+    """How a correction came to be applied."""
+
+    DO = auto()
+    UNDO = auto()
+    REDO = auto()
 
 
 class Session(QObject):
+    """It does not hand out its library: to read or write that, give a task to one of its workers."""
+
     timeline_changed = Signal(object)  # with the one before
     catalog_changed = Signal()  # by anyone, in any way
     selection_changed = Signal()
     view_changed = Signal()
+    overlay_changed = Signal()
     query_changed = Signal(str)
     zoom_changed = Signal()
-    corrected = Signal(object, str)  # the outcome, and "do", "undo" or "redo"
+    corrected = Signal(object, object)  # the Outcome and the Change
     failed = Signal(str)
     told = Signal(str)  # news that may pass unseen
 
-    def __init__(self, library: Library, parent: QObject) -> None:
+    def __init__(self, library: Library, views: Sequence[ViewTraits], parent: QObject) -> None:
         super().__init__(parent)
-        self.library, self.searcher = library, Searcher(library)
-        self.preferences = Preferences.load(library.home.settings)
-        self.timeline, self.is_loaded = Timeline(), False
-        self.query, self.best_first = "", False
-        self.view = self.preferences.view if self.preferences.view in (*GRID_VIEWS, "map") else "timeline"
-        self.selection: frozenset[int] = frozenset()
-        self.current: int | None = None  # the photo that the keyboard is on
-        self.is_viewing = False  # one photo, in the viewer
-        self._opened_stacks: frozenset[int] = frozenset()
+        self.home = library.home
+        self.state = WindowState.at_start(load_preferences(self.home.settings), views)
+        self._views = {view.name: view for view in views}
+        self._searcher = Searcher(library)
         self._rest_until = 0.0
-        # Apart, so that neither a search nor a correction ever waits for the others.
-        self._arranging, self.lookups, self.chores, self._writes = self._lanes = [Lane(self) for _ in range(4)]
-        for lane in self._lanes:
-            lane.failed.connect(self.failed)
+        # Apart, so that neither a search, a gesture nor a correction ever waits for the others.
+        self.quick_reads = SerialWorker(library, self)  # a few rows, which a key or a drag is waiting for
+        self.lookups = SerialWorker(library, self)  # what follows typing and selecting
+        self.slow_reads = SerialWorker(library, self)  # what may take a second
+        self._arranging = SerialWorker(library, self)
+        self._writes = SerialWorker(library, self)
+        self._readers = (self.quick_reads, self.lookups, self.slow_reads, self._arranging)
+        for worker in (*self._readers, self._writes):
+            worker.failed.connect(self.failed)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._follow_catalog)
         self._poll.start()
 
     @property
+    def timeline(self) -> Timeline:
+        return self.state.timeline
+
+    @property
+    def selection(self) -> Selection:
+        return self.state.selection
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.state.preferences
+
+    @property
     def is_busy(self) -> bool:
-        return any(lane.is_busy for lane in self._lanes) or self.library.revision() != self.timeline.snapshot.rev
+        return any(worker.is_busy for worker in (*self._readers, self._writes))
 
     def close(self) -> None:
         self._poll.stop()
-        for lane in self._lanes:
-            lane.close(finish=lane is self._writes)  # a correction that was made is never dropped
+        for worker in self._readers:
+            worker.close()
+        self._writes.close(finish=True)  # a correction that was made is never dropped
 
-    # What is shown
+    # Changing the state
 
-    @property
-    def row_height(self) -> int:
-        return min(max(self.preferences.row_height, SMALLEST_ROW), LARGEST_ROW)
+    def set_state(self, state: WindowState) -> None:
+        """Move to this state, and signal each way in which it differs from the last."""
+        before = self.state
+        self.state = state
+        if state.arrangement != before.arrangement:
+            self.reload()
+        if state.selection is not before.selection and state.selection != before.selection:
+            self.selection_changed.emit()
+        if state.query != before.query:
+            self.query_changed.emit(state.query)
+        if state.overlay is not before.overlay:
+            self.overlay_changed.emit()
+        if state.row_height != before.row_height:
+            self.zoom_changed.emit()
+        if state.timeline.ids is not before.timeline.ids:
+            self.timeline_changed.emit(before.timeline)
+        if state.timeline.snapshot.rev != before.timeline.snapshot.rev:
+            self.catalog_changed.emit()
 
-    def _arrangement(self) -> Arrangement:
-        zoomed = (
-            Grouping.YEARS
-            if self.row_height < _YEARS_BELOW
-            else Grouping.MONTHS
-            if self.row_height < _MONTHS_BELOW
-            else Grouping.EVENTS
-        )
-        grouping = (
-            Grouping.COVERS
-            if self.view == "events"
-            else Grouping.BEST
-            if self.best_first and self.query.strip()
-            else zoomed
-        )
-        return Arrangement(
-            self.query.strip() and self.query,
-            grouping,
-            self.preferences.newest_first,
-            self.preferences.stack_bursts,
-            self._opened_stacks,
-        )
+    def search(self, query: str) -> None:
+        self.set_state(self.state.with_query(query))
+
+    def set_best_first(self, is_on: bool) -> None:
+        self.set_state(self.state.with_best_first(is_on))
+
+    def show_view(self, name: str) -> None:
+        view = self._views[name]
+        self.set_state(self.state.with_view(view))
+        if not view.is_overlay:
+            self.view_changed.emit()  # even if it was shown already, since it should get the keyboard
+
+    def view_photo(self, photo: int) -> None:
+        self.select([photo], photo)
+        self.show_view(ViewName.VIEWER)
+
+    def close_overlay(self) -> None:
+        self.set_state(self.state.without_overlay())
+
+    def zoom_to(self, row_height: int) -> None:
+        self.set_state(self.state.with_row_height(row_height))
+
+    def toggle_stack(self, stack: int) -> None:
+        self.set_state(self.state.with_stack_toggled(stack))
+
+    def prefer(self, **changes: Any) -> None:
+        """Change these preferences, and save them all."""
+        self.set_state(self.state.with_preferences(**changes))
+        save_preferences(self.preferences, self.home.settings)
+
+    def set_selection(self, selection: Selection) -> None:
+        self.set_state(self.state.with_selection(selection))
+
+    def select(self, photos: Iterable[int], current: int | None = None) -> None:
+        self.set_selection(self.selection.replaced_by(photos, current))
+
+    def select_all(self) -> None:
+        self.set_state(self.state.with_all_selected())
+
+    # Reading the library
 
     def reload(self) -> None:
-        arrangement = self._arrangement()
-        shown = self.timeline
+        """Read the contents again, in the arrangement that the state asks for."""
+        arrangement = self.state.arrangement
+        shown = self.state.contents
         started = time.monotonic()
+
+        def show(contents: Contents) -> None:
+            now = time.monotonic()
+            self._rest_until = now + _REST_PER_RELOAD * (now - started)
+            self.set_state(self.state.with_contents(contents))
+
         self._arranging.run(
-            lambda: arrange(self.library, self.searcher, arrangement, shown),
-            lambda new: self._show(new, started),
-            key="timeline",
+            lambda library: read_contents(library, self._searcher, arrangement, shown), show, key="contents"
         )
 
     def _follow_catalog(self) -> None:
-        """Indexing, and other programs, change the catalog. Keeping up takes at most a fifth of the time."""
+        """Look for the changes that indexing, and other programs, make."""
         if not self._arranging.is_busy and time.monotonic() > self._rest_until:
-            self._rest_until = time.monotonic() + 2  # in case it fails
-            self.lookups.run(self.library.revision, self._reload_if_behind, key="revision")
+            self._rest_until = time.monotonic() + _RETRY_SECONDS
+            self.lookups.run(Library.revision, self._reload_if_behind, key="revision")
 
     def _reload_if_behind(self, revision: int) -> None:
         if revision == self.timeline.snapshot.rev:
@@ -112,110 +177,50 @@ class Session(QObject):
         elif not self._arranging.is_busy:
             self.reload()
 
-    def _show(self, timeline: Timeline, started: float) -> None:
-        before, self.timeline, self.is_loaded = self.timeline, timeline, True
-        self._rest_until = time.monotonic() + 4 * (time.monotonic() - started)
-        if timeline.ids is not before.ids:
-            if len(kept := timeline.still_matching(self.selection)) < len(self.selection):
-                self.select(kept, self.current if self.current in kept else None)
-            self.timeline_changed.emit(before)
-        if timeline.snapshot.rev != before.snapshot.rev:
-            self.catalog_changed.emit()
+    def warm_up_search(self) -> None:
+        self.slow_reads.run(lambda _: self._searcher.warm_up(), key="warm up")
 
-    def _rearrange(self) -> None:
-        if self._arrangement() != self.timeline.arrangement or self._arranging.is_busy:
+    def complete(self, text: str, then: Callable[[list[str]], object]) -> None:
+        """Find the queries that this text may be the start of."""
+        self.lookups.run(lambda _: self._searcher.complete(text), then, key="completions")
+
+    def read_after_writes(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
+        """Read the library once the corrections made so far are in it. `then` waits for the timeline to catch up."""
+
+        def catch_up(result: Result) -> None:
             self.reload()
+            self._arranging.run(lambda _: result, then)
 
-    def search(self, query: str) -> None:
-        if query != self.query:
-            self.query = query
-            self.query_changed.emit(query)
-            self._rearrange()
-
-    def set_best_first(self, is_on: bool) -> None:
-        self.best_first = is_on
-        self._rearrange()
-
-    def show_view(self, view: str) -> None:
-        if "events" in (view, self.view) and view != self.view:
-            self.select([])  # there, a photo stands for its event
-        self.view = self.preferences.view = view
-        self._rearrange()
-        self.view_changed.emit()
-
-    def zoom_to(self, row_height: int) -> None:
-        if row_height == self.row_height:
-            return
-        before = self._arrangement()
-        self.preferences.row_height = min(max(row_height, SMALLEST_ROW), LARGEST_ROW)
-        if self._arrangement() != before:
-            self.reload()
-        self.zoom_changed.emit()
-
-    def toggle_stack(self, stack: int) -> None:
-        self._opened_stacks ^= {stack}
-        self._rearrange()
-
-    def toggle_current_stack(self) -> None:
-        if self.current and (stack := self.timeline.tile_of(self.current).stack):
-            self.toggle_stack(stack)
-
-    def prefer(self, **changes: Any) -> None:
-        self.preferences = replace(self.preferences, **changes)
-        self.preferences.save(self.library.home.settings)
-        self._rearrange()
-
-    # What is selected
-
-    def select(self, photos: Collection[int], current: int | None = None) -> None:
-        if (selection := frozenset(photos)) != self.selection or current != self.current:
-            self.selection, self.current = selection, current
-            self.selection_changed.emit()
-
-    def select_all(self) -> None:
-        if not self.is_viewing:
-            timeline = self.timeline
-            self.select((timeline.ids if self.view == "events" else timeline.matching).tolist(), self.current)
-
-    def selected(self, *, with_stacks: bool = True) -> list[int]:
-        """In the timeline's order. A closed stack, or an event's cover in the overview, stands for all its photos."""
-        chosen = self.timeline.still_matching(self.selection)
-        return self.timeline.with_stacks(chosen) if with_stacks and not self.is_viewing else chosen
+        self._writes.run(lambda _: None, lambda _: self.slow_reads.run(work, catch_up))
 
     # Changing the library
 
     def correct(self, build: journal.Build) -> None:
-        self.change(lambda: journal.apply(self.library, build))
+        self.add_step(lambda library: journal.apply(library, build))
 
-    def change(self, work: Callable[[], journal.Outcome]) -> None:
-        """For anything that adds a step to the journal."""
-        self._writes.run(work, lambda outcome: self._after(outcome, "do"))
+    def add_step(self, work: Callable[[Library], journal.Outcome]) -> None:
+        """Do anything that adds a step to the journal."""
+        self._change(work, Change.DO)
 
-    def step(self, *, redo: bool) -> None:
-        self._writes.run(
-            lambda: journal.step(self.library, redo=redo),
-            lambda outcome: self._after(outcome, "redo" if redo else "undo"),
-        )
+    def undo(self) -> None:
+        self._change(lambda library: journal.step(library, redo=False), Change.UNDO)
 
-    def write(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
-        """For changes that are not corrections, in order with them."""
+    def redo(self) -> None:
+        self._change(lambda library: journal.step(library, redo=True), Change.REDO)
 
-        def done(result: Any) -> None:
+    def _change(self, work: Callable[[Library], journal.Outcome | None], change: Change) -> None:
+        def announce(outcome: journal.Outcome | None) -> None:
+            if outcome:
+                self.reload()
+                self.corrected.emit(outcome, change)
+
+        self._writes.run(work, announce)
+
+    def write(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
+        """Make a change that is not a correction, in order with those that are."""
+
+        def done(result: Result) -> None:
             self.reload()
             then(result)
 
         self._writes.run(work, done)
-
-    def after_writes(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
-        """Read the library once the corrections made so far are in it, and the timeline has caught up."""
-
-        def catch_up(result: Any) -> None:
-            self.reload()
-            self._arranging.run(lambda: result, then)
-
-        self._writes.run(lambda: None, lambda _: self.chores.run(work, catch_up))
-
-    def _after(self, outcome: journal.Outcome | None, how: str) -> None:
-        if outcome:
-            self.reload()
-            self.corrected.emit(outcome, how)

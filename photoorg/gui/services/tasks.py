@@ -9,59 +9,74 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from photoorg.errors import PhotoorgError
+from photoorg.library.library import Library
 
 Result = TypeVar("Result")
 
+_log = logging.getLogger(__name__)
+
 
 def message_of(error: BaseException) -> str:
-    """The environment's errors speak for themselves. A bug of ours also goes to the log, for a report."""
+    """Log a task's error, and return what to tell the user. The environment's errors speak for themselves."""
     if isinstance(error, PhotoorgError | OSError):
+        _log.warning("A background task could not be done", exc_info=error)
         return str(error)
-    logging.getLogger(__name__).error("A background task failed", exc_info=error)
+    _log.error("A background task failed", exc_info=error)
     traceback.print_exception(error)
     return f"Something went wrong inside photoorg ({error!r}). Your photos and corrections are safe."
 
 
-class Lane(QObject):
-    """One thread that does its tasks in order."""
+class SerialWorker(QObject):
+    """One thread that does its tasks in order.
+
+    Widgets get at the library only as the argument of such a task, which keeps every query off the window's thread.
+    """
 
     failed = Signal(str)
     _finished = Signal(object, object, object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
+        self._library = library
         self._thread = ThreadPoolExecutor(1)
-        self._latest: dict[str, Future[Any]] = {}
-        self._waiting, self._is_closed = 0, False
+        self._latest_by_key: dict[str, Future[Any]] = {}
+        self._undelivered = 0
+        self._is_closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_busy(self) -> bool:
-        return self._waiting > 0
+        return self._undelivered > 0
 
-    def run(self, work: Callable[[], Result], then: Callable[[Result], object] | None = None, *, key: str = "") -> None:
-        """`then` runs on the window's thread. Of tasks with one key, only the latest is heard from."""
+    def run(
+        self, work: Callable[[Library], Result], then: Callable[[Result], object] | None = None, *, key: str = ""
+    ) -> None:
+        """Call `work` in the thread, then `then` with its result on the window's.
+
+        Of the tasks that share a key, only the latest is heard from.
+        """
         if self._is_closed:
             return
-        if key in self._latest:
-            self._latest[key].cancel()
-        self._waiting += 1
-        future = self._thread.submit(work)
+        if key in self._latest_by_key:
+            self._latest_by_key[key].cancel()
+        self._undelivered += 1
+        future = self._thread.submit(work, self._library)
         if key:
-            self._latest[key] = future
+            self._latest_by_key[key] = future
         future.add_done_callback(lambda done: self._finished.emit(done, then, key))
 
     def _deliver(self, future: Future[Any], then: Callable[[Any], object] | None, key: str) -> None:
-        self._waiting -= 1
-        if self._is_closed or (key and self._latest.get(key) is not future):
+        self._undelivered -= 1
+        is_superseded = key and self._latest_by_key.get(key) is not future
+        if self._is_closed or is_superseded:
             return
-        self._latest.pop(key, None)
+        self._latest_by_key.pop(key, None)
         if error := future.exception():
             self.failed.emit(message_of(error))
         elif then:
             then(future.result())
 
     def close(self, *, finish: bool = False) -> None:
-        """Waits for the running task and, with `finish`, for those that have not begun."""
+        """Wait for the running task and, with `finish`, for those that have not begun."""
         self._is_closed = True
         self._thread.shutdown(cancel_futures=not finish)

@@ -5,19 +5,23 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QImageReader, QPixmap, QTransform
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QImageReader, QPixmap
 
 from photoorg.errors import PhotoorgError
+from photoorg.gui.services.images import cropped, rotated, to_image
 from photoorg.library.library import Library
-from photoorg.library.viewing import Bitmap, Decoder
+from photoorg.library.viewing import Decoder
 
 _CACHE_BYTES = 64 * 2**20
+_BYTES_PER_PIXEL = 4
 _SMALLEST_REDUCED = 240  # a thumbnail smaller than this is the whole photo
 _TOO_SOFT = 1.25  # enlarged by more than this, a tile is made again from the original
+_ROOM_TO_CROP = 1.4  # an original is decoded this much larger than its tile
+_COVERING = Qt.AspectRatioMode.KeepAspectRatioByExpanding
 
 
-class Wanted(NamedTuple):
+class ThumbnailRequest(NamedTuple):
     photo: int
     fingerprint: int
     rotation: int
@@ -25,48 +29,44 @@ class Wanted(NamedTuple):
     height: int
 
 
-def to_image(bitmap: Bitmap | None, rotation: int) -> QImage:
-    if bitmap is None:
-        return QImage()
-    rgb, width, height = bitmap
-    image = QImage(rgb, width, height, 3 * width, QImage.Format.Format_RGB888).convertToFormat(
-        QImage.Format.Format_RGB32
-    )
-    return image.transformed(QTransform().rotate(rotation)) if rotation else image
-
-
-def _cropped(image: QImage, size: QSize) -> QImage:
-    return image.copy(
-        QRect((image.width() - size.width()) // 2, (image.height() - size.height()) // 2, size.width(), size.height())
-    )
+class _Cached(NamedTuple):
+    pixmap: QPixmap
+    is_sharp: bool  # as sharp as it can be
 
 
 class _Loader(threading.Thread):
     """Works through a list that each frame replaces, so what has scrolled away is never loaded."""
 
-    def __init__(self, load: Callable[[Wanted], None]) -> None:
+    def __init__(self, load: Callable[[ThumbnailRequest], None]) -> None:
         super().__init__(daemon=True)
-        self._load, self._changed = load, threading.Condition()
-        self._waiting: list[Wanted] | None = []
-        self._current: Wanted | None = None
+        self._load = load
+        self._changed = threading.Condition()
+        self._waiting: list[ThumbnailRequest] = []  # the most urgent last
+        self._current: ThumbnailRequest | None = None
+        self._is_closed = False
         self.start()
 
-    def want(self, wanted: list[Wanted] | None) -> None:
-        """None ends it."""
+    def replace_queue(self, requests: list[ThumbnailRequest]) -> None:
         with self._changed:
-            if self._waiting is not None:
-                self._waiting = wanted and [each for each in reversed(wanted) if each != self._current]
+            self._waiting = [request for request in reversed(requests) if request != self._current]
             self._changed.notify()
 
     def run(self) -> None:
         while True:
             with self._changed:
                 self._current = None
-                self._changed.wait_for(lambda: self._waiting != [])
-                if self._waiting is None:
+                self._changed.wait_for(lambda: self._waiting or self._is_closed)
+                if self._is_closed:
                     return
-                self._current = current = self._waiting.pop()
-            self._load(current)
+                request = self._waiting.pop()
+                self._current = request
+            self._load(request)
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify()
+        self.join()
 
 
 class Thumbnails(QObject):
@@ -75,89 +75,94 @@ class Thumbnails(QObject):
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self._library, self._decoder = library, Decoder(library)
-        self._cache = OrderedDict[tuple[int, int], tuple[QPixmap, bool]]()  # with whether it is as sharp as it can be
-        self._bytes, self._missing = 0, set[int]()
-        self._quick = _Loader(self._from_thumbnail)
-        self._sharp = _Loader(self._from_original)
+        self._home = library.home
+        self._decoder = Decoder(library)
+        self._cache = OrderedDict[tuple[int, int], _Cached]()  # by fingerprint and rotation, the latest used last
+        self._bytes = 0
+        self._missing: set[int] = set()  # fingerprints
+        self._from_thumbnails = _Loader(self._load_thumbnail)
+        self._from_originals = _Loader(self._load_original)
         self._loaded.connect(self._keep, Qt.ConnectionType.QueuedConnection)
 
     def get(self, fingerprint: int, rotation: int) -> QPixmap | None:
-        """At whatever size it was last loaded."""
-        if found := self._cache.get((fingerprint, rotation)):
-            self._cache.move_to_end((fingerprint, rotation))
-        return found[0] if found else None
+        """The thumbnail at whatever size it was last loaded, or None if it has not been."""
+        key = (fingerprint, rotation)
+        if key not in self._cache:
+            return None
+        self._cache.move_to_end(key)
+        return self._cache[key].pixmap
 
-    def want(self, wanted: Iterable[Wanted]) -> None:
-        absent, resized, soft = [], [], []
-        for each in wanted:
-            found = self._cache.get((each.fingerprint, each.rotation))
-            if each.fingerprint in self._missing:
+    def request(self, requests: Iterable[ThumbnailRequest]) -> None:
+        """Load these, the most urgent first, in place of any that were requested before."""
+        absent = []
+        resized = []
+        soft = []
+        for request in requests:
+            if request.fingerprint in self._missing:
                 continue
-            if found is None:
-                absent.append(each)
-            elif (found[0].width(), found[0].height()) != (each.width, each.height):
-                resized.append(each)
-            elif not found[1]:
-                soft.append(each)
-        self._quick.want(absent + resized)
-        self._sharp.want(soft)
+            cached = self._cache.get((request.fingerprint, request.rotation))
+            if cached is None:
+                absent.append(request)
+            elif cached.pixmap.width() != request.width or cached.pixmap.height() != request.height:
+                resized.append(request)
+            elif not cached.is_sharp:
+                soft.append(request)
+        self._from_thumbnails.replace_queue(absent + resized)
+        self._from_originals.replace_queue(soft)
 
-    def look_again(self) -> None:
-        """For those that had not been made yet."""
+    def retry_missing(self) -> None:
+        """Look again for the thumbnails that had not been made yet."""
         if self._missing:
             self._missing.clear()
             self.arrived.emit()
 
-    def _from_thumbnail(self, wanted: Wanted) -> None:
-        reader = QImageReader(self._library.home.thumbnail(wanted.fingerprint), b"jpeg")
-        size = QSize(wanted.width, wanted.height)
+    def _load_thumbnail(self, request: ThumbnailRequest) -> None:
+        reader = QImageReader(self._home.thumbnail(request.fingerprint), b"jpeg")
         stored = reader.size()
-        unturned = size.transposed() if wanted.rotation % 180 else size
         if stored.isEmpty():
-            self._loaded.emit(wanted, QImage(), True)
+            self._loaded.emit(request, QImage(), True)
             return
-        reader.setScaledSize(covering := stored.scaled(unturned, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
-        image = reader.read()
-        image = image.transformed(QTransform().rotate(wanted.rotation)) if wanted.rotation else image
+        size = QSize(request.width, request.height)
+        is_on_its_side = request.rotation % 180 != 0
+        covering = stored.scaled(size.transposed() if is_on_its_side else size, _COVERING)
+        reader.setScaledSize(covering)
+        image = cropped(rotated(reader.read(), request.rotation), size)
         is_whole = min(stored.width(), stored.height()) < _SMALLEST_REDUCED
-        self._loaded.emit(wanted, _cropped(image, size), is_whole or covering.width() <= _TOO_SOFT * stored.width())
+        is_sharp = is_whole or covering.width() <= _TOO_SOFT * stored.width()
+        self._loaded.emit(request, image, is_sharp)
 
-    def _from_original(self, wanted: Wanted) -> None:
-        size = QSize(wanted.width, wanted.height)
+    def _load_original(self, request: ThumbnailRequest) -> None:
+        size = QSize(request.width, request.height)
+        long_side = round(_ROOM_TO_CROP * max(request.width, request.height))
         try:
-            image = to_image(
-                self._decoder.photo(wanted.photo, round(1.4 * max(wanted.width, wanted.height))), wanted.rotation
-            )
+            image = to_image(self._decoder.photo(request.photo, long_side), request.rotation)
         except PhotoorgError:
             image = QImage()
         if not image.isNull():
-            image = image.scaled(
-                size, Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
-            )
-        self._loaded.emit(wanted, image if image.isNull() else _cropped(image, size), True)
+            image = cropped(image.scaled(size, _COVERING, Qt.TransformationMode.SmoothTransformation), size)
+        self._loaded.emit(request, image, True)
 
-    def _keep(self, wanted: Wanted, image: QImage, is_sharp: bool) -> None:
-        key = wanted.fingerprint, wanted.rotation
+    def _keep(self, request: ThumbnailRequest, image: QImage, is_sharp: bool) -> None:
+        key = (request.fingerprint, request.rotation)
         if image.isNull():
-            self._missing.add(wanted.fingerprint)
+            self._missing.add(request.fingerprint)
             if key in self._cache:
-                self._cache[key] = self._cache[key][0], True
+                self._cache[key] = self._cache[key]._replace(is_sharp=True)
             return
         self._drop(key)
-        self._cache[key] = QPixmap.fromImage(image), is_sharp
-        self._bytes += 4 * image.width() * image.height()
-        while self._bytes > _CACHE_BYTES * max(QGuiApplication.primaryScreen().devicePixelRatio(), 1) ** 2:
+        self._cache[key] = _Cached(QPixmap.fromImage(image), is_sharp)
+        self._bytes += _BYTES_PER_PIXEL * image.width() * image.height()
+        budget = _CACHE_BYTES * max(QGuiApplication.primaryScreen().devicePixelRatio(), 1) ** 2
+        while self._bytes > budget:
             self._drop(next(iter(self._cache)))
         self.arrived.emit()
 
     def _drop(self, key: tuple[int, int]) -> None:
-        if found := self._cache.pop(key, None):
-            self._bytes -= 4 * found[0].width() * found[0].height()
+        if cached := self._cache.pop(key, None):
+            self._bytes -= _BYTES_PER_PIXEL * cached.pixmap.width() * cached.pixmap.height()
 
     def close(self) -> None:
         self._decoder.stop()
-        for loader in (self._quick, self._sharp):
-            loader.want(None)
-            loader.join()
+        self._from_thumbnails.close()
+        self._from_originals.close()
         self._decoder.close()

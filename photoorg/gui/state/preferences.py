@@ -1,23 +1,44 @@
 """What the window remembers between runs."""
 
-from dataclasses import asdict, dataclass, fields
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
 
-from PySide6.QtCore import QSettings
+from photoorg.gui.state.view_traits import ViewName
+
+_MOST_DIGITS = 9  # Qt takes 32-bit numbers
 
 
-@dataclass
+class Theme(StrEnum):
+    SYSTEM = "system"
+    LIGHT = "light"
+    DARK = "dark"
+
+
+def _parse(text: str, default: Any) -> Any:
+    """The value of the default's type that the text stands for, or the default if it stands for none."""
+    if isinstance(default, Theme):
+        return Theme(text) if text in tuple(Theme) else default
+    if isinstance(default, bool):
+        return {"true": True, "false": False}.get(text.lower(), default)
+    if isinstance(default, int):
+        return int(text) if text.isdecimal() and len(text) <= _MOST_DIGITS else default
+    return text or default
+
+
+@dataclass(frozen=True)
 class Preferences:
-    theme: str = "system"
+    theme: Theme = Theme.SYSTEM
     newest_first: bool = False
     stack_bursts: bool = True
     watch_folders: bool = True
     download_model: bool = True
     slide_seconds: int = 4
-    # The window's state
+    # How the user left the window
     geometry: str = ""
     row_height: int = 150
-    view: str = "timeline"
+    view: str = ViewName.TIMELINE
     inspector: bool = True
     top_photo: int = 0
     declined_countries: str = ""
@@ -25,23 +46,14 @@ class Preferences:
     export_folder: str = ""
 
     @classmethod
-    def load(cls, path: Path) -> "Preferences":
-        """A value that is missing or makes no sense is the default."""
-        settings = QSettings(str(path), QSettings.Format.IniFormat)
-        loaded = cls()
-        for field in fields(cls):
-            text = str(settings.value(field.name, "")).strip()
-            default = getattr(loaded, field.name)
-            if isinstance(default, bool):
-                setattr(loaded, field.name, {"true": True, "false": False}.get(text.lower(), default))
-            elif isinstance(default, int):
-                setattr(loaded, field.name, int(text) if text.isdecimal() and len(text) < 10 else default)
-            else:
-                setattr(loaded, field.name, text or default)
-        return loaded
+    def from_texts(cls, texts: Mapping[str, str]) -> "Preferences":
+        """The preferences that these texts, by name, stand for. One that is missing or nonsense is the default."""
+        return cls(**{field.name: _parse(texts.get(field.name, "").strip(), field.default) for field in fields(cls)})
 
-    def save(self, path: Path) -> None:
-        settings = QSettings(str(path), QSettings.Format.IniFormat)
-        for name, value in asdict(self).items():
-            settings.setValue(name, value)
-        settings.sync()
+    def to_texts(self) -> dict[str, str]:
+        """By name, the text that each value is saved as."""
+        texts = {}
+        for field in fields(self):
+            value = getattr(self, field.name)
+            texts[field.name] = str(value).lower() if isinstance(value, bool) else str(value)
+        return texts

@@ -7,9 +7,12 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from photoorg.gui.widgets import theme
-from photoorg.gui.widgets.controls import Part, label, row, tip, tool_button
+from photoorg.gui.widgets.controls import label, tool_button, tooltip
+from photoorg.gui.widgets.layouts import Part, row
 
-_GAP, _HEIGHT, _WIDEST_TEXT = 5, 26, 170
+_GAP = 5
+_HEIGHT = 26
+_WIDEST_TEXT = 170
 
 
 class Chip(QFrame):
@@ -30,12 +33,12 @@ class Chip(QFrame):
         self.is_guess = confirm is not None
         self.setAccessibleName(f"{kind} {text}".strip())
         self.setAccessibleDescription(why)
-        self.setToolTip(tip(why))
+        self.setToolTip(tooltip(why))
         name = label(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT))
         self.remove_button = tool_button("close", self.tr("Remove {}").format(text), remove, size=12)
-        self.confirm_button = (
-            tool_button("check", self.tr("Confirm {}").format(text), confirm, size=12) if confirm else 0
-        )
+        self.confirm_button = None
+        if confirm:
+            self.confirm_button = tool_button("check", self.tr("Confirm {}").format(text), confirm, size=12)
         kind_label: list[Part] = [label(kind, muted=True), 3] if kind else []
         self.setLayout(
             row(*kind_label, name, 2, self.confirm_button, self.remove_button, margins=(10, 0, 4, 0), spacing=1)
@@ -70,11 +73,13 @@ class ChipFlow(QWidget):
         self._flow()
 
     def _flow(self) -> None:
-        x = y = 0
+        x = 0
+        y = 0
         for chip in self.chips:
             width = chip.sizeHint().width()
             if x and x + width > self.width():
-                x, y = 0, y + _HEIGHT + _GAP
+                x = 0
+                y += _HEIGHT + _GAP
             chip.setGeometry(x, y, width, _HEIGHT)
             x += width + _GAP
         self.setFixedHeight(y + _HEIGHT)

@@ -2,31 +2,32 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
     QCompleter,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QPushButton,
     QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
-    QVBoxLayout,
-    QWidget,
 )
 
 from photoorg.gui.widgets import theme
 from photoorg.gui.widgets.icons import GREY, icon
 
-Box = TypeVar("Box", bound=QBoxLayout)
-Part = QWidget | QLayout | int | None  # a number is a space, and None a stretch
+_NOTCH = 120  # eighths of a degree
+
+
+class Action(NamedTuple):
+    """A button's text, and what it does."""
+
+    text: str
+    run: Callable[[], object]
 
 
 def photo_count(count: int) -> str:
@@ -35,13 +36,23 @@ def photo_count(count: int) -> str:
     return QCoreApplication.translate("Counts", "{} photos").format(f"{count:,}")
 
 
-def tip(text: str) -> str:
-    """Tooltips guess at HTML."""
+def joined(*texts: str, separator: str = " · ") -> str:
+    """The texts that are not empty, with the separator between them."""
+    return separator.join(text for text in texts if text)
+
+
+def wheel_notches(event: QWheelEvent) -> float:
+    """How many notches the wheel was turned away from the user."""
+    return event.angleDelta().y() / _NOTCH
+
+
+def tooltip(text: str) -> str:
+    """The text as a tooltip, escaped because tooltips guess at HTML."""
     return f"<p>{html.escape(text)}</p>".replace("\n", "<br>") if text else ""
 
 
-def unmarked(text: str) -> str:
-    """Buttons and menus take & for a shortcut."""
+def escape_mnemonics(text: str) -> str:
+    """The text for a button or a menu, which would take a lone & for a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -53,9 +64,8 @@ def label(text: str = "", *, scale: float = 1, bold: bool = False, muted: bool =
     result.setProperty("muted", muted)
     if wrap:
         result.setWordWrap(True)
-        policy = QSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred
-        )  # a long name must not widen a panel
+        # A long name must not widen a panel.
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         policy.setHorizontalStretch(1)
         result.setSizePolicy(policy)
@@ -66,15 +76,21 @@ def tool_button(glyph: str, name: str, act: Callable[[], object], colour: str = 
     button = QToolButton()
     button.setIcon(icon(glyph, colour))
     button.setIconSize(QSize(size, size))
-    button.setToolTip(tip(name))
+    button.setToolTip(tooltip(name))
     button.setAccessibleName(name)
     button.clicked.connect(lambda: act())
     return button
 
 
+def icon_label(glyph: str) -> QLabel:
+    result = QLabel()
+    result.setPixmap(icon(glyph).pixmap(16))
+    return result
+
+
 def link_button(text: str, act: Callable[[], object]) -> QToolButton:
     button = QToolButton()
-    button.setText(unmarked(text))
+    button.setText(escape_mnemonics(text))
     button.setProperty("link", True)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     button.clicked.connect(lambda: act())
@@ -82,14 +98,14 @@ def link_button(text: str, act: Callable[[], object]) -> QToolButton:
 
 
 def push_button(text: str, act: Callable[[], object], *, primary: bool = False) -> QPushButton:
-    button = QPushButton(unmarked(text))
+    button = QPushButton(escape_mnemonics(text))
     button.setProperty("primary", primary)
     button.clicked.connect(lambda: act())
     return button
 
 
 def check_box(text: str, is_checked: bool) -> QCheckBox:
-    box = QCheckBox(unmarked(text))
+    box = QCheckBox(escape_mnemonics(text))
     box.setChecked(is_checked)
     return box
 
@@ -125,8 +141,8 @@ def style_completions(completer: QCompleter) -> None:
         popup.setItemDelegate(QStyledItemDelegate(popup))  # the completer's own ignores style sheets
 
 
-def offer(edit: QLineEdit, choices: Iterable[str]) -> None:
-    """Complete what is typed from these."""
+def set_completions(edit: QLineEdit, choices: Iterable[str]) -> None:
+    """Have the field complete what is typed from these choices."""
     if edit.completer() is None:
         completer = QCompleter(edit)
         completer.setModel(QStringListModel(completer))
@@ -134,36 +150,7 @@ def offer(edit: QLineEdit, choices: Iterable[str]) -> None:
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         edit.setCompleter(completer)
         style_completions(completer)
-    model, wanted = edit.completer().model(), list(choices)
+    model = edit.completer().model()
+    wanted = list(choices)
     if isinstance(model, QStringListModel) and model.stringList() != wanted:
         model.setStringList(wanted)
-
-
-def _filled(box: Box, parts: Iterable[Part], margins: tuple[int, int, int, int], spacing: int) -> Box:
-    box.setContentsMargins(*margins)
-    box.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            box.addStretch(1)
-        elif isinstance(part, int):
-            box.addSpacing(part)
-        elif isinstance(part, QLayout):
-            box.addLayout(part)
-        else:
-            box.addWidget(part)
-    return box
-
-
-def row(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, margins, spacing)
-
-
-def column(*parts: Part, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margins, spacing)
-
-
-def panel(layout: QLayout, name: str = "") -> QWidget:
-    widget = QWidget()
-    widget.setObjectName(name)
-    widget.setLayout(layout)
-    return widget

@@ -9,7 +9,8 @@ from PySide6.QtSvg import QSvgRenderer
 
 from photoorg.shipped import RESOURCES
 
-GREY, WHITE = "#7d828c", "#ffffff"  # the grey reads on both themes
+GREY = "#7d828c"  # it reads on both themes
+WHITE = "#ffffff"
 
 
 @cache

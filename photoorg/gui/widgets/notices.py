@@ -1,64 +1,79 @@
 """Quiet ways of telling the user something: bars that stay until dealt with, and a toast that passes."""
 
 from collections.abc import Callable
+from enum import StrEnum
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
-from photoorg.gui.widgets.controls import column, label, link_button, row, tool_button, unmarked
-from photoorg.gui.widgets.icons import icon
-
-Act = tuple[str, Callable[[], object]]  # a button's text, and what it does
+from photoorg.gui.widgets.controls import Action, escape_mnemonics, icon_label, label, link_button, tool_button
+from photoorg.gui.widgets.layouts import column, row
 
 _TOAST_MS = 7000
-_THEN = "  ·  "
+_SEPARATOR = "  ·  "
+
+
+class Subject(StrEnum):
+    """What a notice is about."""
+
+    CARD = "card"
+    CATALOG = "catalog"
+    ERROR = "error"
+    INDEXING = "indexing"
+    JOB = "job"
+    LANDMARKS = "landmarks"
+    MODEL = "model"
+    OFFLINE = "offline"
+    PROBLEMS = "problems"
 
 
 class Notice(QFrame):
-    def __init__(self, text: str, glyph: str, act: Act | None, dismiss: Callable[[], None]) -> None:
+    def __init__(self, text: str, glyph: str, action: Action | None, dismiss: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("notice")
         self.text = label(text, wrap=True)
-        mark = QLabel()
-        mark.setPixmap(icon(glyph).pixmap(16))
-        self.button = link_button(*act) if act else None
+        self.button = link_button(action.text, action.run) if action else None
         self.dismiss_button = tool_button("close", self.tr("Dismiss"), dismiss, size=14)
-        self.setLayout(row(mark, 2, self.text, self.button or 0, self.dismiss_button, margins=(18, 4, 8, 4)))
+        self.setLayout(row(icon_label(glyph), 2, self.text, self.button, self.dismiss_button, margins=(18, 4, 8, 4)))
 
 
 class Notices(QWidget):
-    """One for each subject. One that was dismissed comes back only with something new to say."""
+    """At most one notice for each subject. One that was dismissed comes back only with something new to say."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.shown: dict[str, Notice] = {}
-        self._dismissed: dict[str, str] = {}
+        self.shown: dict[Subject, Notice] = {}
+        self._dismissed_texts: dict[Subject, str] = {}
         self._column = column(spacing=0)
         self.setLayout(self._column)
 
-    def say(
+    def post(
         self,
-        subject: str,
+        subject: Subject,
         text: str,
         glyph: str = "info",
-        act: Act | None = None,
-        dismissed: Callable[[], object] = lambda: None,
+        action: Action | None = None,
+        on_dismiss: Callable[[], object] = lambda: None,
     ) -> None:
-        """An empty text takes the notice away."""
+        """Show this in place of the subject's last notice. An empty text only takes that away."""
 
         def dismiss() -> None:
-            self.say(subject, "")
-            self._dismissed[subject] = text if subject != "error" else ""
-            dismissed()
+            self.remove(subject)
+            if subject is not Subject.ERROR:  # the same error again is news
+                self._dismissed_texts[subject] = text
+            on_dismiss()
 
         if subject in self.shown and self.shown[subject].text.text() == text:
             return
-        if old := self.shown.pop(subject, None):
-            old.hide()
-            old.deleteLater()
-        if text and text != self._dismissed.get(subject):
-            self.shown[subject] = Notice(text, glyph, act, dismiss)
+        self.remove(subject)
+        if text and text != self._dismissed_texts.get(subject):
+            self.shown[subject] = Notice(text, glyph, action, dismiss)
             self._column.addWidget(self.shown[subject])
+
+    def remove(self, subject: Subject) -> None:
+        if notice := self.shown.pop(subject, None):
+            notice.hide()
+            notice.deleteLater()
 
 
 class Toast(QFrame):
@@ -66,36 +81,38 @@ class Toast(QFrame):
         super().__init__(parent)
         self.setObjectName("toast")
         self._over = parent
-        self._act: Act | None = None
-        self.text, self.button = label(), link_button("", self._run)
+        self._action: Action | None = None
+        self.text = label()
+        self.button = link_button("", self._run_action)
         self.setLayout(row(self.text, self.button, margins=(14, 7, 10, 7), spacing=10))
         self._timer = QTimer(self, interval=_TOAST_MS, singleShot=True)
         self._timer.timeout.connect(self.hide)
         parent.installEventFilter(self)
         self.hide()
 
-    def _run(self) -> None:
+    def _run_action(self) -> None:
         self.hide()
-        if self._act:
-            self._act[1]()
+        if self._action:
+            self._action.run()
 
-    def say(self, text: str, act: Act | None = None) -> None:
-        self._act = act
+    def post(self, text: str, action: Action | None = None) -> None:
+        self._action = action
         self.text.setText(text)
         self.setAccessibleName(text)
-        self.button.setText(unmarked(act[0]) if act else "")
-        self.button.setVisible(act is not None)
+        self.button.setText(escape_mnemonics(action.text) if action else "")
+        self.button.setVisible(action is not None)
         self._place()
         self.show()
         self.raise_()
         self._timer.start()
 
-    def add(self, text: str) -> None:
-        """After what is showing, if that has a button, which stays."""
-        if self.isVisible() and self._act:
-            self.say(f"{self.text.text().partition(_THEN)[0]}{_THEN}{text}", self._act)
+    def append(self, text: str) -> None:
+        """Show this after the toast that is showing if that has a button, which stays; or else in its place."""
+        if self.isVisible() and self._action:
+            first_text, _, _ = self.text.text().partition(_SEPARATOR)
+            self.post(f"{first_text}{_SEPARATOR}{text}", self._action)
         else:
-            self.say(text)
+            self.post(text)
 
     def _place(self) -> None:
         natural = self.fontMetrics().horizontalAdvance(self.text.text()) + 4

@@ -1,48 +1,41 @@
 """What stands in for a view that has nothing to show."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QWidget
 
-from photoorg.gui.widgets.controls import column, label, push_button, row
+from photoorg.gui.widgets.controls import Action, label, push_button
 from photoorg.gui.widgets.icons import icon
+from photoorg.gui.widgets.layouts import STRETCH, column, row
 from photoorg.shipped import RESOURCES
 
 
 class Placeholder(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._act: Callable[[], object] = lambda: None
+        self._action: Action | None = None
         self.picture = QLabel()
         self.title = label(scale=1.7, bold=True, wrap=True)
         self.text = label(muted=True, scale=1.05, wrap=True)
-        self.button = push_button("", lambda: self._act(), primary=True)
+        self.button = push_button("", self._run_action, primary=True)
         for part in (self.picture, self.title, self.text):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(
-            column(
-                None,
-                self.picture,
-                6,
-                self.title,
-                self.text,
-                10,
-                row(None, self.button, None),
-                None,
-                60,
-                margins=(60, 0, 60, 0),
-                spacing=8,
-            )
-        )
+        button_row = row(STRETCH, self.button, STRETCH)
+        parts = (STRETCH, self.picture, 6, self.title, self.text, 10, button_row, STRETCH, 60)
+        self.setLayout(column(*parts, margins=(60, 0, 60, 0), spacing=8))
 
-    def say(
-        self, glyph: str, title: str, text: str, action: str = "", act: Callable[[], object] = lambda: None
-    ) -> None:
-        self.picture.setPixmap(icon(glyph).pixmap(56) if glyph else QIcon(str(RESOURCES / "app.svg")).pixmap(104))
+    def set_message(self, glyph: str, title: str, text: str = "", action: Action | None = None) -> None:
+        """Show this, under the icon named `glyph` or, if that is empty, under the program's own."""
+        if glyph:
+            self.picture.setPixmap(icon(glyph).pixmap(56))
+        else:
+            self.picture.setPixmap(QIcon(str(RESOURCES / "app.svg")).pixmap(104))
         self.title.setText(title)
         self.text.setText(text)
-        self.button.setText(action)
-        self.button.setVisible(bool(action))
-        self._act = act
+        self.button.setText(action.text if action else "")
+        self.button.setVisible(action is not None)
+        self._action = action
+
+    def _run_action(self) -> None:
+        if self._action:
+            self._action.run()

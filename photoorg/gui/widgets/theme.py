@@ -4,13 +4,19 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
+from photoorg.gui.state.preferences import Theme
+
 Role = QPalette.ColorRole
-PANEL, PAGE, TEXT, MUTED = Role.Window, Role.Base, Role.Text, Role.PlaceholderText
+PANEL = Role.Window
+PAGE = Role.Base
+TEXT = Role.Text
+MUTED = Role.PlaceholderText
 LINE = Role.Mid
 TILE = Role.AlternateBase
 ACCENT = Role.Highlight
 SOFT_ACCENT = Role.Midlight
 
+_OUTLINE_ALPHA = 130
 _COLOURS = {  # light, dark
     (PANEL, Role.ToolTipBase): ("#f5f5f7", "#222326"),
     (PAGE,): ("#ffffff", "#17181a"),
@@ -69,22 +75,26 @@ QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::su
 """
 
 
-def apply_theme(choice: str) -> None:
-    """`choice` is "light", "dark" or "system"."""
+def apply_theme(choice: Theme) -> None:
+    """Give the whole application this theme's colours, and our style."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    is_dark = choice == "dark" or (choice == "system" and system_is_dark)
+    wants_dark = choice is Theme.DARK or (choice is Theme.SYSTEM and system_is_dark)
     palette = QPalette()
-    for roles, colours in _COLOURS.items():
+    for roles, (light, dark) in _COLOURS.items():
         for role in roles:
-            palette.setColor(role, QColor(colours[is_dark]))
+            palette.setColor(role, QColor(dark if wants_dark else light))
     for role in (TEXT, Role.WindowText, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, palette.color(MUTED))
     if not application.styleSheet():
         application.setStyle("Fusion")
     application.setPalette(palette)
     application.setStyleSheet(_STYLE)
+
+
+def is_dark(palette: QPalette) -> bool:
+    return palette.color(PAGE).lightnessF() < 0.5
 
 
 def sized(font: QFont, scale: float, *, bold: bool = False) -> QFont:
@@ -104,7 +114,10 @@ def paint_pill(painter: QPainter, rect: QRect, fill: QColor | None, outline: QCo
 
 
 def paint_label_pill(painter: QPainter, rect: QRect, palette: QPalette, *, is_guess: bool) -> None:
-    """Filled for the user's word, and only outlined for a guess of ours."""
-    outline = palette.color(MUTED)
-    outline.setAlpha(130)
-    paint_pill(painter, rect, *((None, outline) if is_guess else (palette.color(SOFT_ACCENT), None)))
+    """Paint it filled for the user's word, and only outlined for a guess of ours."""
+    if is_guess:
+        outline = palette.color(MUTED)
+        outline.setAlpha(_OUTLINE_ALPHA)
+        paint_pill(painter, rect, None, outline)
+    else:
+        paint_pill(painter, rect, palette.color(SOFT_ACCENT))

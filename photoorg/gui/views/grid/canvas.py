@@ -1,30 +1,41 @@
 """Scrolling and painting the grid, and keeping the user's place in it while everything changes."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from photoorg.gui.services.session import Session
-from photoorg.gui.services.thumbnails import Thumbnails, Wanted
+from photoorg.gui.services.thumbnails import ThumbnailRequest
 from photoorg.gui.views.grid import scrubber
 from photoorg.gui.views.grid.headings import Headings
-from photoorg.gui.views.grid.painting import Brush, metrics_for
+from photoorg.gui.views.grid.painting import GridPainter, metrics_for
 from photoorg.gui.views.grid.rows import MARGIN, Rows
+from photoorg.gui.views.view import ViewContext
 from photoorg.gui.widgets import theme
-from photoorg.library.queries.timeline import Grouping, Section, Timeline
+from photoorg.library.queries.timeline import Grouping, Timeline
 
 _COVER_HEIGHT = 135
 _PINNED_TRIM = 12  # a heading that stays in view gives up the space above its title
+_REMEMBERED_OFFSET = 70  # of the photo that the window was closed on
+_PAGE_OVERLAP = 80  # what stays in view when a page is turned
 
-Anchor = tuple[int, int]  # a photo, and how far below the top of the view it is
+
+class Anchor(NamedTuple):
+    """The user's place in the grid."""
+
+    photo: int
+    offset: int  # below the top of the view
 
 
 class Canvas(QAbstractScrollArea):
-    looking_at = Signal(object)  # the ids on screen
+    on_screen_changed = Signal(object)  # with the ids of the photos
 
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, context: ViewContext) -> None:
         super().__init__()
-        self.session, self._thumbnails = session, thumbnails
+        session = context.session
+        self.session = session
+        self._thumbnails = context.thumbnails
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -33,17 +44,19 @@ class Canvas(QAbstractScrollArea):
         self.verticalScrollBar().setSingleStep(40)
         self.scrubber = scrubber.Scrubber(self)
         self.rows = self._make_rows()
-        self.headings = Headings(session.library, session.timeline)
+        self.headings = Headings(session.state.contents)
         self.band: QRect | None = None  # of a selection being dragged out
         self.drop_section: int | None = None
         # Kept until the user scrolls, so that zooming out and in again comes back to the same photo.
-        self._anchor: Anchor | None = (session.preferences.top_photo, 70) if session.preferences.top_photo else None
+        self._anchor: Anchor | None = None
+        if session.preferences.top_photo:
+            self._anchor = Anchor(session.preferences.top_photo, _REMEMBERED_OFFSET)
         self._anchor_before_search: Anchor | None = None
         self._on_screen: list[int] = []
         session.timeline_changed.connect(self._show_timeline)
         session.zoom_changed.connect(self._lay_out)
         session.selection_changed.connect(self._repaint)
-        thumbnails.arrived.connect(self._repaint)
+        self._thumbnails.arrived.connect(self._repaint)
 
     @property
     def top(self) -> int:
@@ -57,28 +70,37 @@ class Canvas(QAbstractScrollArea):
         self.viewport().update()
 
     def _make_rows(self) -> Rows:
-        height = _COVER_HEIGHT if self.shows_covers else self.session.row_height
-        return Rows(
-            self.session.timeline,
-            self.viewport().width() + MARGIN - 4,
-            metrics_for(self.font(), height, covers=self.shows_covers),
-        )
+        height = _COVER_HEIGHT if self.shows_covers else self.session.state.row_height
+        metrics = metrics_for(self.font(), height, covers=self.shows_covers)
+        width = self.viewport().width() + MARGIN - 4  # the scrubber makes most of the right margin
+        return Rows(self.session.timeline, width, metrics)
 
     # The user's place
 
+    def is_in_view(self, rect: QRect) -> bool:
+        """Whether the middle of this part of the page is on screen."""
+        return 0 <= rect.center().y() - self.top < self.viewport().height()
+
+    def first_whole_row_start(self) -> int:
+        """The index of the first tile below the row that the top of the view cuts through."""
+        row = self.rows.rows_between(self.top, self.top).stop
+        return int(self.rows.starts[min(row, len(self.rows) - 1)])
+
     def anchor(self) -> Anchor | None:
         """The current photo if it is on screen, or else the first one that is. None at the very top."""
-        rows, current = self.rows, self.session.current
+        rows = self.rows
         if self._anchor or not len(rows):
             return self._anchor
+        current = self.session.selection.current
         index = rows.timeline.index_of(current) if current else None
-        if index is None or not 0 <= rows.rect(index).center().y() - self.top < self.viewport().height():
+        if index is None or not self.is_in_view(rows.rect(index)):
             if not self.top:
                 return None
-            index = int(rows.starts[min(rows.rows_between(self.top, self.top).start + 1, len(rows) - 1)])
-        return int(rows.timeline.ids[index]), rows.rect(index).top() - self.top
+            second_row = rows.rows_between(self.top, self.top).start + 1
+            index = int(rows.starts[min(second_row, len(rows) - 1)])
+        return Anchor(int(rows.timeline.ids[index]), rows.rect(index).top() - self.top)
 
-    def keep(self, anchor: Anchor) -> None:
+    def hold(self, anchor: Anchor) -> None:
         """Hold this in place through the next change."""
         self._anchor = anchor
 
@@ -87,32 +109,57 @@ class Canvas(QAbstractScrollArea):
         self._repaint()
 
     def _show_timeline(self, before: Timeline) -> None:
-        timeline, anchor = self.session.timeline, self.anchor()
-        self.headings = Headings(self.session.library, timeline)
-        was, now = before.arrangement, timeline.arrangement
-        if was.query != now.query or Grouping.BEST in {was.grouping} ^ {now.grouping}:
-            self._anchor_before_search = self._anchor_before_search if was.query else anchor
-            is_on_current = anchor and anchor[0] == self.session.current
-            anchor = None if now.query else anchor if is_on_current else self._anchor_before_search
+        self.headings = Headings(self.session.state.contents)
+        anchor = self.anchor()
+        was = before.arrangement
+        now = self.session.timeline.arrangement
+        has_new_order = (was.grouping == Grouping.BEST) != (now.grouping == Grouping.BEST)
+        if was.query != now.query or has_new_order:
+            if not was.query:
+                self._anchor_before_search = anchor
+            if now.query:
+                anchor = None  # results start at the top
+            elif anchor is None or anchor.photo != self.session.selection.current:
+                anchor = self._anchor_before_search
         self._place(anchor)
 
     def _lay_out(self) -> None:
         self._place(self.anchor())
 
     def _place(self, anchor: Anchor | None) -> None:
-        self.rows, bar = self._make_rows(), self.verticalScrollBar()
-        index = self.rows.timeline.tile_for(anchor[0]) if anchor else None
+        """Lay the rows out anew, and scroll to the anchor or else to the top."""
+        self.rows = self._make_rows()
+        index = self.rows.timeline.tile_for(anchor.photo) if anchor else None
+        bar = self.verticalScrollBar()
         bar.setRange(0, max(self.rows.height - self.viewport().height(), 0))
-        bar.setPageStep(self.viewport().height() - 80)
-        bar.setValue(self.rows.rect(index).top() - anchor[1] if anchor and index is not None else 0)
+        bar.setPageStep(self.viewport().height() - _PAGE_OVERLAP)
+        if anchor and index is not None:
+            bar.setValue(self.rows.rect(index).top() - anchor.offset)
+        else:
+            bar.setValue(0)
         self._anchor = anchor
         self.scrubber.set_rows(self.rows)
         self._repaint()
 
     def reveal(self, index: int) -> None:
-        rect, metrics = self.rows.rect(index), self.rows.metrics
-        lowest = rect.bottom() + metrics.caption + 12 - self.viewport().height()
-        self.verticalScrollBar().setValue(min(max(self.top, lowest), rect.top() - metrics.heading) if index else 0)
+        """Scroll as little as brings this tile into view, clear of the pinned heading."""
+        if index == 0:
+            self.verticalScrollBar().setValue(0)
+            return
+        rect = self.rows.rect(index)
+        least = rect.bottom() + self.rows.metrics.caption + 12 - self.viewport().height()
+        most = rect.top() - self.rows.metrics.heading
+        self.verticalScrollBar().setValue(min(max(self.top, least), most))
+
+    def current_index(self) -> int | None:
+        """The index of the current photo's tile, or of the one closest to it in time."""
+        current = self.session.selection.current
+        return self.rows.timeline.tile_for(current) if current else None
+
+    def reveal_current(self) -> None:
+        index = self.current_index()
+        if index is not None:
+            self.reveal(index)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.scrubber.setGeometry(self.width() - scrubber.WIDTH, 0, scrubber.WIDTH, self.height())
@@ -124,11 +171,10 @@ class Canvas(QAbstractScrollArea):
     # Painting
 
     def heading_rect(self, section: int) -> QRect:
-        """On the page, where it is now: it stays at the top of the view until the next section pushes it off."""
+        """Where on the page the heading is now: it stays at the top of the view until the next pushes it off."""
         rect = self.rows.heading_rect(section)
-        rect.moveTop(
-            max(rect.top(), min(self.top - _PINNED_TRIM, int(self.rows.section_tops[section + 1]) - rect.height()))
-        )
+        lowest = int(self.rows.section_tops[section + 1]) - rect.height()
+        rect.moveTop(max(rect.top(), min(self.top - _PINNED_TRIM, lowest)))
         return rect
 
     def heading_at(self, point: QPoint) -> int | None:
@@ -138,68 +184,70 @@ class Canvas(QAbstractScrollArea):
         return section if self.heading_rect(section).contains(point) else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        height = self.viewport().height()
-        with QPainter(self.viewport()) as painter:
-            brush = Brush(painter, self)
-            brush.fill(event.rect(), theme.PAGE)
+        with QPainter(self.viewport()) as qt_painter:
+            painter = GridPainter(qt_painter, self)
+            painter.fill(event.rect(), theme.PAGE)
             if not len(self.rows):
                 return
-            painter.translate(0, -self.top)
-            self._paint_tiles(brush, height)
-            self._paint_headings(
-                brush, range(self.rows.section_at(self.top), self.rows.section_at(self.top + height) + 1)
-            )
+            top = self.top
+            bottom = top + self.viewport().height()
+            qt_painter.translate(0, -top)
+            self._paint_tiles(painter, top, bottom)
+            for section in range(self.rows.section_at(top), self.rows.section_at(bottom) + 1):
+                self._paint_section(painter, section)
             if self.band:
-                brush.band(self.band)
+                painter.band(self.band)
 
-    def _paint_tiles(self, brush: Brush, height: int) -> None:
+    def _paint_tiles(self, painter: GridPainter, top: int, bottom: int) -> None:
+        """Paint the tiles in view, and request their thumbnails, then those of the tiles just above and below."""
         rows = self.rows
-        session = self.session
+        selection = self.session.selection
         ratio = self.devicePixelRatio()
         covers = self.shows_covers
-        seen = rows.rows_between(self.top, self.top + height)
-        ahead = rows.rows_between(self.top - height // 3, self.top + height * 3 // 2)
-        first, wanted, later, on_screen = int(rows.starts[ahead.start]), [], [], []
-        tiles = rows.timeline.tiles(first, int(rows.starts[ahead.stop]))
-        if covers:
-            self.headings.fetch(tile.event for tile in tiles)
-        for row in ahead:
+        height = bottom - top
+        rows_in_view = rows.rows_between(top, bottom)
+        rows_near = rows.rows_between(top - height // 3, bottom + height // 2)
+        first = int(rows.starts[rows_near.start])
+        tiles = rows.timeline.tiles(first, int(rows.starts[rows_near.stop]))
+        in_view = []
+        near = []
+        for row in rows_near:
             for rect, tile in zip(rows.tiles(row), tiles[int(rows.starts[row]) - first :], strict=False):
-                want = Wanted(
-                    tile.id, tile.fingerprint, tile.rotation, round(rect.width() * ratio), round(rect.height() * ratio)
+                width = round(rect.width() * ratio)
+                request = ThumbnailRequest(
+                    tile.id, tile.fingerprint, tile.rotation, width, round(rect.height() * ratio)
                 )
-                if row not in seen:
-                    later.append(want)
+                if row not in rows_in_view:
+                    near.append(request)
                     continue
-                wanted.append(want)
-                on_screen.append(tile.id)
-                brush.tile(rect, tile, self._thumbnails.get(tile.fingerprint, tile.rotation), is_cover=covers)
+                in_view.append(request)
+                painter.tile(rect, tile, self._thumbnails.get(tile.fingerprint, tile.rotation), is_cover=covers)
                 if covers:
-                    brush.caption(rect, self.headings.of_cover(tile.event, tile.stacked))
-                if tile.id in session.selection or tile.id == session.current:
-                    brush.selection(rect, is_selected=tile.id in session.selection, has_focus=self.hasFocus())
-        self._thumbnails.want(wanted + later)
+                    painter.caption(rect, self.headings.of_cover(tile.event, tile.stacked))
+                is_selected = tile.id in selection.photos
+                if is_selected or tile.id == selection.current:
+                    painter.selection(rect, is_selected=is_selected, has_focus=self.hasFocus())
+        self._thumbnails.request(in_view + near)
+        on_screen = [request.photo for request in in_view]
         if on_screen != self._on_screen:
             self._on_screen = on_screen
-            self.looking_at.emit(on_screen)
+            self.on_screen_changed.emit(on_screen)
 
-    def _paint_headings(self, brush: Brush, sections: range) -> None:
+    def _paint_section(self, painter: GridPainter, section: int) -> None:
+        """Paint a section's heading, the marks of its trip, and its outline if photos are being dragged onto it."""
         rows = self.rows
-        timeline = self.rows.timeline
-        part = slice(sections.start, sections.stop)
-        self.headings.fetch(timeline.events[part][timeline.kinds[part] == Section.EVENT].tolist())
-        for section in sections:
-            heading = self.headings.of_section(section)
-            rect = self.heading_rect(section)
-            home = rows.heading_rect(section)
-            top, bottom = rows.section_tops[section : section + 2].tolist()
-            if rect != home:
-                brush.fill(QRect(0, rect.top(), self.width(), rect.height()), theme.PAGE)
-            brush.heading(rect, heading, with_trip=rect != home)
-            if heading.trip:
-                if rows.opens_trip[section]:
-                    brush.trip(QRect(MARGIN, top, rows.width, rows.metrics.trip_heading), heading.trip)
-                    top += 22
-                brush.fill(QRect(8, top, 3, bottom - top), theme.SOFT_ACCENT)
-            if section == self.drop_section:
-                brush.band(QRect(4, top + 8, self.viewport().width() - 4, bottom - top - 6))
+        heading = self.headings.of_section(section)
+        rect = self.heading_rect(section)
+        is_pinned = rect != rows.heading_rect(section)
+        top = int(rows.section_tops[section])
+        bottom = int(rows.section_tops[section + 1])
+        if is_pinned:
+            painter.fill(QRect(0, rect.top(), self.width(), rect.height()), theme.PAGE)
+        painter.heading(rect, heading, with_trip=is_pinned)
+        if heading.trip:
+            if rows.opens_trip[section]:
+                painter.trip(QRect(MARGIN, top, rows.width, rows.metrics.trip_heading), heading.trip)
+                top += 22
+            painter.fill(QRect(8, top, 3, bottom - top), theme.SOFT_ACCENT)
+        if section == self.drop_section:
+            painter.band(QRect(4, top + 8, self.viewport().width() - 4, bottom - top - 6))

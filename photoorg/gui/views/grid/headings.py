@@ -1,77 +1,80 @@
-"""The words over each section and under each cover, fetched only for what is on screen."""
+"""The words over each section and under each cover. They are made from what is in memory, as they are painted."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QLocale, QObject
 
 from photoorg.clock import dates_text, to_datetime
-from photoorg.gui.widgets.controls import photo_count
-from photoorg.library.library import Library
-from photoorg.library.queries import browse
-from photoorg.library.queries.timeline import Section, Timeline
+from photoorg.gui.state.contents import Contents
+from photoorg.gui.widgets.controls import joined, photo_count
+from photoorg.library.queries.browse import Label, Trip
+from photoorg.library.queries.timeline import Section
 
-_KEPT = 2000
+_MOST_CACHED = 2000
 
 
 class Heading(NamedTuple):
     title: str
     detail: str
-    label: browse.Label | None = None
-    trip: browse.Trip | None = None
+    label: Label | None = None
+    trip: Trip | None = None
     is_quiet: bool = False
 
 
-class Headings(QObject):
-    def __init__(self, library: Library, timeline: Timeline) -> None:
-        super().__init__()
-        self._library, self._timeline = library, timeline
-        self._events: dict[int, browse.Event] = {}
-        self._trips: dict[int, browse.Trip] = {}
-        self._sections: dict[int, Heading] = {}
+_UNKNOWN = Heading("", "")  # of an event that was regrouped while the very first contents were being read
 
-    def fetch(self, events: Iterable[int]) -> None:
-        """In one query, rather than one for each as it is painted."""
-        if len(self._events) > _KEPT:
-            self._events, self._trips, self._sections = {}, {}, {}
-        if missing := set(events) - set(self._events):
-            found = browse.events(self._library.catalog, missing)
-            self._events |= {event.id: event for event in found}
-            if trips := {event.trip for event in found} - {0, *self._trips}:
-                self._trips |= browse.trips(self._library.catalog, trips)
+
+class Headings(QObject):
+    def __init__(self, contents: Contents) -> None:
+        super().__init__()
+        self._timeline = contents.timeline
+        self._events = contents.events
+        self._by_section: dict[int, Heading] = {}
+        self._by_cover: dict[int, Heading] = {}
 
     def of_event(self, id: int, count: int) -> Heading:
-        self.fetch([id])
-        if not (event := self._events.get(id)):  # it has just been regrouped
-            return Heading("", "")
-        place = event.place.text if event.place else ""
-        if event.place and event.title.endswith(event.place.name):
-            place = place.partition(", ")[2]
-        detail = " · ".join(filter(None, [event.dates, place, photo_count(count)]))
-        return Heading(event.title, detail, event.label, self._trips.get(event.trip))
+        event = self._events.get(id)
+        if event is None:
+            return _UNKNOWN
+        place = ""
+        if event.place:
+            place = event.place.text
+            if event.title.endswith(event.place.name):  # then only what lies around it is news
+                _, _, place = place.partition(", ")
+        return Heading(event.title, joined(event.dates, place, photo_count(count)), event.label, event.trip)
 
     def of_cover(self, id: int, count: int) -> Heading:
-        heading = self.of_event(id, count)
-        return heading._replace(detail=f"{self._events[id].dates} · {count:,}") if id in self._events else heading
+        if len(self._by_cover) > _MOST_CACHED:
+            self._by_cover.clear()
+        if id not in self._by_cover:
+            event = self._events.get(id)
+            self._by_cover[id] = Heading(event.title, f"{event.dates} · {count:,}") if event else _UNKNOWN
+        return self._by_cover[id]
 
     def of_section(self, section: int) -> Heading:
-        if section not in self._sections:
-            self._sections[section] = self._make(section)
-        return self._sections[section]
+        if len(self._by_section) > _MOST_CACHED:
+            self._by_section.clear()
+        if section not in self._by_section:
+            self._by_section[section] = self._make(section)
+        return self._by_section[section]
 
     def _make(self, section: int) -> Heading:
         timeline = self._timeline
-        kind, size = timeline.kinds[section], int(timeline.sizes[section])
+        kind = timeline.kinds[section]
+        size = int(timeline.sizes[section])
         if kind == Section.EVENT:
             return self.of_event(int(timeline.events[section]), size)
+        count = photo_count(size)
         if kind == Section.EVERYDAY:
-            ends = sorted(timeline.clocks[[timeline.bounds[section], timeline.bounds[section + 1] - 1]].tolist())
-            return Heading(self.tr("Everyday"), f"{dates_text(*ends)} · {photo_count(size)}", is_quiet=True)
+            first = int(timeline.clocks[timeline.bounds[section]])
+            last = int(timeline.clocks[timeline.bounds[section + 1] - 1])
+            dates = dates_text(min(first, last), max(first, last))
+            return Heading(self.tr("Everyday"), f"{dates} · {count}", is_quiet=True)
         if kind == Section.UNDATED:
-            return Heading(
-                self.tr("Undated"), self.tr("{} · in the order their files were saved").format(photo_count(size))
-            )
+            return Heading(self.tr("Undated"), self.tr("{} · in the order their files were saved").format(count))
+        if kind == Section.BEST:
+            return Heading(self.tr("Best matches first"), count)
         day = to_datetime(timeline.day_clock(section))
-        month = f"{QLocale().standaloneMonthName(day.month)} {day.year}"
-        titles = {Section.MONTH: month, Section.YEAR: str(day.year), Section.BEST: self.tr("Best matches first")}
-        return Heading(titles[kind], photo_count(size))
+        if kind == Section.MONTH:
+            return Heading(f"{QLocale().standaloneMonthName(day.month)} {day.year}", count)
+        return Heading(str(day.year), count)

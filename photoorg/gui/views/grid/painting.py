@@ -8,31 +8,32 @@ from photoorg.gui.views.grid.headings import Heading
 from photoorg.gui.views.grid.rows import Metrics
 from photoorg.gui.widgets import theme
 from photoorg.gui.widgets.icons import GREY, WHITE, glyph
-from photoorg.library.queries.browse import Trip
+from photoorg.library.queries.browse import Label, Trip
 from photoorg.library.queries.timeline import Tile
 
-_BADGE, _BADGES_FROM = 20, 60  # tiles lower than this go without
+_BADGE = 20
+_BADGES_FROM = 60  # tiles lower than this go without
+_WIDE_GAPS_FROM = 80
+_MOST_COUNTED = 99  # in a stack's badge
 _SHADE = QColor(0, 0, 0, 130)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 def metrics_for(font: QFont, height: int, *, covers: bool) -> Metrics:
     line = QFontMetrics(font).height()
-    gap = 14 if covers else 4 if height >= 80 else 2
-    return Metrics(
-        height,
-        gap,
-        heading=round(2.5 * line) + 26,
-        trip_heading=round(1.7 * line) + 24,
-        caption=covers * (2 * line + 10),
-    )
+    heading = round(2.5 * line) + 26
+    trip_heading = round(1.7 * line) + 24
+    if covers:
+        return Metrics(height, gap=14, heading=heading, trip_heading=trip_heading, caption=2 * line + 10)
+    gap = 4 if height >= _WIDE_GAPS_FROM else 2
+    return Metrics(height, gap=gap, heading=heading, trip_heading=trip_heading)
 
 
 def stack_badge(tile: QRect) -> QRect:
     return QRect(tile.right() - 46, tile.top() + 5, 42, _BADGE)
 
 
-class Brush:
+class GridPainter:
     """A painter with the grid's fonts and colours, for one frame."""
 
     def __init__(self, painter: QPainter, widget: QWidget) -> None:
@@ -43,7 +44,7 @@ class Brush:
         self._plain = font
         self._small = theme.sized(font, 0.9)
         self._strong = theme.sized(font, 1, bold=True)
-        self.title_font = theme.sized(font, 1.25, bold=True)
+        self._title_font = theme.sized(font, 1.25, bold=True)
         self._trip_font = theme.sized(font, 1.6, bold=True)
         self._line = QFontMetrics(font).height()
 
@@ -51,7 +52,7 @@ class Brush:
         self._painter.fillRect(rect, self._palette.color(role))
 
     def _text(self, rect: QRect, text: str, font: QFont, colour: QColor) -> int:
-        """Returns how wide it came out."""
+        """Paint one line, shortened to fit, and return how wide it came out."""
         metrics = QFontMetrics(font)
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
         self._painter.setFont(font)
@@ -63,10 +64,13 @@ class Brush:
         rect = QRect(centre.x() - size // 2 + 1, centre.y() - size // 2 + 1, size, size)
         self._painter.drawImage(rect, glyph(name, colour, round(size * self._ratio)))
 
-    def frame(self, rect: QRect, width: int, role: theme.Role) -> None:
-        x, y, w, h = rect.x(), rect.y(), rect.width(), rect.height()
-        for edge in (x, y, w, width), (x, y + h - width, w, width), (x, y, width, h), (x + w - width, y, width, h):
-            self.fill(QRect(*edge), role)
+    def frame(self, rect: QRect, thickness: int, role: theme.Role) -> None:
+        left = rect.x()
+        top = rect.y()
+        self.fill(QRect(left, top, rect.width(), thickness), role)
+        self.fill(QRect(left, top + rect.height() - thickness, rect.width(), thickness), role)
+        self.fill(QRect(left, top, thickness, rect.height()), role)
+        self.fill(QRect(left + rect.width() - thickness, top, thickness, rect.height()), role)
 
     def tile(self, rect: QRect, tile: Tile, picture: QPixmap | None, *, is_cover: bool) -> None:
         if picture:
@@ -89,18 +93,20 @@ class Brush:
             "offline": tile.is_offline,
         }
         badge = QRect(rect.left() + 5, rect.bottom() - _BADGE - 4, _BADGE, _BADGE)
-        for name in (name for name, is_on in marks.items() if is_on):
-            theme.paint_pill(self._painter, badge, _SHADE)
-            self._glyph(name, badge.center(), 12, WHITE)
-            badge.translate(_BADGE + 3, 0)
+        for name, is_on in marks.items():
+            if is_on:
+                theme.paint_pill(self._painter, badge, _SHADE)
+                self._glyph(name, badge.center(), 12, WHITE)
+                badge.translate(_BADGE + 3, 0)
         if tile.is_raw:
             badge.setWidth(QFontMetrics(self._small).horizontalAdvance("RAW") + 13)
             theme.paint_pill(self._painter, badge, _SHADE)
             self._text(badge.adjusted(6, 0, 0, 0), "RAW", self._small, QColor(WHITE))
         if tile.stack and not is_cover:
-            theme.paint_pill(self._painter, badge := stack_badge(rect), _SHADE)
+            badge = stack_badge(rect)
+            theme.paint_pill(self._painter, badge, _SHADE)
             self._glyph("stack", QPoint(badge.left() + 12, badge.center().y()), 12, WHITE)
-            count = str(min(tile.stacked, 99)) if tile.stacked > 1 else "–"
+            count = str(min(tile.stacked, _MOST_COUNTED)) if tile.stacked > 1 else "–"
             self._text(badge.adjusted(22, 0, 0, 0), count, self._small, QColor(WHITE))
 
     def selection(self, rect: QRect, *, is_selected: bool, has_focus: bool) -> None:
@@ -125,26 +131,35 @@ class Brush:
         line = rect.adjusted(0, 20, 0, 0)
         self._glyph("trip", QPoint(line.left() + 10, line.center().y()), 22, self._palette.color(theme.ACCENT).name())
         line.setLeft(line.left() + 30)
-        line.setLeft(line.left() + 12 + self._text(line, trip.title, self._trip_font, self._palette.color(theme.TEXT)))
+        title_width = self._text(line, trip.title, self._trip_font, self._palette.color(theme.TEXT))
+        line.setLeft(line.left() + title_width + 12)
         self._text(line.adjusted(0, 4, 0, 0), trip.dates, self._plain, self._palette.color(theme.MUTED))
 
-    def title_rect(self, heading: QRect) -> QRect:
+    def _title_rect(self, heading: QRect) -> QRect:
         height = round(1.5 * self._line)
         return QRect(heading.left(), heading.bottom() - 7 - self._line - height, heading.width(), height)
 
     def heading(self, rect: QRect, heading: Heading, *, with_trip: bool = False) -> None:
         text = self._palette.color(theme.TEXT)
         muted = self._palette.color(theme.MUTED)
-        line = self.title_rect(rect)
-        detail = " · ".join([heading.detail, *[heading.trip.title] * with_trip]) if heading.trip else heading.detail
+        line = self._title_rect(rect)
+        detail = heading.detail
+        if with_trip and heading.trip:
+            detail = f"{detail} · {heading.trip.title}"
         self._text(QRect(line.left(), line.bottom() + 1, line.width(), self._line), detail, self._plain, muted)
-        room = QFontMetrics(self._small).horizontalAdvance(heading.label.name) + 20 if heading.label else 0
-        room = min(room, line.width() // 3)
-        font, colour = (self._strong, muted) if heading.is_quiet else (self.title_font, text)
-        width = self._text(line.adjusted(0, 0, -room - 10, 0), heading.title, font, colour)
+        pill_width = 0
         if heading.label:
-            pill = QRect(line.left() + width + 10, line.center().y() - self._line // 2, room, self._line + 2)
-            theme.paint_label_pill(self._painter, pill, self._palette, is_guess=not heading.label.is_users)
-            self._text(
-                pill.adjusted(10, 0, -6, 0), heading.label.name, self._small, text if heading.label.is_users else muted
-            )
+            pill_width = min(QFontMetrics(self._small).horizontalAdvance(heading.label.name) + 20, line.width() // 3)
+        title_area = line.adjusted(0, 0, -pill_width - 10, 0)
+        if heading.is_quiet:
+            title_width = self._text(title_area, heading.title, self._strong, muted)
+        else:
+            title_width = self._text(title_area, heading.title, self._title_font, text)
+        if heading.label:
+            left = line.left() + title_width + 10
+            self._label(QRect(left, line.center().y() - self._line // 2, pill_width, self._line + 2), heading.label)
+
+    def _label(self, pill: QRect, label: Label) -> None:
+        theme.paint_label_pill(self._painter, pill, self._palette, is_guess=not label.is_users)
+        colour = self._palette.color(theme.TEXT if label.is_users else theme.MUTED)
+        self._text(pill.adjusted(10, 0, -6, 0), label.name, self._small, colour)

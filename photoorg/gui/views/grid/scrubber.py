@@ -1,5 +1,7 @@
 """The strip at the grid's edge: years to steer by, and a handle to drag through them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QEvent, QLocale, QRect, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -12,17 +14,30 @@ from photoorg.gui.widgets.controls import label
 from photoorg.library.queries.timeline import Section
 
 WIDTH = 46
-_INSET, _MARK_SPACING = 14, 22
+_INSET = 14
+_MARK_SPACING = 22
+_SAMPLED_EVERY = 4  # pixels
+_MOST_YEARS_WITH_MONTHS = 2
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
-Month = tuple[int, int]  # and its year, which comes first
+
+class _Month(NamedTuple):
+    year: int
+    month: int
+
+
+class _Mark(NamedTuple):
+    y: int
+    text: str
 
 
 class Scrubber(QWidget):
     def __init__(self, area: QAbstractScrollArea) -> None:
         super().__init__(area)
-        self._area, self._bar = area, area.verticalScrollBar()
+        self._area = area
+        self._bar = area.verticalScrollBar()
         self._rows: Rows | None = None
-        self._marks: list[tuple[int, str]] | None = None
+        self._marks: list[_Mark] | None = None  # found when they are first painted
         self.bubble = label(bold=True)
         self.bubble.setParent(area)
         self.bubble.setStyleSheet(
@@ -35,7 +50,8 @@ class Scrubber(QWidget):
         self._bar.valueChanged.connect(lambda: self.update())
 
     def set_rows(self, rows: Rows) -> None:
-        self._rows, self._marks = rows, None
+        self._rows = rows
+        self._marks = None
         self.update()
 
     def _y_of(self, position: int) -> int:
@@ -45,36 +61,36 @@ class Scrubber(QWidget):
         shares = np.clip((ys - _INSET) / (self.height() - 2 * _INSET), 0, 1)
         return np.asarray(np.round(shares * self._bar.maximum()), int)
 
-    def _dates_at(self, ys: Ints) -> list[tuple[int, Month]]:
-        """For those of these heights where the photos have dates."""
+    def _months_at(self, ys: Ints) -> dict[int, _Month]:
+        """By height on the strip, the month of the photos there. Heights where they have no dates are left out."""
         assert self._rows
         timeline = self._rows.timeline
         rows = np.minimum(np.searchsorted(self._rows.tops, self._positions_at(ys)), len(self._rows) - 1)
         is_dated = ~np.isin(timeline.kinds[self._rows.sections[rows]], (Section.UNDATED, Section.BEST))
-        months = timeline.clocks[self._rows.starts[rows]].astype("datetime64[s]").astype("datetime64[M]").astype(int)
-        return [
-            (y, (1970 + n // 12, n % 12 + 1))
-            for y, n in zip(ys[is_dated].tolist(), months[is_dated].tolist(), strict=True)
-        ]
+        clocks = timeline.clocks[self._rows.starts[rows[is_dated]]]
+        months_since_1970 = clocks.astype("datetime64[s]").astype("datetime64[M]").astype(int)
+        return {
+            y: _Month(1970 + months // 12, months % 12 + 1)
+            for y, months in zip(ys[is_dated].tolist(), months_since_1970.tolist(), strict=True)
+        }
 
-    def _find_marks(self) -> list[tuple[int, str]]:
-        """Where the year changes or, within a year or two, the month."""
-        dates = self._dates_at(np.arange(_INSET, self.height() - _INSET + 1, 4))
-        by_month = len({date[0] for _, date in dates}) <= 2
-        marks = list[tuple[int, str]]()
-        last = (0, 0)
-        for y, date in dates:
-            is_new = date[0] != last[0] or (by_month and date != last)
-            if is_new and (not marks or y - marks[-1][0] >= _MARK_SPACING):
-                marks.append(
-                    (
-                        y,
-                        str(date[0])
-                        if date[0] != last[0]
-                        else QLocale().monthName(date[1], QLocale.FormatType.ShortFormat),
-                    )
-                )
-                last = date
+    def _find_marks(self) -> list[_Mark]:
+        """A mark wherever the year changes or, within a year or two, the month."""
+        months = self._months_at(np.arange(_INSET, self.height() - _INSET + 1, _SAMPLED_EVERY))
+        marks_months = len({month.year for month in months.values()}) <= _MOST_YEARS_WITH_MONTHS
+        marks: list[_Mark] = []
+        last_marked = _Month(0, 0)
+        for y, month in months.items():
+            if marks and y - marks[-1].y < _MARK_SPACING:
+                continue
+            if month.year != last_marked.year:
+                text = str(month.year)
+            elif marks_months and month != last_marked:
+                text = QLocale().monthName(month.month, QLocale.FormatType.ShortFormat)
+            else:
+                continue
+            marks.append(_Mark(y, text))
+            last_marked = month
         return marks
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -82,13 +98,12 @@ class Scrubber(QWidget):
             painter.fillRect(self.rect(), self.palette().color(theme.PAGE))
             if not (self._rows and self._bar.maximum()):
                 return
-            self._marks = self._find_marks() if self._marks is None else self._marks
+            if self._marks is None:
+                self._marks = self._find_marks()
             painter.setFont(theme.sized(self.font(), 0.82))
             painter.setPen(self.palette().color(theme.MUTED))
             for y, text in self._marks:
-                painter.drawText(
-                    QRect(0, y - 10, WIDTH - 11, 20), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
-                )
+                painter.drawText(QRect(0, y - 10, WIDTH - 11, 20), _RIGHT, text)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(self.palette().color(theme.ACCENT))
@@ -100,13 +115,14 @@ class Scrubber(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not (self._rows and self._bar.maximum()):
             return
-        position = int(self._positions_at(ys := np.array([round(event.position().y())]))[0])
+        y = round(event.position().y())
+        position = int(self._positions_at(np.array([y]))[0])
         if event.buttons() & Qt.MouseButton.LeftButton:
             self._bar.setValue(position)
-        date = next((date for _, date in self._dates_at(ys)), None)
-        self.bubble.setVisible(date is not None)
-        if date:
-            self.bubble.setText(f"{QLocale().standaloneMonthName(date[1])} {date[0]}")
+        month = self._months_at(np.array([y])).get(y)
+        self.bubble.setVisible(month is not None)
+        if month:
+            self.bubble.setText(f"{QLocale().standaloneMonthName(month.month)} {month.year}")
             self.bubble.adjustSize()
             self.bubble.move(self.x() - self.bubble.width(), self._y_of(position) - self.bubble.height() // 2)
             self.bubble.raise_()

@@ -12,7 +12,8 @@ from photoorg.library import corrections
 class TitleEditor(QLineEdit):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas.viewport())
-        self._canvas, self._event = canvas, 0
+        self._canvas = canvas
+        self._event: int | None = None  # that is being renamed
         self.setAccessibleName(self.tr("Event title"))
         self.setPlaceholderText(self.tr("Leave empty for an automatic title"))
         self.setMaxLength(corrections.MAX_NAME)
@@ -22,15 +23,16 @@ class TitleEditor(QLineEdit):
     def edit(self, event: int, title: str, area: QRect) -> None:
         self._event = event
         self.setText(title)
-        self.setGeometry(
-            area.left(), area.center().y() - self.sizeHint().height() // 2, area.width(), self.sizeHint().height()
-        )
+        height = self.sizeHint().height()
+        self.setGeometry(area.left(), area.center().y() - height // 2, area.width(), height)
         self.selectAll()
         self.show()
         self.setFocus()
 
     def _finish(self, *, keep: bool) -> None:
-        event, title, self._event = self._event, self.text(), 0
+        event = self._event
+        title = self.text()
+        self._event = None
         if event and keep and self.isModified():
             self._canvas.session.correct(lambda catalog: corrections.set_event_title(catalog, [event], title))
         if self.hasFocus():

@@ -1,152 +1,106 @@
-"""Drawing the map's land and towns, and clustering its photos. None of it runs on the window's thread.
+"""Drawing the map's land and towns. None of it runs on the window's thread."""
 
-Positions are Web Mercator's, from 0 to 1 across the world and down it.
-"""
-
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from photoorg.arrays import Floats, Ints, run_bounds
+from photoorg.arrays import Floats, Ints
+from photoorg.gui.views.map.viewport import Viewport, project
 from photoorg.library import places
 from photoorg.library.library import Library
 from photoorg.shipped import RESOURCES
 
-_PARTS_OF_A_DEGREE, _TOWNS, _TOWNS_SHOWN = 250, 60_000, 45
-_CELL = 76  # pixels: photos closer than this share a marker
+_PARTS_OF_A_DEGREE = 250  # the unit of the outlines' file
+_TOWNS = 60_000
+_TOWNS_TRIED = 360  # the largest in view
+_TOWNS_SHOWN = 45
+_SMALLEST_RING = 2  # pixels
+_GRAIN = 1.5  # points that land within so many pixels of each other are drawn once
+_BLEED = 8  # pixels beyond the view's edge, past which an outline needs no detail
 
 
-def project(lats: Floats, lons: Floats) -> Floats:
-    down = 0.5 - np.arcsinh(np.tan(np.radians(np.clip(lats, -85, 85)))) / (2 * np.pi)
-    return np.stack([lons / 360 + 0.5, down], -1)
-
-
-def unproject(x: float, y: float) -> tuple[float, float]:
-    lat = float(np.degrees(np.arctan(np.sinh((0.5 - y) * 2 * np.pi))))
-    return float(np.copysign(90, lat)) if abs(lat) > 84.99 else lat, min(max((x - 0.5) * 360, -180), 180)
-
-
-@dataclass(frozen=True)
-class Viewport:
-    x: float = 0.5  # of its centre
-    y: float = 0.4
-    scale: float = 900  # pixels across the world
-    width: int = 1
-    height: int = 1
-
-    def to_pixels(self, points: Floats) -> Floats:
-        pixels: Floats = (points - np.array([self.x, self.y])) * self.scale + np.array([self.width, self.height]) / 2
-        return pixels
-
-    def to_world(self, pixel: QPointF) -> tuple[float, float]:
-        return self.x + (pixel.x() - self.width / 2) / self.scale, self.y + (pixel.y() - self.height / 2) / self.scale
-
-    def holds(self, pixels: Floats, margin: float = 0) -> Ints:
-        return np.flatnonzero(((pixels > -margin) & (pixels < np.array([self.width, self.height]) + margin)).all(1))
-
-
-class Look(NamedTuple):
+class Colours(NamedTuple):
     sea: QColor
     land: QColor
     border: QColor
     text: QColor
+
+
+LIGHT = Colours(QColor("#cfe2f3"), QColor("#f7f6f1"), QColor("#b9bcc2"), QColor("#5d616a"))
+DARK = Colours(QColor("#141c27"), QColor("#2a2d32"), QColor("#4b4f57"), QColor("#a9adb6"))
+
+
+class Style(NamedTuple):
+    colours: Colours
     font: QFont
-    ratio: float
+    pixel_ratio: float
 
 
-class Cluster(NamedTuple):
-    photo: int
-    size: int
-    point: tuple[float, float]
-    bounds: tuple[float, float, float, float]  # left, top, right, bottom
-
-
-def clusters(ids: Ints, points: Floats, view: Viewport) -> list[Cluster]:
-    seen = view.holds(view.to_pixels(points), _CELL)
-    if not len(seen):
-        return []
-    cells = np.floor(points[seen] * view.scale / _CELL).astype(np.int64) @ np.array([1 << 32, 1])
-    order = np.argsort(cells, kind="stable")
-    bounds, ids, points = run_bounds(cells[order]), ids[seen][order], points[seen][order]
-    counts, starts = np.diff(bounds), bounds[:-1]
-    centres = np.add.reduceat(points, starts) / counts[:, None]
-    lows = np.minimum.reduceat(points, starts)
-    highs = np.maximum.reduceat(points, starts)
-    found: list[Cluster] = []
-    for n in np.argsort(-counts, kind="stable").tolist():  # a smaller one that would overlap a larger joins it
-        own = Cluster(int(ids[starts[n] + counts[n] // 2]), int(counts[n]), tuple(centres[n]), (*lows[n], *highs[n]))
-        near = (
-            at
-            for at, c in enumerate(found)
-            if max(abs(c.point[0] - own.point[0]), abs(c.point[1] - own.point[1])) * view.scale < 0.75 * _CELL
-        )
-        if (at := next(near, None)) is None:
-            found.append(own)
-        else:
-            box = (*map(min, found[at].bounds[:2], own.bounds[:2]), *map(max, found[at].bounds[2:], own.bounds[2:]))
-            found[at] = found[at]._replace(size=found[at].size + own.size, bounds=box)  # type: ignore[arg-type]
-    return found
+def _simplified(pixels: Floats, size: Ints) -> Floats:
+    """The points of a ring that make a difference in a view of this size."""
+    pixels = np.clip(pixels, -4 * size, 5 * size)
+    coarse = np.round(np.clip(pixels, -_BLEED, size + _BLEED) / _GRAIN)
+    differs = (coarse[1:] != coarse[:-1]).any(axis=1)
+    starts_run = np.r_[True, differs]
+    ends_run = np.r_[differs, True]
+    is_outside = ((pixels < -_BLEED) | (pixels > size + _BLEED)).any(axis=1)
+    kept: Floats = pixels[starts_run | (ends_run & is_outside)]
+    return kept
 
 
 class Atlas:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    """The outlines of the land, as rings, and the largest towns."""
 
-    @cached_property
-    def _outlines(self) -> tuple[Floats, Ints, Floats, Floats]:
-        """All points, where each ring starts, and each ring's corners."""
+    def __init__(self, library: Library) -> None:
         with np.load(RESOURCES / "outlines.npz") as file:
             lons, lats = np.cumsum(file["steps"], axis=1) / _PARTS_OF_A_DEGREE
-            bounds = np.r_[0, np.cumsum(file["lengths"])]
-        points = project(lats, lons)
-        return points, bounds, np.minimum.reduceat(points, bounds[:-1]), np.maximum.reduceat(points, bounds[:-1])
-
-    @cached_property
-    def _towns(self) -> tuple[tuple[str, ...], Floats]:
-        names, lats, lons = zip(*places.largest_towns(self._library, _TOWNS), strict=True)
-        return names, project(np.array(lats), np.array(lons))
+            self._ring_bounds = np.r_[0, np.cumsum(file["lengths"])]
+        self._points = project(lats, lons)
+        self._ring_lows = np.minimum.reduceat(self._points, self._ring_bounds[:-1])
+        self._ring_highs = np.maximum.reduceat(self._points, self._ring_bounds[:-1])
+        names, town_lats, town_lons = zip(*places.largest_towns(library, _TOWNS), strict=True)
+        self._town_names: tuple[str, ...] = names
+        self._town_points = project(np.array(town_lats), np.array(town_lons))
 
     def _draw_land(self, painter: QPainter, view: Viewport) -> None:
-        points, bounds, lows, highs = self._outlines
-        lows = view.to_pixels(lows)
-        highs = view.to_pixels(highs)
-        size = np.array([view.width, view.height])
-        for ring in np.flatnonzero(((highs > 0) & (lows < size)).all(1) & ((highs - lows).max(1) > 2)).tolist():
-            pixels = np.clip(view.to_pixels(points[bounds[ring] : bounds[ring + 1]]), -4 * size, 5 * size)
-            coarse = np.round(np.clip(pixels, -8, size + 8) / 1.5)  # points that land together are drawn once
-            differs = (coarse[1:] != coarse[:-1]).any(1)
-            is_outside = ((pixels < -8) | (pixels > size + 8)).any(1)
-            kept = pixels[np.r_[True, differs] | (np.r_[differs, True] & is_outside)]
-            painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in kept.tolist()]))
+        size = view.size
+        lows = view.to_pixels(self._ring_lows)
+        highs = view.to_pixels(self._ring_highs)
+        is_in_view = ((highs > 0) & (lows < size)).all(axis=1)
+        is_large_enough = (highs - lows).max(axis=1) > _SMALLEST_RING
+        for ring in np.flatnonzero(is_in_view & is_large_enough).tolist():
+            points = self._points[self._ring_bounds[ring] : self._ring_bounds[ring + 1]]
+            pixels = _simplified(view.to_pixels(points), size)
+            painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in pixels.tolist()]))
 
-    def _draw_towns(self, painter: QPainter, view: Viewport, look: Look) -> None:
-        (names, points) = self._towns
-        taken = list[QRectF]()
-        metrics = QFontMetricsF(look.font)
-        pixels = view.to_pixels(points)
-        for n in view.holds(pixels)[: 8 * _TOWNS_SHOWN].tolist():
-            x, y = pixels[n].tolist()
-            room = QRectF(x - 22, y - 20, metrics.horizontalAdvance(names[n]) + 50, 40)
+    def _draw_towns(self, painter: QPainter, view: Viewport, font: QFont) -> None:
+        taken: list[QRectF] = []
+        metrics = QFontMetricsF(font)
+        pixels = view.to_pixels(self._town_points)
+        for town in view.indexes_in_view(pixels)[:_TOWNS_TRIED].tolist():
+            name = self._town_names[town]
+            x, y = pixels[town].tolist()
+            room = QRectF(x - 22, y - 20, metrics.horizontalAdvance(name) + 50, 40)
             if len(taken) < _TOWNS_SHOWN and not any(room.intersects(other) for other in taken):
                 taken.append(room)
                 painter.drawEllipse(QPointF(x, y), 1.5, 1.5)
-                painter.drawText(QPointF(x + 6, y + metrics.ascent() / 2 - 1), names[n])
+                painter.drawText(QPointF(x + 6, y + metrics.ascent() / 2 - 1), name)
 
-    def draw(self, view: Viewport, look: Look) -> QImage:
-        image = QImage(round(view.width * look.ratio), round(view.height * look.ratio), QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(look.ratio)
-        image.fill(look.sea)
+    def draw(self, view: Viewport, style: Style) -> QImage:
+        colours = style.colours
+        ratio = style.pixel_ratio
+        image = QImage(round(view.width * ratio), round(view.height * ratio), QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        image.fill(colours.sea)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(look.border, 0))
-            painter.setBrush(look.land)
+            painter.setPen(QPen(colours.border, 0))
+            painter.setBrush(colours.land)
             self._draw_land(painter, view)
-            painter.setPen(look.text)
-            painter.setBrush(look.text)
-            painter.setFont(look.font)
-            self._draw_towns(painter, view, look)
+            painter.setPen(colours.text)
+            painter.setBrush(colours.text)
+            painter.setFont(style.font)
+            self._draw_towns(painter, view, style.font)
         return image

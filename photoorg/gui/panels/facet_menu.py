@@ -1,0 +1,45 @@
+"""The groups of the browse tree, and the menu of each of their rows."""
+
+from enum import StrEnum
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from photoorg.gui.commands.collections import CollectionCommands
+from photoorg.library.queries.facets import Facet
+
+
+class Group(StrEnum):
+    """The keys of what `facets` returns."""
+
+    KINDS = "kinds"  # such as videos; each has a top row to itself
+    YEARS = "years"
+    TRIPS = "trips"
+    EVENTS = "events"
+    SCENES = "scenes"
+    PLACES = "places"
+    KEYWORDS = "keywords"
+    ALBUMS = "albums"
+    SEARCHES = "searches"
+    FOLDERS = "folders"
+
+
+class FacetMenu(QMenu):
+    def __init__(self, group: str, facet: Facet, commands: CollectionCommands, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        key = facet.key
+        match group:
+            case Group.ALBUMS:
+                self.addAction(self.tr("Rename album…"), lambda: commands.ask_album_name(key))
+                self.addAction(self.tr("Delete album"), lambda: commands.delete_album(key))
+            case Group.TRIPS:
+                self.addAction(self.tr("Rename trip…"), lambda: commands.ask_trip_title(int(key), facet.name))
+            case Group.SEARCHES:
+                self.addAction(self.tr("Delete saved search"), lambda: commands.delete_search(key))
+            case Group.PLACES:
+                self.addAction(self.tr("Forget this place"), lambda: commands.forget_place(key))
+            case Group.FOLDERS:
+                self.addAction(self.tr("Exclude a folder within it…"), lambda: commands.ask_folder_to_leave_out(key))
+                self.addAction(self.tr("Remove from library"), lambda: commands.leave_out_folder(Path(key)))

@@ -1,0 +1,42 @@
+"""How the search was read: a chip for each of its parts, and the order of its results."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from photoorg.gui.services.session import Session
+from photoorg.gui.widgets.chips import Chip, ChipFlow
+from photoorg.gui.widgets.controls import link_button
+from photoorg.gui.widgets.layouts import row
+from photoorg.library.queries import searching
+
+_MOST_CHIPS = 12
+
+
+class QueryChips(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.flow = ChipFlow()
+        self.order_button = link_button("", lambda: session.set_best_first(not session.state.best_first))
+        self.setLayout(row(self.flow, self.order_button, margins=(20, 8, 12, 4)))
+        self.hide()
+        session.timeline_changed.connect(self._show_parts)
+
+    def _kind_text(self, part: searching.Chip) -> str:
+        if part.negated:
+            return self.tr("Not")
+        texts = {"date": self.tr("When"), "place": self.tr("Where"), "words": self.tr("What"), "name": self.tr("Name")}
+        text = texts.get(part.kind, part.kind.capitalize())
+        return self.tr("{} or what").format(text) if part.also_words else text
+
+    def _chip(self, part: searching.Chip) -> Chip:
+        rest = searching.without(self._session.timeline.arrangement.query, part)
+        return Chip(part.text, partial(self._session.search, rest), kind=self._kind_text(part))
+
+    def _show_parts(self) -> None:
+        state = self._session.state
+        parts = state.timeline.results.chips if state.timeline.results else []
+        self.flow.set_chips([self._chip(part) for part in parts[:_MOST_CHIPS]])
+        self.order_button.setText(self.tr("Show in time order") if state.best_first else self.tr("Show best first"))
+        self.setVisible(bool(parts))

@@ -1,0 +1,1 @@
+"""Review: the least certain labels, a keystroke each; and duplicates, side by side."""

@@ -1,0 +1,87 @@
+"""Duplicates side by side, to keep one or both."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from photoorg.clock import iso_text
+from photoorg.gui.services import desktop
+from photoorg.gui.views.review.queue import PhotoFrame, ReviewQueue
+from photoorg.gui.views.view import ViewContext
+from photoorg.gui.widgets.controls import joined, label, push_button, tooltip
+from photoorg.gui.widgets.layouts import STRETCH, column, row
+from photoorg.library.files import duplicates, trash
+from photoorg.library.files.duplicates import Duplicate, Side
+from photoorg.library.library import Library
+from photoorg.library.queries import browse
+from photoorg.text import readable
+
+_PATH_MARGIN = 40
+
+
+def _read_facts(pair: Duplicate, library: Library) -> dict[int, str]:
+    """By id, the size and date of each of the pair's photos."""
+    return {
+        photo.id: f"{photo.width} × {photo.height} · {iso_text(photo.taken, photo.precision)}"
+        for photo in browse.photos(library.catalog, [pair.left.photo, pair.right.photo])
+    }
+
+
+class DuplicateReview(ReviewQueue[Duplicate]):
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        self.setAccessibleName(self.tr("Duplicates"))
+        self._files = context.commands.files
+        self.title = label(scale=1.5, bold=True)
+        self._left_frame = PhotoFrame(context.pictures)
+        self._right_frame = PhotoFrame(context.pictures)
+        self._left_note = label(wrap=True)
+        self._right_note = label(wrap=True)
+        self.keep_left_button = push_button(self.tr("Keep only this one…"), self._keep_left)
+        self.keep_right_button = push_button(self.tr("Keep only this one…"), self._keep_right)
+        skip = push_button(self.tr("Keep both  (Space)"), self.go_to_next)
+        top = row(self.title, STRETCH, self.position, 6, skip)
+        left = column(self._left_frame, self._left_note, self.keep_left_button)
+        right = column(self._right_frame, self._right_note, self.keep_right_button)
+        self._set_item_layout(column(top, row(left, right, spacing=16), margins=(24, 4, 24, 20), spacing=10))
+
+    @staticmethod
+    def _find(library: Library) -> list[Duplicate]:
+        return duplicates.duplicates(library)
+
+    def _present(self, item: Duplicate) -> None:
+        self.title.setText(self.tr("Two copies of one file") if item.is_exact else self.tr("These look the same"))
+        self._show_photos({self._left_frame: item.left.photo, self._right_frame: item.right.photo})
+        self._session.quick_reads.run(partial(_read_facts, item), partial(self._show_notes, item), key="duplicate")
+
+    def _show_notes(self, pair: Duplicate, facts: dict[int, str]) -> None:
+        room = self.width() // 2 - _PATH_MARGIN
+        for note, side in ((self._left_note, pair.left), (self._right_note, pair.right)):
+            path = note.fontMetrics().elidedText(readable(side.path), Qt.TextElideMode.ElideLeft, room)
+            note.setText(joined(path, facts.get(side.photo, ""), separator="\n"))
+            note.setToolTip(tooltip(readable(side.path)))
+
+    def _present_end(self) -> None:
+        self.placeholder.set_message("stack", self.tr("No more duplicates") if self.items else self.tr("No duplicates"))
+
+    def _after_undo(self) -> None:
+        self.reload()
+
+    def _keep_left(self) -> None:
+        pair = self.items[self.index]
+        self._keep(pair.left, pair.right)
+
+    def _keep_right(self) -> None:
+        pair = self.items[self.index]
+        self._keep(pair.right, pair.left)
+
+    def _keep(self, kept: Side, other: Side) -> None:
+        def ask(plan: trash.Plan) -> None:
+            def go_ahead() -> None:
+                self._session.add_step(lambda library: duplicates.keep_one(library, kept, plan, desktop.move_to_trash))
+                self.go_to_next()
+
+            note = self.tr("The one that you keep gets their keywords, captions, ratings and albums.")
+            self._files.confirm_trash(plan, go_ahead, note)
+
+        self._session.slow_reads.run(lambda library: duplicates.plan_keeping(library, kept, other), ask, key="trash")

@@ -1,0 +1,80 @@
+"""Asking about the least certain labels, a keystroke each."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from photoorg.gui.views.review.queue import PhotoFrame, ReviewQueue
+from photoorg.gui.views.view import ViewContext
+from photoorg.gui.widgets.controls import Action, label, push_button
+from photoorg.gui.widgets.layouts import STRETCH, column, row
+from photoorg.library.library import Library
+from photoorg.library.queries import review
+
+_ROUND = 30  # questions
+_LOADED_AHEAD = 2
+
+
+class LabelReview(ReviewQueue[review.Question]):
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__(context)
+        self.setAccessibleName(self.tr("Labels to review"))
+        self._answered: list[int] = []  # indexes, for undo to go back to
+        self._frame = PhotoFrame(context.pictures)
+        self.question = label(scale=1.5, bold=True, wrap=True)
+        self._note = label(muted=True, wrap=True)
+        for text in (self.question, self._note):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        yes = push_button(self.tr("Yes  (Y)"), lambda: self.answer(True), primary=True)
+        no = push_button(self.tr("No  (N)"), lambda: self.answer(False))
+        skip = push_button(self.tr("Skip  (Space)"), self.go_to_next)
+        buttons = row(STRETCH, yes, no, skip, 8, self.position, STRETCH)
+        layout = column(self.question, self._note, buttons, 4, self._frame, margins=(24, 4, 24, 20), spacing=8)
+        self._set_item_layout(layout)
+
+    def reload(self) -> None:
+        self._answered = []
+        super().reload()
+
+    @staticmethod
+    def _find(library: Library) -> list[review.Question]:
+        return review.questions(library.catalog, _ROUND)
+
+    def _present(self, item: review.Question) -> None:
+        text = self.tr("Was this event “{}”?") if item.event else self.tr("Is this “{}”?")
+        self.question.setText(text.format(item.name))
+        note = self.tr("{} sure").format(f"{item.confidence:.0%}")
+        contents = self._session.state.contents
+        if event := contents.events.get(contents.timeline.tile_of(item.photo).event):
+            note = f"{event.title}, {event.dates} · {note}"
+        self._note.setText(note)
+        upcoming = self.items[self.index + 1 : self.index + 1 + _LOADED_AHEAD]
+        self._show_photos({self._frame: item.photo}, [question.photo for question in upcoming])
+
+    def _present_end(self) -> None:
+        if self.items:
+            text = self.tr("Your answers also mend similar photos.")
+            more = Action(self.tr("Review more"), self.reload)
+            self.placeholder.set_message("review", self.tr("That round is done"), text, more)
+        else:
+            text = self.tr("Labels that photoorg is unsure of turn up here.")
+            self.placeholder.set_message("review", self.tr("Nothing to review"), text)
+
+    def _after_undo(self) -> None:
+        if self._answered:
+            self.go_to(self._answered.pop())
+
+    def answer(self, is_right: bool) -> None:
+        if self.index < len(self.items):
+            self._session.correct(partial(review.answer, question=self.items[self.index], is_right=is_right))
+            self._answered.append(self.index)
+            self.go_to_next()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Y:
+            self.answer(True)
+        elif event.key() == Qt.Key.Key_N:
+            self.answer(False)
+        else:
+            super().keyPressEvent(event)

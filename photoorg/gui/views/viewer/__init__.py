@@ -1,0 +1,1 @@
+"""The viewer, which shows one photo over everything else."""

@@ -1,0 +1,295 @@
+"""One photo at a time: zoom and pan, arrow keys, slideshow."""
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from photoorg.clock import Precision, dates_text
+from photoorg.gui.services.pictures import PictureRequest
+from photoorg.gui.state.view_traits import ViewName
+from photoorg.gui.views.view import ViewContext
+from photoorg.gui.views.viewer.zoom import PictureZoom
+from photoorg.gui.widgets.controls import joined, label, tool_button, wheel_notches
+from photoorg.gui.widgets.icons import WHITE, glyph, icon
+from photoorg.gui.widgets.layouts import panel, row
+from photoorg.library.queries.timeline import Tile
+
+Key = Qt.Key
+
+_BACKGROUND = QColor("#0e0e10")
+_SHADE = QColor(0, 0, 0, 140)
+_BAR_HEIGHT = 44
+_PLAY_RADIUS = 38
+_LARGEST_SIDE = 8192
+_ZOOM_STEP = 1.25
+_DOUBLE_CLICK_ZOOM = 2.5
+_IDLE_MS = 2000
+_LOADED_AROUND = (1, -1, 2)  # steps from the photo that is shown
+_PANS = {
+    Key.Key_Left: QPointF(80, 0),
+    Key.Key_Right: QPointF(-80, 0),
+    Key.Key_Up: QPointF(0, 80),
+    Key.Key_Down: QPointF(0, -80),
+}
+_STEPS = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_PageUp: -1, Key.Key_PageDown: 1}
+
+
+class Viewer(QWidget):
+    """It opens on the current photo."""
+
+    def __init__(self, context: ViewContext) -> None:
+        super().__init__()
+        self._session = context.session
+        self._pictures = context.pictures
+        self._commands = context.commands
+        self.tile: Tile | None = None  # None while it is closed
+        self.zoom = PictureZoom()
+        self._rank = 0  # the photo's place among those that match
+        self._image = QImage()  # the last photo's stays until this one's has come, so that nothing flashes
+        self._grabbed: QPointF | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setAccessibleName(self.tr("Viewer"))
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.title = label(wrap=True)
+        self._heart = tool_button("heart", self.tr("Favourite"), self._commands.photos.toggle_favourite, WHITE)
+        self._bar = self._make_bar()
+        self.slideshow = QTimer(self)
+        self.slideshow.timeout.connect(self._next_slide)
+        self._idle = QTimer(self, interval=_IDLE_MS, singleShot=True)
+        self._idle.timeout.connect(self._hide_idle_bar)
+        self._pictures.arrived.connect(self._take_picture)
+        self._session.timeline_changed.connect(self._follow_timeline)
+        self._session.selection_changed.connect(self._follow_selection)
+        self._session.overlay_changed.connect(self._follow_overlay)
+
+    def _make_bar(self) -> QWidget:
+        window = self._commands.window
+        back = tool_button("close", self.tr("Back to the timeline"), self._session.close_overlay, WHITE)
+        buttons = [
+            tool_button("back", self.tr("Previous"), lambda: self.step(-1), WHITE),
+            tool_button("forward", self.tr("Next"), lambda: self.step(1), WHITE),
+            self._heart,
+            tool_button("rotate", self.tr("Rotate right"), lambda: self._commands.photos.rotate(90), WHITE),
+            tool_button("play", self.tr("Slideshow"), window.toggle_slideshow, WHITE),
+            tool_button("fullscreen", self.tr("Full screen"), window.toggle_full_screen, WHITE),
+            tool_button("info", self.tr("Inspector"), window.toggle_inspector, WHITE),
+        ]
+        for button in (back, *buttons):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has a key, and the arrows must stay the viewer's
+        bar = panel(row(back, 4, self.title, *buttons, margins=(10, 7, 10, 7), spacing=4), "viewerBar")
+        bar.setParent(self)
+        return bar
+
+    @property
+    def has_picture(self) -> bool:
+        return not self._image.isNull()
+
+    @property
+    def is_sharp(self) -> bool:
+        """Whether the photo itself has taken its thumbnail's place."""
+        return self.tile is not None and self._pictures.is_sharp(self.tile)
+
+    # Which photo is shown
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.tile is None and self._session.selection.current:
+            self._show_photo(self._session.selection.current)
+
+    def _follow_overlay(self) -> None:
+        if self.tile and self._session.state.front_view.name != ViewName.VIEWER:
+            self.slideshow.stop()
+            self.tile = None
+            self._image = QImage()
+            self._pictures.forget()
+
+    def _follow_selection(self) -> None:
+        current = self._session.selection.current
+        if self.tile and current and current != self.tile.id:
+            self._show_photo(current)
+
+    def _follow_timeline(self) -> None:
+        if self.tile is None:
+            return
+        timeline = self._session.timeline
+        if timeline.rank_of(self.tile.id) is not None:
+            self._show_photo(self.tile.id)
+        elif len(timeline.matching):  # it was hidden or trashed: the next takes its place
+            self._show_photo(int(timeline.matching[min(self._rank, len(timeline.matching) - 1)]))
+        else:
+            self._session.close_overlay()
+
+    def _show_photo(self, photo: int) -> None:
+        if self.tile is None or self.tile.id != photo:
+            self.zoom = PictureZoom()
+        self.tile = self._session.timeline.tile_of(photo)
+        self._rank = self._session.timeline.rank_of(photo) or 0
+        self._session.select([photo], photo)
+        self._heart.setIcon(icon("heart-filled" if self.tile.is_favourite else "heart", WHITE))
+        self.title.setText(self._title_of(self.tile))
+        self.setAccessibleDescription(self.title.text())
+        self._request_pictures()
+
+    def _title_of(self, tile: Tile) -> str:
+        contents = self._session.state.contents
+        event = contents.events.get(tile.event)
+        columns = contents.timeline.snapshot.photos
+        precision = Precision(int(columns.precision[tile.id]))
+        when = ""
+        if precision < Precision.NONE:
+            when = dates_text(int(columns.clock[tile.id]), precision=precision)
+        position = f"{self._rank + 1:,} / {len(contents.timeline.matching):,}"
+        return joined(event.title if event else "", when, position, separator="  ·  ")
+
+    def _request_pictures(self) -> None:
+        """Ask for this photo at the screen's size, then whole if it is zoomed in, then for its neighbours."""
+        if self.tile is None:
+            return
+        timeline = self._session.timeline
+        side = round(max(self.width(), self.height()) * self.devicePixelRatio())
+        requests = [PictureRequest(self.tile, side)]
+        if self.zoom.factor > 1:
+            requests.append(PictureRequest(self.tile, _LARGEST_SIDE))
+        for step in _LOADED_AROUND:
+            if 0 <= self._rank + step < len(timeline.matching):
+                requests.append(PictureRequest(timeline.tile_of(int(timeline.matching[self._rank + step])), side))
+        self._pictures.request(requests)
+        self._take_picture()
+
+    def _take_picture(self) -> None:
+        image = self._pictures.get(self.tile) if self.tile else None
+        if image is not None:
+            self._image = image
+        self.update()
+
+    def step(self, by: int) -> bool:
+        """Show the photo that is so many further on, and return whether there is one."""
+        matching = self._session.timeline.matching
+        if not 0 <= self._rank + by < len(matching):
+            return False
+        self._show_photo(int(matching[self._rank + by]))
+        return True
+
+    # The slideshow
+
+    def toggle_slideshow(self) -> None:
+        if self.slideshow.isActive():
+            self.slideshow.stop()
+        else:
+            self.slideshow.start(1000 * max(self._session.preferences.slide_seconds, 1))
+        self._show_bar()
+
+    def _next_slide(self) -> None:
+        is_typing = isinstance(self.window().focusWidget(), QLineEdit)
+        if is_typing or QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            return  # the user is busy with this photo
+        if not self.step(1):
+            self.toggle_slideshow()
+
+    def _show_bar(self) -> None:
+        self._bar.show()
+        self._idle.start()
+
+    def _hide_idle_bar(self) -> None:
+        is_presenting = self.slideshow.isActive() or self.window().isFullScreen()
+        self._bar.setVisible(self._bar.underMouse() or not is_presenting)
+
+    # Zooming, panning and painting
+
+    def _picture_size(self) -> QSizeF:
+        return QSizeF(self._image.size() if self.has_picture else self.size())
+
+    def _pan(self, by: QPointF) -> None:
+        self.zoom = self.zoom.panned(by, self._picture_size(), QSizeF(self.size()))
+        self.update()
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        about = about or QRectF(self.rect()).center()
+        self.zoom = self.zoom.zoomed(factor, about, self._picture_size(), QSizeF(self.size()))
+        self.setCursor(Qt.CursorShape.OpenHandCursor if self.zoom.factor > 1 else Qt.CursorShape.ArrowCursor)
+        self._request_pictures()
+
+    def _play_button(self) -> QRect | None:
+        if self.tile is None or not self.tile.is_video:
+            return None
+        left = self.width() // 2 - _PLAY_RADIUS
+        top = self.height() // 2 - _PLAY_RADIUS
+        return QRect(left, top, 2 * _PLAY_RADIUS, 2 * _PLAY_RADIUS)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), _BACKGROUND)
+            painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
+            if self.has_picture:
+                painter.drawImage(self.zoom.rect(self._picture_size(), QSizeF(self.size())), self._image)
+            elif self.is_sharp:
+                painter.setPen(QColor(WHITE))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("This photo cannot be shown."))
+            if button := self._play_button():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(_SHADE)
+                painter.drawEllipse(button)
+                painter.drawImage(button.adjusted(18, 18, -18, -18), glyph("play-filled", WHITE, 80))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._bar.setGeometry(0, 0, self.width(), _BAR_HEIGHT)
+        self._show_bar()
+        self._request_pictures()
+
+    # Mouse and keyboard
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(_ZOOM_STEP ** wheel_notches(event), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grabbed = event.position()
+        button = self._play_button()
+        if button and button.contains(event.position().toPoint()):
+            self._commands.files.open_outside()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._show_bar()
+        if self._grabbed and event.buttons() & Qt.MouseButton.LeftButton:
+            self._pan(event.position() - self._grabbed)
+            self._grabbed = event.position()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom_by(_DOUBLE_CLICK_ZOOM if self.zoom.factor == 1 else 1 / self.zoom.factor, event.position())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._commands.window.show_context_menu(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Key(event.key())
+        has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if key in _PANS and (has_shift or key not in _STEPS):
+            self._pan(_PANS[key])
+        elif key in _STEPS:
+            self.step(_STEPS[key])
+        elif key == Key.Key_Home:
+            self.step(-self._rank)
+        elif key == Key.Key_End:
+            self.step(len(self._session.timeline.matching) - 1 - self._rank)
+        elif key in (Key.Key_Plus, Key.Key_Equal):
+            self.zoom_by(_ZOOM_STEP)
+        elif key == Key.Key_Minus:
+            self.zoom_by(1 / _ZOOM_STEP)
+        elif key in (Key.Key_Return, Key.Key_Enter) and self._play_button():
+            self._commands.files.open_outside()
+        elif key == Key.Key_Space and self.slideshow.isActive():
+            self.toggle_slideshow()
+        elif key in (Key.Key_Escape, Key.Key_Space, Key.Key_Return, Key.Key_Enter, Key.Key_Backspace):
+            self._session.close_overlay()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,48 @@
+"""How far one picture is zoomed and panned within a view."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+
+_MOST_ZOOM = 16
+_SNAPS_TO_FIT_BELOW = 1.01
+
+
+def _start(room: float, length: float, centre: float) -> float:
+    """Along one axis, where the picture starts: centred if it fits, and otherwise with no gap at either end."""
+    if length <= room:
+        return (room - length) / 2
+    return min(max(room / 2 - centre * length, room - length), 0)
+
+
+@dataclass(frozen=True)
+class PictureZoom:
+    factor: float = 1  # at 1 the whole picture just fits
+    # The point of the picture that is in the middle of the view, from 0 to 1
+    centre_x: float = 0.5
+    centre_y: float = 0.5
+
+    def rect(self, picture: QSizeF, view: QSizeF) -> QRectF:
+        """Where in the view the picture is painted."""
+        size = picture.scaled(view, Qt.AspectRatioMode.KeepAspectRatio) * self.factor
+        left = _start(view.width(), size.width(), self.centre_x)
+        top = _start(view.height(), size.height(), self.centre_y)
+        return QRectF(QPointF(left, top), size)
+
+    @classmethod
+    def _painting_at(cls, rect: QRectF, view: QSizeF, factor: float) -> "PictureZoom":
+        centre_x = (view.width() / 2 - rect.left()) / rect.width()
+        centre_y = (view.height() / 2 - rect.top()) / rect.height()
+        return cls(factor, centre_x, centre_y)
+
+    def panned(self, by: QPointF, picture: QSizeF, view: QSizeF) -> "PictureZoom":
+        return self._painting_at(self.rect(picture, view).translated(by), view, self.factor)
+
+    def zoomed(self, by: float, about: QPointF, picture: QSizeF, view: QSizeF) -> "PictureZoom":
+        """Larger by this factor, within limits, with the view's point `about` staying where it is."""
+        factor = min(self.factor * by, _MOST_ZOOM)
+        if factor < _SNAPS_TO_FIT_BELOW:
+            factor = 1
+        growth = factor / self.factor
+        rect = self.rect(picture, view)
+        return self._painting_at(QRectF(about + (rect.topLeft() - about) * growth, rect.size() * growth), view, factor)

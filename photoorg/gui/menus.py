@@ -210,6 +210,7 @@ class Menus(QObject):
         program = self._commands.program
         return [
             Item("search help", self.tr("Searching"), program.explain_search, (Key.HelpContents,)),
+            Item("log", self.tr("Show the log"), program.show_log),
             Item("about", self.tr("About photoorg"), program.show_credits),
         ]
 

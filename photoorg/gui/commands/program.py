@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from photoorg import __version__
 from photoorg.gui.commands.group import CommandGroup
+from photoorg.gui.commands.log_dialog import LogDialog
 from photoorg.gui.services.indexing import Indexing
 from photoorg.gui.services.session import Session
 from photoorg.gui.state.preferences import Theme
@@ -11,6 +12,7 @@ from photoorg.gui.widgets.controls import check_box, label
 from photoorg.gui.widgets.dialogs import Form, show_lines
 from photoorg.gui.widgets.theme import apply_theme
 from photoorg.library.queries.credits import credit_lines
+from photoorg.logs import read_log
 
 
 class ProgramCommands(CommandGroup):
@@ -52,6 +54,12 @@ class ProgramCommands(CommandGroup):
 
     def show_credits(self) -> None:
         show_lines(self._parent, f"photoorg {__version__}", credit_lines())
+
+    def show_log(self) -> None:
+        folder = self._session.home.logs
+        self._session.quick_reads.run(
+            lambda _: read_log(folder), lambda text: LogDialog(self._parent, text, folder).ask(), key="log"
+        )
 
     def explain_search(self) -> None:
         examples = {

@@ -4,8 +4,8 @@ import itertools
 import os
 import re
 
+from photoorg.media import takeout_files
 from photoorg.media.formats import extension
-from photoorg.media.metadata import takeout
 from photoorg.media.walk import Entry
 
 _AFTER_NAME = ("pp3", "dop")  # RawTherapee's and DxO's
@@ -47,7 +47,7 @@ def attendants(entry: Entry) -> list[str]:
     """The paths of its sidecars, its edits and its own Takeout JSON. Another file may share one."""
     folder, name = os.path.split(entry.path)
     json = [path for path in entry.sidecars if extension(path) == "json" and os.path.dirname(path) == folder]
-    own_names = {each.lower() for each in takeout.json_names(name)} if json else set()
+    own_names = {each.lower() for each in takeout_files.json_names(name)} if json else set()
     return (
         xmp_sidecars(entry) + [path for path in json if os.path.basename(path).lower() in own_names] + edit_files(entry)
     )

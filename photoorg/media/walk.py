@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from photoorg.media import takeout_files
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
-from photoorg.media.metadata import takeout
 
 _SKIPPED_FOLDER = re.compile(
     r"\..*|\$recycle\.bin|recycler|#recycle|#snapshot|@eadir|@recycle|@recently-snapshot|@__thumb|__macosx"
@@ -77,7 +77,7 @@ class Listing:
             if stem not in raw_stems or MEDIUM_BY_EXTENSION[extension(name)] == "raw":  # Lightroom's are the RAW's
                 wanted.append(f"{stem}.xmp")
             if has_json:
-                wanted.append(next((n.lower() for n in takeout.json_names(name) if n.lower() in by_name), ""))
+                wanted.append(next((n.lower() for n in takeout_files.json_names(name) if n.lower() in by_name), ""))
             found[name] = [by_name[sidecar] for sidecar in wanted if sidecar in by_name]
         taken = {path for paths in found.values() for path in paths}
         # An album's JSON has a short name in the user's language, and no media extension within it.
@@ -110,7 +110,7 @@ def _scan(path: str, stat: os.stat_result) -> tuple[Listing, list[os.DirEntry[st
                 folders.append(item)
         except OSError:
             continue  # it went away, or is a link that leads in a circle
-    for sister in takeout.sister_folders(path) if media else ():
+    for sister in takeout_files.sister_folders(path) if media else ():
         sidecars = {str(file): status_of(file.stat()) for file in sister.glob("*.json")} | sidecars
     sidecars = {sidecar: status for sidecar, status in sidecars.items() if not status.in_cloud}
     is_empty = all(item.name.startswith(".") for item in everything) and not media

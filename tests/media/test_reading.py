@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.clock import to_datetime
-from photoorg.media import video
+from photoorg.media import takeout_files, video
 from photoorg.media.metadata import takeout
 from photoorg.media.metadata.read import MAX_SIDECAR_BYTES, read_file
 from photoorg.media.walk import status_of, walk
@@ -129,11 +129,11 @@ def test_captions_in_an_old_encoding_are_read_and_a_cameras_own_are_not(tmp_path
     ],
 )
 def test_takeouts_names(media, sidecar):
-    assert sidecar in takeout.json_names(media)
+    assert sidecar in takeout_files.json_names(media)
 
 
 def test_a_numbered_file_never_takes_its_namesakes_json():
-    assert "DSC_0101.JPG.json" not in takeout.json_names("DSC_0101(1).JPG")
+    assert "DSC_0101.JPG.json" not in takeout_files.json_names("DSC_0101(1).JPG")
 
 
 def test_takeout_gives_people_and_albums_even_from_another_part_of_the_export(tmp_path):

@@ -5,14 +5,18 @@ import re
 
 from photoorg.media.dates import zone_between
 from photoorg.media.facts import Facts
+from photoorg.media.formats import Medium
 
+# Google Photos' "-edited" in each of its languages, and the E in an iPhone's IMG_E1234
 _EDIT_MARK = re.compile(
     r"[-_ ](edited|modifié|modifie\u0301|bearbeitet|modificato|editado|ha editado|bewerkt|edytowane|redigerad"
     r"|redigeret|redigert|muokattu|upraveno|編集済み)$|(?<=^IMG_)E(?=\d{4})",
     re.IGNORECASE,
 )
-_PIXEL_PAIR = re.compile(r"\.RAW-0\d\.(MP\.)?(COVER|ORIGINAL)$|_HEVC$", re.IGNORECASE)
-_LIVE_SECONDS = 6
+# What tells the two files of one shot apart on Pixel phones, and in iCloud's downloads
+_PAIR_MARK = re.compile(r"\.RAW-0\d\.(MP\.)?(COVER|ORIGINAL)$|_HEVC$", re.IGNORECASE)
+_LIVE_SECONDS = 6  # the longest that a Live Photo's clip lasts, and so the most that its time differs from the still's
+_SHOWING_ORDER = (Medium.STILL, Medium.RAW, Medium.VIDEO)
 
 
 def without_edit_mark(stem: str) -> str:
@@ -20,39 +24,48 @@ def without_edit_mark(stem: str) -> str:
 
 
 def is_edited(name: str) -> bool:
-    return bool(_EDIT_MARK.search(os.path.splitext(name)[0]))
+    stem, _ = os.path.splitext(name)
+    return bool(_EDIT_MARK.search(stem))
 
 
 def family_name(name: str) -> str:
-    """What the names of companions have in common."""
-    return _PIXEL_PAIR.sub("", without_edit_mark(os.path.splitext(name)[0])).lower()
+    """The part of a file's name that its companions share: "img_1234" for IMG_E1234.JPG."""
+    stem, _ = os.path.splitext(name)
+    return _PAIR_MARK.sub("", without_edit_mark(stem)).lower()
 
 
-def same_shot(a: Facts, b: Facts) -> bool:
-    """False only where both files say when, or by what, they were taken, and disagree."""
-    if a.camera and b.camera and a.camera != b.camera and a.medium == b.medium:
+def same_shot(one: Facts, other: Facts) -> bool:
+    """Whether two files may be of one shot: they are unless both say when, or by what, it was taken, and disagree."""
+    is_same_medium = one.medium == other.medium
+    if is_same_medium and one.camera and other.camera and one.camera != other.camera:
         return False
-    if not (a.has_own_time and b.has_own_time):
+    if not one.has_own_time or not other.has_own_time:
         return True
-    slack = _LIVE_SECONDS if a.medium != b.medium else 0
-    if a.taken.is_utc != b.taken.is_utc:
-        return zone_between(a.taken.clock, b.taken.clock, slack) is not None
-    return abs(a.taken.clock - b.taken.clock) <= slack
+    tolerance = 0 if is_same_medium else _LIVE_SECONDS
+    if one.taken.is_utc != other.taken.is_utc:
+        return zone_between(one.taken.clock, other.taken.clock, tolerance) is not None
+    return abs(one.taken.clock - other.taken.clock) <= tolerance
 
 
-def are_companions(name_a: str, a: Facts, name_b: str, b: Facts) -> bool:
-    """For two files of one family name. Sharing a name is never enough: cameras reuse them."""
-    if a.live_id and a.live_id == b.live_id:
+def _is_too_long_to_be_live(clip: Facts, picture: Facts) -> bool:
+    """Whether the first is a video that is too long to be the moving part of the second, which is no video."""
+    return clip.medium == Medium.VIDEO and picture.medium != Medium.VIDEO and clip.seconds > _LIVE_SECONDS
+
+
+def are_companions(name: str, facts: Facts, other_name: str, other: Facts) -> bool:
+    """Whether two files of one family name are one photo. Sharing a name is never enough: cameras reuse them."""
+    if facts.live_id and facts.live_id == other.live_id:
         return True
-    if not same_shot(a, b) or any(
-        f.medium == "video" != g.medium and f.seconds > _LIVE_SECONDS for f, g in [(a, b), (b, a)]
-    ):
+    if not same_shot(facts, other):
         return False
-    if is_edited(name_a) != is_edited(name_b) and a.medium == b.medium:
-        return a.screenshot == b.screenshot
-    return a.has_own_time and b.has_own_time
+    if _is_too_long_to_be_live(facts, other) or _is_too_long_to_be_live(other, facts):
+        return False
+    if is_edited(name) != is_edited(other_name) and facts.medium == other.medium:
+        return facts.screenshot == other.screenshot
+    return facts.has_own_time and other.has_own_time
 
 
 def showing_order(name: str, facts: Facts) -> tuple[bool, int, bool]:
-    """Lower is shown first: readable, a finished picture, the edited one."""
-    return facts.width == 0, ("still", "raw", "video").index(facts.medium), not is_edited(name)
+    """A sort key that puts first the companion to show: one that is readable, a finished picture, and edited."""
+    is_unreadable = facts.width == 0
+    return is_unreadable, _SHOWING_ORDER.index(facts.medium), not is_edited(name)

@@ -1,34 +1,51 @@
 """What one file, with its sidecars, says of its photo."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from photoorg.clock import Precision
 from photoorg.geo import Position
+from photoorg.media.formats import Medium
 from photoorg.media.signature import Signature
 from photoorg.media.words import Word
 
-# The one order of date sources, most trusted first.
-DATE_SOURCES = ("user", "sidecar", "exif", "video", "takeout", "name", "edited", "folder", "file")
+
+class DateSource(StrEnum):
+    """Where a date comes from. This is the one order of the sources, most trusted first."""
+
+    USER = "user"
+    SIDECAR = "sidecar"
+    EXIF = "exif"  # or IPTC or XMP inside the file
+    VIDEO = "video"
+    TAKEOUT = "takeout"
+    NAME = "name"
+    EDITED = "edited"  # EXIF's time of the last change
+    FOLDER = "folder"
+    FILE = "file"  # its modification time
+
+
+DATE_SOURCES: tuple[str, ...] = tuple(DateSource)
+_OWN_SOURCES = (DateSource.SIDECAR, DateSource.EXIF, DateSource.VIDEO, DateSource.TAKEOUT)
 
 
 class Stamp(NamedTuple):
     """When a photo was taken. With `is_utc`, the clock is Greenwich's, and the local one is still to be found."""
 
     clock: int
-    source: str
-    offset: int | None = None
+    source: str  # a DateSource
+    offset: int | None = None  # seconds east of UTC
     precision: int = Precision.SECOND
     is_utc: bool = False
 
     @property
     def trust(self) -> int:
-        """Lower is better."""
+        """The rank of its source; lower is better."""
         return DATE_SOURCES.index(self.source)
 
 
 class Facts(NamedTuple):
-    medium: str  # "still", "raw" or "video"
+    medium: Medium
     taken: Stamp
     displaced: Stamp | None = None  # what it would be without a sidecar's date
     position: Position | None = None
@@ -36,7 +53,7 @@ class Facts(NamedTuple):
     height: int = 0
     camera: str = ""
     exposure: str = ""
-    seconds: float = 0.0
+    seconds: float = 0.0  # a clip's length
     live_id: str = ""  # shared by a Live Photo's still and clip
     screenshot: bool = False
     drawn: bool = False  # a PNG or GIF from no camera
@@ -60,26 +77,32 @@ class Facts(NamedTuple):
 
     @property
     def has_own_time(self) -> bool:
-        """As opposed to one from its name or its folder, which another file could have as well."""
-        return self.taken.source in ("exif", "video", "takeout", "sidecar")
+        """Whether its time is from tags, and not from its name or its folder, which another file could share."""
+        return self.taken.source in _OWN_SOURCES
 
     @property
     def without_sidecars_time(self) -> "Facts":
-        """For telling two files apart, since a sidecar may outlive its photo."""
+        """The facts with no sidecar's date, for telling two files apart: a sidecar may outlive its photo."""
         return self._replace(taken=self.displaced or self.taken)
 
     def to_plain(self) -> dict[str, Any]:
+        """The facts that are stored, for JSON. Empty ones are left out."""
         return {name: value for name, value in zip(self._fields, self, strict=True) if value and name != "stated"}
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "Facts":
-        tuples: dict[str, Any] = {
-            name: tuple(plain[name]) for name in ("position", "keywords", "albums", "place_keywords") if name in plain
-        }
-        tuples |= {name: Stamp(*plain[name]) for name in ("taken", "displaced") if name in plain}
+        """The inverse of `to_plain`, after JSON has made lists of the tuples."""
+        fields = dict(plain)
+        fields["medium"] = Medium(plain["medium"])
+        for name in ("position", "keywords", "albums", "place_keywords"):
+            if name in plain:
+                fields[name] = tuple(plain[name])
+        for name in ("taken", "displaced"):
+            if name in plain:
+                fields[name] = Stamp(*plain[name])
         if "words" in plain:
-            tuples["words"] = tuple(Word(*word) for word in plain["words"])
-        return cls(**(plain | tuples))
+            fields["words"] = tuple(Word(*word) for word in plain["words"])
+        return cls(**fields)
 
 
 class Reading(NamedTuple):

@@ -7,15 +7,20 @@ _SMALLEST_SEEN_CROP = 0.5  # of the pixels; a smaller part is too often not foun
 
 
 def is_one_shot(old: Facts, new: Facts) -> bool:
-    """False only where the files themselves say when, or by what, they were taken, and disagree."""
+    """Whether both may be of one shot: they are unless the files themselves disagree on its time or its camera."""
     return same_shot(old.without_sidecars_time, new.without_sidecars_time)
 
 
 def are_dated(old: Facts, new: Facts) -> bool:
+    """Whether both files have a time in their own tags, leaving sidecars aside."""
     return old.without_sidecars_time.has_own_time and new.without_sidecars_time.has_own_time
 
 
 def may_be_edited_beyond_recognition(old: Facts, new: Facts) -> bool:
-    """For two files that look unlike, but have one time and camera, as a batch of scans has too."""
+    """Whether the new file may be an edit of the old, given that they look unlike but have one time and camera.
+
+    That alone is not enough, since a batch of scans has one time and camera too.
+    """
     has_same_exposure = bool(old.exposure) and old.exposure == new.exposure
-    return has_same_exposure or new.width * new.height < _SMALLEST_SEEN_CROP * old.width * old.height
+    is_small_crop = new.width * new.height < _SMALLEST_SEEN_CROP * old.width * old.height
+    return has_same_exposure or is_small_crop

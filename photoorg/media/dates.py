@@ -7,139 +7,219 @@ from datetime import datetime
 from functools import lru_cache
 
 from photoorg.clock import DAY, HOUR, MINUTE, MONTHS, Precision, local_offset, to_clock
-from photoorg.media.facts import Stamp
+from photoorg.media.facts import DateSource, Stamp
 
 _FIRST_PHOTOGRAPH = 1826
 _EPOCH_DAYS = {(1904, 1, 1), (1969, 12, 31), (1970, 1, 1), (1980, 1, 1)}  # a clock that was never set
 _DEFAULTS = {datetime(2000, 1, 1), datetime(2002, 12, 8, 12)}  # many cameras; Qualcomm's Android driver
+_MONTH_NUMBERS = {month[:3].lower(): number for number, month in enumerate(MONTHS, 1)}
+_NOON = 12
+
 _ZONE_STEP = 15 * MINUTE
+_LARGEST_OFFSET_HOURS = 14
+_SAME_MOMENT = 4 * MINUTE  # a clip's tags may give its end, and its name its start
 
+_EARLIEST_UNIX_TIME = -5e9  # in 1811
+_LATEST_FILE_TIME = 2**32  # in 2106; not every system can convert a later one
+
+# The patterns' groups are year, month or month_name, day, hour, minute, second, am_pm and zone.
 _TAG = re.compile(
-    r"\s*(?P<y>\d{4})(?:[-:/.](?P<mo>\d\d?)(?:[-:/.](?P<d>\d\d?)"
-    r"(?:[T :]+(?P<h>\d\d?)[:.](?P<mi>\d\d?)(?:[:.](?P<s>\d\d?)(?:[.,]\d+)?)?\s*(?P<zone>Z|[+-]\d\d:?\d\d)?)?)?)?(?!\d)"
+    r"""\s* (?P<year>\d{4})
+    (?: [-:/.] (?P<month>\d\d?)
+        (?: [-:/.] (?P<day>\d\d?)
+            (?: [T :]+ (?P<hour>\d\d?) [:.] (?P<minute>\d\d?)
+                (?: [:.] (?P<second>\d\d?) (?:[.,]\d+)? )?
+                \s* (?P<zone> Z | [+-]\d\d:?\d\d )?
+            )?
+        )?
+    )? (?!\d)""",
+    re.VERBOSE,
 )
-_DAY = r"(?<!\d)(?P<y>(?:19|20)\d\d)(?P<sep>[-_. ]?)(?P<mo>[01]\d)(?P=sep)(?P<d>[0-3]\d)"
-_MONTH_NAME = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|Sept"
-_YEAR = r"(?P<y>(?:19|20)\d\d)"
 
-# IMG_20190607_081530, PXL_20231006_063000139, Screenshot 2019-05-21 at 10.45.52, 2014-08-01 12.06.00 (Dropbox),
-# signal-2021-03-04-101112, photo_2021-03-04_10-11-12 (Telegram), WhatsApp Image 2020-01-02 at 9.05.06 PM
-_NAME_PATTERNS = tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        _DAY + r"(?:[-_ T,]+|\s\w{1,3}(?:\s\w{1,4})?\s)(?P<h>\d\d?)[-_.:h](?P<mi>\d\d)[-_.:m](?P<s>\d\d)"
-        r"(?:\s?(?P<half>[ap])\.?m\b)?",
-        _DAY + r"[-_ T]?(?P<h>[0-2]\d)(?P<mi>[0-5]\d)(?P<s>[0-5]\d)(?:\d{2,3})?(?!\d)",
-        _DAY + r"(?!\d)",  # IMG-20180304-WA0007
-        r"(?<![\d.])(?P<d>[0-3]?\d)\.(?P<mo>[01]?\d)\." + _YEAR + r"(?!\d)",  # with dots, the day always comes first
-        rf"(?<!\d)(?P<d>[0-3]?\d)(?:st|nd|rd|th)?[-_ ](?P<month>{_MONTH_NAME})[-_ ,]+{_YEAR}(?!\d)",
-        rf"(?<![a-z])(?P<month>{_MONTH_NAME})[-_ ](?P<d>[0-3]?\d)[-_ ,]+{_YEAR}(?!\d)",
-    )
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_MONTH_NAME = "(?P<month_name>" + "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS) + "|Sept)"
+_YEAR_MONTH_DAY = rf"(?<!\d){_YEAR}(?P<separator>[-_. ]?)(?P<month>[01]\d)(?P=separator)(?P<day>[0-3]\d)"
+_BEFORE_TIME = r"(?:[-_ T,]+|\s\w{1,3}(?:\s\w{1,4})?\s)"  # punctuation, or "at" in any language
+_WORD_START = r"(?<![^\W_])"  # as \b, but an underscore parts words too
+_WORD_END = r"(?![^\W_])"
+
+
+def _compiled(*patterns: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(pattern, re.IGNORECASE) for pattern in patterns)
+
+
+_TIME_PATTERNS = _compiled(
+    # Screenshot 2019-05-21 at 10.45.52, 2014-08-01 12.06.00 (Dropbox), photo_2021-03-04_10-11-12 (Telegram),
+    # WhatsApp Image 2020-01-02 at 9.05.06 PM
+    rf"{_YEAR_MONTH_DAY}{_BEFORE_TIME}(?P<hour>\d\d?)[-_.:h](?P<minute>\d\d)[-_.:m](?P<second>\d\d)"
+    r"(?:\s?(?P<am_pm>[ap])\.?m\b)?",
+    # IMG_20190607_081530, PXL_20231006_063000139, signal-2021-03-04-101112
+    _YEAR_MONTH_DAY + r"[-_ T]?(?P<hour>[0-2]\d)(?P<minute>[0-5]\d)(?P<second>[0-5]\d)(?:\d{2,3})?(?!\d)",
 )
-_FOLDER_PATTERNS = _NAME_PATTERNS[2:] + tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?<![^\W_]){_YEAR}[-_. ](?P<mo>0[1-9]|1[0-2])(?![^\W_])",
-        rf"(?<![a-z])(?P<month>{_MONTH_NAME})[-_ ,]+{_YEAR}(?!\d)",
-        rf"(?<![^\W_]){_YEAR}[-_ ]+(?P<month>{_MONTH_NAME})(?![a-z])",
-        rf"(?<![^\W_]){_YEAR}(?![^\W_])",
-    )
+_DAY_PATTERNS = _compiled(
+    rf"{_YEAR_MONTH_DAY}(?!\d)",  # IMG-20180304-WA0007
+    rf"(?<![\d.])(?P<day>[0-3]?\d)\.(?P<month>[01]?\d)\.{_YEAR}(?!\d)",  # with dots, the day always comes first
+    rf"(?<!\d)(?P<day>[0-3]?\d)(?:st|nd|rd|th)?[-_ ]{_MONTH_NAME}[-_ ,]+{_YEAR}(?!\d)",  # 7th June 2019
+    rf"(?<![a-z]){_MONTH_NAME}[-_ ](?P<day>[0-3]?\d)[-_ ,]+{_YEAR}(?!\d)",  # June 7, 2019
 )
-_UNIX_NAME = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_|IMG_|VID_)?(1[2-9]\d{8})\d{3}\.", re.IGNORECASE)
+_ROUGH_PATTERNS = _compiled(
+    rf"{_WORD_START}{_YEAR}[-_. ](?P<month>0[1-9]|1[0-2]){_WORD_END}",  # 2019-06
+    rf"(?<![a-z]){_MONTH_NAME}[-_ ,]+{_YEAR}(?!\d)",  # June 2019
+    rf"{_WORD_START}{_YEAR}[-_ ]+{_MONTH_NAME}(?![a-z])",  # 2019 June
+    rf"{_WORD_START}{_YEAR}{_WORD_END}",  # Summer 2019
+)
+_NAME_PATTERNS = _TIME_PATTERNS + _DAY_PATTERNS
+_FOLDER_PATTERNS = _DAY_PATTERNS + _ROUGH_PATTERNS
+_NESTED_FOLDERS = re.compile(rf"(?:^|/){_YEAR}/(?P<month>[01]\d)(?:/(?P<day>[0-3]\d))?{_WORD_END}[^/]*$")
+
+_UNIX_NAME = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_|IMG_|VID_)?(1[2-9]\d{8})\d{3}\.", re.IGNORECASE)  # in ms
 _UTC_NAME = re.compile(r"PXL_|\d{8}_\d{9}_iOS")  # Pixel phones and OneDrive's uploads name files in UTC
 _WHEN_COPIED = re.compile(r"backup|takeout|export|import|download|scanned", re.IGNORECASE)
 
+_Parts = dict[str, str | None]  # a match's groups by name
+
 
 def parse_offset(text: str) -> int | None:
+    """The seconds east of UTC in a text such as "+02:00"; None if it is no offset."""
     match = re.fullmatch(r"([+-])(\d\d):?(\d\d)", text.strip())
-    if not match or int(match[2]) > 14:
+    if not match:
         return None
-    return (-1 if match[1] == "-" else 1) * (int(match[2]) * HOUR + int(match[3]) * MINUTE)
+    sign, hours, minutes = match.groups()
+    if int(hours) > _LARGEST_OFFSET_HOURS:
+        return None
+    seconds = int(hours) * HOUR + int(minutes) * MINUTE
+    return -seconds if sign == "-" else seconds
 
 
-def _stamp(parts: dict[str, str | None], source: str) -> Stamp | None:
-    """None for what is no date, or a placeholder. A rough date stands at noon on its first day."""
-    if name := parts.get("month"):
-        parts["mo"] = str([month[:3].lower() for month in MONTHS].index(name[:3].lower()) + 1)
-    year, month, day, hour, minute, second = (
-        int(parts.get(key) or default)
-        for key, default in zip("y mo d h mi s".split(), (0, 1, 1, 12, 0, 0), strict=True)
-    )
-    if half := parts.get("half"):
-        hour = hour % 12 + 12 * (half.lower() == "p")
+def _precision(parts: _Parts) -> Precision:
+    if parts.get("hour"):
+        return Precision.SECOND
+    if parts.get("day"):
+        return Precision.DAY
+    if parts.get("month") or parts.get("month_name"):
+        return Precision.MONTH
+    return Precision.YEAR
+
+
+def _moment(parts: _Parts) -> datetime:
+    """The moment that the parts give. A rough date stands at noon on its first day. Raises ValueError for no date."""
+    if month_name := parts.get("month_name"):
+        month = _MONTH_NUMBERS[month_name[:3].lower()]
+    else:
+        month = int(parts.get("month") or 1)
+    hour = int(parts.get("hour") or _NOON)
+    if am_pm := parts.get("am_pm"):
+        hour %= 12
+        if am_pm.lower() == "p":
+            hour += 12
+    if hour == 24:  # Android writes 24:05
+        hour = 0
+    year = int(parts.get("year") or 0)
+    day = int(parts.get("day") or 1)
+    return datetime(year, month, day, hour, int(parts.get("minute") or 0), int(parts.get("second") or 0))
+
+
+def _is_placeholder(moment: datetime) -> bool:
+    return (moment.year, moment.month, moment.day) in _EPOCH_DAYS or moment in _DEFAULTS
+
+
+def _stamp(match: re.Match[str], source: str) -> Stamp | None:
+    """The date that one of the patterns matched; None if it is impossible, or is a device's placeholder."""
+    parts = match.groupdict()
     try:
-        moment = datetime(year, month, day, 0 if hour == 24 else hour, minute, second)  # Android writes 24:05
+        moment = _moment(parts)
     except ValueError:
         return None
-    precision = Precision(sum(not parts.get(key) for key in ("h", "d", "mo")))
-    unset = (
-        source != "user"
-        and precision == Precision.SECOND
-        and ((year, month, day) in _EPOCH_DAYS or moment in _DEFAULTS)
-    )
-    if unset or year < _FIRST_PHOTOGRAPH or to_clock(moment) > time.time() + 366 * DAY:
+    precision = _precision(parts)
+    if _is_placeholder(moment) and precision == Precision.SECOND and source != DateSource.USER:
+        return None
+    clock = to_clock(moment)
+    if moment.year < _FIRST_PHOTOGRAPH or clock > time.time() + 366 * DAY:
         return None
     zone = parts.get("zone") or ""
-    return Stamp(to_clock(moment), source, parse_offset(zone), precision, zone == "Z")
+    return Stamp(clock, source, parse_offset(zone), precision, is_utc=zone == "Z")
 
 
 def from_tag(text: str, source: str) -> Stamp | None:
-    """EXIF's "2019:06:07 08:15:30", or ISO 8601 as far as it goes."""
-    match = _TAG.match(text) if text else None
-    return _stamp(match.groupdict(), source) if match else None
+    """The date in EXIF's "2019:06:07 08:15:30", or in ISO 8601 as far as it goes. `source` is a DateSource."""
+    match = _TAG.match(text)
+    return _stamp(match, source) if match else None
 
 
-def from_unix(seconds: int, source: str) -> Stamp | None:
-    return Stamp(seconds, source, is_utc=True) if abs(seconds) > DAY and -5e9 < seconds < time.time() + DAY else None
+def from_unix(seconds: int, source: DateSource) -> Stamp | None:
+    """The stamp of a Unix time; None if it is about zero, as an unset clock's is, or is impossible."""
+    is_possible = _EARLIEST_UNIX_TIME < seconds < time.time() + DAY
+    if abs(seconds) <= DAY or not is_possible:
+        return None
+    return Stamp(seconds, source, is_utc=True)
 
 
-def _first_match(patterns: Sequence[re.Pattern[str]], text: str, source: str) -> Stamp | None:
-    stamps = (_stamp(match.groupdict(), source) for pattern in patterns if (match := pattern.search(text)))
-    return next(filter(None, stamps), None)
+def _first_date(patterns: Sequence[re.Pattern[str]], text: str, source: DateSource) -> Stamp | None:
+    for pattern in patterns:
+        match = pattern.search(text)
+        if match and (stamp := _stamp(match, source)):
+            return stamp
+    return None
 
 
 def from_name(name: str) -> Stamp | None:
+    """The date in a file's name, if it has at least a day."""
     if match := _UNIX_NAME.match(name):
-        return from_unix(int(match[1]), "name")
-    stamp = _first_match(_NAME_PATTERNS, name, "name")
-    return stamp._replace(is_utc=True) if stamp and not stamp.precision and _UTC_NAME.match(name) else stamp
+        return from_unix(int(match[1]), DateSource.NAME)
+    stamp = _first_date(_NAME_PATTERNS, name, DateSource.NAME)
+    if stamp and stamp.precision == Precision.SECOND and _UTC_NAME.match(name):
+        return stamp._replace(is_utc=True)
+    return stamp
 
 
 @lru_cache(maxsize=64)
 def from_folders(names: tuple[str, ...]) -> Stamp | None:
-    """The innermost dated folder: "2019-06-07 Rome", "June 2019", "Summer 2019", or 2019/06/07."""
-    nested = re.search(rf"(?:^|/){_YEAR}/(?P<mo>[01]\d)(?:/(?P<d>[0-3]\d))?(?![^\W_])[^/]*$", "/".join(names))
-    if nested and (stamp := _stamp(nested.groupdict(), "folder")):
+    """The date of the innermost dated folder: "2019-06-07 Rome", "June 2019", "Summer 2019", or 2019/06/07."""
+    nested = _NESTED_FOLDERS.search("/".join(names))
+    if nested and (stamp := _stamp(nested, DateSource.FOLDER)):
         return stamp
-    stamps = (_first_match(_FOLDER_PATTERNS, name, "folder") for name in names[::-1] if not _WHEN_COPIED.search(name))
-    return next(filter(None, stamps), None)
+    for name in reversed(names):
+        if _WHEN_COPIED.search(name):
+            continue
+        if stamp := _first_date(_FOLDER_PATTERNS, name, DateSource.FOLDER):
+            return stamp
+    return None
 
 
 def from_file_time(mtime_ns: int) -> Stamp:
-    seconds = min(max(mtime_ns // 10**9, DAY), 2**32)
-    return Stamp(seconds + local_offset(seconds), "file", None, Precision.NONE)
+    """A file's modification time, on this computer's clock."""
+    seconds = min(max(mtime_ns // 10**9, DAY), _LATEST_FILE_TIME)
+    return Stamp(seconds + local_offset(seconds), DateSource.FILE, precision=Precision.NONE)
 
 
 def zone_between(local: int, utc: int, tolerance: int) -> int | None:
-    """The offset that makes two clocks the same moment, give or take `tolerance` seconds."""
-    offset = round((local - utc) / _ZONE_STEP) * _ZONE_STEP
-    return offset if abs(offset) <= 14 * HOUR and abs(local - utc - offset) <= tolerance else None
+    """The offset that makes two clocks the same moment, give or take `tolerance` seconds; None if no zone's does."""
+    difference = local - utc
+    offset = round(difference / _ZONE_STEP) * _ZONE_STEP
+    if abs(offset) > _LARGEST_OFFSET_HOURS * HOUR or abs(difference - offset) > tolerance:
+        return None
+    return offset
+
+
+def _completed(chosen: Stamp, other: Stamp) -> Stamp:
+    """The chosen stamp with the time of day or the offset of a less trusted one, if that is of the same moment."""
+    if chosen.precision == Precision.DAY and chosen.clock // DAY == other.clock // DAY:
+        return other
+    if chosen.clock == other.clock and chosen.offset is None:
+        # digiKam copies a clip's UTC into its sidecar as if it were local; a name in UTC is only a name.
+        may_be_utc = chosen.is_utc or chosen.source == DateSource.SIDECAR
+        return chosen._replace(offset=other.offset, is_utc=may_be_utc and other.is_utc)
+    if chosen.is_utc and not other.is_utc:
+        offset = zone_between(other.clock, chosen.clock, _SAME_MOMENT)
+        if offset is not None:
+            return Stamp(chosen.clock + offset, chosen.source, offset or None)
+    return chosen
 
 
 def best(stamps: Sequence[Stamp]) -> Stamp:
     """The most trusted stamp, completed by the others where they speak of the same moment."""
     chosen, *others = sorted(stamps, key=lambda stamp: stamp.trust)
     for other in others:
-        if other.precision:
-            continue
-        if chosen.precision == Precision.DAY and chosen.clock // DAY == other.clock // DAY:
-            chosen = other
-        elif chosen.clock == other.clock and chosen.offset is None:
-            # digiKam copies a clip's UTC into its sidecar as if it were local; a name in UTC is only a name.
-            is_utc = other.is_utc if chosen.source == "sidecar" else chosen.is_utc and other.is_utc
-            chosen = chosen._replace(offset=other.offset, is_utc=is_utc)
-        elif chosen.is_utc and not other.is_utc:
-            offset = zone_between(other.clock, chosen.clock, 4 * MINUTE)
-            if offset is not None:
-                chosen = Stamp(chosen.clock + offset, chosen.source, offset or None)
+        if other.precision == Precision.SECOND:
+            chosen = _completed(chosen, other)
     return chosen

@@ -11,12 +11,16 @@ from av.container import InputContainer
 from PIL import Image
 
 from photoorg.errors import PhotoorgError
-from photoorg.geo import Position, valid_position
+from photoorg.geo import Position, to_degrees, valid_position
 from photoorg.media import dates
-from photoorg.media.facts import Stamp
+from photoorg.media.facts import DateSource, Stamp
+from photoorg.media.formats import FormatName
 
 _APPLE = "com.apple.quicktime."
-_ISO_6709 = re.compile(r"([+-])(\d+)(\.\d*)?([+-])(\d+)(\.\d*)?")
+_DATE_TAGS = (f"{_APPLE}creationdate", "creation_time", "date")  # the best first
+_ISO_6709 = re.compile(r"([+-]\d+(?:\.\d*)?)([+-]\d+(?:\.\d*)?)")  # a latitude and a longitude
+_LONG_CLIP_SECONDS = 10
+_OPENING_SECONDS = 2  # what is skipped of a long clip
 
 
 @dataclass(frozen=True)
@@ -31,27 +35,34 @@ class Clip:
     live_id: str
 
 
+def _angle(text: str, degree_digits: int) -> float:
+    """The degrees in one of ISO 6709's +DD.D, +DDMM.M and +DDMMSS.S, which only the count of digits tells apart."""
+    sign = -1 if text.startswith("-") else 1
+    digits, _, fraction = text.lstrip("+-").partition(".")
+    parts: list[float] = []
+    while len(digits) >= degree_digits + 2:  # take seconds, and then minutes, off the end
+        parts.append(float(digits[-2:]))
+        digits = digits[:-2]
+    parts.append(float(digits))
+    parts.reverse()
+    parts[-1] += float(f"0.{fraction}")
+    return sign * to_degrees(parts)
+
+
 def parse_position(text: str) -> Position | None:
-    """ISO 6709, whose count of digits tells degrees from degrees and minutes, or those and seconds."""
-
-    def angle(sign: str, digits: str, fraction: str | None, width: int) -> float:
-        units = max(len(digits) - width, 0) // 2
-        cut = len(digits) - 2 * units
-        parts = [float(digits[:cut]), *(float(digits[at : at + 2]) for at in range(cut, len(digits), 2))]
-        parts[-1] += float("0" + (fraction or ""))
-        return float(sign + "1") * sum(part / 60**n for n, part in enumerate(parts))
-
+    """The position in an ISO 6709 text such as "+48.5-002.25/"; None if it has none."""
     match = _ISO_6709.match(text)
     if not match:
         return None
-    return valid_position(angle(match[1], match[2], match[3], 2), angle(match[4], match[5], match[6], 3))
+    lat, lon = match.groups()
+    return valid_position(_angle(lat, degree_digits=2), _angle(lon, degree_digits=3))
 
 
 @contextmanager
-def _opened(file: BinaryIO, demuxer: str) -> Iterator[InputContainer]:
+def _opened(file: BinaryIO, demuxer: FormatName) -> Iterator[InputContainer]:
     file.seek(0)
     try:
-        with av.open(file, "r", format=demuxer, metadata_errors="replace") as container:
+        with av.open(file, "r", format=demuxer.value, metadata_errors="replace") as container:
             if not container.streams.video:
                 raise PhotoorgError("the file holds no picture")
             yield container
@@ -59,15 +70,16 @@ def _opened(file: BinaryIO, demuxer: str) -> Iterator[InputContainer]:
         raise PhotoorgError("the video is damaged or cut short") from error
 
 
-def read_clip(file: BinaryIO, demuxer: str) -> Clip:
+def read_clip(file: BinaryIO, demuxer: FormatName) -> Clip:
     with _opened(file, demuxer) as container:
-        tags, stream = container.metadata, container.streams.video[0]
-        written = (tags.get(key, "") for key in (f"{_APPLE}creationdate", "creation_time", "date"))
+        tags = container.metadata
+        codec = container.streams.video[0].codec_context
+        stamps = [dates.from_tag(tags.get(key, ""), DateSource.VIDEO) for key in _DATE_TAGS]
         return Clip(
-            stamps=[stamp for text in written if (stamp := dates.from_tag(text, "video"))],
+            stamps=[stamp for stamp in stamps if stamp],
             position=parse_position(tags.get(f"{_APPLE}location.ISO6709") or tags.get("location", "")),
-            width=stream.codec_context.width if stream.codec_context else 0,
-            height=stream.codec_context.height if stream.codec_context else 0,
+            width=codec.width if codec else 0,
+            height=codec.height if codec else 0,
             seconds=(container.duration or 0) / av.time_base,
             make=tags.get(f"{_APPLE}make") or tags.get("com.android.manufacturer", ""),
             model=tags.get(f"{_APPLE}model") or tags.get("com.android.model", ""),
@@ -75,16 +87,16 @@ def read_clip(file: BinaryIO, demuxer: str) -> Clip:
         )
 
 
-def frame(file: BinaryIO, demuxer: str) -> Image.Image:
+def frame(file: BinaryIO, demuxer: FormatName) -> Image.Image:
     """An upright key frame from a little way in, since clips often open on black."""
     with _opened(file, demuxer) as container:
         stream = container.streams.video[0]
         stream.thread_count = 1
-        if (container.duration or 0) > 10 * av.time_base:
-            container.seek((container.start_time or 0) + 2 * av.time_base)
+        if (container.duration or 0) > _LONG_CLIP_SECONDS * av.time_base:
+            container.seek((container.start_time or 0) + _OPENING_SECONDS * av.time_base)
         picture = next(container.decode(stream), None)
         if picture is None:
             raise PhotoorgError("the video holds no frame")
-        width = round(picture.width * (stream.sample_aspect_ratio or 1))
+        width = round(picture.width * (stream.sample_aspect_ratio or 1))  # a camcorder's pixels are not square
         image: Image.Image = picture.to_image(width=width, height=picture.height)  # type: ignore[no-untyped-call]
         return image.rotate(picture.rotation, expand=True)

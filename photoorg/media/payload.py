@@ -1,212 +1,215 @@
-"""Where in a file its picture lies, as opposed to its tags. Programs that rewrite tags copy these bytes unchanged."""
+"""Where in a file its picture lies, as opposed to its tags. Programs that rewrite tags copy these bytes unchanged.
+
+Each format has a function that returns the spans. It may read past the end of a damaged file, and so raise.
+"""
 
 import mmap
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
-from photoorg.media.formats import Format
+from photoorg.media.formats import Format, FormatName
+from photoorg.media.iso_media import heif_spans, media_data_spans
+from photoorg.media.spans import MOST_PARTS, Span, read_big_endian
 
+# JPEG: segments, each with a marker (0xFF and its kind), and then two bytes of length that count themselves
+_JPEG_MARKER_START = 0xFF
+_JPEG_MARKER_SIZE = 2
+_JPEG_START_OF_SCAN = 0xDA
 
-class Span(NamedTuple):
-    start: int
-    end: int
+# PNG: a signature, and then chunks, each with the length of its data, its kind, the data and a checksum
+_PNG_SIGNATURE_SIZE = 8
+_PNG_CHUNK_HEADER = struct.Struct(">I4s")
+_PNG_LENGTH_SIZE = 4
+_PNG_CHUNK_OVERHEAD = 12  # all but the data
 
+# GIF: a header, perhaps a palette, and then extensions and frames
+_GIF_HEADER_SIZE = 13
+_GIF_FLAGS_AT = 10
+_GIF_HAS_PALETTE = 0b1000_0000
+_GIF_PALETTE_BITS = 0b0000_0111  # the bits of a colour's index, less one
+_GIF_EXTENSION = ord("!")
 
-_MOST_PARTS = 100_000  # boxes, chunks or strips in one file
-_HEIF_TAGS = (b"Exif", b"mime", b"uri ")
-_WEBP_PICTURE = (b"VP8 ", b"VP8L", b"ALPH", b"ANMF")
+# WebP: a RIFF header, and then chunks, each with its kind, the size of its data, and the data padded to an even size
+_WEBP_HEADER_SIZE = 12
+_WEBP_CHUNK_HEADER = struct.Struct("<4sI")
+_WEBP_PICTURE_CHUNKS = (b"VP8 ", b"VP8L", b"ALPH", b"ANMF")
+
+# TIFF: directories (IFDs), each with two bytes for the number of its entries, those, and the next one's offset
+_TIFF_FIRST_DIRECTORY_AT = 4
+_TIFF_ENTRY_SIZE = 12  # a tag, a type, a count, and the values if they fit or else their offset
+_TIFF_VALUES_AT = 8  # within an entry
+_TIFF_INTEGER_TYPES = {3: "H", 4: "I", 13: "I"}  # SHORT, LONG and IFD, with their codes in `struct`
 _TIFF_SUB_IMAGES = 330
 _TIFF_PARTS = {273: 279, 324: 325}  # the tags for the offsets of strips and of tiles, and those for their lengths
-_TIFF_NUMBERS = {3: "H", 4: "I", 13: "I"}
-_PANASONIC_RAW = 280
-_CRW_RAW = 0x2005
+_PANASONIC_RAW_OFFSET = 280
+_TIFF_WANTED_TAGS = {_TIFF_SUB_IMAGES, _PANASONIC_RAW_OFFSET, *_TIFF_PARTS, *_TIFF_PARTS.values()}
+
+# CRW, Canon's oldest RAW: a header and then a heap, whose last four bytes give the offset of its directory within it
+_CRW_HEADER_SIZE_AT = 2
+_CRW_ENTRY = struct.Struct("<HII")  # a tag, and its data's size and offset within the heap
+_CRW_RAW_DATA = 0x2005
+
+_RAF_RAW_DATA_AT = 100  # where Fujifilm's header has the offset and the length of the sensor's data
 
 
-def _number(content: mmap.mmap, at: int, width: int) -> int:
-    return int.from_bytes(content[at : at + width])
+def _read(content: mmap.mmap, layout: str, at: int) -> int:
+    """The one number with this layout (in the codes of `struct`) at this offset."""
+    number: int = struct.unpack_from(layout, content, at)[0]
+    return number
 
 
 def _jpeg(content: mmap.mmap) -> list[Span]:
-    """From the first scan on."""
-    at = 2
-    while content[at] == 0xFF and content[at + 1] != 0xDA:
-        is_padding = content[at + 1] == 0xFF
-        at += 1 if is_padding else 2 + _number(content, at + 2, 2)
+    """The file from its first scan on."""
+    at = _JPEG_MARKER_SIZE  # the first marker has no segment
+    while content[at] == _JPEG_MARKER_START:
+        kind = content[at + 1]
+        if kind == _JPEG_START_OF_SCAN:
+            break
+        if kind == _JPEG_MARKER_START:  # padding
+            at += 1
+        else:
+            at += _JPEG_MARKER_SIZE
+            at += read_big_endian(content, at, width=2)
     return [Span(at, len(content))]
 
 
 def _png(content: mmap.mmap) -> list[Span]:
-    """From the first IDAT chunk to the end of the last."""
-    first = 8
-    while struct.unpack_from("4s", content, first + 4) != (b"IDAT",):
-        first += 12 + _number(content, first, 4)
-    last = content.rfind(b"IDAT") - 4
-    return [Span(first, last + 12 + _number(content, last, 4))]
+    """The file from its first IDAT chunk to the end of its last."""
+    first = _PNG_SIGNATURE_SIZE
+    while True:
+        length, kind = _PNG_CHUNK_HEADER.unpack_from(content, first)
+        if kind == b"IDAT":
+            break
+        first += _PNG_CHUNK_OVERHEAD + length
+    last = content.rfind(b"IDAT") - _PNG_LENGTH_SIZE
+    last_length = read_big_endian(content, last, _PNG_LENGTH_SIZE)
+    return [Span(first, last + _PNG_CHUNK_OVERHEAD + last_length)]
+
+
+def _gif_palette_size(flags: int) -> int:
+    """The bytes of the palette that follows a header with these flags."""
+    if not flags & _GIF_HAS_PALETTE:
+        return 0
+    colours: int = 2 ** ((flags & _GIF_PALETTE_BITS) + 1)
+    return 3 * colours
 
 
 def _gif(content: mmap.mmap) -> list[Span]:
-    """From the first frame on."""
-    has_palette = content[10] & 0x80
-    at = 13 + (6 << (content[10] & 7) if has_palette else 0)
-    while content[at] == ord("!"):  # an extension: a run of blocks, each with its length first
-        at += 2
-        while content[at]:
-            at += 1 + content[at]
-        at += 1
+    """The file from its first frame on."""
+    at = _GIF_HEADER_SIZE + _gif_palette_size(content[_GIF_FLAGS_AT])
+    while content[at] == _GIF_EXTENSION:
+        at += 2  # that byte, and the extension's kind
+        while block_size := content[at]:
+            at += 1 + block_size
+        at += 1  # the empty block that ends it
     return [Span(at, len(content))]
 
 
 def _webp(content: mmap.mmap) -> list[Span]:
+    """The data of the chunks that hold pixels."""
     spans: list[Span] = []
-    at = 12
-    while at + 8 <= len(content) and len(spans) < _MOST_PARTS:
-        kind, size = struct.unpack_from("<4sI", content, at)
-        if kind in _WEBP_PICTURE:
-            spans.append(Span(at + 8, at + 8 + size))
-        at += 8 + size + size % 2
+    at = _WEBP_HEADER_SIZE
+    while at + _WEBP_CHUNK_HEADER.size <= len(content) and len(spans) < MOST_PARTS:
+        kind, size = _WEBP_CHUNK_HEADER.unpack_from(content, at)
+        start = at + _WEBP_CHUNK_HEADER.size
+        if kind in _WEBP_PICTURE_CHUNKS:
+            spans.append(Span(start, start + size))
+        padding = size % 2
+        at = start + size + padding
     return spans
 
 
-def _boxes(content: mmap.mmap, within: Span) -> Iterator[tuple[bytes, Span]]:
-    """The kinds and contents of the ISO base media boxes that follow one another here."""
-    at = within.start
-    for _ in range(_MOST_PARTS):
-        if at + 8 > within.end:
-            return
-        size, kind = struct.unpack_from(">I4s", content, at)
-        start = at + 8
-        if size == 1:
-            size = _number(content, start, 8)
-            start += 8
-        end = at + size if size else within.end
-        yield kind, Span(start, end)
-        at = max(end, start)
+class _TiffDirectory(NamedTuple):
+    values: dict[int, tuple[int, ...]]  # by tag, for those that lead to picture data
+    next_offset: int  # 0 after the last
 
 
-def _media_data(content: mmap.mmap) -> list[Span]:
-    return [span for kind, span in _boxes(content, Span(0, len(content))) if kind == b"mdat"]
-
-
-def _heif_tag_items(content: mmap.mmap, info: Span) -> set[int]:
-    """The ids of the items that hold EXIF and XMP."""
-    first_entry = info.start + (6 if content[info.start] == 0 else 8)
-    found = set()
-    for _, entry in _boxes(content, Span(first_entry, info.end)):
-        id, kind = struct.unpack_from(">I2x4s" if content[entry.start] > 2 else ">H2x4s", content, entry.start + 4)
-        if kind in _HEIF_TAGS:
-            found.add(id)
-    return found
-
-
-def _heif_items(content: mmap.mmap, locations: Span) -> Iterator[tuple[int, Span]]:
-    """Each item's id with each of its extents in the file, from the iloc box of ISO 14496-12."""
-    version = content[locations.start]
-    offset_size, length_size = divmod(content[locations.start + 4], 16)
-    base_size, index_size = divmod(content[locations.start + 5], 16)
-    id_size = 4 if version == 2 else 2
-    at = locations.start + 6
-
-    def take(width: int) -> int:
-        nonlocal at
-        at += width
-        if at > locations.end:
-            raise ValueError("the box is cut short")
-        return _number(content, at - width, width)
-
-    for _ in range(take(id_size)):
-        id = take(id_size)
-        is_in_file = version == 0 or take(2) == 0
-        take(2)
-        base = take(base_size)
-        for _ in range(take(2)):
-            take(index_size if version else 0)
-            start = base + take(offset_size)
-            end = start + take(length_size or 4)
-            if is_in_file:
-                yield id, Span(start, end)
-
-
-def _heif(content: mmap.mmap) -> list[Span]:
-    meta = dict(_boxes(content, Span(0, len(content))))[b"meta"]
-    inside = dict(_boxes(content, Span(meta.start + 4, meta.end)))
-    tags = _heif_tag_items(content, inside[b"iinf"])
-    return [span for id, span in sorted(_heif_items(content, inside[b"iloc"])) if id not in tags]
-
-
-def _tiff_folder(content: mmap.mmap, order: str, at: int) -> tuple[dict[int, tuple[int, ...]], int]:
-    """The tags of one folder that lead to picture data, and the offset of the next folder."""
-    (count,) = struct.unpack_from(f"{order}H", content, at)
-    end = at + 2 + 12 * count
-    found = {}
-    for entry in range(at + 2, end, 12):
-        tag, kind, length, offset = struct.unpack_from(f"{order}HHII", content, entry)
-        is_wanted = tag in (_TIFF_SUB_IMAGES, _PANASONIC_RAW, *_TIFF_PARTS, *_TIFF_PARTS.values())
-        if is_wanted and kind in _TIFF_NUMBERS and length <= _MOST_PARTS:
-            layout = f"{order}{length}{_TIFF_NUMBERS[kind]}"
-            found[tag] = struct.unpack_from(layout, content, entry + 8 if struct.calcsize(layout) <= 4 else offset)
-    return found, struct.unpack_from(f"{order}I", content, end)[0]
+def _tiff_directory(content: mmap.mmap, byte_order: str, at: int) -> _TiffDirectory:
+    entry_count = _read(content, f"{byte_order}H", at)
+    start = at + 2
+    end = start + _TIFF_ENTRY_SIZE * entry_count
+    values = {}
+    for entry in range(start, end, _TIFF_ENTRY_SIZE):
+        tag, kind, count, offset = struct.unpack_from(f"{byte_order}HHII", content, entry)
+        if tag in _TIFF_WANTED_TAGS and kind in _TIFF_INTEGER_TYPES and count <= MOST_PARTS:
+            layout = f"{byte_order}{count}{_TIFF_INTEGER_TYPES[kind]}"
+            fits_in_entry = struct.calcsize(layout) <= _TIFF_ENTRY_SIZE - _TIFF_VALUES_AT
+            values[tag] = struct.unpack_from(layout, content, entry + _TIFF_VALUES_AT if fits_in_entry else offset)
+    return _TiffDirectory(values, _read(content, f"{byte_order}I", end))
 
 
 def _tiff(content: mmap.mmap) -> list[Span]:
     """The strips or tiles of every page and sub-image."""
-    order = "<" if content[:2] == b"II" else ">"
-    waiting = list(struct.unpack_from(f"{order}I", content, 4))
-    seen = {0}
+    byte_order = "<" if content[:2] == b"II" else ">"
+    is_panasonic = content[2] == ord("U")  # where TIFF itself has 42
+    waiting = [_read(content, f"{byte_order}I", _TIFF_FIRST_DIRECTORY_AT)]
+    seen = {0}  # the offset that stands for no directory
     spans: list[Span] = []
-    while waiting and len(spans) + len(seen) < _MOST_PARTS:
-        if (at := waiting.pop()) in seen:
+    while waiting and len(spans) + len(seen) < MOST_PARTS:
+        at = waiting.pop()
+        if at in seen:
             continue
         seen.add(at)
-        tags, following = _tiff_folder(content, order, at)
-        if content[2] == ord("U") and _PANASONIC_RAW in tags:
-            return [Span(tags[_PANASONIC_RAW][0], len(content))]
-        waiting += [following, *tags.get(_TIFF_SUB_IMAGES, ())]
-        for offsets, lengths in _TIFF_PARTS.items():
-            parts = zip(tags.get(offsets, ()), tags.get(lengths, ()), strict=False)
+        values, next_offset = _tiff_directory(content, byte_order, at)
+        if is_panasonic and _PANASONIC_RAW_OFFSET in values:
+            return [Span(values[_PANASONIC_RAW_OFFSET][0], len(content))]
+        waiting += [next_offset, *values.get(_TIFF_SUB_IMAGES, ())]
+        for offsets_tag, lengths_tag in _TIFF_PARTS.items():
+            parts = zip(values.get(offsets_tag, ()), values.get(lengths_tag, ()), strict=False)
             spans += [Span(offset, offset + length) for offset, length in parts]
     return spans
 
 
 def _crw(content: mmap.mmap) -> list[Span]:
-    """Canon's older format, which ends with the offset of its directory."""
-    (heap,) = struct.unpack_from("<I", content, 2)
-    directory = heap + struct.unpack_from("<I", content, len(content) - 4)[0]
-    (count,) = struct.unpack_from("<H", content, directory)
-    entries = struct.iter_unpack("<HII", content[directory + 2 : directory + 2 + 10 * count])
-    return [Span(heap + offset, heap + offset + size) for tag, size, offset in entries if tag == _CRW_RAW]
+    """The sensor's data in a CRW file."""
+    heap = _read(content, "<I", _CRW_HEADER_SIZE_AT)
+    directory = heap + _read(content, "<I", len(content) - 4)
+    entry_count = _read(content, "<H", directory)
+    start = directory + 2
+    entries = _CRW_ENTRY.iter_unpack(content[start : start + _CRW_ENTRY.size * entry_count])
+    return [Span(heap + offset, heap + offset + size) for tag, size, offset in entries if tag == _CRW_RAW_DATA]
 
 
 def _raw(content: mmap.mmap) -> list[Span]:
+    """The picture data of a RAW file, by its maker's layout; none for a layout that we do not know."""
     if content[4:8] == b"ftyp":  # Canon's CR3
-        return _media_data(content)
+        return media_data_spans(content)
     if content[6:14] == b"HEAPCCDR":
         return _crw(content)
     if content[:8] == b"FUJIFILM":
-        start, length = struct.unpack_from(">II", content, 100)
+        start, length = struct.unpack_from(">II", content, _RAF_RAW_DATA_AT)
         return [Span(start, start + length)]
-    return _tiff(content) if content[:2] in (b"II", b"MM") else []
+    if content[:2] in (b"II", b"MM"):  # TIFF's two byte orders
+        return _tiff(content)
+    return []
 
 
-_FINDERS: dict[str, Callable[[mmap.mmap], list[Span]]] = {
-    "jpeg": _jpeg,
-    "png": _png,
-    "gif": _gif,
-    "webp": _webp,
-    "heif": _heif,
-    "avif": _heif,
-    "tiff": _tiff,
-    "raw": _raw,
-    "mov": _media_data,
+_FINDERS: dict[FormatName, Callable[[mmap.mmap], list[Span]]] = {
+    FormatName.JPEG: _jpeg,
+    FormatName.PNG: _png,
+    FormatName.GIF: _gif,
+    FormatName.WEBP: _webp,
+    FormatName.HEIF: heif_spans,
+    FormatName.AVIF: heif_spans,
+    FormatName.TIFF: _tiff,
+    FormatName.RAW: _raw,
+    FormatName.MOV: media_data_spans,
 }
 
 
 def picture_spans(content: mmap.mmap, format: Format) -> list[Span]:
     """The parts of the file that hold its picture; the whole file where they cannot be told from the rest."""
+    size = len(content)
+    whole_file = [Span(0, size)]
+    if format.name not in _FINDERS:
+        return whole_file
     try:
-        found = _FINDERS[format.name](content)
+        claimed = _FINDERS[format.name](content)
     except (LookupError, ValueError, OverflowError, struct.error):
-        found = []
-    inside = [Span(start, min(end, len(content))) for start, end in found if 0 <= start < min(end, len(content))]
-    is_sound = 0 < sum(end - start for start, end in inside) <= len(content)
-    return inside if is_sound else [Span(0, len(content))]
+        return whole_file
+    clipped = [Span(start, min(end, size)) for start, end in claimed]
+    spans = [span for span in clipped if span.start >= 0 and span.length > 0]
+    if not spans or sum(span.length for span in spans) > size:
+        return whole_file
+    return spans

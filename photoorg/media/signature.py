@@ -8,18 +8,22 @@ from typing import BinaryIO, NamedTuple
 
 import xxhash
 
-from photoorg.media.formats import Format, extension, identify
-from photoorg.media.payload import Span, picture_spans
+from photoorg.media.formats import Format, Medium, extension, identify
+from photoorg.media.payload import picture_spans
+from photoorg.media.spans import Span
 
+# In bytes
 HEAD = 65_536
 _SAMPLE = 8_192
 _PICTURE_SAMPLE = 4_096
-_CHUNK = 1 << 20
-UNCOMPRESSED = ("tiff", "tif", "bmp")
+_CHUNK = 2**20
+
+UNCOMPRESSED = ("tiff", "tif", "bmp")  # the extensions, among which are the names of the formats
+_UNCOMPRESSED_SAMPLES = 16
 
 
 class Signature(NamedTuple):
-    """What is not known of a file is None or empty."""
+    """The hashes, size and time of one file. What is not known is None or empty."""
 
     sample: int  # of its size, head and tail
     picture_sample: int | None = None  # the same of its picture alone, which rewriting its tags does not change
@@ -46,6 +50,7 @@ class Signature(NamedTuple):
 
 
 def _agree(one: str, other: str) -> bool:
+    """Whether two digests are the same, or either is not known."""
     return one == other or not one or not other
 
 
@@ -55,7 +60,7 @@ def has_weak_samples(name: str) -> bool:
 
 
 def short_hash(*parts: bytes) -> int:
-    """A number that fits SQLite's integers."""
+    """A hash of the parts that fits SQLite's integers."""
     return int.from_bytes(hashlib.sha256(b"".join(parts)).digest()[:8], signed=True)
 
 
@@ -65,16 +70,20 @@ def mapped(file: BinaryIO) -> mmap.mmap:
 
 
 def _sample(file: BinaryIO, size: int, head: bytes, format: Format) -> int:
-    count = 16 if format.name in UNCOMPRESSED else 1
+    """A hash of the file's size, head and tail; and, if it is uncompressed, of evenly spaced pieces between them."""
     parts = [str(size).encode(), head]
-    for n in range(1, count + 1) if size > HEAD else ():
-        file.seek(max(size * n // count - _SAMPLE, 0))
-        parts.append(file.read(_SAMPLE))
+    if size > HEAD:
+        count = _UNCOMPRESSED_SAMPLES if format.name in UNCOMPRESSED else 1
+        for number in range(1, count + 1):
+            end = size * number // count
+            file.seek(max(end - _SAMPLE, 0))
+            parts.append(file.read(_SAMPLE))
     return short_hash(*parts)
 
 
 def _picture_sample(content: mmap.mmap, spans: list[Span]) -> int:
-    length = sum(end - start for start, end in spans)
+    """A hash of the length, the beginning and the ending of the picture in these spans."""
+    length = sum(span.length for span in spans)
     first, last = spans[0], spans[-1]
     beginning = content[first.start : min(first.start + _PICTURE_SAMPLE, first.end)]
     ending = content[max(last.end - _PICTURE_SAMPLE, last.start) : last.end]
@@ -101,21 +110,25 @@ def sign(file: BinaryIO, head: bytes, format: Format, *, whole: bool) -> Signatu
     with mapped(file) as content:
         spans = picture_spans(content, format)
         picture_sample = _picture_sample(content, spans)
-    signature = Signature(
-        _sample(file, status.st_size, head, format), picture_sample, status.st_size, status.st_mtime_ns
-    )
+    sample = _sample(file, status.st_size, head, format)
+    signature = Signature(sample, picture_sample, status.st_size, status.st_mtime_ns)
     if not whole:
         return signature
     # RAW files and clips are too large to read twice, and too noisy for their samples to agree by chance.
-    picture_digest = _digest(_chunks(file, spans)) if format.medium == "still" else ""
-    return signature._replace(digest=_digest(_chunks(file, [Span(0, status.st_size)])), picture_digest=picture_digest)
+    picture_digest = _digest(_chunks(file, spans)) if format.medium == Medium.STILL else ""
+    digest = _digest(_chunks(file, [Span(0, status.st_size)]))
+    return signature._replace(digest=digest, picture_digest=picture_digest)
 
 
 def signature_of(path: str, *, whole: bool = False) -> Signature:
-    """Raises OSError if the file cannot be read. One that is no picture or video is known by its path."""
+    """The signature of the file at this path. One that is no picture or video is known by the path itself.
+
+    Raises OSError if the file cannot be read.
+    """
     with open(path, "rb", buffering=0) as file:
         head = file.read(HEAD)
-        if head and (format := identify(head, path)):
+        format = identify(head, path) if head else None
+        if format:
             return sign(file, head, format, whole=whole)
         status = os.fstat(file.fileno())
     return unread_signature(path, status.st_size, status.st_mtime_ns)
@@ -123,4 +136,4 @@ def signature_of(path: str, *, whole: bool = False) -> Signature:
 
 def unread_signature(path: str, size: int, mtime_ns: int) -> Signature:
     """The signature of a file whose content cannot be had. It is nobody's copy."""
-    return Signature(short_hash(os.fsencode(path)), None, size, mtime_ns)
+    return Signature(short_hash(os.fsencode(path)), size=size, mtime_ns=mtime_ns)

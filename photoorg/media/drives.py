@@ -14,9 +14,9 @@ _ID_FROM_UUID = ("ext2", "ext3", "ext4", "btrfs", "f2fs")  # on others, statvfs'
 
 
 class Mount(NamedTuple):
-    source: str
+    source: str  # a device, or a share's address
     point: str
-    kind: str
+    kind: str  # of file system
 
 
 def _mac_uuid(mount: Mount) -> str | None:
@@ -38,17 +38,24 @@ def _linux_uuid(mount: Mount) -> str | None:
 
 
 def _serial_number(path: str) -> str:
-    """Windows' own for the volume. From 3.12 on, Python gives more bits of it, so only the first 32 are used."""
+    """Windows' serial number for the volume. Python 3.12 gives more bits of it, so only the low 32 are used."""
     return f"{os.stat(path).st_dev % 2**32:08X}"
 
 
+def _escaped(text: str) -> str:
+    """The text in ASCII, with Python's escapes for any other characters."""
+    quoted = ascii(text)
+    return quoted[1:-1]
+
+
 def _id_of(mount: Mount) -> str:
-    """Raises OSError if the drive does not answer."""
+    """The id of the mounted drive. Raises OSError if the drive does not answer."""
     if sys.platform == "win32":
         return _serial_number(mount.point)
     if not mount.source.startswith("/dev/"):  # a share, or a pool's data set
-        return ascii(f"{mount.kind} {mount.source}")[1:-1]
-    return (_mac_uuid(mount) if sys.platform == "darwin" else _linux_uuid(mount)) or mount.kind
+        return _escaped(f"{mount.kind} {mount.source}")
+    uuid = _mac_uuid(mount) if sys.platform == "darwin" else _linux_uuid(mount)
+    return uuid or mount.kind
 
 
 class Drives:
@@ -65,6 +72,7 @@ class Drives:
         return [Mount(each.device, each.mountpoint, each.fstype) for each in partitions]
 
     def _mount_of(self, folder: str) -> Mount:
+        """The innermost mount that holds the folder; of two at one point, the later."""
         real = PurePath(os.path.realpath(folder))
         above = [mount for mount in reversed(self._mounts) if real.is_relative_to(mount.point)]
         return max(above, key=lambda mount: len(mount.point), default=Mount("", "", "unknown"))
@@ -93,6 +101,7 @@ def is_on_a_card(folder: str) -> bool:
     path = Path(os.path.realpath(folder))
     for top in (path, *path.parents):
         is_storage = os.path.ismount(top) or "gvfs" in top.parts  # where Linux desktops show phones and cameras
-        if is_storage and os.path.isdir(top / "DCIM") and (path == top or path.is_relative_to(top / "DCIM")):
+        dcim = top / "DCIM"
+        if is_storage and os.path.isdir(dcim) and (path == top or path.is_relative_to(dcim)):
             return True
     return False

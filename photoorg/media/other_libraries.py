@@ -14,7 +14,7 @@ _PACKAGE = re.compile(
 
 
 def check_not_anothers(path: str) -> None:
-    """Raises PhotoorgError for a path in a library of Photos, iPhoto, Aperture, Lightroom or Capture One."""
+    """Raise PhotoorgError if the path is in a library of Photos, iPhoto, Aperture, Lightroom or Capture One."""
     for name in (*PurePath(path).parts, *PurePath(os.path.realpath(path)).parts):
         if _PACKAGE.fullmatch(name):
             raise PhotoorgError(f"it is inside “{name}”, which only its own program may change")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,33 +11,46 @@ from photoorg.media.companions import without_edit_mark
 _CUT = 46  # characters of a JSON's name before any "(n)" and ".json"
 
 
+def _shortenings(text: str) -> Iterable[str]:
+    """The text as Takeout may have left it: whole, or cut to its limit in characters or in UTF-16's two-byte units."""
+    utf16 = text.encode("utf-16-le", "surrogatepass")
+    cut_in_utf16 = utf16[: 2 * _CUT].decode("utf-16-le", "ignore")
+    return dict.fromkeys([text, text[:_CUT], cut_in_utf16])
+
+
+def _names_for(stem: str, extension: str, copy_number: str) -> Iterator[str]:
+    for base in dict.fromkeys([stem, without_edit_mark(stem)]):
+        for ending in (f"{extension}.supplemental-metadata", extension, ".supplemental-metadata", ""):
+            for start in _shortenings(base + ending):
+                yield f"{start}{copy_number}.json"
+
+
 def json_names(name: str) -> Iterator[str]:
-    """The names that a file's JSON may have, likeliest first."""
+    """Yield the names that a file's JSON may have, likeliest first."""
     stem, extension = os.path.splitext(name)
-    readings = [(stem, "")]  # "(1)" may be part of the real name
-    if numbered := re.fullmatch(r"(.*?)(\(\d+\))", stem):
-        readings.append((numbered[1], numbered[2]))
-    for stem, number in readings:
-        for base in dict.fromkeys([stem, without_edit_mark(stem)]):
-            for ending in (f"{extension}.supplemental-metadata", extension, ".supplemental-metadata", ""):
-                whole = base + ending
-                in_utf16 = whole.encode("utf-16-le", "surrogatepass")[: 2 * _CUT].decode("utf-16-le", "ignore")
-                for cut in dict.fromkeys([whole, whole[:_CUT], in_utf16]):
-                    yield f"{cut}{number}.json"
+    yield from _names_for(stem, extension, copy_number="")  # "(1)" may be part of the real name
+    if numbered := re.fullmatch(r"(.*?)(\(\d+\))", stem):  # a(1).jpg has a.jpg(1).json
+        yield from _names_for(numbered[1], extension, copy_number=numbered[2])
+
+
+def _is_export_part(path: Path) -> bool:
+    return path.name.lower().startswith("takeout")
 
 
 @lru_cache(maxsize=8)
-def _parts_beside(folder: Path, changed: int) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.name.lower().startswith("takeout"))
+def _export_parts_in(folder: Path, mtime_ns: int) -> list[Path]:
+    """The unpacked parts of an export in this folder. Its `mtime_ns` keeps the cache from going stale."""
+    return sorted(path for path in folder.iterdir() if _is_export_part(path))
 
 
 def sister_folders(folder: str) -> list[Path]:
     """The same album in the other unpacked parts of an export, where a photo's JSON may have landed."""
     if "takeout" not in folder.lower():
         return []
-    path, sisters = Path(folder), []
+    path = Path(folder)
+    sisters = []
     for part in path.parents:
-        if part.name.lower().startswith("takeout"):
-            others = _parts_beside(part.parent, part.parent.stat().st_mtime_ns)
-            sisters += [other / path.relative_to(part) for other in others if other != part]
+        if _is_export_part(part):
+            all_parts = _export_parts_in(part.parent, part.parent.stat().st_mtime_ns)
+            sisters += [other / path.relative_to(part) for other in all_parts if other != part]
     return [sister for sister in sisters if sister.is_dir()]

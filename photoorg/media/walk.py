@@ -4,12 +4,13 @@ import hashlib
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import NamedTuple
 
 from photoorg.media import takeout_files
-from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
+from photoorg.media.formats import MEDIUM_BY_EXTENSION, Medium, extension
 
 _SKIPPED_FOLDER = re.compile(
     r"\..*|\$recycle\.bin|recycler|#recycle|#snapshot|@eadir|@recycle|@recently-snapshot|@__thumb|__macosx"
@@ -18,15 +19,22 @@ _SKIPPED_FOLDER = re.compile(
 )
 _APPLE_ORIGINALS = ("originals", "masters")  # the rest of a .photoslibrary is previews
 _SIDECARS = ("xmp", "json")
+_ALBUM_JSON = re.compile(r"[^.\d]{,20}\.json")  # a short name in the user's language, with no media extension in it
+_MOST_ALBUM_JSONS = 3
+
+# Windows' file attributes
 _WINDOWS_HIDDEN = 0x2
-_WINDOWS_IN_CLOUD = 0x400000 | 0x40000 | 0x1000  # recall on data access, recall on open, offline
-_MAC_DATALESS = 0x40000000
+_WINDOWS_OFFLINE = 0x1000
+_WINDOWS_RECALL_ON_OPEN = 0x40000
+_WINDOWS_RECALL_ON_DATA_ACCESS = 0x400000
+_WINDOWS_IN_CLOUD = _WINDOWS_OFFLINE | _WINDOWS_RECALL_ON_OPEN | _WINDOWS_RECALL_ON_DATA_ACCESS
+_MAC_DATALESS = 0x40000000  # one of macOS's file flags
 
 
 class Status(NamedTuple):
     size: int
     mtime_ns: int
-    in_cloud: bool
+    in_cloud: bool  # only a placeholder is here, and opening it would download the file
 
 
 class Entry(NamedTuple):
@@ -39,12 +47,59 @@ class Entry(NamedTuple):
 
 
 def _digest(value: object) -> int:
-    return int.from_bytes(hashlib.blake2b(ascii(value).encode(), digest_size=8).digest(), signed=True)
+    """A hash of the value's repr that fits SQLite's integers. It is stored, so pass plain lists and tuples."""
+    digest = hashlib.blake2b(ascii(value).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def _has_windows_attribute(stat: os.stat_result, attributes: int) -> bool:
+    return bool(getattr(stat, "st_file_attributes", 0) & attributes)
 
 
 def status_of(stat: os.stat_result) -> Status:
-    remote = getattr(stat, "st_file_attributes", 0) & _WINDOWS_IN_CLOUD or getattr(stat, "st_flags", 0) & _MAC_DATALESS
-    return Status(stat.st_size, stat.st_mtime_ns, bool(remote))
+    is_dataless = bool(getattr(stat, "st_flags", 0) & _MAC_DATALESS)
+    in_cloud = is_dataless or _has_windows_attribute(stat, _WINDOWS_IN_CLOUD)
+    return Status(stat.st_size, stat.st_mtime_ns, in_cloud)
+
+
+def _stem(name: str) -> str:
+    return os.path.splitext(name)[0].lower()
+
+
+def _is_raw(name: str) -> bool:
+    return MEDIUM_BY_EXTENSION[extension(name)] == Medium.RAW
+
+
+class _SidecarIndex:
+    """One folder's sidecars, to be looked up by the names of its media files in any case."""
+
+    def __init__(self, paths: Iterable[str], media_names: Iterable[str]) -> None:
+        self._by_name = {os.path.basename(path).lower(): path for path in paths}
+        self._has_json = any(name.endswith(".json") for name in self._by_name)
+        self._raw_stems = {_stem(name) for name in media_names if _is_raw(name)} if self._by_name else set()
+
+    def of(self, name: str) -> list[str]:
+        """The paths of a file's own sidecars, likeliest first: IMG.jpg.xmp, IMG.xmp, and Takeout's JSON."""
+        if not self._by_name:
+            return []
+        stem = _stem(name)
+        wanted = [f"{name}.xmp".lower()]
+        if stem not in self._raw_stems or _is_raw(name):  # Lightroom's IMG.xmp is the RAW's
+            wanted.append(f"{stem}.xmp")
+        if self._has_json:
+            for json_name in takeout_files.json_names(name):
+                if json_name.lower() in self._by_name:
+                    wanted.append(json_name.lower())
+                    break
+        return [self._by_name[sidecar] for sidecar in wanted if sidecar in self._by_name]
+
+    def of_album(self, claimed: set[str]) -> list[str]:
+        """The paths of the JSON files that may describe the folder as an album, given those that are some photo's."""
+        is_from_takeout = any(path.lower().endswith(".json") for path in claimed)
+        if not is_from_takeout:
+            return []
+        spare = [name for name, path in self._by_name.items() if path not in claimed and _ALBUM_JSON.fullmatch(name)]
+        return [self._by_name[name] for name in sorted(spare)[:_MOST_ALBUM_JSONS]]
 
 
 @dataclass(frozen=True)
@@ -54,52 +109,55 @@ class Listing:
     path: str
     device: int
     inode: int
-    media: dict[str, Status]
+    media: dict[str, Status]  # by name
     sidecars: dict[str, Status]  # by path, since Takeout's may be in a sister folder
     is_empty: bool = False
     problem: str = ""
 
     @property
     def version(self) -> int:
-        """Equal while nothing in the folder changes, so that a rescan compares one number a folder."""
-        return _digest(
-            [sorted((name, *status) for name, status in kind.items()) for kind in (self.media, self.sidecars)]
-        )
+        """A number that stays the same while nothing in the folder changes, so that a rescan compares only that."""
+        media = sorted((name, *status) for name, status in self.media.items())
+        sidecars = sorted((path, *status) for path, status in self.sidecars.items())
+        return _digest([media, sidecars])
 
     def entries(self) -> list[Entry]:
-        by_name = {os.path.basename(path).lower(): path for path in self.sidecars}
-        has_json = any(name.endswith(".json") for name in by_name)
-        raw_stems = {os.path.splitext(n)[0].lower() for n in self.media if MEDIUM_BY_EXTENSION[extension(n)] == "raw"}
-        found: dict[str, list[str]] = {}
-        for name in sorted(self.media):
-            stem = os.path.splitext(name)[0].lower()
-            wanted = [f"{name}.xmp".lower()]
-            if stem not in raw_stems or MEDIUM_BY_EXTENSION[extension(name)] == "raw":  # Lightroom's are the RAW's
-                wanted.append(f"{stem}.xmp")
-            if has_json:
-                wanted.append(next((n.lower() for n in takeout_files.json_names(name) if n.lower() in by_name), ""))
-            found[name] = [by_name[sidecar] for sidecar in wanted if sidecar in by_name]
-        taken = {path for paths in found.values() for path in paths}
-        # An album's JSON has a short name in the user's language, and no media extension within it.
-        spare = [p for n, p in sorted(by_name.items()) if p not in taken and re.fullmatch(r"[^.\d]{,20}\.json", n)]
-        albums = spare[:3] if any(path.lower().endswith(".json") for path in taken) else []
-        return [self._entry(name, (*paths, *albums)) for name, paths in found.items()]
+        """The folder's media files in order of their names, each with its sidecars."""
+        index = _SidecarIndex(self.sidecars, self.media)
+        own_sidecars = {name: index.of(name) for name in sorted(self.media)}
+        claimed = {path for paths in own_sidecars.values() for path in paths}
+        album_sidecars = index.of_album(claimed)
+        return [self._entry(name, (*paths, *album_sidecars)) for name, paths in own_sidecars.items()]
 
     def _entry(self, name: str, sidecars: tuple[str, ...]) -> Entry:
-        version = _digest((*self.media[name], [(os.path.basename(path), *self.sidecars[path]) for path in sidecars]))
-        return Entry(os.path.join(self.path, name), self.media[name], sidecars, version)
+        status = self.media[name]
+        sidecar_statuses = [(os.path.basename(path), *self.sidecars[path]) for path in sidecars]
+        version = _digest((*status, sidecar_statuses))
+        return Entry(os.path.join(self.path, name), status, sidecars, version)
+
+
+def _sisters_json(folder: str) -> dict[str, Status]:
+    """By path, the JSON files of the same album in the other parts of a Takeout export."""
+    found: dict[str, Status] = {}
+    for sister in takeout_files.sister_folders(folder):
+        found = {str(file): status_of(file.stat()) for file in sister.glob("*.json")} | found
+    return found
 
 
 def _scan(path: str, stat: os.stat_result) -> tuple[Listing, list[os.DirEntry[str]]]:
-    media, sidecars, folders = {}, {}, []
-    with os.scandir(path) as items:
-        everything = list(items)
-    for item in everything:
+    """The folder's listing, and its subfolders together with the links that may lead to one."""
+    media = {}
+    sidecars = {}
+    folders = []
+    with os.scandir(path) as scan:
+        items = list(scan)
+    for item in items:
         name = item.name
         kind = extension(name)
         try:
-            if kind == "icloud" and extension(name[:-7]) in MEDIUM_BY_EXTENSION:  # .IMG_1.HEIC.icloud
-                media[name[1:-7]] = status_of(item.stat())._replace(in_cloud=True)
+            if kind == "icloud" and extension(name[: -len(".icloud")]) in MEDIUM_BY_EXTENSION:
+                real_name = name[len(".") : -len(".icloud")]  # .IMG_1.HEIC.icloud stands for IMG_1.HEIC
+                media[real_name] = status_of(item.stat())._replace(in_cloud=True)
             elif name.startswith("."):
                 continue
             elif kind in MEDIUM_BY_EXTENSION and item.is_file():
@@ -110,37 +168,50 @@ def _scan(path: str, stat: os.stat_result) -> tuple[Listing, list[os.DirEntry[st
                 folders.append(item)
         except OSError:
             continue  # it went away, or is a link that leads in a circle
-    for sister in takeout_files.sister_folders(path) if media else ():
-        sidecars = {str(file): status_of(file.stat()) for file in sister.glob("*.json")} | sidecars
-    sidecars = {sidecar: status for sidecar, status in sidecars.items() if not status.in_cloud}
-    is_empty = all(item.name.startswith(".") for item in everything) and not media
-    return Listing(path, stat.st_dev, stat.st_ino, media, sidecars, is_empty), folders
+    if media:
+        sidecars = _sisters_json(path) | sidecars  # the folder's own come last, and so win
+    readable_sidecars = {sidecar: status for sidecar, status in sidecars.items() if not status.in_cloud}
+    is_empty = not media and all(item.name.startswith(".") for item in items)
+    return Listing(path, stat.st_dev, stat.st_ino, media, readable_sidecars, is_empty), folders
 
 
 def list_folder(path: str) -> Listing:
-    """Raises OSError."""
-    return _scan(path, os.stat(path))[0]
+    """The listing of this one folder. Raises OSError if it cannot be read."""
+    listing, _ = _scan(path, os.stat(path))
+    return listing
 
 
 def _is_skipped(parent: str, name: str) -> bool:
+    if _SKIPPED_FOLDER.fullmatch(name):
+        return True
     in_apple_library = parent.lower().endswith(".photoslibrary")
-    return bool(_SKIPPED_FOLDER.fullmatch(name)) or (in_apple_library and name.lower() not in _APPLE_ORIGINALS)
+    return in_apple_library and name.lower() not in _APPLE_ORIGINALS
+
+
+def _is_loop(link: str, root: str) -> bool:
+    """Whether the link leads to the root, or to a folder above it."""
+    return PurePath(os.path.realpath(root)).is_relative_to(os.path.realpath(link))
 
 
 def walk(root: str, is_excluded: Callable[[str], bool] = lambda path: False) -> Iterator[Listing]:
-    """Every folder once. Links are followed last, so a folder is known by its real path where it has one here."""
-    waiting, seen = deque([root]), set()
+    """Yield the listing of the root and of every folder under it, once.
+
+    Links are followed last, so a folder is known by its real path where it has one here.
+    """
+    waiting = deque([root])
+    seen = set()
     while waiting:
         path = waiting.popleft()
         try:
             stat = os.stat(path)
             identity = (stat.st_dev, stat.st_ino or os.path.realpath(path))  # some network drives have no inodes
-            if identity in seen or (path != root and getattr(stat, "st_file_attributes", 0) & _WINDOWS_HIDDEN):
+            is_hidden = path != root and _has_windows_attribute(stat, _WINDOWS_HIDDEN)
+            if identity in seen or is_hidden:
                 continue
             seen.add(identity)
             listing, folders = _scan(path, stat)
         except OSError as error:
-            yield Listing(path, 0, 0, {}, {}, problem=error.strerror or "cannot be read")
+            yield Listing(path, device=0, inode=0, media={}, sidecars={}, problem=error.strerror or "cannot be read")
             continue
         yield listing
         for folder in sorted(folders, key=lambda item: item.name):
@@ -148,5 +219,5 @@ def walk(root: str, is_excluded: Callable[[str], bool] = lambda path: False) -> 
                 continue
             if not folder.is_symlink():
                 waiting.appendleft(folder.path)
-            elif not os.path.join(os.path.realpath(root), "").startswith(os.path.join(os.path.realpath(folder), "")):
-                waiting.append(folder.path)  # a link to the root or above it is a loop
+            elif not _is_loop(folder.path, root):
+                waiting.append(folder.path)

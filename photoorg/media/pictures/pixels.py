@@ -9,13 +9,19 @@ from typing import BinaryIO, NamedTuple
 from PIL import Image, ImageCms, ImageFile
 
 from photoorg.errors import PhotoorgError
-from photoorg.media.formats import Format, identify
+from photoorg.media.formats import Format, FormatName, Medium, identify
+from photoorg.media.orientation import UPRIGHT, displayed_size
 
 MAX_PIXELS = 300_000_000
 Image.MAX_IMAGE_PIXELS = None  # ours is checked instead, with a message of our own
 ImageFile.LOAD_TRUNCATED_IMAGES = True  # half a photo is better than none
 
-_ORIENTATION, _EXIF_FOLDER, _STORED_WIDTH = 0x0112, 0x8769, 0xA002
+# EXIF's tags
+EXIF_DIRECTORY = 0x8769
+_ORIENTATION = 0x0112
+_STORED_WIDTH = 0xA002
+
+# By EXIF orientation, what makes the stored picture upright
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -26,7 +32,10 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _CLOSE_ENOUGH = 1.15  # a picture this near the wanted size is not resampled
-_SMALLEST_PREVIEW = 240
+_SMALLEST_HEIF_PREVIEW = 240  # pixels on the short side
+_FAIR_RAW_PREVIEW = 720  # the same
+_HEAD = 16_384  # the bytes that hold the format's magic, and a HEIF's boxes for turning and mirroring
+_WIDE_TO_BYTE = 257  # 65,535 / 255
 
 
 class Picture(NamedTuple):
@@ -42,55 +51,83 @@ class Box(NamedTuple):
     long: int
 
     def fit(self, size: tuple[int, int]) -> tuple[int, int]:
+        """The width and height of a picture of this size once it is reduced to fit. It is never enlarged."""
+        width, height = size
         scale = min(self.short / min(size), self.long / max(size), 1)
-        return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+        return max(round(width * scale), 1), max(round(height * scale), 1)
 
 
-def _open_still(file: BinaryIO, format: Format) -> Image.Image:
-    if format.name == "heif":
+class _Opened(NamedTuple):
+    """A picture as it is stored: not yet turned or reduced, and perhaps not yet decoded."""
+
+    image: Image.Image
+    orientation: int  # the turn that is still to be made
+    size: tuple[int, int]  # of the whole photo, which is larger than the image if that is a preview
+
+
+def _orientation(image: Image.Image, head: bytes = b"") -> int:
+    """The turn that is still to be made. Pillow turns a TIFF as it loads, and libheif a HEIC, resetting the tag."""
+    if image.format == "TIFF":
+        return UPRIGHT
+    exif = image.getexif()
+    value = exif.get(_ORIENTATION, UPRIGHT)
+    if image.format == "HEIF" and b"irot" not in head and b"imir" not in head:
+        # Converters leave a HEIC's turn in EXIF alone; the stored width shows that they did not make it.
+        is_unturned = exif.get_ifd(EXIF_DIRECTORY).get(_STORED_WIDTH) == image.width
+        value = image.info.get("original_orientation") if is_unturned else UPRIGHT
+    return int(value) if value in _TURNS else UPRIGHT
+
+
+def _open_still(file: BinaryIO, format: Format, head: bytes) -> _Opened:
+    decoders = [format.name.upper()]
+    if format.name == FormatName.HEIF:
         import pillow_heif
 
         pillow_heif.register_heif_opener(decode_threads=1, depth_images=False, aux_images=False)
+        decoders = ["AVIF", "HEIF"]  # some AVIF files have HEIF's general brand
     file.seek(0)
-    return Image.open(file, formats=["AVIF", "HEIF"] if format.name == "heif" else [format.name.upper()])
+    image = Image.open(file, formats=decoders)
+    if image.width * image.height > MAX_PIXELS:
+        raise PhotoorgError(f"the picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+    return _Opened(image, _orientation(image, head), image.size)
 
 
-def _open_raw(file: BinaryIO, box: Box) -> tuple[Image.Image, int, tuple[int, int]]:
-    """The preview, its orientation, and the photo's size. Without a fair preview the RAW itself is developed."""
+def _open_raw(file: BinaryIO, box: Box) -> _Opened:
+    """The RAW file's preview; or, if it has no fair one, the RAW itself developed at half its size."""
     from photoorg.media import exiv
     from photoorg.media.metadata import tags
 
     content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     found, width, height = exiv.read_tags(content, ["Exif.Image.Orientation"])
-    preview = exiv.preview(content, box.short)
-    image = Image.open(io.BytesIO(preview), formats=["JPEG", "TIFF"]) if preview else None
-    if image is None or min(image.size) < min(box.short, 720):
+    encoded = exiv.preview(content, box.short)
+    preview = Image.open(io.BytesIO(encoded), formats=["JPEG", "TIFF"]) if encoded else None
+    if preview is None or min(preview.size) < min(box.short, _FAIR_RAW_PREVIEW):
         import rawpy
 
         try:
             file.seek(0)
             with rawpy.imread(file) as raw:
                 developed = Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True))
-            return developed, 1, (2 * developed.width, 2 * developed.height)
+            return _Opened(developed, UPRIGHT, (2 * developed.width, 2 * developed.height))
         except rawpy.LibRawError as error:
-            if image is None:
+            if preview is None:
                 raise PhotoorgError("the RAW file is damaged, or from a camera that is not supported") from error
-    whole = (width, height) if width > image.width and height > image.height else image.size
-    return image, tags.orientation(found) if found else _orientation(image), whole
+    is_larger_than_preview = width > preview.width and height > preview.height
+    size = (width, height) if is_larger_than_preview else preview.size
+    orientation = tags.orientation(found) if found else _orientation(preview)
+    return _Opened(preview, orientation, size)
 
 
-def _orientation(image: Image.Image, head: bytes = b"") -> int:
-    """The turn that is still to be made. Pillow turns a TIFF as it loads, and libheif a HEIC, resetting the tag."""
-    value = 1 if image.format == "TIFF" else image.getexif().get(_ORIENTATION, 1)
-    if image.format == "HEIF" and b"irot" not in head and b"imir" not in head:
-        # Converters leave a HEIC's turn in EXIF alone; the stored width shows that they did not make it.
-        is_unturned = image.getexif().get_ifd(_EXIF_FOLDER).get(_STORED_WIDTH) == image.width
-        value = image.info.get("original_orientation") if is_unturned else 1
-    return int(value) if value in _TURNS else 1
+def _open_video(file: BinaryIO, format: Format) -> _Opened:
+    from photoorg.media.video import frame
+
+    image = frame(file, format.name)
+    return _Opened(image, UPRIGHT, image.size)
 
 
 @lru_cache(maxsize=16)
 def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+    """The transform from this colour profile to sRGB; None if none is needed, or none can be made."""
     try:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
         if "srgb" in (source.profile.profile_description or "").lower():
@@ -101,59 +138,76 @@ def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
 
 
 def _resizable(image: Image.Image) -> Image.Image:
-    """Eight bits a channel, and no palette."""
-    if image.mode.startswith("I"):
-        return image.convert("I").point(lambda value: value / 257).convert("L")
-    if image.mode == "F":
+    """The image with eight bits a channel, and no palette."""
+    if image.mode.startswith("I"):  # 16-bit grey
+        return image.convert("I").point(lambda value: value / _WIDE_TO_BYTE).convert("L")
+    if image.mode == "F":  # grey from 0 to 1
         return image.point(lambda value: value * 255).convert("L")
     if image.has_transparency_data:
         return image if image.mode == "RGBA" else image.convert("RGBA")
-    return image if image.mode in ("L", "RGB", "CMYK") else image.convert("L" if image.mode == "1" else "RGB")
+    if image.mode in ("L", "RGB", "CMYK"):
+        return image
+    if image.mode == "1":  # black and white
+        return image.convert("L")
+    return image.convert("RGB")
 
 
-def _finished(image: Image.Image, orientation: int, box: Box, exact: bool) -> Image.Image:
-    size, profile = box.fit(image.size), image.info.get("icc_profile")
-    if image.format == "HEIF" and not exact and min(size) < 2 * _SMALLEST_PREVIEW:
-        image.draft(None, Box(_SMALLEST_PREVIEW, box.long).fit(image.size))  # decoding it whole takes 20 times longer
-    else:
-        image.draft(None, size if exact else (round(size[0] / _CLOSE_ENOUGH), round(size[1] / _CLOSE_ENOUGH)))
+def _reduced(image: Image.Image, box: Box, *, exact: bool) -> Image.Image:
+    """The image decoded to fit the box: exactly, or else as nearly as is quick."""
+    width, height = box.fit(image.size)
+    slack = 1 if exact else _CLOSE_ENOUGH
+    least_size = (round(width / slack), round(height / slack))
+    if image.format == "HEIF" and not exact and min(width, height) < 2 * _SMALLEST_HEIF_PREVIEW:
+        least_size = Box(_SMALLEST_HEIF_PREVIEW, box.long).fit(image.size)  # decoding it whole takes 20 times longer
+    image.draft(None, least_size)  # lets the decoder skip detail, or use a preview
     image = _resizable(image)
-    if max(image.size) > max(size) * (1 if exact else _CLOSE_ENOUGH):
-        image = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    transform = _to_srgb(profile, image.mode) if isinstance(profile, bytes) and profile else None
-    image = transform.apply(image) if transform else image.convert("RGB")
-    image = image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
-    image.info = {}
+    if max(image.size) > max(width, height) * slack:
+        image = image.resize((width, height), Image.Resampling.BICUBIC, reducing_gap=2)
     return image
 
 
-def _decode(file: BinaryIO, name: str, box: Box, exact: bool) -> Picture:
-    format = identify(head := file.read(16_384), name)
+def _in_srgb(image: Image.Image, profile: object) -> Image.Image:
+    """The image in RGB, on white where it is transparent, converted from its colour profile if it has one."""
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    if isinstance(profile, bytes) and profile:
+        transform = _to_srgb(profile, image.mode)
+        if transform:
+            return transform.apply(image)
+    return image.convert("RGB")
+
+
+def _decode(file: BinaryIO, name: str, box: Box, *, exact: bool) -> Picture:
+    head = file.read(_HEAD)
+    format = identify(head, name)
     if format is None:
         raise PhotoorgError("the file is not a picture or a video")
-    if format.medium == "raw":
-        image, orientation, size = _open_raw(file, box)
-    elif format.medium == "video":
-        from photoorg.media.video import frame
-
-        image = frame(file, format.name)
-        orientation, size = 1, image.size
+    if format.medium == Medium.RAW:
+        opened = _open_raw(file, box)
+    elif format.medium == Medium.VIDEO:
+        opened = _open_video(file, format)
     else:
-        image = _open_still(file, format)
-        if image.width * image.height > MAX_PIXELS:
-            raise PhotoorgError(f"the picture is larger than the limit of {MAX_PIXELS // 10**6} megapixels")
-        orientation, size = _orientation(image, head), image.size
-    return Picture(_finished(image, orientation, box, exact), *(size[::-1] if orientation > 4 else size))
+        opened = _open_still(file, format, head)
+
+    profile = opened.image.info.get("icc_profile")
+    image = _in_srgb(_reduced(opened.image, box, exact=exact), profile)
+    if opened.orientation in _TURNS:
+        image = image.transpose(_TURNS[opened.orientation])
+    image.info = {}  # or the original's tags would be saved with any copy
+    width, height = displayed_size(opened.size, opened.orientation)
+    return Picture(image, width, height)
 
 
 def decode(path: str, box: Box, *, exact: bool = False) -> Picture:
-    """Raises PhotoorgError if what the file holds cannot be decoded; OSError and MemoryError are no verdict on it."""
+    """The file's picture, upright and in sRGB, reduced to fit the box: roughly, unless `exact`.
+
+    Raises PhotoorgError if what the file holds cannot be decoded; OSError and MemoryError are no verdict on it.
+    """
     with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            return _decode(file, path, box, exact)
+            return _decode(file, path, box, exact=exact)
         except Exception as error:  # on a damaged file, decoders raise anything from KeyError to struct.error
-            if isinstance(error, PhotoorgError | MemoryError) or (isinstance(error, OSError) and error.errno):
+            is_from_system = isinstance(error, OSError) and error.errno  # Pillow's own OSErrors have no number
+            if is_from_system or isinstance(error, PhotoorgError | MemoryError):
                 raise
             raise PhotoorgError("the picture is damaged or cut short") from error

@@ -7,16 +7,21 @@ from PIL import Image
 
 from photoorg.atomic import replacing
 from photoorg.errors import PhotoorgError
-from photoorg.media.formats import MEDIUM_BY_EXTENSION, extension
-from photoorg.media.pictures.pixels import Box, decode
+from photoorg.media.formats import MEDIUM_BY_EXTENSION, Medium, extension
+from photoorg.media.pictures.pixels import EXIF_DIRECTORY, Box, decode
 from photoorg.media.pictures.resemblance import looks_alike
 from photoorg.media.signature import Signature, signature_of
 
 THUMBNAIL = Box(short=360, long=1440)
 MAX_XMP_BYTES = 65_000  # what one segment of a JPEG holds
+_LONGEST_JPEG_SIDE = 65_500
+_COPY_QUALITY = 92
+_SMALL_THUMBNAIL = 300  # pixels on the short side
 
 
 class Thumbnailed(NamedTuple):
+    """The outcome of making a thumbnail: the whole photo's size and signature, or else a problem or a retry."""
+
     width: int = 0
     height: int = 0
     problem: str = ""
@@ -25,11 +30,15 @@ class Thumbnailed(NamedTuple):
 
 
 def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
-    """A bad photo is a result; a thumbnail that cannot be written (a full disk) is an OSError."""
+    """Write a thumbnail, given the photo's path, the signature that it should have, and the thumbnail's path.
+
+    A bad photo is a result; a thumbnail that cannot be written (a full disk) is an OSError.
+    """
     source, known, target = job
     try:
         # A still is about to be read whole anyway, so its digests cost next to nothing.
-        signature = signature_of(source, whole=MEDIUM_BY_EXTENSION[extension(source)] == "still")
+        is_still = MEDIUM_BY_EXTENSION[extension(source)] == Medium.STILL
+        signature = signature_of(source, whole=is_still)
         if not signature.is_unchanged_from(known):
             return Thumbnailed(retry=True)
         image, width, height = decode(source, THUMBNAIL)
@@ -39,7 +48,9 @@ def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
         return Thumbnailed(retry=True)
     target.parent.mkdir(mode=0o700, exist_ok=True)
     # A small picture is enlarged for the model, artefacts and all, so it gets fewer of them.
-    quality, subsampling = (82, 2) if min(image.size) >= 300 else (94, 0)
+    is_small = min(image.size) < _SMALL_THUMBNAIL
+    quality = 94 if is_small else 82
+    subsampling = "4:4:4" if is_small else "4:2:0"
     with replacing(target, durable=False) as draft:
         draft.touch(0o600)
         image.save(draft, "JPEG", quality=quality, subsampling=subsampling)
@@ -47,7 +58,7 @@ def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
 
 
 def looks_like_thumbnail(source: str, thumbnail: Path) -> bool | None:
-    """None if either cannot be read."""
+    """Whether the photo at `source` looks like the one in this thumbnail; None if either is unreadable."""
     try:
         return looks_alike(decode(str(thumbnail), THUMBNAIL).image, decode(source, THUMBNAIL).image)
     except (PhotoorgError, OSError):
@@ -55,7 +66,7 @@ def looks_like_thumbnail(source: str, thumbnail: Path) -> bool | None:
 
 
 def square_rgb(thumbnail: Path, side: int) -> bytes:
-    """The thumbnail squeezed into a square, so that the original is decoded only once."""
+    """The RGB bytes of the thumbnail squeezed into a square, so that the original is decoded only once."""
     with Image.open(thumbnail, formats=["JPEG"]) as image:
         return image.resize((side, side), Image.Resampling.BICUBIC).tobytes()
 
@@ -63,12 +74,17 @@ def square_rgb(thumbnail: Path, side: int) -> bytes:
 def bitmap(source: str, long: int) -> tuple[bytes, int, int]:
     """RGB bytes, width and height, with the long side about so many pixels, or as it is if smaller."""
     image = decode(source, Box(long, long)).image
-    return image.tobytes(), *image.size
+    return image.tobytes(), image.width, image.height
 
 
 def save_copy(source: str, target: Path, long: int | None, rotation: int, xmp: bytes, exif: dict[int, str]) -> None:
-    """A new JPEG that says nothing but `xmp` and the given tags of the EXIF folder."""
-    image = decode(source, Box(long or 65_500, long or 65_500), exact=True).image.rotate(-rotation, expand=True)
+    """Write a new JPEG that says nothing but `xmp` and the given tags of the EXIF directory.
+
+    Its long side is at most `long` pixels, and it is turned clockwise by `rotation` degrees.
+    """
+    side = long or _LONGEST_JPEG_SIDE
+    upright = decode(source, Box(side, side), exact=True).image
+    image = upright.rotate(-rotation, expand=True)
     tags = Image.Exif()
-    tags.get_ifd(0x8769).update(exif)
-    image.save(target, "JPEG", quality=92, exif=tags.tobytes(), xmp=xmp)
+    tags.get_ifd(EXIF_DIRECTORY).update(exif)
+    image.save(target, "JPEG", quality=_COPY_QUALITY, exif=tags.tobytes(), xmp=xmp)

@@ -18,48 +18,70 @@ _TURNS = (
     Image.Transpose.FLIP_LEFT_RIGHT,
 )
 _TILTS = (-2, 2, -4, 4, -6, 6)  # degrees
+_TILT_MARGIN = 12  # one part in so many is cut off each side of a tilted picture, for its empty corners
+
+# Detail is the difference between two blurs, with these radii in pixels.
+_SHARP_RADIUS = 0.7
+_SOFT_RADIUS = 3
+# It is clipped at this percentile, or one black bar would outweigh all the rest.
+_CLIP_PERCENTILE = 80
+_LOWEST_CLIP = 2  # grey levels
+
+_PAPER_WHITE = 225
+_PAPER_SHARE = 0.6
+
+
+def _blurred(image: Image.Image, radius: float) -> Floats:
+    return np.asarray(image.filter(ImageFilter.GaussianBlur(radius)), np.float32)
 
 
 def _detail(image: Image.Image, scale: float) -> Floats:
     """The picture at this scale without its broad shading, which unrelated pictures often share."""
-    small = image.resize((max(round(image.width * scale), 1), max(round(image.height * scale), 1)))
-    sharp, soft = (np.asarray(small.filter(ImageFilter.GaussianBlur(radius)), np.float32) for radius in (0.7, 3))
-    detail = sharp - soft
-    limit = max(float(np.percentile(np.abs(detail), 80)), 2)  # or one black bar would outweigh all the rest
+    width = max(round(image.width * scale), 1)
+    height = max(round(image.height * scale), 1)
+    small = image.resize((width, height))
+    detail = _blurred(small, _SHARP_RADIUS) - _blurred(small, _SOFT_RADIUS)
+    limit = max(float(np.percentile(np.abs(detail), _CLIP_PERCENTILE)), _LOWEST_CLIP)
     return np.asarray(detail.clip(-limit, limit), np.float32)
+
+
+def _sliding_sums(values: Floats, window: Floats) -> Floats:
+    """The sum of the values times the window, for each place where the window fits within them (by FFT)."""
+    spectrum = np.fft.rfft2(values) * np.conj(np.fft.rfft2(window, values.shape))
+    rows, columns = np.subtract(values.shape, window.shape) + 1
+    return np.fft.irfft2(spectrum, values.shape)[:rows, :columns]
 
 
 def _best_correlation(whole: Floats, part: Floats) -> float:
     """The normalised cross-correlation of the part with the whole, where it fits best."""
-
-    def sums(values: Floats, weights: Floats) -> Floats:
-        spectrum = np.fft.rfft2(values) * np.conj(np.fft.rfft2(weights, whole.shape))
-        rows, columns = np.subtract(whole.shape, part.shape) + 1
-        return np.fft.irfft2(spectrum, whole.shape)[:rows, :columns]
-
-    energy = np.maximum(sums(whole**2, np.ones_like(part)) * (part**2).sum(), 1)
-    return float((sums(whole, part) / np.sqrt(energy)).max())
+    energy_under_part = _sliding_sums(whole**2, np.ones_like(part))
+    energy_of_part = (part**2).sum()
+    norms = np.sqrt(np.maximum(energy_under_part * energy_of_part, 1))
+    return float((_sliding_sums(whole, part) / norms).max())
 
 
 def _poses(image: Image.Image) -> Iterator[Image.Image]:
     """The picture as it may have stood before it was turned, mirrored or straightened."""
     yield image
     yield from map(image.transpose, _TURNS)
-    margin_x, margin_y = image.width // 12, image.height // 12
+    margin_x = image.width // _TILT_MARGIN
+    margin_y = image.height // _TILT_MARGIN
     for degrees in _TILTS:
         tilted = image.rotate(degrees, Image.Resampling.BICUBIC)
         yield tilted.crop((margin_x, margin_y, image.width - margin_x, image.height - margin_y))
 
 
 def _correlation(whole: Floats, image: Image.Image, scale: float) -> float:
-    """The best correlation with the whole of this picture, drawn at a share of the largest size that fits."""
-    fitting = min(whole.shape[0] / image.height, whole.shape[1] / image.width)
+    """How well the image matches some part of `whole`, when drawn at this share of the largest size that fits."""
+    height, width = whole.shape
+    fitting = min(height / image.height, width / image.width)
     return _best_correlation(whole, _detail(image, fitting * scale))
 
 
 def _is_page(grey: Image.Image) -> bool:
-    """Whether most of it is white paper."""
-    return bool((np.asarray(grey) > 225).mean() > 0.6)
+    """Whether most of the picture is white paper."""
+    is_white = np.asarray(grey) > _PAPER_WHITE
+    return bool(is_white.mean() > _PAPER_SHARE)
 
 
 def looks_alike(earlier: Image.Image, later: Image.Image) -> bool:

@@ -1,4 +1,7 @@
-"""The user's word as a sidecar carries it from one catalog to another, and which of two words stands."""
+"""The user's word as a sidecar carries it from one catalog to another, and which of two words stands.
+
+A word is one statement of the user's, such as a rating or a keyword, with the time at which it was made.
+"""
 
 import hashlib
 import re
@@ -6,13 +9,24 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 NO_TIME = 1  # the time of all that was said in format 1
-PIN = "photo event"  # the name of the word whose value says which event the words about an event are about
+PIN = "photo event"  # the name of the word that gives the photo's event, which any words about an event then refer to
+NO_KEY = ""  # the key of a word that a photo has only one of, such as its rating
 _MASKED = re.compile(r"#[0-9a-f]{16}")
 
 
 def masked(key: str) -> str:
-    """What stands for the key of a word that was taken back, so that an undone keyword is not left to be read."""
-    return key and "#" + hashlib.sha256(key.encode()).hexdigest()[:16]
+    """A hash to stand for the key of a word that was taken back, so that an undone keyword is not left to be read."""
+    if key == NO_KEY:
+        return NO_KEY
+    return "#" + hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
+class Topic(NamedTuple):
+    """What a word is about. A later word replaces an earlier one on the same topic."""
+
+    name: str
+    event: str
+    masked_key: str
 
 
 class Slot(StrEnum):
@@ -32,7 +46,7 @@ class Word(NamedTuple):
 
     name: str  # of its subject and field: "photo rating"
     event: str  # for a statement about an event, the key that the event has in every catalog
-    key: str
+    key: str  # which keyword, album or scene
     value: Any
     at: int  # when it was said
     slot: str = Slot.RECORD
@@ -40,8 +54,9 @@ class Word(NamedTuple):
     edited_to: Any = None  # what its slot says now, if another program has changed that since
 
     @property
-    def topic(self) -> tuple[str, str, str]:
-        return self.name, self.event, self.key if self.is_masked else masked(self.key)
+    def topic(self) -> Topic:
+        masked_key = self.key if self.is_masked else masked(self.key)
+        return Topic(self.name, self.event, masked_key)
 
     @property
     def is_masked(self) -> bool:
@@ -53,10 +68,11 @@ class Word(NamedTuple):
 
     @property
     def now(self) -> Any:
+        """Its value, or what another program has changed that to."""
         return self.edited_to if self.is_edited else self.value
 
     def outranks(self, value: Any, at: int) -> bool:
-        """Whether this word in a sidecar is later than a catalog's on the same topic."""
+        """Whether this word in a sidecar is later than a catalog's on the same topic, which has this value and time."""
         if self.at == at:  # the catalog's is the one that was written
             return self.is_edited and value == self.value
         return self.at > at

@@ -21,9 +21,9 @@ from photoorg.media.metadata.inheritance import catch_up, inherit, starting_pack
 from photoorg.media.metadata.layering import Layers
 from photoorg.media.metadata.read import add_sidecars, read_own, read_sidecar
 from photoorg.media.metadata.record import WRITTEN, Record, Written, without_word
-from photoorg.media.metadata.slots import DATE_CREATED, HOLDERS
+from photoorg.media.metadata.slots import HOLDERS
 from photoorg.media.walk import Entry
-from photoorg.media.words import PIN, Slot, Word
+from photoorg.media.words import PIN, Slot, Topic, Word
 
 GUESS = "Guess"
 _LABEL_BRANCHES = ("Scene", "Occasion", "Event")
@@ -56,8 +56,8 @@ def _with_word(found: Tags, word: Word, utc_offset: str) -> Tags:
     if word.slot not in HOLDERS or word.value is None:
         return found
     found = HOLDERS[word.slot].write(found, word.key, word.value)
-    if word.slot == Slot.DATE and "T" in found[DATE_CREATED][0]:
-        found[DATE_CREATED] = [found[DATE_CREATED][0] + utc_offset]
+    if word.slot == Slot.DATE and "T" in found[tags.DATE_CREATED][0]:
+        found[tags.DATE_CREATED] = [found[tags.DATE_CREATED][0] + utc_offset]
     return found
 
 
@@ -77,7 +77,7 @@ def _with_words(found: Tags, record: Record, changes: Changes) -> tuple[Tags, li
         replaced = HOLDERS[word.slot].read(before, word.key) if before else None
         found = _with_word(found, word, changes.utc_offset)
         written[word.topic] = Written(word._replace(replaced=replaced), before)
-    pin = written.get((PIN, "", ""))
+    pin = written.get(Topic(PIN, "", ""))
     event = pin.word.value if pin and pin.word.value else changes.event
     return found, [each for each in written.values() if each.word.event in ("", event)]
 

@@ -1,6 +1,5 @@
 """The standard XMP properties that hold each kind of word: how to read one, write one, and take one back."""
 
-import re
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -9,16 +8,18 @@ from photoorg.geo import Position
 from photoorg.media import exiv
 from photoorg.media.exiv import Tags
 from photoorg.media.metadata import keywords, tags
-from photoorg.media.words import Slot
+from photoorg.media.words import NO_KEY, Slot
 
-DATE_CREATED = "Xmp.photoshop.DateCreated"
 _SAME_SPOT = 1e-5  # degrees; programs round positions differently
 _BLANK = " "  # exiv2 cannot write an empty text, and without any, readers would show the file's own
 _CATEGORIES = "Xmp.acdsee.categories"
 
 
 class Holder(ABC):
-    """Its methods return new tags, in which an empty list stands for a property that is to be removed."""
+    """Reads and writes the properties of one slot. `key` says which keyword or album, and is NO_KEY in other slots.
+
+    Its methods return new tags, in which an empty list stands for a property that is to be removed.
+    """
 
     @abstractmethod
     def read(self, found: Tags, key: str) -> Any:
@@ -33,12 +34,17 @@ class Holder(ABC):
         """The tags with this part in the place of the one that they have."""
 
     @abstractmethod
-    def write(self, found: Tags, key: str, value: Any) -> Tags: ...
+    def write(self, found: Tags, key: str, value: Any) -> Tags:
+        """The tags changed to give this value."""
 
     def edited_to(self, found: Tags, key: str, written: Any) -> Any:
         """What another program has changed the written value to; None if it has not."""
         now = self.read(found, key)
-        return None if now == self.read(self.write({}, key, written), key) else now
+        return None if now == self._read_back(key, written) else now
+
+    def _read_back(self, key: str, value: Any) -> Any:
+        """The value as it is read after being written, which may have tidied or rounded it."""
+        return self.read(self.write({}, key, value), key)
 
 
 class _Keyword(Holder):
@@ -47,43 +53,55 @@ class _Keyword(Holder):
     def _path(self, key: str) -> list[str]:
         return [key]
 
-    def _is_it(self, key: str, entry: str, list_name: str) -> bool:
+    def _is_entry_for(self, key: str, entry: str, list_name: str) -> bool:
+        """Whether an entry of the named list stands for this keyword."""
         if list_name == keywords.FLAT:
             return keywords.as_typed(entry) == keywords.as_typed(key)
+        if entry == key:
+            return True
         path = keywords.branches(entry, keywords.ALL_TREES[list_name])
-        return entry == key or (path[-1] == keywords.as_typed(key) and path[0] != keywords.OUR_BRANCH)
+        return path[-1] == keywords.as_typed(key) and path[0] != keywords.OUR_BRANCH
 
     def read(self, found: Tags, key: str) -> bool:
         return keywords.as_typed(key) in keywords.listed_keywords(found)
 
     def held(self, found: Tags, key: str) -> Tags:
-        lists = {name: found.get(name, []) for name in (keywords.FLAT, *keywords.ALL_TREES)}
-        entries = {name: [each for each in values if self._is_it(key, each, name)] for name, values in lists.items()}
-        return {name: values for name, values in entries.items() if values}
+        held = {}
+        for name in (keywords.FLAT, *keywords.ALL_TREES):
+            entries = [entry for entry in found.get(name, []) if self._is_entry_for(key, entry, name)]
+            if entries:
+                held[name] = entries
+        return held
 
     def restore(self, found: Tags, key: str, held: Tags) -> Tags:
-        now = self.held(found, key)
-        changed = {
-            name: [each for each in found.get(name, []) if each not in now.get(name, [])] + held.get(name, [])
-            for name in {*now, *held}
-        }
+        held_now = self.held(found, key)
+        changed = {}
+        for name in {*held_now, *held}:
+            others = [entry for entry in found.get(name, []) if entry not in held_now.get(name, [])]
+            changed[name] = others + held.get(name, [])
         if _CATEGORIES in found and not held:  # digiKam's copy for ACDSee, which it reads when the lists are empty
-            leaf = rf'<Category Assigned="1">{re.escape(key)}</Category>'
-            changed[_CATEGORIES] = [re.sub(leaf, "", text) for text in found[_CATEGORIES]]
+            leaf = f'<Category Assigned="1">{key}</Category>'
+            changed[_CATEGORIES] = [text.replace(leaf, "") for text in found[_CATEGORIES]]
         return found | changed
 
     def write(self, found: Tags, key: str, value: bool) -> Tags:
         if not value:
             return self.restore(found, key, {})
-        return found if self.read(found, key) else keywords.with_path(found, self._path(key))
+        if self.read(found, key):
+            return found
+        return keywords.with_path(found, self._path(key))
 
 
 class _Album(_Keyword):
+    """An album is a keyword on a branch of our own: photoorg/Album/Best."""
+
     def _path(self, key: str) -> list[str]:
         return [*keywords.ALBUM_BRANCH, key]
 
-    def _is_it(self, key: str, entry: str, list_name: str) -> bool:
-        return list_name != keywords.FLAT and keywords.branches(entry, keywords.ALL_TREES[list_name]) == self._path(key)
+    def _is_entry_for(self, key: str, entry: str, list_name: str) -> bool:
+        if list_name == keywords.FLAT:
+            return False
+        return keywords.branches(entry, keywords.ALL_TREES[list_name]) == self._path(key)
 
     def read(self, found: Tags, key: str) -> bool:
         return key in keywords.albums(found)
@@ -92,9 +110,9 @@ class _Album(_Keyword):
         restored = super().restore(found, key, held)
         if held or key in keywords.listed_keywords(found):
             return restored
-        return restored | {
-            keywords.FLAT: [word for word in found.get(keywords.FLAT, []) if keywords.as_typed(word) != key]
-        }
+        # The flat keyword of its name stood only for the album.
+        flat = [word for word in found.get(keywords.FLAT, []) if keywords.as_typed(word) != key]
+        return restored | {keywords.FLAT: flat}
 
 
 class _Properties(Holder):
@@ -110,7 +128,6 @@ class _Properties(Holder):
 
 
 class _Caption(_Properties):
-    # Immich prefers the second. digiKam adds the others, and falls back on them.
     names = (tags.DESCRIPTION, *tags.CAPTION_COPIES)
 
     def read(self, found: Tags, key: str) -> str:
@@ -118,8 +135,10 @@ class _Caption(_Properties):
 
     def write(self, found: Tags, key: str, value: str) -> Tags:
         old = self.read(found, key)
-        copies = [name for name in self.names[2:] if old and tags.first(found, name) == old]
-        return found | {name: [exiv.cleaned(value) or _BLANK] for name in (*self.names[:2], *copies)}
+        names = [tags.DESCRIPTION, tags.TIFF_DESCRIPTION]  # Immich prefers the second
+        if old:  # digiKam adds copies of its own, and falls back on them
+            names += [name for name in tags.DIGIKAM_CAPTIONS if tags.first(found, name) == old]
+        return found | {name: [exiv.cleaned(value) or _BLANK] for name in names}
 
 
 class _Rating(_Properties):
@@ -135,48 +154,64 @@ class _Rating(_Properties):
 class _Date(_Properties):
     """Its value is a clock and a precision."""
 
-    names = ("Xmp.exif.DateTimeOriginal", tags.CREATE_DATE, DATE_CREATED)
+    names = (tags.DATE_ORIGINAL, tags.CREATE_DATE, tags.DATE_CREATED)
 
     def read(self, found: Tags, key: str) -> list[int] | None:
         stamp = tags.sidecar_stamp(found)
         return [stamp.clock, int(stamp.precision)] if stamp else None
 
     def write(self, found: Tags, key: str, value: list[int]) -> Tags:
-        # Some readers take only a whole time with no offset, and digiKam takes the one that most properties give.
         moment = to_datetime(value[0])
-        whole = {name: [moment.isoformat()] for name in self.names}
-        return found | whole | {DATE_CREATED: [iso_text(moment, Precision(value[1]), "T")]}
+        precision = Precision(value[1])
+        # Some readers take only a whole time with no offset, and digiKam takes the one that most properties give.
+        return found | {
+            tags.DATE_ORIGINAL: [moment.isoformat()],
+            tags.CREATE_DATE: [moment.isoformat()],
+            tags.DATE_CREATED: [iso_text(moment, precision, "T")],
+        }
 
     def edited_to(self, found: Tags, key: str, written: list[int]) -> list[int] | None:
-        """Other programs know no rough dates, and fill them in; that is no edit."""
-        now, then = self.read(found, key), self.read(self.write({}, key, written), key)
-        return now if now and then and now[0] not in (then[0], written[0]) else None
+        now = self.read(found, key)
+        read_back = self._read_back(key, written)
+        if not now or not read_back:
+            return None
+        # Only the clocks are compared: other programs know no rough dates, and fill them in, which is no edit.
+        clock, _ = now
+        return None if clock in (read_back[0], written[0]) else now
 
 
 def is_same_spot(one: Position | list[float] | None, other: Position | list[float] | None) -> bool:
+    """Whether two positions are the same but for rounding, or both are missing."""
     if not one or not other:
         return not one and not other
-    return abs(one[0] - other[0]) < _SAME_SPOT and abs(one[1] - other[1]) < _SAME_SPOT
+    lat_apart = abs(one[0] - other[0])
+    lon_apart = abs(one[1] - other[1])
+    return lat_apart < _SAME_SPOT and lon_apart < _SAME_SPOT
 
 
-def _coordinate(degrees: float, sides: str) -> str:
-    whole, minutes = divmod(round(abs(degrees) * 60, 6), 60)
-    return f"{whole:.0f},{minutes:.6f}{sides[1] if degrees < 0 else sides[0]}"
+def _coordinate(degrees: float, *, positive: str, negative: str) -> str:
+    """A latitude or longitude as XMP has it, in degrees and minutes: "48,51.500000N"."""
+    whole_degrees, minutes = divmod(round(abs(degrees) * 60, 6), 60)
+    side = negative if degrees < 0 else positive
+    return f"{whole_degrees:.0f},{minutes:.6f}{side}"
 
 
 class _Position(_Properties):
     """Its value is a latitude and a longitude, or is empty for nowhere."""
 
-    names = tags.XMP_GPS
+    names = (tags.XMP_LATITUDE, tags.XMP_LONGITUDE)
 
     def read(self, found: Tags, key: str) -> list[float]:
         held = self.held(found, key)
-        return list(tags.position(held) or ()) if held else []
+        position = tags.position(held) if held else None
+        return list(position) if position else []
 
     def write(self, found: Tags, key: str, value: list[float]) -> Tags:
         if not value:
             return self.restore(found, key, {})
-        return found | {self.names[0]: [_coordinate(value[0], "NS")], self.names[1]: [_coordinate(value[1], "EW")]}
+        lat = _coordinate(value[0], positive="N", negative="S")
+        lon = _coordinate(value[1], positive="E", negative="W")
+        return found | {tags.XMP_LATITUDE: [lat], tags.XMP_LONGITUDE: [lon]}
 
     def edited_to(self, found: Tags, key: str, written: list[float]) -> list[float] | None:
         now = self.read(found, key)
@@ -196,4 +231,4 @@ HOLDERS: dict[str, Holder] = {
 def stated_values(found: Tags) -> dict[str, Any]:
     """By slot, the single values that the tags give."""
     single = (Slot.CAPTION, Slot.RATING, Slot.DATE, Slot.POSITION)
-    return {slot: HOLDERS[slot].read(found, "") for slot in single if HOLDERS[slot].held(found, "")}
+    return {slot: HOLDERS[slot].read(found, NO_KEY) for slot in single if HOLDERS[slot].held(found, NO_KEY)}

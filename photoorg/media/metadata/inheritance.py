@@ -57,7 +57,7 @@ def inherit(found: Tags, below: Facts, now: Facts, *, is_new: bool, clock: int) 
     for keyword in now.keywords:
         if keyword not in keywords.every_keyword(found):
             found = HOLDERS[Slot.KEYWORD].write(found, keyword, True)
-    found = keywords.in_every_list(found)  # or a flat keyword would pass for the leaf of an album of its name
+    found = keywords.with_lists_completed(found)  # or a flat keyword would pass for the leaf of an album of its name
     for album in now.albums:
         found = HOLDERS[Slot.ALBUM].write(found, album, True)
     if now.caption != tags.caption(found):

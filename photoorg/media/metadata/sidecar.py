@@ -86,7 +86,7 @@ def _with_labels(found: Tags, changes: Changes) -> Tags:
     """The tags with every keyword in every list, and with the labels in the place of those that we wrote before."""
     for branch in (*_LABEL_BRANCHES, *([] if changes.guesses is None else [GUESS])):
         found = keywords.without_branch(found, [keywords.OUR_BRANCH, branch])
-    found = keywords.in_every_list(found)
+    found = keywords.with_lists_completed(found)
     for branch, name in changes.labels:
         found = keywords.with_path(found, [keywords.OUR_BRANCH, branch, name])
     for name in changes.guesses or ():  # its name says what it is, even in a program that shows only the leaves
@@ -131,12 +131,12 @@ def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
 def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
     found, earlier = layers.record_in(stored, is_anothers=changes.is_anothers)
     found, record = (found, earlier) if earlier else _start_record(found, layers, changes, is_new=is_new)
-    found, words = _with_words(keywords.in_every_list(found), record, changes)
+    found, words = _with_words(keywords.with_lists_completed(found), record, changes)
     inherited = record.inherited
     if earlier:
         found, inherited = catch_up(found, inherited, layers, [written.word for written in words])
     found = _with_labels(found, changes)
-    listed = sorted(keywords.in_all_lists(found).intersection(keywords.listed_keywords(found)))
+    listed = sorted(keywords.common_to_all_lists(found).intersection(keywords.listed_keywords(found)))
     return found, Record(layers.picture, layers.own_clock, inherited, words, listed, _derived_tags(found, changes))
 
 

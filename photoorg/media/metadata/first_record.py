@@ -13,16 +13,16 @@ from photoorg.clock import day_of
 from photoorg.errors import MALFORMED
 from photoorg.media import dates
 from photoorg.media.exiv import Tags
-from photoorg.media.facts import Facts
+from photoorg.media.facts import DateSource, Facts
 from photoorg.media.metadata import keywords, tags
 from photoorg.media.metadata.record import Inherited, Record, Written, texts_by_tag
 from photoorg.media.metadata.slots import HOLDERS, is_same_spot
-from photoorg.media.words import NO_TIME, PIN, Slot, Word
+from photoorg.media.words import NO_KEY, NO_TIME, PIN, Slot, Word
 from photoorg.text import readable
 
 KEY = "Xmp.photoorg.Imprint"
 
-_NAMES = {
+_WORD_NAMES = {  # of the slots that hold a single value
     Slot.CAPTION: "photo caption",
     Slot.RATING: "photo rating",
     Slot.DATE: "photo taken",
@@ -31,52 +31,74 @@ _NAMES = {
 
 
 def _added_and_removed(changes: Any) -> tuple[Tags, Tags]:
-    added, removed = (texts_by_tag({name: both[side] for name, both in changes.items()}) for side in (0, 1))
+    """The values added and those removed, from JSON that has a pair of those lists for each property."""
+    added = texts_by_tag({name: pair[0] for name, pair in changes.items()})
+    removed = texts_by_tag({name: pair[1] for name, pair in changes.items()})
     return added, removed
 
 
 def _written(name: str, key: str, value: Any, slot: Slot = Slot.RECORD, removed: Tags | None = None) -> Written:
-    before = HOLDERS[slot].held(removed or {}, key) if slot in HOLDERS else {}
+    """A word about the photo. What it replaced is its slot's part of the `removed` values."""
+    before = HOLDERS[slot].held(removed, key) if removed else {}
     replaced = HOLDERS[slot].read(before, key) if before else None
-    return Written(Word(name, "", readable(key), value, NO_TIME, slot, replaced), before)
+    word = Word(name, event="", key=readable(key), value=value, at=NO_TIME, slot=slot, replaced=replaced)
+    return Written(word, before)
 
 
 def _is_from_takeout(clock: int, below: Facts) -> bool:
-    return below.taken.source == "takeout" and dates.zone_between(clock, below.taken.clock, 0) is not None
+    """Whether a local time is the UTC time that Takeout gives, in some zone."""
+    if below.taken.source != DateSource.TAKEOUT:
+        return False
+    return dates.zone_between(clock, below.taken.clock, tolerance=0) is not None
 
 
 def _private_words(corrections: dict[str, Any], clock: int, writer: str) -> Iterator[Written]:
+    """Yield the words that have no slot in standard XMP."""
     for scene, is_on in corrections.get("scene", {}).items():
         yield _written("photo scene", scene, is_on)
     for name in ("favourite", "hidden", "turn", "place"):
         if name in corrections:
-            yield _written(f"photo {name}", "", corrections[name])
+            yield _written(f"photo {name}", NO_KEY, corrections[name])
     of_event = {name: corrections[f"event_{name}"] for name in ("title", "label") if f"event_{name}" in corrections}
     if of_event:  # it did not say which photos make an event, so those of one day with the same words do
         event = json.dumps([writer, day_of(clock), of_event])
-        yield _written(PIN, "", event)
+        yield _written(PIN, NO_KEY, event)
         for name, value in of_event.items():
-            yield Written(Word(f"event {name}", event, "", value, NO_TIME), {})
+            yield Written(Word(f"event {name}", event, NO_KEY, value, NO_TIME), before={})
 
 
 def _taken_back(found: Tags, changes: Any) -> Tags:
+    """The tags as they were before these changes."""
     added, removed = _added_and_removed(changes)
-    kept = {name: [text for text in found.get(name, []) if text not in added[name]] + removed[name] for name in added}
-    return found | kept
+    restored = dict(found)
+    for name in added:
+        kept = [text for text in found.get(name, []) if text not in added[name]]
+        restored[name] = kept + removed[name]
+    return restored
 
 
 def _single_values(added: Tags, removed: Tags, inherited: Inherited, below: Facts) -> tuple[dict[Slot, Any], Inherited]:
-    """By slot, the values that were the user's. Format 1 wrote all of a photo's state, the file's own too."""
-    values = {
-        slot: HOLDERS[slot].read(added, "")
-        for slot in _NAMES
-        if any(HOLDERS[slot].held(each, "") for each in (added, removed))
-    }
-    if values.get(Slot.POSITION) and is_same_spot(values[Slot.POSITION], below.position):
-        inherited = replace(inherited, position=values.pop(Slot.POSITION))
-    if values.get(Slot.DATE) and _is_from_takeout(values[Slot.DATE][0], below):
-        inherited = replace(inherited, clock=values.pop(Slot.DATE)[0])
-    return {slot: value for slot, value in values.items() if value is not None}, inherited
+    """By slot, the values that were the user's; and `inherited` with those that only passed for the user's.
+
+    Format 1 wrote all of a photo's state, the file's own position and Takeout's date too.
+    """
+    values = {}
+    for slot in _WORD_NAMES:
+        holder = HOLDERS[slot]
+        if holder.held(added, NO_KEY) or holder.held(removed, NO_KEY):
+            value = holder.read(added, NO_KEY)
+            if value is not None:
+                values[slot] = value
+    position = values.get(Slot.POSITION)
+    if position and is_same_spot(position, below.position):
+        inherited = replace(inherited, position=position)
+        del values[Slot.POSITION]
+    if Slot.DATE in values:
+        clock, _ = values[Slot.DATE]
+        if _is_from_takeout(clock, below):
+            inherited = replace(inherited, clock=clock)
+            del values[Slot.DATE]
+    return values, inherited
 
 
 def _inherited(copied: Tags) -> Inherited:
@@ -85,28 +107,41 @@ def _inherited(copied: Tags) -> Inherited:
         keywords=keywords.listed_keywords(copied),
         caption=tags.caption(copied),
         rating=tags.rating(copied) or 0,
-        position=HOLDERS[Slot.POSITION].read(copied, ""),
+        position=HOLDERS[Slot.POSITION].read(copied, NO_KEY),
         clock=stamp.clock if stamp else None,
     )
 
 
-def _convert(found: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
+def _without_guesses(found: Tags, plain: Any) -> Tags:
+    """The tags without our guesses, our branch of keywords and the event's title, which is among the corrections."""
     title = {name: changes for name, changes in plain["said"].items() if name == tags.EVENT}
-    found = _taken_back(_taken_back(found, plain["guessed"]), title)  # the title is among the corrections too
-    found = keywords.without_branch(found, [keywords.OUR_BRANCH])
+    found = _taken_back(found, plain["guessed"])
+    found = _taken_back(found, title)
+    return keywords.without_branch(found, [keywords.OUR_BRANCH])
+
+
+def _convert(found: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
+    found = _without_guesses(found, plain)
     corrections = plain["corrections"]
-    writer = str(plain["writer"]).partition("/")[0]
+    writer, _, _ = str(plain["writer"]).partition("/")
     added, removed = _added_and_removed(plain["said"])
-    words = [_written("photo keyword", key, True, Slot.KEYWORD) for key in added.get(keywords.FLAT, [])]
-    words += [_written("photo keyword", key, False, Slot.KEYWORD, removed) for key in corrections.get("keyword", {})]
+
+    words = []
+    for keyword in added.get(keywords.FLAT, []):
+        words.append(_written("photo keyword", keyword, True, Slot.KEYWORD))
+    for keyword in corrections.get("keyword", {}):  # those that the user took off
+        words.append(_written("photo keyword", keyword, False, Slot.KEYWORD, removed))
     for album in corrections.get("album", {}):
         found = HOLDERS[Slot.ALBUM].write(found, album, True)
         words.append(_written("photo album", album, True, Slot.ALBUM))
+
     copied, _ = _added_and_removed(plain["inherited"])
     values, inherited = _single_values(added, removed, _inherited(copied), below)
     if corrections.get("no_position"):
         values[Slot.POSITION] = []
-    words += [_written(_NAMES[slot], "", value, slot, removed) for slot, value in values.items()]
+    for slot, value in values.items():
+        words.append(_written(_WORD_NAMES[slot], NO_KEY, value, slot, removed))
+
     stamp = tags.sidecar_stamp(found) or below.taken
     words += _private_words(corrections, stamp.clock, writer)
     return found, Record(inherited=inherited, words=words, writer=writer)

@@ -5,6 +5,7 @@ It lets any catalog see which words another program has changed since, and take 
 
 import json
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from photoorg.errors import MALFORMED
@@ -12,15 +13,28 @@ from photoorg.media.exiv import Tags
 from photoorg.media.facts import Facts
 from photoorg.media.metadata import keywords, tags
 from photoorg.media.metadata.slots import HOLDERS, is_same_spot
-from photoorg.media.words import PIN, Slot, Word
+from photoorg.media.words import NO_KEY, PIN, Slot, Word
 from photoorg.text import readable
 
-KEY = "Xmp.photoorg.Record"
-WRITTEN = {*tags.WRITTEN, keywords.FLAT, *keywords.ALL_TREES}
+OUR_PREFIX = "Xmp.photoorg."  # of the properties in our own namespace
+KEY = f"{OUR_PREFIX}Record"
+WRITTEN = {*tags.WRITTEN, keywords.FLAT, *keywords.ALL_TREES}  # every standard property that we may write
 _LATEST = 2**53  # a time later than this is nobody's
+_SQLITE_INTEGERS = range(-(2**63), 2**63)
+_REJECTED = -1
+_MOST_STARS = 5
+
+
+class KeywordSource(StrEnum):
+    """Where a list of keywords was copied from."""
+
+    FILE = "file"
+    SIDECAR = "sidecar"  # IMG.xmp
 
 
 class Written(NamedTuple):
+    """A word that we have written into a sidecar."""
+
     word: Word
     before: Tags  # the part of its slot that it replaced
 
@@ -38,7 +52,7 @@ class Inherited:
     favourite: bool = False  # Takeout's, which XMP has no place for
     position: list[float] = field(default_factory=list)  # this and the next only if the sidecar got them from there
     clock: int | None = None
-    listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords copied from the "file" and the "sidecar"
+    listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords copied from each KeywordSource
 
 
 @dataclass(frozen=True)
@@ -53,128 +67,170 @@ class Record:
 
     def is_of_another_picture(self, picture: int | None, clock: int | None) -> bool:
         """Whether it was written for a photo that had this file's name before, going by the picture and its time."""
-        return None not in (self.picture, picture) and self.picture != picture and self.clock != clock
+        if self.picture is None or picture is None:
+            return False
+        return self.picture != picture and self.clock != clock
 
     def without_history(self, found: Tags, beside: Facts) -> "Record":
-        """For a copy that goes to somebody else: nothing of what the user took off or replaced.
+        """The record for a copy that goes to somebody else, with nothing of what the user took off or replaced.
 
         It names only what its sidecar's tags, and the files that go `beside` it, say anyway.
         """
-        removals = (Slot.KEYWORD, Slot.ALBUM)
-        kept = (word for word, _ in self.words if word.now is not None and (word.now or word.slot not in removals))
-        words = [Written(word._replace(value=word.now, replaced=None, edited_to=None), {}) for word in kept]
-        then, names = self.inherited, {*keywords.every_keyword(found), *beside.keywords}
-        is_spot_told = any(is_same_spot(then.position, spot) for spot in (tags.position(found), beside.position))
-        inherited = replace(
-            then,
-            keywords=[name for name in then.keywords if name in names],
-            caption=then.caption if then.caption in (tags.caption(found), beside.caption) else beside.caption,
-            position=then.position if is_spot_told else [],
-            listed={source: [name for name in each if name in names] for source, each in then.listed.items()},
-        )
-        return replace(self, words=words, inherited=inherited)
+        words = []
+        for word, _ in self.words:
+            is_removal = word.slot in (Slot.KEYWORD, Slot.ALBUM) and not word.now
+            if word.now is not None and not is_removal:
+                words.append(Written(word._replace(value=word.now, replaced=None, edited_to=None), before={}))
+        return replace(self, words=words, inherited=_only_what_is_told(self.inherited, found, beside))
 
     def to_tags(self) -> Tags:
-        words = []
-        for word, before in self.words:
-            key = word.topic[2] if word.value is None else word.key
-            words.append([word.name, word.event, key, word.value, word.at, word.slot, word.replaced, before])
-        plain = vars(self) | {"inherited": vars(self.inherited), "words": words}
-        del plain["writer"]
+        """The record as JSON in its one property."""
+        plain = {
+            "picture": self.picture,
+            "clock": self.clock,
+            "inherited": vars(self.inherited),
+            "words": [_plain_word(written) for written in self.words],
+            "keywords": self.keywords,
+            "derived": self.derived,
+        }
         return {KEY: [json.dumps(plain, sort_keys=True, separators=(",", ":"))]}
 
 
+def _only_what_is_told(inherited: Inherited, found: Tags, beside: Facts) -> Inherited:
+    """The note of what was inherited, without whatever neither the tags nor the files beside them still say."""
+    told_keywords = {*keywords.every_keyword(found), *beside.keywords}
+    is_caption_told = inherited.caption in (tags.caption(found), beside.caption)
+    is_spot_told = any(is_same_spot(inherited.position, spot) for spot in (tags.position(found), beside.position))
+
+    def told(names: list[str]) -> list[str]:
+        return [name for name in names if name in told_keywords]
+
+    return replace(
+        inherited,
+        keywords=told(inherited.keywords),
+        caption=inherited.caption if is_caption_told else beside.caption,
+        position=inherited.position if is_spot_told else [],
+        listed={source: told(names) for source, names in inherited.listed.items()},
+    )
+
+
+def _texts(plain: Any) -> list[str]:
+    return [str(text) for text in plain]
+
+
 def texts_by_tag(plain: Any) -> Tags:
-    return {str(name): [str(text) for text in texts] for name, texts in plain.items() if name in WRITTEN}
+    """The tags in a piece of JSON, without any that we never write."""
+    return {str(name): _texts(texts) for name, texts in plain.items() if name in WRITTEN}
 
 
-def _written(plain: Any) -> Written:
+def _plain_word(written: Written) -> list[Any]:
+    word, before = written
+    key = word.topic.masked_key if word.value is None else word.key
+    return [word.name, word.event, key, word.value, word.at, word.slot, word.replaced, before]
+
+
+def _parse_word(plain: Any) -> Written:
+    """The inverse of `_plain_word`."""
     name, event, key, value, at, slot, replaced, before = plain
     if not 0 < int(at) < _LATEST:
         raise ValueError(at)
     if name == PIN and value is not None:
         value = readable(value)
-    return Written(
-        Word(readable(name), readable(event), readable(key), value, int(at), str(slot), replaced), texts_by_tag(before)
-    )
+    word = Word(readable(name), readable(event), readable(key), value, int(at), str(slot), replaced)
+    return Written(word, texts_by_tag(before))
 
 
 def _optional_integer(plain: Any) -> int | None:
-    """Raises ValueError for one that SQLite could not hold."""
-    if plain is not None and not -(2**63) <= int(plain) < 2**63:
+    """The integer in a piece of JSON, or None for null. Raises ValueError for one that SQLite could not hold."""
+    if plain is None:
+        return None
+    if int(plain) not in _SQLITE_INTEGERS:
         raise ValueError(plain)
-    return None if plain is None else int(plain)
+    return int(plain)
+
+
+def _parse_inherited(plain: Any) -> Inherited:
+    has_position = len(plain["position"]) == 2
+    return Inherited(
+        keywords=_texts(plain["keywords"]),
+        caption=str(plain["caption"]),
+        rating=min(max(int(plain["rating"]), _REJECTED), _MOST_STARS),
+        favourite=bool(plain["favourite"]),
+        position=[float(degrees) for degrees in plain["position"]] if has_position else [],
+        clock=_optional_integer(plain["clock"]),
+        listed={source: _texts(names) for source, names in plain["listed"].items()},
+    )
 
 
 def parse_record(found: Tags) -> Record | None:
-    """None if the tags have none that can be understood."""
+    """Our record in the tags; None if they have none that can be understood."""
     if not found.get(KEY):
         return None
     try:
         plain = json.loads(found[KEY][0])
-        then = plain["inherited"]
-        inherited = Inherited(
-            [str(keyword) for keyword in then["keywords"]],
-            str(then["caption"]),
-            min(max(int(then["rating"]), -1), 5),
-            bool(then["favourite"]),
-            [float(degrees) for degrees in then["position"]] if len(then["position"]) == 2 else [],
-            _optional_integer(then["clock"]),
-            {source: [str(keyword) for keyword in names] for source, names in then["listed"].items()},
-        )
         return Record(
-            _optional_integer(plain["picture"]),
-            _optional_integer(plain["clock"]),
-            inherited,
-            [_written(word) for word in plain["words"]],
-            [str(keyword) for keyword in plain["keywords"]],
-            texts_by_tag(plain["derived"]),
+            picture=_optional_integer(plain["picture"]),
+            clock=_optional_integer(plain["clock"]),
+            inherited=_parse_inherited(plain["inherited"]),
+            words=[_parse_word(word) for word in plain["words"]],
+            keywords=_texts(plain["keywords"]),
+            derived=texts_by_tag(plain["derived"]),
         )
     except MALFORMED:
         return None
 
 
 def _finish_removals(found: Tags, record: Record) -> Tags:
-    """Most programs know only one or two of the lists of keywords. One that has left any of them was removed."""
-    lists = [{keywords.FLAT: found.get(keywords.FLAT, [])}] + [
-        {name: found[name]} for name in keywords.TREES if name in found
-    ]
-    in_each = [keywords.names_in(each) for each in lists]
+    """The tags without each keyword that has left any one of the lists, since most programs know only some of them."""
+    list_names = [keywords.FLAT, *(tree for tree in keywords.TREES if tree in found)]
+    by_list = [keywords.names_in({name: found.get(name, [])}) for name in list_names]
     for keyword in record.keywords:
-        if not all(keyword in names for names in in_each):
+        if any(keyword not in names for names in by_list):
             found = HOLDERS[Slot.KEYWORD].write(found, keyword, False)
     return found
+
+
+def is_in_slot(word: Word) -> bool:
+    """Whether the word stands in standard properties: it has a slot other than our record, and is not taken back."""
+    return word.slot in HOLDERS and word.value is not None
 
 
 def _with_edit(written: Written, found: Tags, below: Facts) -> Written | None:
     """The word with what another program has made of it; None if its value is none that its slot can hold."""
     word = written.word
-    if word.slot not in HOLDERS or word.value is None:
+    if not is_in_slot(word):
         return written
     try:
         edited_to = HOLDERS[word.slot].edited_to(found, word.key, word.value)
     except MALFORMED:
         return None
-    if word.slot == Slot.POSITION and word.value == [] and is_same_spot(edited_to, below.position):
+    is_position_removed = word.slot == Slot.POSITION and word.value == []
+    if is_position_removed and is_same_spot(edited_to, below.position):
         edited_to = None  # digiKam copies the file's own position into any sidecar that has none
     return written._replace(word=word._replace(edited_to=edited_to))
+
+
+def _without_derived(found: Tags, derived: Tags) -> Tags:
+    """The tags without what we filled in from a track or a title, unless another program has changed it."""
+    holder = HOLDERS[Slot.POSITION]
+    track_position = holder.read(derived, NO_KEY)
+    if track_position and is_same_spot(track_position, holder.read(found, NO_KEY)):
+        found = holder.write(found, NO_KEY, [])
+    return found | {name: [] for name, values in derived.items() if found.get(name) == values}
 
 
 def as_it_stands(found: Tags, record: Record, below: Facts) -> tuple[Tags, Record]:
     """The tags without what we derived, and the record with what other programs have changed since it was written."""
     found = _finish_removals(found, record)
-    position = HOLDERS[Slot.POSITION]
-    if (tracked := position.read(record.derived, "")) and is_same_spot(tracked, position.read(found, "")):
-        found = position.write(found, "", [])
-    found = found | {name: [] for name, values in record.derived.items() if found.get(name) == values}
-    words = (_with_edit(written, found, below) for written in record.words)
+    found = _without_derived(found, record.derived)
+    words = [_with_edit(written, found, below) for written in record.words]
     return found, replace(record, words=[written for written in words if written], derived={})
 
 
 def without_word(found: Tags, written: Written) -> Tags:
     """The tags with the word taken back. What another program has changed it to stays."""
     word = written.word
-    if word.slot not in HOLDERS or word.value is None or word.is_edited:
+    if not is_in_slot(word) or word.is_edited:
         return found
     return HOLDERS[word.slot].restore(found, word.key, written.before)
 
@@ -186,15 +242,17 @@ def without_words(found: Tags, record: Record) -> Tags:
 
 
 def without_inherited(found: Tags, inherited: Inherited) -> Tags:
+    """The tags without what we copied into them, unless another program has changed it."""
     for keyword in inherited.keywords:
         found = HOLDERS[Slot.KEYWORD].write(found, keyword, False)
     stamp = tags.sidecar_stamp(found)
-    is_unchanged = {
-        Slot.CAPTION: HOLDERS[Slot.CAPTION].read(found, "") == inherited.caption,
-        Slot.RATING: HOLDERS[Slot.RATING].read(found, "") == inherited.rating,
-        Slot.POSITION: is_same_spot(HOLDERS[Slot.POSITION].read(found, ""), inherited.position),
+    is_unchanged_by_slot = {
+        Slot.CAPTION: HOLDERS[Slot.CAPTION].read(found, NO_KEY) == inherited.caption,
+        Slot.RATING: HOLDERS[Slot.RATING].read(found, NO_KEY) == inherited.rating,
+        Slot.POSITION: is_same_spot(HOLDERS[Slot.POSITION].read(found, NO_KEY), inherited.position),
         Slot.DATE: stamp is not None and stamp.clock == inherited.clock,
     }
-    for slot in filter(is_unchanged.__getitem__, is_unchanged):
-        found = HOLDERS[slot].restore(found, "", {})
+    for slot, is_unchanged in is_unchanged_by_slot.items():
+        if is_unchanged:
+            found = HOLDERS[slot].restore(found, NO_KEY, {})
     return found

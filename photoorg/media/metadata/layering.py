@@ -5,17 +5,20 @@ words that we wrote ourselves, and list them apart, so that undoing one shows wh
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from photoorg.media import dates
 from photoorg.media.exiv import Tags
-from photoorg.media.facts import Facts, Stamp
+from photoorg.media.facts import DateSource, Facts, Stamp
 from photoorg.media.metadata import keywords, tags
 from photoorg.media.metadata.first_record import convert_first_record
 from photoorg.media.metadata.record import (
+    OUR_PREFIX,
     WRITTEN,
     Inherited,
+    KeywordSource,
     Record,
     as_it_stands,
     parse_record,
@@ -26,32 +29,42 @@ from photoorg.media.metadata.slots import is_same_spot, stated_values
 from photoorg.media.metadata.takeout import Takeout
 from photoorg.text import readable
 
-_DESCRIBES = re.compile(r"Xmp\.|Iptc\.|Exif\.Image\.(XPKeywords|Rating)")
+_DESCRIBES = re.compile(r"Xmp\.|Iptc\.|Exif\.Image\.(XPKeywords|Rating)")  # the tags that a person's program adds
 
 
-def _unique(*lists: list[str] | tuple[str, ...]) -> tuple[str, ...]:
+def _unique(*lists: Iterable[str]) -> tuple[str, ...]:
+    """The names of all the lists in order, each once."""
     return tuple(dict.fromkeys(name for names in lists for name in names))
+
+
+def _without_our_writing(found: Tags, record: Record) -> Tags:
+    """The tags as they were before we wrote to them, but for what other programs have changed since."""
+    found = without_words(found, record)
+    found = without_inherited(found, record.inherited)
+    found = keywords.without_branch(found, [keywords.OUR_BRANCH])
+    return {name: values for name, values in found.items() if values or name not in WRITTEN}
 
 
 @dataclass
 class Layers:
-    """What has been read of one file so far."""
+    """What has been read of one file so far. Its own tags come first, and then its sidecars, the likeliest last."""
 
-    _facts: Facts
-    picture: int | None = None
-    stamps: list[Stamp] = field(default_factory=list)
+    _facts: Facts  # with only the date that the file's path gives
+    picture: int | None = None  # the sample of the file's picture
+    stamps: list[Stamp] = field(default_factory=list)  # of two from one source, the earlier in the list wins
     own_clock: int | None = None  # from inside the file
-    listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords in the "file" and in the "sidecar"
-    _own_keywords: tuple[str, ...] = ()  # those from inside the file, which a sidecar's list replaces
+    listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords in each KeywordSource
+    _own_keywords: set[str] = field(default_factory=set)  # those from inside the file, which a sidecar's list replaces
     _own_properties: tuple[str, ...] = ()  # the names of the tags inside the file
 
     @property
     def facts(self) -> Facts:
+        """The facts so far, with the best of all the dates."""
         stamps = [*self.stamps, self._facts.taken]
         taken = dates.best(stamps)
-        displaced = (
-            dates.best([each for each in stamps if each.source != "sidecar"]) if taken.source == "sidecar" else None
-        )
+        displaced = None
+        if taken.source == DateSource.SIDECAR:
+            displaced = dates.best([stamp for stamp in stamps if stamp.source != DateSource.SIDECAR])
         return self._facts._replace(taken=taken, displaced=displaced)
 
     def change(self, **facts: Any) -> None:
@@ -61,12 +74,53 @@ class Layers:
         self.stamps += stamps
         self.own_clock = stamps[0].clock if stamps else None
 
-    def record_in(self, found: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
-        """Tags that are to be laid over these, without what we derived, and our record in them.
+    def add_own_tags(self, found: Tags) -> None:
+        self.add_own_stamps(list(tags.stamps(found)))
+        if not any(map(_DESCRIBES.match, found)):  # as a camera leaves them
+            self.change(position=tags.position(found), caption=tags.caption(found))
+            return
+        self._lay(found)
+        self._own_properties = tuple(found)
+        listed = keywords.in_lists(found)
+        if listed:
+            self.listed[KeywordSource.FILE] = listed
+        # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
+        self._own_keywords = set(listed) - set(keywords.people(found))
 
-        All that we wrote for another photo of the same name is taken back out.
+    def add_sidecar(self, stored: Tags) -> None:
+        found, record = self._lay(stored)
+        listed = keywords.every_keyword(found)
+        self._own_keywords -= set(listed)
+        self.listed[KeywordSource.SIDECAR] = listed
+        self.change(stated={} if record else stated_values(found))
+        stamp = tags.sidecar_stamp(found)
+        if stamp is None:
+            return
+        is_our_copy = record is not None and stamp.clock == record.inherited.clock
+        if not is_our_copy or not self.stamps:  # our copy of a date counts only where the original has gone
+            self.stamps.insert(0, stamp)
+
+    def add_takeout(self, takeout: Takeout) -> None:
+        facts = self._facts
+        people = [readable(name) for name in takeout.people]
+        albums = [readable(takeout.album)] if takeout.album else []
+        self._own_keywords -= set(people)
+        self.change(
+            position=facts.position or takeout.position,
+            keywords=_unique(facts.keywords, people),
+            caption=readable(takeout.caption) or facts.caption,
+            favourite=takeout.favourite or facts.favourite,
+            albums=_unique(facts.albums, albums),
+        )
+        if takeout.taken:
+            self.stamps.insert(0, takeout.taken)
+
+    def record_in(self, found: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
+        """Tags that are to be laid over these, without what we derived; and our record in them, if they have one.
+
+        All that we wrote for another photo of the same name is taken back out, and that record is dropped.
         """
-        if not any(name.startswith("Xmp.photoorg.") for name in found):
+        if not any(name.startswith(OUR_PREFIX) for name in found):
             return found, None
         record = parse_record(found)
         if record is None:
@@ -75,59 +129,26 @@ class Layers:
             return found, None
         found, record = as_it_stands(found, record, self._facts)
         if is_anothers or record.is_of_another_picture(self.picture, self.own_clock):
-            found = without_inherited(without_words(found, record), record.inherited)
-            found = keywords.without_branch(found, [keywords.OUR_BRANCH])
-            return {name: values for name, values in found.items() if values or name not in WRITTEN}, None
+            return _without_our_writing(found, record), None
         return found, record
-
-    def _lay_values(self, found: Tags) -> None:
-        """Of tags that we never wrote to."""
-        facts = self._facts
-        is_blanked = bool(found.get(tags.DESCRIPTION)) and not tags.first(found, tags.DESCRIPTION)
-        is_captioned = bool(tags.caption(found)) or is_blanked
-        rating = tags.rating(found)
-        kept = facts.keywords
-        if keywords.has_keyword_list(found):
-            kept = tuple(keyword for keyword in kept if keyword not in self._own_keywords)
-        self.change(
-            keywords=_unique(kept, keywords.every_keyword(found)),
-            caption=tags.caption(found) if is_captioned else facts.caption,
-            rating=facts.rating if rating is None else rating,
-            position=tags.position(found) or facts.position,
-        )
 
     def removed_since(self, inherited: Inherited) -> set[str]:
         """The keywords that have left the list that they were copied from. A list that has gone says nothing."""
-        copied = {name for source, names in inherited.listed.items() if source in self.listed for name in names}
+        copied = set()
+        for source, names in inherited.listed.items():
+            if source in self.listed:
+                copied.update(names)
         return copied - set(self._facts.keywords)
 
-    def _lay_changes(self, found: Tags, inherited: Inherited) -> None:
-        """Of tags that began as a copy of the facts so far: whichever of the two has changed since then counts."""
-        facts = self._facts
-        caption, rating, position = tags.caption(found), tags.rating(found) or 0, tags.position(found)
-        if position is None or is_same_spot(position, inherited.position):
-            position = facts.position or position
-        added_since = [keyword for keyword in facts.keywords if keyword not in inherited.keywords]
-        removed_since = self.removed_since(inherited)
-        kept = [keyword for keyword in keywords.every_keyword(found) if keyword not in removed_since]
-        self.change(
-            keywords=_unique(kept, added_since),
-            caption=(facts.caption or caption) if caption == inherited.caption else caption,
-            rating=(facts.rating or rating) if rating == inherited.rating else rating,
-            position=position,
-            favourite=facts.favourite or inherited.favourite,
-        )
-
     def _lay(self, stored: Tags) -> tuple[Tags, Record | None]:
+        """Lay these tags over the facts, all but their date. Returns them without the user's words, and our record."""
         found, record = self.record_in(stored)
         if record is None:
             self._lay_values(self._with_removals(found))
         else:
             found = without_words(found, record)
             self._lay_changes(found, record.inherited)
-            words = {word.topic: word for word in (*self._facts.words, *(written.word for written in record.words))}
-            written_for = record.picture if record.picture != self.picture else None
-            self.change(words=tuple(words.values()), writer=record.writer, written_for=written_for)
+            self._lay_words(record)
         self.change(
             albums=_unique(self._facts.albums, keywords.albums(found)),
             title=tags.title_beside_caption(found) or self._facts.title,
@@ -136,45 +157,61 @@ class Layers:
         )
         return found, record
 
-    def add_own_tags(self, found: Tags) -> None:
-        self.add_own_stamps(list(tags.stamps(found)))
-        if not any(map(_DESCRIBES.match, found)):  # as a camera leaves them
-            self.change(position=tags.position(found), caption=tags.caption(found))
-            return
-        self._lay(found)
-        self._own_properties = tuple(found)
-        if keywords.in_lists(found):
-            self.listed["file"] = keywords.in_lists(found)
-        # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
-        self._own_keywords = tuple(set(keywords.in_lists(found)) - set(keywords.people(found)))
-
     def _with_removals(self, found: Tags) -> Tags:
-        """A sidecar with the camera's tags began as a copy of all the file's XMP, so what it lacks was removed."""
+        """The tags with a blank for the file's keywords or caption, where their absence means that they were removed.
+
+        It does in a sidecar that has the camera's tags, since that began as a copy of all the file's XMP.
+        """
         if not tags.first(found, "Xmp.tiff.Make", "Xmp.tiff.Model"):
             return found
         blanks = {keywords.FLAT: [], tags.DESCRIPTION: [""]}
         return {name: blank for name, blank in blanks.items() if name in self._own_properties} | found
 
-    def add_sidecar(self, stored: Tags) -> None:
-        found, record = self._lay(stored)
-        self._own_keywords = tuple(set(self._own_keywords) - set(keywords.every_keyword(found)))
-        self.listed["sidecar"] = keywords.every_keyword(found)
-        self.change(stated={} if record else stated_values(found))
-        stamp = tags.sidecar_stamp(found)
-        is_a_copy = record and stamp and stamp.clock == record.inherited.clock
-        if stamp and not (is_a_copy and self.stamps):
-            self.stamps.insert(0, stamp)
-
-    def add_takeout(self, said: Takeout) -> None:
+    def _lay_values(self, found: Tags) -> None:
+        """Lay tags that we never wrote to: whatever they speak of replaces the facts so far."""
         facts = self._facts
-        people = [readable(name) for name in said.people]
-        self._own_keywords = tuple(set(self._own_keywords) - set(people))
+        caption = tags.caption(found)
+        is_blanked = bool(found.get(tags.DESCRIPTION)) and not tags.first(found, tags.DESCRIPTION)
+        if not caption and not is_blanked:
+            caption = facts.caption
+        rating = tags.rating(found)
+        kept = facts.keywords
+        if keywords.has_keyword_list(found):
+            kept = tuple(keyword for keyword in kept if keyword not in self._own_keywords)
         self.change(
-            position=facts.position or said.position,
-            keywords=_unique(facts.keywords, people),
-            caption=readable(said.caption) or facts.caption,
-            favourite=said.favourite or facts.favourite,
-            albums=_unique(facts.albums, [readable(said.album)] if said.album else []),
+            keywords=_unique(kept, keywords.every_keyword(found)),
+            caption=caption,
+            rating=facts.rating if rating is None else rating,
+            position=tags.position(found) or facts.position,
         )
-        if said.taken:
-            self.stamps.insert(0, said.taken)
+
+    def _lay_changes(self, found: Tags, inherited: Inherited) -> None:
+        """Lay tags that began as our copy of the facts so far: whichever of the two has changed since then counts."""
+        facts = self._facts
+        caption = tags.caption(found)
+        if caption == inherited.caption:
+            caption = facts.caption or caption
+        rating = tags.rating(found) or 0
+        if rating == inherited.rating:
+            rating = facts.rating or rating
+        position = tags.position(found)
+        if position is None or is_same_spot(position, inherited.position):
+            position = facts.position or position
+        added_since = [keyword for keyword in facts.keywords if keyword not in inherited.keywords]
+        removed_since = self.removed_since(inherited)
+        kept = [keyword for keyword in keywords.every_keyword(found) if keyword not in removed_since]
+        self.change(
+            keywords=_unique(kept, added_since),
+            caption=caption,
+            rating=rating,
+            position=position,
+            favourite=facts.favourite or inherited.favourite,
+        )
+
+    def _lay_words(self, record: Record) -> None:
+        """Add the record's words to those so far, in place of any on the same topics."""
+        by_topic = {word.topic: word for word in self._facts.words}
+        for word, _ in record.words:
+            by_topic[word.topic] = word
+        written_for = record.picture if record.picture != self.picture else None
+        self.change(words=tuple(by_topic.values()), writer=record.writer, written_for=written_for)

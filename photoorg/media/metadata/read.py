@@ -9,9 +9,10 @@ from typing import BinaryIO
 from photoorg.errors import PhotoorgError, reason
 from photoorg.media import dates, exiv
 from photoorg.media.facts import Facts, Reading
-from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, extension, identify
+from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, FormatName, Medium, extension, identify
 from photoorg.media.metadata import tags, takeout
 from photoorg.media.metadata.layering import Layers
+from photoorg.media.orientation import displayed_size
 from photoorg.media.signature import HEAD, Signature, mapped, sign, unread_signature
 from photoorg.media.walk import Entry
 from photoorg.text import readable
@@ -22,26 +23,26 @@ _SCREENSHOT = re.compile(
     r"|sk.{1,2}rm(avbild|bild)|zrzut ekranu|снимок экрана|スクリーンショット|截屏|截图|스크린샷",
     re.IGNORECASE,
 )
+_DRAWING_FORMATS = (FormatName.PNG, FormatName.GIF, FormatName.BMP)
+_FOLDERS_READ = 3  # how many of the folders above a file may date it
+# The first UUID in Apple's maker note, which a Live Photo's clip has too
 _LIVE_ID = re.compile(rb"Apple iOS\0.{0,4000}?([0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12})", re.DOTALL)
 
 
 def from_path(entry: Entry) -> Reading:
     """What is known of a file that is not, or cannot be, opened."""
-    *folders, name = PurePath(entry.path).parts[-4:]
-    stamps = (dates.from_name(name), dates.from_folders(tuple(folders)), dates.from_file_time(entry.status.mtime_ns))
-    facts = Facts(
-        medium=MEDIUM_BY_EXTENSION[extension(name)],
-        taken=next(filter(None, stamps)),
-        screenshot=bool(_SCREENSHOT.search(name) or (folders and _SCREENSHOT.match(folders[-1]))),
-        stub=True,
-    )
+    *all_folders, name = PurePath(entry.path).parts
+    folders = tuple(all_folders[-_FOLDERS_READ:])
+    taken = dates.from_name(name) or dates.from_folders(folders) or dates.from_file_time(entry.status.mtime_ns)
+    parent = folders[-1] if folders else ""
+    is_screenshot = bool(_SCREENSHOT.search(name) or _SCREENSHOT.match(parent))
+    facts = Facts(MEDIUM_BY_EXTENSION[extension(name)], taken, screenshot=is_screenshot, stub=True)
     return Reading(unread_signature(entry.path, entry.status.size, entry.status.mtime_ns), facts)
 
 
 def _read_picture(file: BinaryIO, head: bytes, format: Format, layers: Layers) -> None:
-    found, width, height = exiv.read_tags(mapped(file), tags.EXIF_KEYS)
-    if tags.orientation(found) > 4:
-        width, height = height, width
+    found, stored_width, stored_height = exiv.read_tags(mapped(file), tags.EXIF_KEYS)
+    width, height = displayed_size((stored_width, stored_height), tags.orientation(found))
     camera = tags.camera(found)
     live_id = _LIVE_ID.search(head) if camera.startswith("Apple") else None
     layers.change(
@@ -51,7 +52,7 @@ def _read_picture(file: BinaryIO, head: bytes, format: Format, layers: Layers) -
         exposure=tags.exposure(found),
         live_id=live_id[1].decode() if live_id else "",
         screenshot=not camera and (layers.facts.screenshot or tags.is_screenshot(found)),
-        drawn=not camera and format.name in ("png", "gif", "bmp"),
+        drawn=not camera and format.name in _DRAWING_FORMATS,
     )
     layers.add_own_tags(found)
 
@@ -84,14 +85,17 @@ def read_own(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
     try:
         with open(entry.path, "rb", buffering=0) as file:
             head = file.read(HEAD)
-            format = identify(head, entry.path) if head else None
+            if not head:
+                layers.change(problem="the file is empty")
+                return signature, layers
+            format = identify(head, entry.path)
             if format is None:
-                layers.change(problem="the file is not a picture or a video" if head else "the file is empty")
+                layers.change(problem="the file is not a picture or a video")
                 return signature, layers
             signature = sign(file, head, format, whole=whole)
             layers.picture = signature.picture_sample
             layers.change(medium=format.medium, stub=False)
-            if format.medium == "video":
+            if format.medium == Medium.VIDEO:
                 _read_video(file, format, layers)
             else:
                 _read_picture(file, head, format, layers)
@@ -103,6 +107,7 @@ def read_own(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
 
 
 def read_sidecar(path: str) -> bytes:
+    """The sidecar's bytes. Raises PhotoorgError if there are too many."""
     with open(path, "rb") as file:
         if os.fstat(file.fileno()).st_size > MAX_SIDECAR_BYTES:
             raise PhotoorgError(f"it is larger than {MAX_SIDECAR_BYTES // 10**6} MB")
@@ -110,6 +115,7 @@ def read_sidecar(path: str) -> bytes:
 
 
 def add_sidecars(layers: Layers, sidecars: Sequence[str]) -> None:
+    """Lay the sidecars, given likeliest first, over what has been read. One that cannot be read becomes a problem."""
     for path in reversed(sidecars):  # the likeliest last, so that it wins
         try:
             if extension(path) == "xmp":
@@ -118,13 +124,15 @@ def add_sidecars(layers: Layers, sidecars: Sequence[str]) -> None:
                 layers.add_takeout(takeout.parse(read_sidecar(path)))
         except (PhotoorgError, OSError) as error:
             problem = f"{readable(os.path.basename(path))} was left out: {reason(error)}"
-            layers.change(
-                problem=layers.facts.problem or problem, retry=layers.facts.retry or isinstance(error, OSError)
-            )
+            so_far = layers.facts
+            layers.change(problem=so_far.problem or problem, retry=so_far.retry or isinstance(error, OSError))
 
 
 def read_file(entry: Entry, *, whole: bool = False) -> Reading:
-    """Never fails for a bad file: `problem` says what was wrong, beside whatever could be read."""
+    """The file's signature, and what it says together with its sidecars. With `whole`, the signature has digests.
+
+    It never fails for a bad file: `problem` says what was wrong, beside whatever could be read.
+    """
     signature, layers = read_own(entry, whole=whole)
     add_sidecars(layers, entry.sidecars)
     return Reading(signature, layers.facts)

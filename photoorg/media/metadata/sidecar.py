@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,13 +21,24 @@ from photoorg.media.metadata import first_record, keywords, tags
 from photoorg.media.metadata.inheritance import catch_up, inherit, starting_packet
 from photoorg.media.metadata.layering import Layers
 from photoorg.media.metadata.read import add_sidecars, read_own, read_sidecar
-from photoorg.media.metadata.record import WRITTEN, Record, Written, without_word
+from photoorg.media.metadata.record import OUR_PREFIX, WRITTEN, Record, Written, is_in_slot, without_word
 from photoorg.media.metadata.slots import HOLDERS
 from photoorg.media.walk import Entry
-from photoorg.media.words import PIN, Slot, Topic, Word
+from photoorg.media.words import NO_KEY, PIN, Slot, Topic, Word
 
-GUESS = "Guess"
-_LABEL_BRANCHES = ("Scene", "Occasion", "Event")
+_PIN_TOPIC = Topic(PIN, event="", masked_key=NO_KEY)
+
+
+class Branch(StrEnum):
+    """The branches for labels, under our own in the keyword tree."""
+
+    SCENE = "Scene"
+    OCCASION = "Occasion"  # an event's label
+    EVENT = "Event"  # its title
+    GUESS = "Guess"
+
+
+_USERS_BRANCHES = (Branch.SCENE, Branch.OCCASION, Branch.EVENT)
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ class Changes:
     updates: Sequence[Word] = ()  # written only over an earlier word on their topic
     event: str = ""  # the key of the photo's event
     # The rest follows from the words, and is for other programs alone.
-    labels: Sequence[tuple[str, str]] = ()  # the user's, by branch and name: ("Scene", "Coast")
+    labels: Sequence[tuple[str, str]] = ()  # the user's, by Branch and name: ("Scene", "Coast")
     guesses: Sequence[str] | None = None  # our own labels; None leaves those in the sidecar alone
     title: str = ""
     place: Sequence[str] = ()  # name, town, region, country
@@ -53,44 +65,58 @@ class Merged(NamedTuple):
 
 
 def _with_word(found: Tags, word: Word, utc_offset: str) -> Tags:
-    if word.slot not in HOLDERS or word.value is None:
+    """The tags with the word written into its slot, if it has one. A date with a time of day gets the offset."""
+    if not is_in_slot(word):
         return found
     found = HOLDERS[word.slot].write(found, word.key, word.value)
-    if word.slot == Slot.DATE and "T" in found[tags.DATE_CREATED][0]:
-        found[tags.DATE_CREATED] = [found[tags.DATE_CREATED][0] + utc_offset]
+    if word.slot == Slot.DATE:
+        (created,) = found[tags.DATE_CREATED]
+        if "T" in created:
+            found[tags.DATE_CREATED] = [created + utc_offset]
     return found
+
+
+def _about_to_be_written(found: Tags, word: Word) -> Written:
+    """The word together with what its slot holds now, which it is going to replace."""
+    before = HOLDERS[word.slot].held(found, word.key) if is_in_slot(word) else {}
+    replaced = HOLDERS[word.slot].read(before, word.key) if before else None
+    return Written(word._replace(replaced=replaced), before)
 
 
 def _with_words(found: Tags, record: Record, changes: Changes) -> tuple[Tags, list[Written]]:
     """The tags and the record's words, changed on just those topics where the catalog's word is the later."""
-    written = {each.word.topic: each for each in record.words}
-    for word in (*changes.words, *(word for word in changes.updates if word.topic in written)):
-        old = written.get(word.topic)
-        if old and old.word.outranks(word.value, word.at):
-            continue
-        if old and old.word.value == word.value and not old.word.is_edited:
-            written[word.topic] = old._replace(word=old.word._replace(at=word.at))
-            continue
+    by_topic = {written.word.topic: written for written in record.words}
+    updates = [word for word in changes.updates if word.topic in by_topic]
+    for word in (*changes.words, *updates):
+        old = by_topic.get(word.topic)
         if old:
+            if old.word.outranks(word.value, word.at):
+                continue
+            if old.word.value == word.value and not old.word.is_edited:  # it was only said again
+                by_topic[word.topic] = old._replace(word=old.word._replace(at=word.at))
+                continue
             found = without_word(found, old)
-        before = HOLDERS[word.slot].held(found, word.key) if word.slot in HOLDERS and word.value is not None else {}
-        replaced = HOLDERS[word.slot].read(before, word.key) if before else None
+        by_topic[word.topic] = _about_to_be_written(found, word)
         found = _with_word(found, word, changes.utc_offset)
-        written[word.topic] = Written(word._replace(replaced=replaced), before)
-    pin = written.get(Topic(PIN, "", ""))
+
+    # Words about an event that the photo is no longer in are dropped.
+    pin = by_topic.get(_PIN_TOPIC)
     event = pin.word.value if pin and pin.word.value else changes.event
-    return found, [each for each in written.values() if each.word.event in ("", event)]
+    return found, [written for written in by_topic.values() if written.word.event in ("", event)]
 
 
 def _with_labels(found: Tags, changes: Changes) -> Tags:
     """The tags with every keyword in every list, and with the labels in the place of those that we wrote before."""
-    for branch in (*_LABEL_BRANCHES, *([] if changes.guesses is None else [GUESS])):
-        found = keywords.without_branch(found, [keywords.OUR_BRANCH, branch])
+    for outdated in _USERS_BRANCHES:
+        found = keywords.without_branch(found, [keywords.OUR_BRANCH, outdated])
+    if changes.guesses is not None:
+        found = keywords.without_branch(found, [keywords.OUR_BRANCH, Branch.GUESS])
     found = keywords.with_lists_completed(found)
     for branch, name in changes.labels:
         found = keywords.with_path(found, [keywords.OUR_BRANCH, branch, name])
-    for name in changes.guesses or ():  # its name says what it is, even in a program that shows only the leaves
-        found = keywords.with_path(found, [keywords.OUR_BRANCH, GUESS, f"Looks like {name}"], is_flat_too=False)
+    for name in changes.guesses or ():
+        leaf = f"Looks like {name}"  # that says what it is, even in a program that shows only the leaves
+        found = keywords.with_path(found, [keywords.OUR_BRANCH, Branch.GUESS, leaf], is_flat_too=False)
     return found
 
 
@@ -99,7 +125,7 @@ def _derived_tags(found: Tags, changes: Changes) -> Tags:
     texts = {tags.EVENT: changes.title} | dict(zip(tags.PLACES, changes.place, strict=False))
     derived = {name: [exiv.cleaned(text)] for name, text in texts.items() if text and not tags.first(found, name)}
     if changes.track_position and not tags.position(found):
-        derived |= HOLDERS[Slot.POSITION].write({}, "", changes.track_position)
+        derived |= HOLDERS[Slot.POSITION].write({}, NO_KEY, changes.track_position)
     return derived
 
 
@@ -112,9 +138,11 @@ def own_sidecar(entry: Entry) -> str | None:
 
 
 def _start_record(found: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
+    """The tags with what they inherit, and a first record, for a sidecar that is new or that we never wrote to."""
     below = layers.facts
     if not is_new:
-        layers.add_sidecar(found | {name: [] for name in found if name.startswith("Xmp.photoorg.")})
+        ours_blanked: Tags = {name: [] for name in found if name.startswith(OUR_PREFIX)}
+        layers.add_sidecar(found | ours_blanked)
     now = layers.facts
     if any(word.slot == Slot.POSITION for word in changes.words):
         now = now._replace(position=None)  # or the record would hold the position that the user took off
@@ -129,35 +157,56 @@ def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
 
 
 def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
-    found, earlier = layers.record_in(stored, is_anothers=changes.is_anothers)
-    found, record = (found, earlier) if earlier else _start_record(found, layers, changes, is_new=is_new)
+    """The tags that the sidecar should have, but for the derived ones, and the record that goes with them."""
+    found, record = layers.record_in(stored, is_anothers=changes.is_anothers)
+    had_record = record is not None
+    if record is None:
+        found, record = _start_record(found, layers, changes, is_new=is_new)
     found, words = _with_words(keywords.with_lists_completed(found), record, changes)
     inherited = record.inherited
-    if earlier:
+    if had_record:
         found, inherited = catch_up(found, inherited, layers, [written.word for written in words])
     found = _with_labels(found, changes)
-    listed = sorted(keywords.common_to_all_lists(found).intersection(keywords.listed_keywords(found)))
-    return found, Record(layers.picture, layers.own_clock, inherited, words, listed, _derived_tags(found, changes))
+    in_all_lists = keywords.common_to_all_lists(found).intersection(keywords.listed_keywords(found))
+    return found, Record(
+        picture=layers.picture,
+        clock=layers.own_clock,
+        inherited=inherited,
+        words=words,
+        keywords=sorted(in_all_lists),
+        derived=_derived_tags(found, changes),
+    )
+
+
+def _differences(stored: Tags, found: Tags, record: Record) -> Tags:
+    """The properties that have to change for a sidecar with the `stored` tags to hold `found` and the record."""
+    removed: Tags = {name: [] for name in WRITTEN if name not in found}
+    removed[first_record.KEY] = []
+    wanted = found | removed | record.derived | record.to_tags()
+    return {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
 
 
 def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Merged | None:
     """What the file's sidecar should hold; None if it holds that already."""
     existing = own_sidecar(entry)
-    lower = [path for path in entry.sidecars if path != existing]
+    lower = [path for path in entry.sidecars if path != existing]  # IMG.xmp, and Takeout's JSON
     lower_xmp = [path for path in lower if extension(path) == "xmp"]
-    packet = read_sidecar(existing) if existing else starting_packet(entry.path, next(iter(lower_xmp), None))
+    if existing:
+        packet = read_sidecar(existing)
+    else:
+        packet = starting_packet(entry.path, lower_sidecar=lower_xmp[0] if lower_xmp else None)
     stored = exiv.parse_xmp(packet)
     layers = _read_below(entry, lower)
     below = layers.facts
     found, record = _merged_tags(stored, layers, changes, is_new=not existing)
-    if is_for_export:  # which leaves Takeout's JSON behind
-        record = record.without_history(found, below if lower == lower_xmp else _read_below(entry, lower_xmp).facts)
-    removed: Tags = {name: [] for name in (*WRITTEN, first_record.KEY) if name not in found or name == first_record.KEY}
-    wanted = found | removed | record.derived | record.to_tags()
-    different = {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
-    if not different:
+    if is_for_export:
+        if lower != lower_xmp:  # an export leaves Takeout's JSON behind
+            below = _read_below(entry, lower_xmp).facts
+        record = record.without_history(found, below)
+    differences = _differences(stored, found, record)
+    if not differences:
         return None
-    return Merged(exiv.update_xmp(packet, different), tuple(written.word for written in record.words))
+    return Merged(exiv.update_xmp(packet, differences), tuple(written.word for written in record.words))
 
 
 def plain_packet(changes: Changes) -> bytes:

@@ -104,7 +104,7 @@ def _precision(parts: _Parts) -> Precision:
 def _moment(parts: _Parts) -> datetime:
     """The moment that the parts give. A rough date stands at noon on its first day. Raises ValueError for no date."""
     if month_name := parts.get("month_name"):
-        month = _MONTH_NUMBERS[month_name[:3].lower()]
+        month = _MONTH_NUMBERS[month_name[:3].casefold()]
     else:
         month = int(parts.get("month") or 1)
     hour = int(parts.get("hour") or _NOON)

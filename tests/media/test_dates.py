@@ -26,6 +26,7 @@ def text(stamp):
         ("photo_2021-03-04_10-11-12.jpg", "2021-03-04 10:11:12"),
         ("IMG-20180304-WA0007.jpg", "2018-03-04"),
         ("Party 14 September 2019.jpg", "2019-09-14"),
+        ("Party 14 \u017feptember 2019.jpg", "2019-09-14"),  # a long s, which matches an s when case is ignored
         ("Oma 24.12.1998.jpg", "1998-12-24"),
         ("IMG_2019.jpg", None),
         ("8691653629.jpg", None),

@@ -9,13 +9,13 @@ from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
 
 
-def trips(events):
-    """From {day: latitude} to the days of each trip."""
-    days, lats = np.array(sorted(events.items())).T
-    numbers = find_trips(
-        days.astype(int) * DAY + 12 * HOUR, np.full(len(days), 6), to_points(lats, 0 * lats), 0 * days.astype(int)
-    ).numbers
-    return [days[numbers == number].astype(int).tolist() for number in np.unique(numbers[numbers > 0])]
+def trips(lat_by_day):
+    """The days of each trip, given an event of six photos at noon on each of these days."""
+    days = np.array(sorted(lat_by_day))
+    count = len(days)
+    points = to_points([lat_by_day[day] for day in days], np.zeros(count))
+    found = find_trips(days * DAY + 12 * HOUR, sizes=np.full(count, 6), points=points, countries=np.zeros(count, int))
+    return [days[found.numbers == number].tolist() for number in np.unique(found.numbers) if number != 0]
 
 
 def test_days_away_are_a_trip_and_a_day_out_or_days_at_home_are_not():
@@ -59,19 +59,14 @@ def test_titles(label, opening, where, start, title):
         ("2019-06-07 Rome", "Rome"),
         ("2019_06_ski_trip", "Ski trip"),
         ("京都", "京都"),
-        *(
-            (name, None)
-            for name in (
-                "DCIM",
-                "100CANON",
-                "Camera Roll",
-                "Photos from 2023",
-                "2019",
-                "June 2019",
-                "New folder (2)",
-                "WhatsApp Images",
-            )
-        ),
+        ("DCIM", None),
+        ("100CANON", None),
+        ("Camera Roll", None),
+        ("Photos from 2023", None),
+        ("2019", None),
+        ("June 2019", None),
+        ("New folder (2)", None),
+        ("WhatsApp Images", None),
     ],
 )
 def test_which_folder_names_are_titles(name, title):

@@ -6,8 +6,9 @@ from photoorg.arrays import unit
 from photoorg.geo import to_points
 from photoorg.labels import context, vocabulary
 from photoorg.labels.detectors import fitted
-from photoorg.labels.teaching import Examples, Lessons
+from photoorg.labels.teaching import Examples, LabelKind, Lessons
 from photoorg.places.kinds import kinds
+from photoorg.places.place import PlaceKind
 
 
 def test_the_fitted_weights_are_for_this_vocabulary():
@@ -16,7 +17,7 @@ def test_the_fitted_weights_are_for_this_vocabulary():
 
 
 def test_the_vocabulary_names_only_what_exists():
-    known_kinds = {"own", *(kind.words for kind in kinds().values())}
+    known_kinds = {PlaceKind.OWN, *(kind.words for kind in kinds().values())}
     for label in vocabulary.event_labels().values():
         assert {*label.likely, *label.unlikely} <= set(vocabulary.scenes())
         assert set(label.kinds) <= known_kinds
@@ -25,43 +26,51 @@ def test_the_vocabulary_names_only_what_exists():
 
 def test_the_south_skis_in_july():
     def evidence(latitude):
-        return sum(
-            context.reasons(
-                vocabulary.event_label("skiing"), context.Occasion(datetime(2020, 7, 20, 11), latitude)
-            ).values()
-        )
+        occasion = context.Occasion(datetime(2020, 7, 20, 11), latitude)
+        return sum(context.reasons(vocabulary.event_label("skiing"), occasion).values())
 
-    assert evidence(-45) > evidence(None) == 0 > evidence(46)
+    assert evidence(-45) > 0
+    assert evidence(None) == 0
+    assert evidence(46) < 0
 
 
 def test_closeness_falls_with_time_and_distance_and_missing_gps_adds_nothing():
-    links = context.closeness(np.array([0, 60, 120, 180, 9000]), to_points([50, 50, 51, np.nan, np.nan], np.zeros(5)))
-    assert links[0] > links[1] > links[3]
-    assert abs(links[1] - links[2]) < 1e-6
+    instants = np.array([0, 60, 120, 180, 9000])
+    points = to_points([50, 50, 51, np.nan, np.nan], np.zeros(5))
+    same_spot, far_away, without_gps, much_later = context.closeness(instants, points)
+    assert same_spot > far_away > much_later
+    assert abs(far_away - without_gps) < 1e-6
 
 
 def library(seed=0):
-    """Twenty kinds of photo, twenty of each."""
+    """The embeddings of twenty kinds of photo, twenty of each in a row."""
     chance = np.random.default_rng(seed)
-    return unit(np.repeat(chance.normal(size=(20, 768)), 20, 0) + 1.3 * chance.normal(size=(400, 768))).astype(
-        np.float32
-    )
+    typical = np.repeat(chance.normal(size=(20, 768)), 20, axis=0)
+    noise = 1.3 * chance.normal(size=(400, 768))
+    return unit(typical + noise).astype(np.float32)
+
+
+NO_PHOTOS = np.zeros((0, 768), np.float32)
+FIRST_KIND = list(range(20))
 
 
 def test_five_examples_teach_their_kind_and_the_lesson_can_be_stored():
     vectors = library()
-    lessons = Lessons.from_bytes(Lessons.learn({"scene:mine": Examples(vectors[:5], vectors[:0])}, vectors).to_bytes())
-    assert np.flatnonzero(lessons.verdicts(vectors, ["scene:mine"]) > 0).tolist() == list(range(20))
+    learned = Lessons.learn({"scene:mine": Examples(yes=vectors[:5], no=NO_PHOTOS)}, vectors)
+    restored = Lessons.from_bytes(learned.to_bytes())
+    assert np.flatnonzero(restored.verdicts(vectors, ["scene:mine"]) > 0).tolist() == FIRST_KIND
 
 
 def test_examples_with_nothing_in_common_do_not_flood_the_library():
     vectors = library()
-    lessons = Lessons.learn({"scene:mine": Examples(vectors[:100:20], vectors[:0])}, vectors)
-    assert not (lessons.verdicts(vectors[100:], ["scene:mine"]) > 0).any()
+    one_each_of_five_kinds = vectors[:100:20]
+    other_kinds = vectors[100:]
+    lessons = Lessons.learn({"scene:mine": Examples(yes=one_each_of_five_kinds, no=NO_PHOTOS)}, vectors)
+    assert not (lessons.verdicts(other_kinds, ["scene:mine"]) > 0).any()
 
 
 def test_removals_teach_against_a_label_only_on_photos_like_them():
     vectors = library()
-    lessons = Lessons.learn({"scene:coast": Examples(vectors[:0], vectors[:4])}, vectors)
-    _, logits = lessons.apply("scene", ["coast"], np.full((400, 1), 3.0), vectors)
-    assert np.flatnonzero(logits < 0).tolist() == list(range(20))
+    lessons = Lessons.learn({"scene:coast": Examples(yes=NO_PHOTOS, no=vectors[:4])}, vectors)
+    _, logits = lessons.apply(LabelKind.SCENE, ["coast"], np.full((400, 1), 3.0), vectors)
+    assert np.flatnonzero(logits < 0).tolist() == FIRST_KIND

@@ -23,7 +23,7 @@ DUMP = "".join(
 
 @pytest.fixture
 def named(towns, tmp_path):
-    """Names a spot, with whatever has been added to tmp_path by then."""
+    """A function that names a spot, with whatever has been added to tmp_path by then."""
 
     def name(lat, lon, own=()):
         with closing(Gazetteer(towns, tmp_path / "added")) as gazetteer:
@@ -70,12 +70,10 @@ def test_landmarks_compete_by_kind_not_distance(named, tmp_path):
     add(tmp_path, "GB.txt", DUMP)
     add(tmp_path, "admin2Codes.txt", "GB.ENG.C6\tKernow\tKernow\t1\n")
     museum = named(50.4, -5.0)
-    assert (museum.name, museum.kind, museum.nearby, museum.area.county) == (
-        "Tin Museum",
-        "museum",
-        "Old Keep",
-        "Kernow",
-    )
+    assert museum.name == "Tin Museum"
+    assert museum.kind == "museum"
+    assert museum.nearby == "Old Keep"
+    assert museum.area.county == "Kernow"
     assert named(50.3, -5.0).name == "Long Water"
     assert named(50.35, -5.0).kind == "castle"
 
@@ -99,11 +97,10 @@ def test_the_users_own_place_wins(named, tmp_path):
 )
 def test_nga_files(named, tmp_path, table):
     add(tmp_path, "uk.txt", table)
-    assert (named(50.4, -5).name, named(50.4, -5).aliases, named(50.4, -5).area.country_code) == (
-        "Tin Museum",
-        "Sten",
-        "GB",
-    )
+    museum = named(50.4, -5)
+    assert museum.name == "Tin Museum"
+    assert museum.aliases == "Sten"
+    assert museum.area.country_code == "GB"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from photoorg.clock import DAY
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_points, to_positions
 from photoorg.places.tracks import estimate, locate, read_gpx
@@ -14,11 +15,13 @@ def gpx(*fixes):
 
 
 def test_a_track_covers_the_time_between_its_fixes_even_across_the_date_line(tmp_path):
-    (tmp_path / "a.gpx").write_text(
-        gpx(("1970-01-02T00:00:00Z", 10, 179.99), ("1970-01-02T01:10:00+01:00", 10, -179.99))
-    )
-    lats, lons = to_positions(locate(read_gpx(tmp_path / "a.gpx"), 86400 + np.array([300.0, 5000])))
-    assert (round(lats[0], 3), round(abs(lons[0]), 3)) == (10, 180)
+    path = tmp_path / "a.gpx"
+    path.write_text(gpx(("1970-01-02T00:00:00Z", 10, 179.99), ("1970-01-02T01:10:00+01:00", 10, -179.99)))
+    halfway = DAY + 300.0
+    long_after = DAY + 5000.0
+    lats, lons = to_positions(locate(read_gpx(path), np.array([halfway, long_after])))
+    assert round(lats[0], 3) == 10
+    assert round(abs(lons[0]), 3) == 180
     assert np.isnan(lats[1])
 
 

@@ -2,12 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photoorg.clock import Precision, to_datetime
+from photoorg.clock import Precision, iso_text, to_datetime
 from photoorg.media import dates
+from photoorg.media.facts import DateSource
 
 
 def text(stamp):
-    return stamp and str(to_datetime(stamp.clock))[: {0: 19, 1: 10, 2: 7, 3: 4}[stamp.precision]]
+    """As much of the stamp's date as is known; None for no stamp."""
+    if stamp is None:
+        return None
+    return iso_text(to_datetime(stamp.clock), stamp.precision)
 
 
 @pytest.mark.parametrize(
@@ -76,20 +80,21 @@ def test_dates_in_folder_names(path, taken):
     ],
 )
 def test_placeholders_are_no_dates(tag):
-    assert dates.from_tag(tag, "exif") is None
+    assert dates.from_tag(tag, DateSource.EXIF) is None
 
 
 def test_a_tag_keeps_its_offset_and_its_precision():
-    assert dates.from_tag("2016-07-01T23:30:00.12-03:30", "sidecar").offset == -12600
-    assert dates.from_tag("1987-06", "sidecar").precision == Precision.MONTH
+    assert dates.from_tag("2016-07-01T23:30:00.12-03:30", DateSource.SIDECAR).offset == -12600
+    assert dates.from_tag("1987-06", DateSource.SIDECAR).precision == Precision.MONTH
 
 
 def test_a_clip_in_utc_takes_its_zone_from_its_name():
-    stamp = dates.best([dates.from_tag("2024-01-28T09:54:50Z", "video"), dates.from_name("VID_20240128_185420.mp4")])
+    tagged = dates.from_tag("2024-01-28T09:54:50Z", DateSource.VIDEO)
+    stamp = dates.best([tagged, dates.from_name("VID_20240128_185420.mp4")])
     assert (text(stamp), stamp.offset, stamp.is_utc) == ("2024-01-28 18:54:50", 9 * 3600, False)
 
 
 @given(st.text("0123456789-_:. TZ+apm", max_size=30))
 def test_no_text_is_an_error(anything):
-    for stamp in dates.from_name(anything), dates.from_tag(anything, "exif"), dates.from_folders((anything,)):
+    for stamp in dates.from_name(anything), dates.from_tag(anything, DateSource.EXIF), dates.from_folders((anything,)):
         assert stamp is None or 1826 <= to_datetime(stamp.clock).year < 2100

@@ -13,8 +13,9 @@ from photoorg.media.pictures.renditions import THUMBNAIL
 from tests import samples
 
 pillow_heif.register_heif_opener()
+RED, GREEN, BLUE = range(3)
 Turn = Image.Transpose
-STORED_AS = {
+STORED_AS = {  # by EXIF orientation, what a camera has done to the upright picture
     2: Turn.FLIP_LEFT_RIGHT,
     3: Turn.ROTATE_180,
     4: Turn.FLIP_TOP_BOTTOM,
@@ -30,8 +31,15 @@ def colour(path, x=0.5, y=0.5):
     return np.array(image.getpixel((int(x * image.width), int(y * image.height))))
 
 
+def displayed_size(path):
+    picture = decode(str(path), THUMBNAIL)
+    return picture.width, picture.height
+
+
 def is_upright(path):
-    return [colour(path, *at).argmax() for at in ((0.2, 0.2), (0.8, 0.2), (0.5, 0.8))] == [0, 1, 2]
+    """Whether a picture of `samples.corners` is red at the top left, green at the top right and blue below."""
+    strongest = [colour(path, x, y).argmax() for x, y in ((0.2, 0.2), (0.8, 0.2), (0.5, 0.8))]
+    return strongest == [RED, GREEN, BLUE]
 
 
 @pytest.mark.parametrize("extension", ["jpg", "heic", "avif", "webp", "png", "tif"])
@@ -40,7 +48,7 @@ def test_a_photo_is_turned_upright_exactly_once(tmp_path, extension, orientation
     stored = samples.corners().transpose(STORED_AS[orientation])
     path = samples.photo(tmp_path / f"a.{extension}", image=stored, image_tags={samples.IMAGE.Orientation: orientation})
     assert is_upright(path)
-    assert decode(str(path), THUMBNAIL)[1:] == (400, 300)
+    assert displayed_size(path) == (400, 300)
 
 
 @pytest.mark.parametrize("orientation", STORED_AS)
@@ -50,13 +58,13 @@ def test_a_raw_is_shown_by_its_preview(tmp_path, orientation):
 
 
 def test_a_raw_without_a_preview_is_developed(tmp_path):
-    assert decode(str(samples.raw(tmp_path / "a.dng", datetime(2020, 1, 1))), THUMBNAIL)[1:] == (400, 300)
+    assert displayed_size(samples.raw(tmp_path / "a.dng", datetime(2020, 1, 1))) == (400, 300)
 
 
 def test_a_clip_filmed_on_its_side_stands_up(tmp_path):
     path = samples.clip(tmp_path / "a.mp4", rotation=90)
-    assert decode(str(path), THUMBNAIL)[1:] == (120, 160)
-    assert colour(path, 0.8, 0.2).argmax() == 0
+    assert displayed_size(path) == (120, 160)
+    assert colour(path, 0.8, 0.2).argmax() == RED
 
 
 @pytest.mark.parametrize(
@@ -78,6 +86,7 @@ def test_every_kind_of_pixel_becomes_rgb(tmp_path, name, image, expected):
 
 def test_a_colour_profile_is_applied(tmp_path):
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    # A profile with red and blue swapped, and with a name that does not pass for sRGB's
     swapped = profile.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
     swapped = swapped.replace("sRGB".encode("utf-16-be"), "sBGR".encode("utf-16-be"))
     Image.new("RGB", (64, 64), "red").save(tmp_path / "a.png", icc_profile=swapped)
@@ -87,10 +96,14 @@ def test_a_colour_profile_is_applied(tmp_path):
 def test_a_200_megapixel_panorama(tmp_path):
     Image.new("L", (40_000, 5_000), 90).save(tmp_path / "a.jpg")
     image, width, height = decode(str(tmp_path / "a.jpg"), THUMBNAIL)
-    assert (image.size, width, height, image.getpixel((9, 9))) == ((1440, 180), 40_000, 5_000, (90, 90, 90))
+    assert (width, height) == (40_000, 5_000)
+    assert image.size == (1440, 180)
+    assert image.getpixel((9, 9)) == (90, 90, 90)
 
 
 def write_png_bomb(path):
+    """Write a small PNG whose header claims 60,000 by 60,000 pixels."""
+
     def chunk(kind, body):
         return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from photoorg.clock import to_datetime
 from photoorg.media import takeout_files, video
+from photoorg.media.facts import DateSource
+from photoorg.media.formats import Medium
 from photoorg.media.metadata import takeout
 from photoorg.media.metadata.read import MAX_SIDECAR_BYTES, read_file
 from photoorg.media.walk import status_of, walk
@@ -20,13 +22,14 @@ pillow_heif.register_heif_opener()
 WHEN = "2019:06:07 08:15:30"
 
 
+def entries(root):
+    return [entry for listing in walk(str(root)) for entry in listing.entries()]
+
+
 def facts(path, root=None):
-    return next(
-        read_file(e).facts
-        for listing in walk(str(root or path.parent))
-        for e in listing.entries()
-        if e.path == str(path)
-    )
+    """What the file says, with the sidecars that a walk from the root, or else from its own folder, finds for it."""
+    (entry,) = [entry for entry in entries(root or path.parent) if entry.path == str(path)]
+    return read_file(entry).facts
 
 
 def taken(path):
@@ -40,38 +43,45 @@ def takeout_json(seconds, **more):
 @pytest.mark.parametrize("extension", ["jpg", "heic", "avif", "webp", "png"])
 def test_every_still_format_gives_its_date_position_and_camera(tmp_path, extension):
     found = facts(photo(tmp_path / f"a.{extension}", WHEN, (-33.5, -70.25)))
-    assert (str(to_datetime(found.taken.clock)), found.position, found.camera) == (
-        "2019-06-07 08:15:30",
-        (-33.5, -70.25),
-        "Acme One",
-    )
+    assert str(to_datetime(found.taken.clock)) == "2019-06-07 08:15:30"
+    assert found.position == (-33.5, -70.25)
+    assert found.camera == "Acme One"
 
 
 def test_content_decides_the_format(tmp_path):
     assert taken(photo(tmp_path / "a.HEIC", WHEN, format="JPEG")) == "2019-06-07 08:15:30"
-    assert facts(samples.clip(tmp_path / "b.mp4").rename(tmp_path / "b.jpg")).medium == "video"
+    assert facts(samples.clip(tmp_path / "b.mp4").rename(tmp_path / "b.jpg")).medium == Medium.VIDEO
 
 
 def test_raw(tmp_path):
     found = facts(samples.raw(tmp_path / "a.dng", datetime(2019, 6, 7, 8)))
-    assert (found.medium, found.taken.source, found.width) == ("raw", "exif", 400)
+    assert (found.medium, found.taken.source, found.width) == (Medium.RAW, DateSource.EXIF, 400)
 
 
 def test_date_sources_are_asked_in_order(tmp_path):
     path = photo(tmp_path / "1999" / "IMG_20010101_010101.jpg", WHEN)
-    (path.parent / f"{path.name}.json").write_text(takeout_json(1341136800))
-    (sidecar := path.with_suffix(".xmp")).write_text(
-        xmp("<exif:DateTimeOriginal>2020-02-02T02:02:02</exif:DateTimeOriginal>")
-    )
-    steps = [sidecar.unlink, lambda: photo(path, camera=None), (path.parent / f"{path.name}.json").unlink]
-    sources = [facts(path).taken.source]
-    for step in steps:
-        step()
-        sources.append(facts(path).taken.source)
-    sources += [facts(path := path.rename(path.with_name("a.jpg"))).taken.source]
-    (tmp_path / "x" / "y" / "z").mkdir(parents=True)
-    sources += [facts(path.rename(tmp_path / "x" / "y" / "z" / "a.jpg")).taken.source]
-    assert sources == ["sidecar", "exif", "takeout", "name", "folder", "file"]
+    json_file = path.parent / f"{path.name}.json"
+    json_file.write_text(takeout_json(1341136800))
+    sidecar = path.with_suffix(".xmp")
+    sidecar.write_text(xmp("<exif:DateTimeOriginal>2020-02-02T02:02:02</exif:DateTimeOriginal>"))
+    assert facts(path).taken.source == "sidecar"
+
+    sidecar.unlink()
+    assert facts(path).taken.source == "exif"
+
+    photo(path, camera=None)
+    assert facts(path).taken.source == "takeout"
+
+    json_file.unlink()
+    assert facts(path).taken.source == "name"
+
+    path = path.rename(path.with_name("a.jpg"))
+    assert facts(path).taken.source == "folder"
+
+    undated_folder = tmp_path / "x" / "y" / "z"
+    undated_folder.mkdir(parents=True)
+    path = path.rename(undated_folder / "a.jpg")
+    assert facts(path).taken.source == "file"
 
 
 def test_the_offset_is_the_originals_not_the_edits(tmp_path):
@@ -104,16 +114,16 @@ def test_keywords_people_captions_and_ratings_of_other_programs(tmp_path):
     body += '<dc:description><rdf:Alt><rdf:li xml:lang="x-default">A &amp; B</rdf:li></rdf:Alt></dc:description>'
     (tmp_path / "a.jpg.xmp").write_bytes(b"\xef\xbb\xbf\r\n" + xmp(body).encode())
     found = facts(path)
-    assert (set(found.keywords), found.caption, found.rating) == ({"Köln", "Dom", "Grandma", "Dog", "Anna"}, "A & B", 4)
+    assert set(found.keywords) == {"Köln", "Dom", "Grandma", "Dog", "Anna"}
+    assert found.caption == "A & B"
+    assert found.rating == 4
 
 
 def test_captions_in_an_old_encoding_are_read_and_a_cameras_own_are_not(tmp_path):
-    assert (
-        facts(photo(tmp_path / "a.jpg", image_tags={IMAGE.ImageDescription: "Café".encode("cp1252")})).caption == "Café"
-    )
-    assert (
-        facts(photo(tmp_path / "b.jpg", image_tags={IMAGE.ImageDescription: "OLYMPUS DIGITAL CAMERA  "})).caption == ""
-    )
+    typed = photo(tmp_path / "a.jpg", image_tags={IMAGE.ImageDescription: "Café".encode("cp1252")})
+    untouched = photo(tmp_path / "b.jpg", image_tags={IMAGE.ImageDescription: "OLYMPUS DIGITAL CAMERA  "})
+    assert facts(typed).caption == "Café"
+    assert facts(untouched).caption == ""
 
 
 @pytest.mark.parametrize(
@@ -138,17 +148,16 @@ def test_a_numbered_file_never_takes_its_namesakes_json():
 
 def test_takeout_gives_people_and_albums_even_from_another_part_of_the_export(tmp_path):
     path = photo(tmp_path / "Takeout 1" / "Google Photos" / "Rome" / "a.jpg", camera=None)
-    (other := tmp_path / "Takeout 2" / "Google Photos" / "Rome").mkdir(parents=True)
+    other = tmp_path / "Takeout 2" / "Google Photos" / "Rome"
+    other.mkdir(parents=True)
     more = {"people": [{"name": "Anna"}], "favorited": True, "geoData": {"latitude": 41.9, "longitude": 12.5}}
     (other / "a.jpg.json").write_text(takeout_json(1341136800, **more))
     (other / "Metadaten.json").write_text(json.dumps({"title": "Rom: 2012"}))
     found = facts(path, tmp_path)
-    assert (found.keywords, found.albums, found.favourite, found.position) == (
-        ("Anna",),
-        ("Rom: 2012",),
-        True,
-        (41.9, 12.5),
-    )
+    assert found.keywords == ("Anna",)
+    assert found.albums == ("Rom: 2012",)
+    assert found.favourite is True
+    assert found.position == (41.9, 12.5)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +179,8 @@ def test_a_sidecar_past_the_limits_is_refused_and_the_photo_is_not(tmp_path, nam
 
 @given(st.integers(0, 900), st.binary(min_size=1, max_size=8))
 def test_damage_anywhere_in_a_header_is_never_an_error(tmp_path_factory, at, junk):
-    content = (path := photo(tmp_path_factory.mktemp("damage") / "a.jpg", WHEN, samples.PARIS)).read_bytes()
+    path = photo(tmp_path_factory.mktemp("damage") / "a.jpg", WHEN, samples.PARIS)
+    content = path.read_bytes()
     path.write_bytes(content[:at] + junk + content[at + len(junk) :])
     assert facts(path).taken.clock
 
@@ -189,11 +199,7 @@ def test_the_walk_skips_bins_previews_hidden_folders_and_loops(tmp_path):
     (tmp_path / "root" / "loop").symlink_to(tmp_path)
     (tmp_path / "root" / "again").symlink_to(tmp_path / "root" / "sub")
     os.mkfifo(tmp_path / "root" / "pipe.jpg")
-    found = [
-        os.path.relpath(e.path, tmp_path / "root")
-        for listing in walk(str(tmp_path / "root"))
-        for e in listing.entries()
-    ]
+    found = [os.path.relpath(entry.path, tmp_path / "root") for entry in entries(tmp_path / "root")]
     assert sorted(found) == ["a.jpg", "sub/f.jpg"]
 
 

@@ -55,14 +55,17 @@ def whole_files(tmp_path_factory):
 @given(st.integers(0, 10**6))
 def test_a_file_that_is_damaged_or_cut_anywhere_still_has_a_signature(whole_files, seed):
     chance = random.Random(seed)
+    magic_size = 12  # these bytes are spared, so that the format is still recognised
     for path in whole_files:
         content = bytearray(path.read_bytes())
         for _ in range(4):
-            content[chance.randrange(12, 600)] = chance.choice([0, 1, 255, chance.randrange(256)])
+            content[chance.randrange(magic_size, 600)] = chance.choice([0, 1, 255, chance.randrange(256)])
+        length = chance.choice([len(content), chance.randrange(magic_size, 700)])
         damaged = path.with_stem("damaged")
-        damaged.write_bytes(content[: chance.choice([len(content), chance.randrange(12, 700)])])
+        damaged.write_bytes(content[:length])
+        copy = shutil.copy(damaged, path.with_stem("copy"))
         signature = signature_of(str(damaged), whole=True)
-        assert signature.digest == signature_of(shutil.copy(damaged, str(path.with_stem("copy"))), whole=True).digest
+        assert signature.digest == signature_of(str(copy), whole=True).digest
         assert signature.picture_sample is not None
 
 

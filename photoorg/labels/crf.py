@@ -8,6 +8,7 @@ Given the label e, each scene k is a chain of binary variables, whose messages a
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,10 +61,10 @@ def _leads(chains: _Chains) -> Floats:
     A photo's lead is the best score up to it with the scene present there, less the best with the scene absent.
     """
     leads = chains.evidence.copy()
-    upper, lower = chains.closeness, -chains.closeness
-    for link in range(len(leads) - 1):
+    # Each row is a view into `leads`, so a step sees what the step before it added.
+    for (lead, next_lead), lower, upper in zip(pairwise(leads), -chains.closeness, chains.closeness, strict=True):
         # A photo passes on no more of its lead than it costs the next one to differ. np.clip is slower.
-        leads[link + 1] += np.minimum(np.maximum(leads[link], lower[link]), upper[link])
+        next_lead += np.minimum(np.maximum(lead, lower), upper)
     return leads
 
 
@@ -98,9 +99,9 @@ def _messages(odds: Floats, link_odds: Floats) -> Floats:
     `odds` is each photo's own evidence, and `link_odds` the closeness: odds too, not logits.
     """
     messages = np.ones_like(odds)
-    for link, strength in enumerate(link_odds):
-        belief = messages[link] * odds[link]
-        np.divide(strength * belief + 1, belief + strength, out=messages[link + 1])
+    for (message, next_message), own_odds, strength in zip(pairwise(messages), odds[:-1], link_odds, strict=True):
+        belief = message * own_odds
+        np.divide(strength * belief + 1, belief + strength, out=next_message)
     return messages
 
 

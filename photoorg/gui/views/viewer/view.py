@@ -52,6 +52,7 @@ class Viewer(QWidget):
         super().__init__()
         self._session = context.session
         self._pictures = context.pictures
+        self._thumbnails = context.thumbnails
         self._commands = context.commands
         self.tile: Tile | None = None  # None while it is closed
         self.zoom = PictureZoom()
@@ -168,9 +169,14 @@ class Viewer(QWidget):
         self._take_picture()
 
     def _take_picture(self) -> None:
-        image = self._pictures.get(self.tile) if self.tile else None
+        """Paint the best picture so far. On opening that is the grid's own tile, which is in memory already."""
+        if self.tile is None:
+            return
+        image = self._pictures.get(self.tile)
         if image is not None:
             self._image = image
+        elif not self.has_picture and (pixmap := self._thumbnails.get(self.tile.fingerprint, self.tile.rotation)):
+            self._image = pixmap.toImage()
         self.update()
 
     def step(self, by: int) -> bool:

@@ -52,7 +52,7 @@ class Window(QMainWindow):
         self._is_closed = False
         session = Session(library, views, self)
         self.session = session
-        session.reload()  # first, so that it is read while the widgets are made
+        session.load()  # first, so that it is read while the widgets are made
         self._apply_theme()
         self.indexing = Indexing(library, session)
         self.jobs = BackgroundJobs(library, self)

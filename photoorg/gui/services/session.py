@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from photoorg.gui.services.settings import load_preferences, save_preferences
 from photoorg.gui.services.tasks import Result, SerialWorker
-from photoorg.gui.state.contents import Contents, read_contents
+from photoorg.gui.state.contents import Contents, ContentsReader
 from photoorg.gui.state.preferences import Preferences
 from photoorg.gui.state.selection import Selection
 from photoorg.gui.state.view_traits import ViewName, ViewTraits
@@ -52,6 +52,7 @@ class Session(QObject):
         self.state = WindowState.at_start(load_preferences(self.home.settings), views)
         self._views = {view.name: view for view in views}
         self._searcher = Searcher(library)
+        self._reader = ContentsReader(self._searcher)
         self._rest_until = 0.0
         # Apart, so that neither a search, a gesture nor a correction ever waits for the others.
         self.quick_reads = SerialWorker(library, self)  # a few rows, which a key or a drag is waiting for
@@ -150,10 +151,15 @@ class Session(QObject):
 
     # Reading the library
 
+    def load(self) -> None:
+        """Read the first contents. Reading every event takes a while, so a second worker starts on that at once."""
+        self.slow_reads.run(lambda library: self._reader.read_events(library.catalog))
+        self.reload()
+
     def reload(self) -> None:
         """Read the contents again, in the arrangement that the state asks for."""
         arrangement = self.state.arrangement
-        shown = self.state.contents
+        shown = self.timeline
         started = time.monotonic()
 
         def show(contents: Contents) -> None:
@@ -161,9 +167,7 @@ class Session(QObject):
             self._rest_until = now + _REST_PER_RELOAD * (now - started)
             self.set_state(self.state.with_contents(contents))
 
-        self._arranging.run(
-            lambda library: read_contents(library, self._searcher, arrangement, shown), show, key="contents"
-        )
+        self._arranging.run(lambda library: self._reader.read(library, arrangement, shown), show, key="contents")
 
     def _follow_catalog(self) -> None:
         """Look for the changes that indexing, and other programs, make."""

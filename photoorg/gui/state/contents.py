@@ -1,9 +1,10 @@
 """All that the views show of the library, read in one go so that they need no query of their own."""
 
+import threading
 from dataclasses import dataclass, field
 
 from photoorg.library.folders import folders
-from photoorg.library.library import Library
+from photoorg.library.library import Catalog, Library
 from photoorg.library.queries.event_index import EventIndex
 from photoorg.library.queries.searching import Searcher
 from photoorg.library.queries.timeline import Arrangement, Timeline, arrange
@@ -18,10 +19,24 @@ class Contents:
     has_model: bool = True
 
 
-def read_contents(library: Library, searcher: Searcher, arrangement: Arrangement, shown: Contents) -> Contents:
-    """The library's contents in this arrangement, reusing what has not changed in `shown`. It is for a worker."""
-    timeline = arrange(library, searcher, arrangement, shown.timeline)
-    events = shown.events.updated(library.catalog)  # second, so that it knows every event of the timeline
-    if len(timeline.matching):
-        return Contents(timeline, events)
-    return Contents(timeline, events, has_folders=bool(folders(library.catalog).roots), has_model=library.can_see())
+class ContentsReader:
+    """For workers. It keeps what makes the next reading quick."""
+
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+        self._events = EventIndex()
+        self._events_lock = threading.Lock()
+
+    def read_events(self, catalog: Catalog) -> EventIndex:
+        with self._events_lock:
+            self._events = self._events.updated(catalog)
+            return self._events
+
+    def read(self, library: Library, arrangement: Arrangement, shown: Timeline) -> Contents:
+        """The library's contents in this arrangement, reusing what has not changed in `shown`."""
+        timeline = arrange(library, self._searcher, arrangement, shown)
+        events = self.read_events(library.catalog)  # second, so that it knows every event of the timeline
+        if len(timeline.matching):
+            return Contents(timeline, events)
+        has_folders = bool(folders(library.catalog).roots)
+        return Contents(timeline, events, has_folders=has_folders, has_model=library.can_see())

@@ -20,7 +20,8 @@ def parts_of(path: str) -> list[str]:
 
 def parts_below(path: str, folder: str) -> list[str] | None:
     """The names that lead from the folder down to the path; None if the path is not within it."""
-    parts, above = parts_of(path), parts_of(folder)
+    parts = parts_of(path)
+    above = parts_of(folder)
     return parts[len(above) :] if parts[: len(above)] == above else None
 
 

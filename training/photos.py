@@ -16,7 +16,7 @@ from photoorg.models.published import obtain
 from photoorg.models.store import ModelStore
 from photoorg.models.table import SIGLIP
 from photoorg.vision.encoders import ImageEncoder, TextEncoder
-from photoorg.vision.graph import Weights
+from photoorg.vision.graph_builder import Weights
 from photoorg.vision.prepare import read_weights
 from photoorg.vision.shape import SIDE
 

@@ -15,7 +15,7 @@ from photoorg.catalog.stale import Stale
 from photoorg.catalog.vectors import Vectors
 from photoorg.inference.annotator import Annotator
 from photoorg.inference.summarize import photos_by_event
-from photoorg.labels.teaching import Examples, Lessons
+from photoorg.labels.teaching import Examples, LabelKind, Lessons
 
 _SAMPLE = 1500  # of the library's photos, to tell what is ordinary in it
 _EXAMPLES_AN_EVENT = 6
@@ -32,7 +32,7 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
     """By the key of a lesson, the photos that the user gave its label to, and those that they took it off."""
     examples = defaultdict[str, _ExamplePhotos](_ExamplePhotos)
     for tag in catalog.tags.users():
-        of_scene = examples[f"scene:{tag.name}"]
+        of_scene = examples[LabelKind.SCENE.key(tag.name)]
         if tag.kind == TagKind.REMOVED:
             of_scene.no.append(tag.photo)
         else:
@@ -45,9 +45,9 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
         return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_AN_EVENT)
 
     for label in right:
-        examples[f"event:{label.value}"].yes += some_of(label.id)
+        examples[LabelKind.EVENT.key(label.value)].yes += some_of(label.id)
     for not_label in wrong:
-        examples[f"event:{not_label.key}"].no += some_of(not_label.id)
+        examples[LabelKind.EVENT.key(not_label.key)].no += some_of(not_label.id)
     return examples
 
 

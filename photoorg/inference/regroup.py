@@ -13,7 +13,7 @@ from photoorg.catalog.stale import Stale
 from photoorg.clock import Precision, day_of, day_start
 from photoorg.events.grouping import NIGHT_GAP, Shots, group_events
 from photoorg.events.identity import assign_ids
-from photoorg.geo import to_points, to_positions
+from photoorg.geo import is_located, to_points, to_positions
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.place_names import PlaceNamer
 from photoorg.inference.zones import localize_utc_clips, utc_offsets
@@ -62,7 +62,7 @@ def _load_batch(catalog: Catalog, days: list[int]) -> tuple[list[PhotoRow], set[
 def _with_estimates(photos: list[PhotoRow], shots: Shots, groups: Ints) -> Floats:
     """The photos' points on the globe, with an estimate for each that has no fix but whose group has some."""
     points = shots.points.copy()
-    has_fix = ~np.isnan(points[:, 0])
+    has_fix = is_located(points)
     needs_estimate = np.array(
         [not (photo.flags & (Flag.SCREENSHOT | Flag.DRAWN) or photo.fix_source) for photo in photos]
     )

@@ -18,7 +18,7 @@ from photoorg.catalog.words import Document
 from photoorg.clock import Precision, day_of, local_offset
 from photoorg.events.titles import folder_title
 from photoorg.media.companions import showing_order
-from photoorg.media.facts import Facts, Stamp
+from photoorg.media.facts import DateSource, Facts, Stamp
 from photoorg.media.formats import Medium
 from photoorg.places.zones import offset_at
 from photoorg.search.documents import Owner, document
@@ -93,7 +93,7 @@ class _Time(NamedTuple):
 
 def _time(statements: StatementsAbout, files: list[FileWithFacts], fix: _Fix, old: PhotoRow) -> _Time:
     if taken := statements.get(fields.TAKEN):
-        stamp = Stamp(taken.clock, "user", None, taken.precision)
+        stamp = Stamp(taken.clock, DateSource.USER, None, taken.precision)
     else:
         stamp = best_stamp(facts for _, facts in files)
     offset = stamp.offset

@@ -52,6 +52,10 @@ class LabelKind(StrEnum):
     SCENE = "scene"
     EVENT = "event"
 
+    def key(self, label: str) -> str:
+        """The key of the lesson on this label."""
+        return f"{self}:{label}"
+
 
 class _Reach(NamedTuple):
     """How far a lesson goes beyond its examples."""

@@ -73,7 +73,7 @@ def _add_country(home: Home, code: str, progress: Progress) -> str:
     from photoorg.places.geonames import TABLES
 
     # The tables name regions, with keys such as GB.ENG, and then counties, with keys such as GB.ENG.C6.
-    known_depths = {key.count(".") for key in dumps.read_names(home.gazetteers / "names.json")}
+    known_depths = {key.count(".") for key in dumps.read_names(home.gazetteers / dumps.NAMES_FILE)}
     for depth, table in enumerate(TABLES, 1):
         if depth not in known_depths:
             _add_download(home, table, progress)

@@ -123,7 +123,7 @@ def _is_placeholder(moment: datetime) -> bool:
     return (moment.year, moment.month, moment.day) in _EPOCH_DAYS or moment in _DEFAULTS
 
 
-def _stamp(match: re.Match[str], source: str) -> Stamp | None:
+def _stamp(match: re.Match[str], source: DateSource) -> Stamp | None:
     """The date that one of the patterns matched; None if it is impossible, or is a device's placeholder."""
     parts = match.groupdict()
     try:
@@ -140,8 +140,8 @@ def _stamp(match: re.Match[str], source: str) -> Stamp | None:
     return Stamp(clock, source, parse_offset(zone), precision, is_utc=zone == "Z")
 
 
-def from_tag(text: str, source: str) -> Stamp | None:
-    """The date in EXIF's "2019:06:07 08:15:30", or in ISO 8601 as far as it goes. `source` is a DateSource."""
+def from_tag(text: str, source: DateSource) -> Stamp | None:
+    """The date in EXIF's "2019:06:07 08:15:30", or in ISO 8601 as far as it goes."""
     match = _TAG.match(text)
     return _stamp(match, source) if match else None
 

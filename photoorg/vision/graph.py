@@ -13,8 +13,6 @@ from photoorg.arrays import Floats
 from photoorg.vision.graph_builder import OMITTED, GraphBuilder, Linear, Value, Weights
 from photoorg.vision.shape import PATCH, SIDE, TEXT_LENGTH, WIDTH
 
-__all__ = ["Int8", "Weights", "image_graph", "text_graph"]
-
 LAYERS = 12
 HEADS = 12
 TOKENS = (SIDE // PATCH) ** 2

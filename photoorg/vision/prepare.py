@@ -13,7 +13,8 @@ from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
 from photoorg.shipped import RESOURCES
 from photoorg.vision.encoders import accelerated_providers, open_session
-from photoorg.vision.graph import Int8, Weights, image_graph, text_graph
+from photoorg.vision.graph import Int8, image_graph, text_graph
+from photoorg.vision.graph_builder import Weights
 from photoorg.vision.shape import SIDE
 
 _PAGE = 65_536  # the coarsest alignment that any system wants of a mapping

@@ -11,7 +11,7 @@ from photoorg.errors import PhotoorgError
 from photoorg.library.corrections.correction import Correction, Ids
 from photoorg.library.corrections.names import MAX_NAME
 from photoorg.media import dates
-from photoorg.media.facts import Stamp
+from photoorg.media.facts import DateSource, Stamp
 from photoorg.search.periods import parse_period
 
 _EARLIEST = to_clock(datetime(1826, 1, 1))  # the first photograph
@@ -54,7 +54,7 @@ def typed_date(text: str) -> Stamp | None:
     iso = _iso_of_span(first, end)
     if iso is None or (time and end - first > timedelta(days=1)):
         return None
-    return dates.from_tag(f"{iso} {time[1]}" if time else iso, "user")
+    return dates.from_tag(f"{iso} {time[1]}" if time else iso, DateSource.USER)
 
 
 def set_date(catalog: Catalog, ids: Ids, text: str) -> Correction:

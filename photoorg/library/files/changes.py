@@ -1,29 +1,20 @@
 """What the catalog has to say to a photo's sidecar: the user's words, and what follows from them for other programs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from enum import StrEnum
 from itertools import chain
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Circle, Dated, Subject
-from photoorg.catalog.rows import FixSource, TitleSource
+from photoorg.catalog.rows import TitleSource
 from photoorg.clock import offset_text, to_clock
 from photoorg.geo import Position, km_between, to_points
 from photoorg.indexing.reading.event_keys import keys_of_events
 from photoorg.labels import vocabulary
 from photoorg.library.queries import browse
-from photoorg.library.queries.browse import Event, Photo
-from photoorg.media.metadata.sidecar import Changes
+from photoorg.library.queries.browse import Event, LocationSource, Photo
+from photoorg.media.metadata.sidecar import Branch, Changes
 from photoorg.media.words import NO_TIME, Word
-
-
-class Branch(StrEnum):
-    """The branches of a sidecar's tree of keywords that hold the user's labels."""
-
-    SCENE = "Scene"
-    EVENT = "Event"
-    OCCASION = "Occasion"
 
 
 def word_of(dated: Dated, event: str = "") -> Word:
@@ -62,7 +53,7 @@ def position_of(photo: Photo) -> Position | None:
 
 def is_position_estimated(photo: Photo) -> bool:
     """Whether its position is a guess from the photos around it, which is never written into a file."""
-    return photo.location_source == "estimated"
+    return photo.location_source == LocationSource.ESTIMATED
 
 
 def _is_within(photo: Photo, circle: Circle | None) -> bool:
@@ -143,7 +134,7 @@ def changes_of(catalog: Catalog, photos: Sequence[Photo]) -> dict[int, Changes]:
             guesses=_guesses(photo, event) if rows[photo.id].is_embedded else None,
             title=_users_title(event),
             place=_place_names(photo),
-            track_position=position_of(photo) if photo.location_source == FixSource.TRACK else None,
+            track_position=position_of(photo) if photo.location_source == LocationSource.TRACK else None,
             clock=to_clock(photo.taken),
             utc_offset="" if photo.utc_offset is None else offset_text(photo.utc_offset),
         )

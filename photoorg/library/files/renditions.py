@@ -10,12 +10,12 @@ from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.place_names import read_places
-from photoorg.library.files.changes import Branch, is_position_estimated, position_of, word_of
+from photoorg.library.files.changes import is_position_estimated, position_of, word_of
 from photoorg.library.files.drafts import Rendition
 from photoorg.library.files.lookout import Checked
 from photoorg.library.files.privacy import PlaceFilter, names_of
 from photoorg.library.queries import browse
-from photoorg.media.metadata.sidecar import Changes
+from photoorg.media.metadata.sidecar import Branch, Changes
 from photoorg.places.place import PlaceKind
 
 _EXIF_DATE_TAKEN = 0x9003

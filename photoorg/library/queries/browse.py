@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
@@ -24,9 +25,16 @@ from photoorg.media.companions import family_name
 from photoorg.paths import as_on_disk
 from photoorg.places.place import Place
 
-__all__ = ["Event", "Label", "Photo", "Place", "Trip"]
+__all__ = ["Event", "Label", "LocationSource", "Photo", "Place", "Trip"]
 
 _BATCH = 2000
+
+
+class LocationSource(StrEnum):
+    RECORDED = "recorded"
+    TRACK = "track"
+    USER = "user"
+    ESTIMATED = "estimated"  # from the photos taken around then
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Photo:
     time_source: str
     lat: float | None
     lon: float | None
-    location_source: str | None
+    location_source: LocationSource | None
     place: Place | None
     width: int
     height: int
@@ -100,10 +108,10 @@ def _paths(files: list[FileWithFacts], folders: dict[int, DirectoryRow], displac
     return [os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file in listed or [files[0].row]]
 
 
-def _location_source(row: PhotoRow) -> str | None:
+def _location_source(row: PhotoRow) -> LocationSource | None:
     if row.lat is None:
         return None
-    return row.fix_source or "estimated"
+    return LocationSource(row.fix_source) if row.fix_source else LocationSource.ESTIMATED
 
 
 def _batch_of_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:

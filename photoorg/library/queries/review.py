@@ -12,6 +12,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
 from photoorg.inference.annotator import REACH, Annotator
 from photoorg.labels import context, vocabulary
+from photoorg.labels.teaching import LabelKind
 from photoorg.library import corrections
 
 _SAMPLE = 150  # photos, when explaining a large event
@@ -73,7 +74,7 @@ def explain_scenes(catalog: Catalog, annotator: Annotator, photo: int) -> dict[s
     for column in np.flatnonzero(annotation.given[index]).tolist():
         scene = annotation.scene_ids[column]
         parts = [f"By itself the picture is {_percent(annotation.alone[index, column])} likely to show this"]
-        if annotator.lessons().verdicts(given.vectors[[index]], [f"scene:{scene}"])[0, 0] > 0:
+        if annotator.lessons().verdicts(given.vectors[[index]], [LabelKind.SCENE.key(scene)])[0, 0] > 0:
             parts.append("it is like photos that you gave this label")
         if annotation.given[neighbours, column].any():
             parts.append("a photo taken just before or after shows it too")

@@ -33,7 +33,7 @@ def staged(vectors: np.ndarray, without: tuple = (), truth: str = "") -> Annotat
 
 
 def first_scenes(found: Annotation) -> list[str | None]:
-    scores = np.where(found.given, found.confidence, 0)[:, : len(PAPER_SCENES)]
+    scores = np.where(found.has_scene, found.confidence, 0)[:, : len(PAPER_SCENES)]
     return [PAPER_SCENES[row.argmax()] if row.any() else None for row in scores]
 
 

@@ -103,7 +103,7 @@ def with_svms(detector: Detector, vectors: np.ndarray, truth: dict[str, np.ndarr
     """
     svm = detector.svm.copy()
     sigmoids = detector.sigmoid.copy()
-    odds = detector.prompt_odds(vectors)
+    odds = detector.prompt_log_odds(vectors)
     for id, answers in truth.items():
         column = detector.ids.index(id)
         is_known = answers != UNKNOWN

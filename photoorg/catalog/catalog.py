@@ -70,10 +70,10 @@ class Catalog:
         directories = self.directories.by_id(file.directory for file in files).values()
         self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
 
-    def recall(self, key: str) -> Any:
+    def get_meta(self, key: str) -> Any:
         """The value that `remember` stored under this key, or None."""
         return self.db.value("SELECT value FROM meta WHERE key = ?", key)
 
-    def remember(self, key: str, value: Any) -> None:
+    def set_meta(self, key: str, value: Any) -> None:
         """Store one small value about the library as a whole."""
         self.db.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)

@@ -62,7 +62,7 @@ class History:
 
     def _values(self, statements: Statements) -> defaultdict[Topic, Any]:
         """By topic, the values that stand now on the topics of these statements; None where nothing does."""
-        standing = self._table.dated(statement.topic for statement in statements)
+        standing = self._table.last_words(statement.topic for statement in statements)
         return defaultdict(lambda: None, {topic: dated.statement.value for topic, dated in standing.items()})
 
     def _made(self, inverse: Statements) -> str:

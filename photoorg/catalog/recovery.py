@@ -67,7 +67,7 @@ def _newer_without_times(catalog: Catalog, statements: Statements) -> Statements
     by_topic = defaultdict[Topic, Statements](list)
     for statement in statements:
         by_topic[statement.topic].append(statement)
-    standing = catalog.statements.dated(by_topic)
+    standing = catalog.statements.last_words(by_topic)
     newer = []
     for topic, on_topic in by_topic.items():
         known = standing.get(topic)
@@ -112,7 +112,7 @@ def _replay(catalog: Catalog, salvaged: list[Entry]) -> bool:
 
 def _known_serial(catalog: Catalog) -> int:
     """The serial number of the last line of the log that the catalog is up to date with."""
-    return catalog.recall("log serial") or 0
+    return catalog.get_meta("log serial") or 0
 
 
 def recover(catalog: Catalog) -> str:
@@ -128,7 +128,7 @@ def recover(catalog: Catalog) -> str:
         if has_changed:
             catalog.history.clear()  # it lacks the latest steps, so undo would take back the wrong one
             catalog.todo.add(Stale.LESSONS)
-        catalog.remember("log serial", max(serial, _known_serial(catalog)))
+        catalog.set_meta("log serial", max(serial, _known_serial(catalog)))
     backups.finish_restore(path)
     if restored:
         return restored.message

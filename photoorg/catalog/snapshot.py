@@ -180,7 +180,7 @@ class Snapshot:
         return self.photos.precision < Precision.NONE
 
     @cached_property
-    def place_or_events(self) -> Ints:
+    def best_known_place(self) -> Ints:
         """Each photo's place; without one, its event's; without that, its trip's."""
         trip_places = look_up(self.trips.place, self.events.trip)
         event_places = np.where(self.events.place > 0, self.events.place, trip_places)

@@ -121,7 +121,7 @@ class StatementTable:
         """Ids of the events for which the user chose this photo as the cover."""
         return [statement.id for statement in self.every(COVER) if statement.value == photo]
 
-    def dated(self, topics: Iterable[Topic]) -> dict[Topic, Dated]:
+    def last_words(self, topics: Iterable[Topic]) -> dict[Topic, Dated]:
         """The last word on each of these topics that has one, and on those that differ from one only in their key."""
         ids_by_field = defaultdict[Field[Any], set[int]](set)
         for field, id, _ in topics:
@@ -140,7 +140,7 @@ class StatementTable:
     def put(self, statements: Iterable[Statement[Any]]) -> Statements:
         """Store these statements as made now. Returns those that would reverse what they changed."""
         latest = {statement.topic: statement for statement in statements}
-        standing = self.dated(latest)
+        standing = self.last_words(latest)
         now = now_in_milliseconds()
         changes = []
         for topic, statement in latest.items():
@@ -152,14 +152,14 @@ class StatementTable:
     def adopt(self, statements: Iterable[Dated]) -> Statements:
         """Store the statements that are later than the last word on their topics. Returns the same as `put`."""
         latest = {dated.statement.topic: dated for dated in sorted(statements, key=lambda dated: dated.at)}
-        standing = self.dated(latest)
+        standing = self.last_words(latest)
         later = [dated for topic, dated in latest.items() if topic not in standing or dated.at > standing[topic].at]
         return self._store(later, standing)
 
     def overwrite(self, statements: Iterable[Dated]) -> Statements:
         """Store these statements with their own times, whatever stands. Returns the same as `put`."""
         latest = {dated.statement.topic: dated for dated in statements}
-        standing = self.dated(latest)
+        standing = self.last_words(latest)
         differing = [dated for topic, dated in latest.items() if dated != standing.get(topic)]
         return self._store(differing, standing)
 

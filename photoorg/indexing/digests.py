@@ -33,7 +33,7 @@ def _separate_unequal(catalog: Catalog, home: Home, file: FileRow, unequal: list
         new_photo = true_copy.photo
     else:
         fingerprint = fingerprint_by_digest(leaving[0].signature)
-        new_photo = catalog.files.next_photo()
+        new_photo = catalog.files.next_photo_id()
     move_to_photo(catalog, [each._replace(fingerprint=fingerprint) for each in leaving], new_photo)
     # Either may have been the one that the thumbnail was made from.
     Path(home.thumbnail(file.fingerprint)).unlink(missing_ok=True)

@@ -19,7 +19,7 @@ REACH = 150  # photos on each side, beyond which one photo's scenes have no pull
 _FAR_APART = 9 * HOUR
 
 
-def _scenes_said(photos: list[PhotoRow]) -> dict[int, dict[str, bool]]:
+def _known_scenes(photos: list[PhotoRow]) -> dict[int, dict[str, bool]]:
     """By index in the list, the scenes that are known without looking: the user's, and screenshots by their names."""
     known = {}
     for index, photo in enumerate(photos):
@@ -41,10 +41,10 @@ class Annotator:
 
     def lessons(self) -> Lessons:
         """What has been learned from the user's corrections."""
-        version = self._catalog.recall("lessons version")
+        version = self._catalog.get_meta("lessons version")
         lessons = self._lessons.get(version)
         if lessons is None:
-            lessons = Lessons.from_bytes(self._catalog.recall("lessons"))
+            lessons = Lessons.from_bytes(self._catalog.get_meta("lessons"))
             self._lessons = {version: lessons}
         return lessons
 
@@ -69,7 +69,7 @@ class Annotator:
             instants=instants,
             points=to_points([photo.lat for photo in photos], [photo.lon for photo in photos]),
             occasion=self._occasion(event),
-            scenes_said=_scenes_said(photos),
-            label_said=label,
+            users_scenes=_known_scenes(photos),
+            users_label=label,
         )
         return annotate(given, self.lessons()), given

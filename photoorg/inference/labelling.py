@@ -100,7 +100,7 @@ def _label_event(
         if users_label is None:
             if event.precision < Precision.NONE:  # files that were merely saved on one day are no occasion
                 label = annotation.label
-            confidence = round(annotation.label_odds[label], 3)
+            confidence = round(annotation.label_probabilities[label], 3)
     if users_label is not None:
         label = users_label
         confidence = USERS_WORD

@@ -31,7 +31,7 @@ class _ExamplePhotos:
 def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
     """By the key of a lesson, the photos that the user gave its label to, and those that they took it off."""
     examples = defaultdict[str, _ExamplePhotos](_ExamplePhotos)
-    for tag in catalog.tags.users():
+    for tag in catalog.tags.users_scenes():
         of_scene = examples[LabelKind.SCENE.key(tag.name)]
         if tag.kind == TagKind.REMOVED:
             of_scene.no.append(tag.photo)
@@ -45,7 +45,7 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
         return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_AN_EVENT)
 
     for label in right:
-        examples[LabelKind.EVENT.key(label.value)].yes += some_of(label.id)
+        examples[LabelKind.EVENT.key(str(label.value))].yes += some_of(label.id)
     for not_label in wrong:
         examples[LabelKind.EVENT.key(not_label.key)].no += some_of(not_label.id)
     return examples
@@ -85,8 +85,8 @@ def plan_lessons(catalog: Catalog, annotator: Annotator) -> Callable[[], None]:
     events = _events_affected(old, new, vectors, snapshot, np.flatnonzero(is_seen))
 
     def store() -> None:
-        catalog.remember("lessons", new.to_bytes())
-        catalog.remember("lessons version", catalog.db.rev)
+        catalog.set_meta("lessons", new.to_bytes())
+        catalog.set_meta("lessons version", catalog.db.rev)
         catalog.todo.add(Stale.LABELS, events)
 
     return store

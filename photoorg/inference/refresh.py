@@ -120,10 +120,10 @@ class Refresh:
     def notice_gazetteers(self) -> None:
         """List every day with a position as stale, if a gazetteer has been added or removed."""
         version = self._gazetteers.version()
-        if self._catalog.recall("gazetteer") != version:
+        if self._catalog.get_meta("gazetteer") != version:
             with self._catalog.db.writing():
                 self._todo.add(Stale.DAY, {day_of(clock) for clock in self._catalog.photos.located_clocks()})
-                self._catalog.remember("gazetteer", version)
+                self._catalog.set_meta("gazetteer", version)
 
     def photos(self) -> None:
         """Bring the photos' own rows up to date, but not yet their events."""

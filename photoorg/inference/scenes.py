@@ -20,8 +20,8 @@ _DOUBT = 0.25  # the confidence above which a scene that was not given is worth 
 def guessed_tags(photos: list[PhotoRow], annotation: Annotation) -> list[Tag]:
     """The scenes and doubts in the model's annotation of these photos."""
     tags = []
-    for row, column in np.argwhere(annotation.given | (annotation.confidence > _DOUBT)).tolist():
-        kind = TagKind.SCENE if annotation.given[row, column] else TagKind.DOUBT
+    for row, column in np.argwhere(annotation.has_scene | (annotation.confidence > _DOUBT)).tolist():
+        kind = TagKind.SCENE if annotation.has_scene[row, column] else TagKind.DOUBT
         confidence = round(float(annotation.confidence[row, column]), 7)
         tags.append(Tag(photos[row].id, kind, annotation.scene_ids[column], confidence))
     return tags

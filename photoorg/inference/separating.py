@@ -72,7 +72,9 @@ def _separate(catalog: Catalog, photo: PhotoRow, files: list[FileRow]) -> None:
             staying += group
         else:
             contents = {file.fingerprint for file in group}
-            move_to_photo(catalog, [file for file in files if file.fingerprint in contents], catalog.files.next_photo())
+            move_to_photo(
+                catalog, [file for file in files if file.fingerprint in contents], catalog.files.next_photo_id()
+            )
 
 
 def separate_strangers(catalog: Catalog, photos: list[int]) -> None:

@@ -113,7 +113,7 @@ def plan_trips(catalog: Catalog) -> Callable[[], None]:
 
     trip_of_event = {event.id: id for id, group in members.items() for event in group}
     moved = {}
-    for event in [*events, *catalog.events.undated_on_trips()]:
+    for event in [*events, *catalog.events.undated_but_placed()]:
         standing = _Standing(trip_of_event.get(event.id, 0), event.id in at_home)
         if standing != (event.trip, event.at_home):
             moved[event.id] = standing

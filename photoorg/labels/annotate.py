@@ -47,8 +47,8 @@ class EventPhotos:
     instants: Ints
     points: Floats  # NaN without GPS
     occasion: context.Occasion = field(default_factory=context.Occasion)
-    scenes_said: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)  # by row
-    label_said: str | None = None  # NO_LABEL if they said it has none
+    users_scenes: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)  # by row
+    users_label: str | None = None  # NO_LABEL if they said it has none
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,10 @@ class Annotation:
     """What the model makes of one event."""
 
     label: str
-    label_odds: dict[str, float]  # each label's probability, NO_LABEL's too
+    label_probabilities: dict[str, float]  # each label's probability, NO_LABEL's too
     label_shares: dict[str, float]  # how much of the event looks like each label
     scene_ids: list[str]
-    given: Mask  # photos by scenes: the best labelling
+    has_scene: Mask  # photos by scenes: the best labelling
     confidence: Floats  # photos by scenes: the probability in the joint model
     alone: Floats  # photos by scenes: the probability from each photo by itself
     paperwork: Mask  # for each photo, whether it is a receipt, a screenshot or the like
@@ -78,7 +78,7 @@ class _Scenes(NamedTuple):
 
 def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
     detector = fitted().scenes
-    named_by_user = sorted({id for statements in photos.scenes_said.values() for id in statements})
+    named_by_user = sorted({id for statements in photos.users_scenes.values() for id in statements})
     detected = detector.logits(photos.vectors)
     ids, logits = lessons.apply(LabelKind.SCENE, detector.ids, detected, photos.vectors, also=named_by_user)
     scenes = [vocabulary.scene(id) for id in ids]
@@ -89,7 +89,7 @@ def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
     logits[:, is_setting] -= np.maximum(best_close_up, 0)
     alone = sigmoid(logits)
 
-    for row, statements in photos.scenes_said.items():
+    for row, statements in photos.users_scenes.items():
         for id, is_present in statements.items():
             logits[row, ids.index(id)] = crf.CLAMP if is_present else -crf.CLAMP
     is_paperwork = logits[:, [scene.paperwork for scene in scenes]].max(axis=1) > 0
@@ -166,7 +166,7 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
     shares = looks_like.sum(axis=0) / max(photo_count, 1)
     occasion = context.Occasion() if Term.CONTEXT in without else photos.occasion
     evidence = _event_evidence(label_ids, shares, photo_count, occasion)
-    candidates, evidence = _candidates(label_ids, evidence, photos.label_said)
+    candidates, evidence = _candidates(label_ids, evidence, photos.users_label)
 
     # Scenes add up over photos. Scaling both sides keeps a long event's scenes from outvoting its label's evidence.
     scale = np.sqrt(max(len(photos.vectors), _SMALL_EVENT) / _SMALL_EVENT)
@@ -192,10 +192,10 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
     charm = photos.vectors @ fitted().charm
     return Annotation(
         label=label,
-        label_odds=probabilities,
+        label_probabilities=probabilities,
         label_shares=dict(zip(label_ids, shares.tolist(), strict=True)),
         scene_ids=scenes.ids,
-        given=given,
+        has_scene=given,
         confidence=confidence,
         alone=scenes.alone,
         paperwork=scenes.is_paperwork,

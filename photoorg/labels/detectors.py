@@ -27,7 +27,7 @@ class Detector:
     svm: Floats  # width by labels; zero for a label with no training photos
     sigmoid: Floats  # three by labels: weight of the prompts, weight of the SVM, and a constant
 
-    def prompt_odds(self, vectors: Floats) -> Floats:
+    def prompt_log_odds(self, vectors: Floats) -> Floats:
         """The log odds of each label's prompts against their rivals, as photos by labels."""
         votes = np.exp(SHARPNESS * (vectors @ self.prompts.T))  # photos by prompts
         votes_for = votes @ self.speaks_for + _LEAST_VOTE
@@ -38,7 +38,7 @@ class Detector:
     def logits(self, vectors: Floats) -> Floats:
         """The logit of each photo's having each label, as photos by labels."""
         prompt_weight, svm_weight, constant = self.sigmoid
-        by_prompts = self.prompt_odds(vectors)
+        by_prompts = self.prompt_log_odds(vectors)
         by_svm = vectors @ self.svm
         logits = prompt_weight * by_prompts + svm_weight * by_svm + constant
         # An SVM that was fitted on empty scenes has no business overruling the prompts on a photo of people.

@@ -13,7 +13,7 @@ _PACKAGE = re.compile(
 )
 
 
-def check_not_anothers(path: str) -> None:
+def check_not_in_other_library(path: str) -> None:
     """Raise PhotoorgError if the path is in a library of Photos, iPhoto, Aperture, Lightroom or Capture One."""
     for name in (*PurePath(path).parts, *PurePath(os.path.realpath(path)).parts):
         if _PACKAGE.fullmatch(name):

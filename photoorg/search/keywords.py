@@ -76,7 +76,7 @@ class Keywords:
     @cached_property
     def _owners(self) -> dict[Owner, Ints]:
         """For each kind of owner, the id of the one whose document each photo has."""
-        places = self.snapshot.place_or_events
+        places = self.snapshot.best_known_place
         photo_ids = np.arange(len(places), dtype=np.int32)
         return {
             Owner.PHOTO: photo_ids,

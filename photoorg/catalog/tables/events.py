@@ -29,7 +29,7 @@ class Events(Table[EventRow]):
         """The events whose day is known, the oldest first."""
         return self._select(f"size > 0 AND precision <= {Precision.DAY:d} ORDER BY start, id")
 
-    def undated_on_trips(self) -> list[EventRow]:
+    def undated_but_placed(self) -> list[EventRow]:
         """The events whose day is not known, but that are still marked as on a trip or at home."""
         return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")
 

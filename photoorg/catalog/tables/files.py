@@ -110,7 +110,7 @@ class Files(Table[FileRow]):
         """Files that failed, and whose wait for another try is over at this Unix time."""
         return self._select("retry_at > 0 AND retry_at <= ?", now)
 
-    def next_photo(self) -> int:
+    def next_photo_id(self) -> int:
         """The id for a new photo: one that no file, photo or statement has used."""
         query = f"""
             SELECT 1 + max(

@@ -46,7 +46,7 @@ class Tags:
         """By name, how many photos have each tag of this kind."""
         return dict(self._db.rows("SELECT name, count(*) FROM tags WHERE kind = ? GROUP BY name", kind))
 
-    def users(self) -> list[Tag]:
+    def users_scenes(self) -> list[Tag]:
         """The scenes that the user gave, and then those that the user took off."""
         given = f"SELECT * FROM tags WHERE kind = '{TagKind.SCENE}' AND confidence = {USERS_WORD}"
         removed = f"SELECT * FROM tags WHERE kind = '{TagKind.REMOVED}'"

@@ -101,7 +101,7 @@ def _offers_of_own_format_1(catalog: Catalog, reread: Reread) -> Iterator[_Offer
     """
     words = tuple(word._replace(value=None) if word.name == PIN else word for word in reread.facts.words)
     offers = list(_offers(catalog, reread._replace(facts=reread.facts._replace(words=words)), {}))
-    standing = catalog.statements.dated(offer.statement.topic for offer in offers)
+    standing = catalog.statements.last_words(offer.statement.topic for offer in offers)
     undone = [offer.statement for offer in offers if offer.statement.topic not in standing]
     catalog.statements.adopt(Dated(statement._replace(value=None), NO_TIME) for statement in undone)
     return (offer for offer in offers if offer.statement.topic in standing)
@@ -153,11 +153,11 @@ def adopt_words(catalog: Catalog, rereads: Sequence[Reread]) -> None:
         catalog.statements.put(_overruled(catalog, reread))
         if is_anothers(catalog, reread.photo, reread.facts):
             continue
-        if reread.facts.writer and reread.facts.writer == catalog.recall("name"):
+        if reread.facts.writer and reread.facts.writer == catalog.get_meta("name"):
             offers += _offers_of_own_format_1(catalog, reread)
         else:
             offers += _offers(catalog, reread, _events_by_key(catalog, reread, finder))
-    standing = catalog.statements.dated(offer.statement.topic for offer in offers)
+    standing = catalog.statements.last_words(offer.statement.topic for offer in offers)
     catalog.statements.adopt(
         dated for offer in offers for dated in _adopted(offer, standing.get(offer.statement.topic))
     )

@@ -66,7 +66,7 @@ class Recorder:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._next_file = catalog.files.next_id()
-        self._next_photo = catalog.files.next_photo()
+        self._next_photo = catalog.files.next_photo_id()
         self._photos: set[int] = set()
         self._with_words: dict[int, tuple[Facts, Sequence[Word]]] = {}  # by file id, with the words that it had before
 

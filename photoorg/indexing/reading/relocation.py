@@ -79,7 +79,7 @@ class _Relocation:
         self._catalog = catalog
         self._drives = drives
         self._home = str(home.data)
-        self._former_home = os.fsdecode(self._catalog.recall("home") or self._home)
+        self._former_home = os.fsdecode(self._catalog.get_meta("home") or self._home)
 
     def _row_of(self, folder: str) -> DirectoryRow | None:
         """The row of the folder that is at this path now. Raises OSError if none is."""
@@ -228,11 +228,11 @@ class _Relocation:
 
     def remember_home(self) -> None:
         """Note where the catalog is, once the folders have been found. Until then they may be copied beside it."""
-        if self._catalog.recall("home") != os.fsencode(self._home):
+        if self._catalog.get_meta("home") != os.fsencode(self._home):
             roots = folders(self._catalog).roots
             if self._former_home == self._home or all(map(os.path.isdir, roots)):
                 with self._catalog.db.writing():
-                    self._catalog.remember("home", os.fsencode(self._home))
+                    self._catalog.set_meta("home", os.fsencode(self._home))
 
 
 def follow_moved_folders(catalog: Catalog, home: Home, scanned: Sequence[str], drives: Drives) -> list[str]:

@@ -30,12 +30,12 @@ class Embeddings(PhotoWork[Floats]):
         vectors = self.context.vectors
         ids = np.flatnonzero(are_done)
         occasion = f"{date.today()} {len(ids)} {vectors.status}"
-        if catalog.recall("vectors checked") == occasion:
+        if catalog.get_meta("vectors checked") == occasion:
             return
         damaged = ids[~vectors.are_sound(ids)].tolist()
         with catalog.db.writing():
             catalog.photos.save(photo._replace(embedded=0) for photo in catalog.photos.by_id(damaged).values())
-            catalog.remember("vectors checked", occasion)
+            catalog.set_meta("vectors checked", occasion)
 
     def start(self) -> None:
         with self.context.models.loading(SIGLIP) as encoders:
@@ -70,6 +70,6 @@ class Embeddings(PhotoWork[Floats]):
     def finish(self) -> None:
         """Have the lessons learned again: their examples may only now have been seen, and the library has changed."""
         catalog = self.catalog
-        if self._has_stored_any and (catalog.tags.users() or catalog.statements.every(fields.LABEL)):
+        if self._has_stored_any and (catalog.tags.users_scenes() or catalog.statements.every(fields.LABEL)):
             with catalog.db.writing():
                 catalog.todo.add(Stale.LESSONS)

@@ -16,7 +16,7 @@ from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.indexing.digests import store_digests
 from photoorg.indexing.stages.stage import Computed, PhotoWork
-from photoorg.media.pictures.renditions import Thumbnailed, make_thumbnail
+from photoorg.media.pictures.renditions import ThumbnailResult, make_thumbnail
 from photoorg.media.signature import Signature
 from photoorg.workers import WorkerDiedError
 
@@ -27,7 +27,7 @@ _WRITTEN_OUT_SECONDS = 120  # by when any system has put a new file on its disk
 
 class _Attempt(NamedTuple):
     file: FileRow
-    outcome: Thumbnailed | WorkerDiedError
+    outcome: ThumbnailResult | WorkerDiedError
 
 
 def _is_whole_jpeg(path: str) -> bool:
@@ -95,7 +95,7 @@ class Thumbnails(PhotoWork[_Attempt]):
                 batch.append((photo, _Attempt(file, outcome)))
             yield batch
 
-    def _store_decoded(self, file: FileRow, decoded: Thumbnailed) -> None:
+    def _store_decoded(self, file: FileRow, decoded: ThumbnailResult) -> None:
         """Keep what decoding a file showed: its true size or its problem, and its digests."""
         catalog = self.catalog
         catalog.files.save(

@@ -31,7 +31,7 @@ from photoorg.library.files.sidecars import changes_for_file
 from photoorg.library.library import Library
 from photoorg.library.queries import browse
 from photoorg.media.metadata.sidecar import Changes
-from photoorg.media.other_libraries import check_not_anothers
+from photoorg.media.other_libraries import check_not_in_other_library
 from photoorg.workers import Pool, WorkerDiedError
 
 _PHOTOS_PER_QUERY = 100
@@ -205,7 +205,7 @@ def export(
 ) -> Report:
     """Export these photos to the folder, making it if need be. The report counts the photos that were exported."""
     try:
-        check_not_anothers(str(folder))
+        check_not_in_other_library(str(folder))
         folder.mkdir(parents=True, exist_ok=True)
         scratch = tempfile.TemporaryDirectory(prefix=".photoorg-export-", dir=folder, ignore_cleanup_errors=True)
     except (OSError, PhotoorgError) as error:

@@ -17,7 +17,7 @@ from photoorg.library.files.report import Progress, Report
 from photoorg.library.library import Library
 from photoorg.library.queries import browse
 from photoorg.media.metadata.sidecar import Changes, own_sidecar, write_sidecar
-from photoorg.media.other_libraries import check_not_anothers
+from photoorg.media.other_libraries import check_not_in_other_library
 from photoorg.media.walk import Entry
 from photoorg.media.words import Word
 from photoorg.workers import Pool
@@ -41,7 +41,7 @@ class _Job(NamedTuple):
 def _write(job: _Job) -> tuple[Word, ...] | str | None:
     """Write one sidecar, in a worker. Returns the words now in it, or what went wrong; None if it had nothing new."""
     try:
-        check_not_anothers(own_sidecar(job.entry) or os.path.dirname(job.entry.path))
+        check_not_in_other_library(own_sidecar(job.entry) or os.path.dirname(job.entry.path))
         return write_sidecar(job.entry, job.changes)
     except (PhotoorgError, OSError) as error:
         return reason(error)

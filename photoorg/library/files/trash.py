@@ -18,7 +18,7 @@ from photoorg.library.files.lookout import Checked, Lookout, files_of_photos
 from photoorg.library.library import Library
 from photoorg.media.attendants import attendants
 from photoorg.media.companions import family_name
-from photoorg.media.other_libraries import check_not_anothers
+from photoorg.media.other_libraries import check_not_in_other_library
 from photoorg.text import counted
 from photoorg.workers import Pool
 
@@ -64,7 +64,7 @@ def plan_files(lookout: Lookout, files: Sequence[FileRow]) -> Plan:
     plan = Plan(staying=[str(refusal) for refusal in refused])
     for checked in allowed:
         try:
-            check_not_anothers(os.path.dirname(checked.path))
+            check_not_in_other_library(os.path.dirname(checked.path))
         except PhotoorgError as error:
             plan.staying.append(f"{checked.path}: {error}.")
             continue

@@ -73,7 +73,7 @@ def _event_labels(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
 
 def _places(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
     """The user's own places, then countries with their towns."""
-    by_area = np.bincount(snapshot.places.area[snapshot.place_or_events[snapshot.shown]])
+    by_area = np.bincount(snapshot.places.area[snapshot.best_known_place[snapshot.shown]])
     by_country = defaultdict[str, Counter[str]](Counter)
     for area in catalog.areas.by_id(np.flatnonzero(by_area).tolist()).values():
         by_country[area.country][area.town] += int(by_area[area.id])

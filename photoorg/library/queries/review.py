@@ -71,12 +71,12 @@ def explain_scenes(catalog: Catalog, annotator: Annotator, photo: int) -> dict[s
     event_label = vocabulary.event_label(event.label)
     annotation, given = annotator.infer(event, members, event.label)
     reasons = {}
-    for column in np.flatnonzero(annotation.given[index]).tolist():
+    for column in np.flatnonzero(annotation.has_scene[index]).tolist():
         scene = annotation.scene_ids[column]
         parts = [f"By itself the picture is {_percent(annotation.alone[index, column])} likely to show this"]
         if annotator.lessons().verdicts(given.vectors[[index]], [LabelKind.SCENE.key(scene)])[0, 0] > 0:
             parts.append("it is like photos that you gave this label")
-        if annotation.given[neighbours, column].any():
+        if annotation.has_scene[neighbours, column].any():
             parts.append("a photo taken just before or after shows it too")
         if scene in event_label.likely:
             parts.append(f"it goes with {event_label.name}")

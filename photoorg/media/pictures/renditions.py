@@ -19,7 +19,7 @@ _COPY_QUALITY = 92
 _SMALL_THUMBNAIL = 300  # pixels on the short side
 
 
-class Thumbnailed(NamedTuple):
+class ThumbnailResult(NamedTuple):
     """The outcome of making a thumbnail: the whole photo's size and signature, or else a problem or a retry."""
 
     width: int = 0
@@ -29,7 +29,7 @@ class Thumbnailed(NamedTuple):
     signature: Signature | None = None
 
 
-def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
+def make_thumbnail(job: tuple[str, Signature, Path]) -> ThumbnailResult:
     """Write a thumbnail, given the photo's path, the signature that it should have, and the thumbnail's path.
 
     A bad photo is a result; a thumbnail that cannot be written (a full disk) is an OSError.
@@ -40,12 +40,12 @@ def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
         is_still = MEDIUM_BY_EXTENSION[extension(source)] == Medium.STILL
         signature = signature_of(source, whole=is_still)
         if not signature.is_unchanged_from(known):
-            return Thumbnailed(retry=True)
+            return ThumbnailResult(retry=True)
         image, width, height = decode(source, THUMBNAIL)
     except PhotoorgError as error:
-        return Thumbnailed(problem=str(error))
+        return ThumbnailResult(problem=str(error))
     except OSError:
-        return Thumbnailed(retry=True)
+        return ThumbnailResult(retry=True)
     target.parent.mkdir(mode=0o700, exist_ok=True)
     # A small picture is enlarged for the model, artefacts and all, so it gets fewer of them.
     is_small = min(image.size) < _SMALL_THUMBNAIL
@@ -54,7 +54,7 @@ def make_thumbnail(job: tuple[str, Signature, Path]) -> Thumbnailed:
     with replacing(target, durable=False) as draft:
         draft.touch(0o600)
         image.save(draft, "JPEG", quality=quality, subsampling=subsampling)
-    return Thumbnailed(width, height, signature=signature)
+    return ThumbnailResult(width, height, signature=signature)
 
 
 def looks_like_thumbnail(source: str, thumbnail: Path) -> bool | None:

@@ -7,8 +7,9 @@ from photoorg.clock import iso_text, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.library import corrections, places
 from photoorg.library.queries import browse
+from photoorg.library.queries.arranging import arrange
 from photoorg.library.queries.searching import Searcher
-from photoorg.library.queries.timeline import Arrangement, Grouping, Section, arrange
+from photoorg.library.queries.timeline import Arrangement, Grouping, Section
 from tests import samples
 from tests.conftest import Household
 from tests.places.test_tracks import gpx
@@ -20,7 +21,7 @@ def sizes(house):
 
 
 def timeline(house, **arrangement):
-    return arrange(house.library, Searcher(house.library), Arrangement(**arrangement))
+    return arrange(house.library.catalog, Searcher(house.library), Arrangement(**arrangement))
 
 
 @pytest.fixture

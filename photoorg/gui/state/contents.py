@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from photoorg.library.folders import folders
 from photoorg.library.library import Catalog, Library
+from photoorg.library.queries.arranging import arrange
 from photoorg.library.queries.event_index import EventIndex
 from photoorg.library.queries.searching import Searcher
-from photoorg.library.queries.timeline import Arrangement, Timeline, arrange
+from photoorg.library.queries.timeline import Arrangement, Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class ContentsReader:
 
     def read(self, library: Library, arrangement: Arrangement, shown: Timeline) -> Contents:
         """The library's contents in this arrangement, reusing what has not changed in `shown`."""
-        timeline = arrange(library, self._searcher, arrangement, shown)
+        timeline = arrange(library.catalog, self._searcher, arrangement, shown)
         events = self.read_events(library.catalog)  # second, so that it knows every event of the timeline
         if len(timeline.matching):
             return Contents(timeline, events)

@@ -11,9 +11,9 @@ from PIL import Image
 
 from photoorg.errors import PhotoorgError
 from photoorg.library import corrections
+from photoorg.library.bins import freedesktop_bin
 from photoorg.library.corrections import journal
 from photoorg.library.files import duplicates
-from photoorg.library.files.bins import freedesktop_bin
 from photoorg.library.files.duplicates import Side
 from photoorg.library.files.trash import plan_photos
 from photoorg.library.files.trash import trash as trash_plan

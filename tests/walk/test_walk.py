@@ -17,9 +17,9 @@ import pytest
 from PIL import Image, ImageEnhance
 
 from photoorg.library import corrections, folders, indexer
+from photoorg.library.bins import freedesktop_bin
 from photoorg.library.files import duplicates
 from photoorg.library.files import trash as trashing
-from photoorg.library.files.bins import freedesktop_bin
 from photoorg.library.files.export import ExportOptions, export
 from photoorg.library.files.sidecars import write_sidecars
 from photoorg.library.queries import browse

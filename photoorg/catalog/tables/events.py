@@ -1,16 +1,42 @@
 """The table of events. One that has lost its photos keeps its row, with a size of 0."""
 
+import json
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from photoorg.catalog.database import IN_LIST, as_list
 from photoorg.catalog.fields import Subject
-from photoorg.catalog.rows import SURE, EventRow, TitleSource
+from photoorg.catalog.rows import SURE, USERS_WORD, EventRow, TitleSource
 from photoorg.catalog.tables.table import Table
 from photoorg.clock import Precision
 
 _MOST_PER_FOLDER = 20
 _MOST_SUGGESTED = 50
 _FEWEST_TO_REVIEW = 3  # photos
+
+
+class HeadingColumns(NamedTuple):
+    """The columns of an event that its heading shows."""
+
+    title: str
+    start: int
+    end: int
+    precision: int
+    place: int
+    trip: int
+    label: str
+    is_users_label: bool
+
+    @classmethod
+    def from_json(cls, text: str) -> "HeadingColumns":
+        return cls(*json.loads(text))
+
+
+class ChangedHeadings(NamedTuple):
+    # By event id, its HeadingColumns as JSON, to decode only when shown: much quicker to read than rows, and smaller.
+    records: dict[int, str]
+    places: set[int]  # that those events have
+    labels: list[str]
 
 
 class Events(Table[EventRow]):
@@ -48,6 +74,21 @@ class Events(Table[EventRow]):
             ORDER BY min(abs(start - ?1), abs([end] - ?1)) LIMIT {_MOST_SUGGESTED}
         """
         return self._db.column(query, clock, in_title)
+
+    def headings_changed_since(self, revision: int) -> ChangedHeadings:
+        """The headings of the events that have changed after this revision.
+
+        An event that has been emptied is left out, since a timeline from just before then may still show it.
+        """
+        heading = f"json_array(title, start, end, precision, place, trip, label, confidence = {USERS_WORD})"
+        query = f"""
+            SELECT json_group_array(id), group_concat({heading}, char(10)),
+                json_group_array(DISTINCT place), json_group_array(DISTINCT label)
+            FROM events WHERE rev > ? AND size > 0
+        """
+        [(ids, lines, places, labels)] = self._db.rows(query, revision)
+        records = dict(zip(json.loads(ids), lines.split("\n"), strict=True)) if lines else {}
+        return ChangedHeadings(records, set(json.loads(places)), json.loads(labels))
 
     def labels(self) -> list[str]:
         """Every label that some event has."""

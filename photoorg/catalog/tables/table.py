@@ -51,6 +51,10 @@ class Table(Generic[Row]):
         """The rows that have one of these values in the column."""
         return self._select(f"{column} {IN_LIST}", as_list(values))
 
+    def ids_changed_since(self, revision: int) -> list[int]:
+        """Ids of the rows that were saved after this revision."""
+        return self._db.column(f"SELECT id FROM {self._name} WHERE rev > ?", revision)
+
     def next_id(self) -> int:
         """The id for a new row."""
         return int(self._db.value(f"SELECT ifnull(max(id), 0) + 1 FROM {self._name}"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QMimeData, QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from photoorg.library.files.bins import freedesktop_bin
+from photoorg.library.bins import freedesktop_bin
 from photoorg.library.library import Catalog
 from photoorg.library.queries import browse
 

@@ -12,8 +12,8 @@ from photoorg.catalog.history import Step
 from photoorg.catalog.rows import State
 from photoorg.indexing.roots import drop_what_is_left_out, folders, path_of
 from photoorg.inference.tally import describe_tally
+from photoorg.library.bins import put_back
 from photoorg.library.corrections.correction import Correction
-from photoorg.library.files.bins import put_back
 from photoorg.library.library import Library
 
 Build = Callable[[Catalog], Correction]  # it is called inside the correction's transaction

@@ -10,10 +10,10 @@ from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import FileRow, State
 from photoorg.errors import PhotoorgError
 from photoorg.inference.resolve import in_showing_order
+from photoorg.library.bins import Bin
 from photoorg.library.corrections import Correction
 from photoorg.library.corrections.journal import Outcome
 from photoorg.library.files import trash
-from photoorg.library.files.bins import Bin
 from photoorg.library.files.carrying import Copy, carried_over
 from photoorg.library.files.lookalikes import lookalikes
 from photoorg.library.files.lookout import Checked, Lookout

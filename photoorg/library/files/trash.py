@@ -11,9 +11,9 @@ from photoorg.catalog.history import TrashedFile
 from photoorg.catalog.rows import FileRow, State
 from photoorg.errors import PhotoorgError, reason
 from photoorg.home import Home
+from photoorg.library.bins import Bin
 from photoorg.library.corrections import Correction
 from photoorg.library.corrections.journal import Build, Outcome, settle
-from photoorg.library.files.bins import Bin
 from photoorg.library.files.lookout import Checked, Lookout, files_of_photos
 from photoorg.library.library import Library
 from photoorg.media.attendants import attendants

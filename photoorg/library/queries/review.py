@@ -13,7 +13,6 @@ from photoorg.catalog.notes import Notes
 from photoorg.inference.annotator import REACH, Annotator
 from photoorg.labels import context, vocabulary
 from photoorg.labels.teaching import LabelKind
-from photoorg.library import corrections
 
 _SAMPLE = 150  # photos, when explaining a large event
 _YOU_SAID_SO = "You said so."
@@ -45,13 +44,6 @@ def questions(catalog: Catalog, count: int = 100) -> list[Question]:
     # A round has one question on each scene, between two on events.
     rounds = zip_longest(of_events[::2], *(each.values() for each in by_scene.values()), of_events[1::2])
     return [question for question in chain.from_iterable(rounds) if question][:count]
-
-
-def answer(catalog: Catalog, question: Question, is_right: bool) -> corrections.Correction:
-    """The correction that confirms the question's label, or takes it off."""
-    if question.event:
-        return corrections.set_event_label(catalog, [question.event], question.label if is_right else "")
-    return corrections.set_scene(catalog, [question.photo], question.label, is_right)
 
 
 def _percent(confidence: float) -> str:

@@ -9,6 +9,7 @@ from photoorg.gui.views.review.queue import PhotoFrame, ReviewQueue
 from photoorg.gui.views.view import ViewContext
 from photoorg.gui.widgets.controls import Action, label, push_button
 from photoorg.gui.widgets.layouts import STRETCH, column, row
+from photoorg.library import corrections
 from photoorg.library.library import Library
 from photoorg.library.queries import review
 
@@ -67,7 +68,7 @@ class LabelReview(ReviewQueue[review.Question]):
 
     def answer(self, is_right: bool) -> None:
         if self.index < len(self.items):
-            self._session.correct(partial(review.answer, question=self.items[self.index], is_right=is_right))
+            self._session.correct(partial(corrections.answer, question=self.items[self.index], is_right=is_right))
             self._answered.append(self.index)
             self.go_to_next()
 

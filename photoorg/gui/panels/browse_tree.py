@@ -5,15 +5,14 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from photoorg.gui.commands.collections import CollectionCommands
-from photoorg.gui.panels.facet_menu import FacetMenu, Group
+from photoorg.gui.panels.facet_menu import FacetMenu
 from photoorg.gui.services.session import Session
 from photoorg.gui.state.view_traits import ViewName
 from photoorg.gui.widgets.controls import tooltip
 from photoorg.gui.widgets.icons import GREY, icon
-from photoorg.library.queries.facets import Facet, facets
+from photoorg.library.queries.facets import Facet, Group, Kind, facets
 
 _REFRESH_MS = 1500  # at most this often, while the catalog keeps changing
-_ALL = "all"  # the kind that every photo is of
 _MOST_YEARS_OPENED = 6
 _NAME_COLUMN = 0
 _COUNT_COLUMN = 1
@@ -40,13 +39,13 @@ class BrowseTree(QTreeWidget):
         self.header().setSectionResizeMode(_NAME_COLUMN, QHeaderView.ResizeMode.Stretch)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._top_rows: dict[str, _Row] = {}
-        self._add_top_row(_ALL, self.tr("All photos"), "photo")
-        self._add_top_row("favourite", self.tr("Favourites"), "heart")
-        self._add_top_row("video", self.tr("Videos"), "play")
-        self._add_top_row("undated", self.tr("Undated"), "calendar")
-        self._add_top_row("offline", self.tr("Offline"), "offline")
-        self._add_top_row("unreadable", self.tr("Unreadable"), "alert")
-        self._add_top_row("hidden", self.tr("Hidden"), "hidden")
+        self._add_top_row(Kind.ALL, self.tr("All photos"), "photo")
+        self._add_top_row(Kind.FAVOURITE, self.tr("Favourites"), "heart")
+        self._add_top_row(Kind.VIDEO, self.tr("Videos"), "play")
+        self._add_top_row(Kind.UNDATED, self.tr("Undated"), "calendar")
+        self._add_top_row(Kind.OFFLINE, self.tr("Offline"), "offline")
+        self._add_top_row(Kind.UNREADABLE, self.tr("Unreadable"), "alert")
+        self._add_top_row(Kind.HIDDEN, self.tr("Hidden"), "hidden")
         self._add_top_row(Group.YEARS, self.tr("Years"), "calendar")
         self._add_top_row(Group.TRIPS, self.tr("Trips"), "trip")
         self._add_top_row(Group.EVENTS, self.tr("Kinds of event"), "occasion")
@@ -97,7 +96,7 @@ class BrowseTree(QTreeWidget):
 
     def _show(self, found: dict[str, list[Facet]]) -> None:
         kinds = {facet.name: facet for facet in found[Group.KINDS]}
-        count_width = self.fontMetrics().horizontalAdvance(f"{kinds[_ALL].count:,}") if _ALL in kinds else 20
+        count_width = self.fontMetrics().horizontalAdvance(f"{kinds[Kind.ALL].count:,}") if Kind.ALL in kinds else 20
         self.setColumnWidth(_COUNT_COLUMN, count_width + 20)
         for key, row in self._top_rows.items():
             kind = kinds.get(key, Facet("", ""))
@@ -148,7 +147,7 @@ class BrowseTree(QTreeWidget):
         rows = [row for row in self.selectedItems() if isinstance(row, _Row)]
         if not (query and any(row.facet.query == query for row in rows)):
             self.clearSelection()
-            self._top_rows[_ALL].setSelected(not query)
+            self._top_rows[Kind.ALL].setSelected(not query)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.currentItem()

@@ -1,28 +1,12 @@
-"""The groups of the browse tree, and the menu of each of their rows."""
+"""The menu of a row in the browse tree."""
 
-from enum import StrEnum
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from photoorg.gui.commands.collections import CollectionCommands
-from photoorg.library.queries.facets import Facet
-
-
-class Group(StrEnum):
-    """The keys of what `facets` returns."""
-
-    KINDS = "kinds"  # such as videos; each has a top row to itself
-    YEARS = "years"
-    TRIPS = "trips"
-    EVENTS = "events"
-    SCENES = "scenes"
-    PLACES = "places"
-    KEYWORDS = "keywords"
-    ALBUMS = "albums"
-    SEARCHES = "searches"
-    FOLDERS = "folders"
+from photoorg.library.queries.facets import Facet, Group
 
 
 class FacetMenu(QMenu):

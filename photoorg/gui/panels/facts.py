@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from photoorg.clock import Precision, dates_text, offset_text, to_clock
 from photoorg.gui.widgets.controls import Action, icon_label, joined, label, tool_button, tooltip
 from photoorg.gui.widgets.layouts import STRETCH, column, row
-from photoorg.library.queries.browse import Photo
+from photoorg.library.queries.browse import DateSource, LocationSource, Photo
 from photoorg.library.queries.details import Details
 from photoorg.text import readable
 
@@ -87,15 +87,15 @@ class FilesFact(Fact):
 class DateFact(Fact):
     def _source_text(self, photo: Photo) -> str:
         texts = {
-            "user": self.tr("Set by you"),
-            "sidecar": self.tr("From its sidecar"),
-            "exif": self.tr("From the camera"),
-            "video": self.tr("From the camera"),
-            "takeout": self.tr("From Google Takeout"),
-            "name": self.tr("From the file's name"),
-            "edited": self.tr("When it was last edited"),
-            "folder": self.tr("From the folder's name"),
-            "file": self.tr("Its file was saved on {}").format(dates_text(to_clock(photo.taken))),
+            DateSource.USER: self.tr("Set by you"),
+            DateSource.SIDECAR: self.tr("From its sidecar"),
+            DateSource.EXIF: self.tr("From the camera"),
+            DateSource.VIDEO: self.tr("From the camera"),
+            DateSource.TAKEOUT: self.tr("From Google Takeout"),
+            DateSource.NAME: self.tr("From the file's name"),
+            DateSource.EDITED: self.tr("When it was last edited"),
+            DateSource.FOLDER: self.tr("From the folder's name"),
+            DateSource.FILE: self.tr("Its file was saved on {}").format(dates_text(to_clock(photo.taken))),
         }
         return texts[photo.time_source]
 
@@ -116,12 +116,12 @@ class DateFact(Fact):
 class PlaceFact(Fact):
     def _source_text(self, photo: Photo) -> str:
         texts = {
-            "recorded": self.tr("Recorded with the photo"),
-            "estimated": self.tr("Estimated from photos taken around then"),
-            "track": self.tr("From a GPX track"),
-            "user": self.tr("Set by you"),
+            LocationSource.RECORDED: self.tr("Recorded with the photo"),
+            LocationSource.ESTIMATED: self.tr("Estimated from photos taken around then"),
+            LocationSource.TRACK: self.tr("From a GPX track"),
+            LocationSource.USER: self.tr("Set by you"),
         }
-        return texts.get(photo.location_source or "", "")
+        return texts[photo.location_source] if photo.location_source else ""
 
     def show_details(self, details: Details) -> None:
         first = details.photos[0]

@@ -9,6 +9,7 @@ from photoorg.gui.widgets.chips import Chip, ChipFlow
 from photoorg.gui.widgets.controls import link_button
 from photoorg.gui.widgets.layouts import row
 from photoorg.library.queries import searching
+from photoorg.library.queries.searching import ChipKind
 
 _MOST_CHIPS = 12
 
@@ -26,7 +27,12 @@ class QueryChips(QWidget):
     def _kind_text(self, part: searching.Chip) -> str:
         if part.negated:
             return self.tr("Not")
-        texts = {"date": self.tr("When"), "place": self.tr("Where"), "words": self.tr("What"), "name": self.tr("Name")}
+        texts: dict[str, str] = {
+            ChipKind.DATE: self.tr("When"),
+            ChipKind.PLACE: self.tr("Where"),
+            ChipKind.WORDS: self.tr("What"),
+            ChipKind.NAME: self.tr("Name"),
+        }
         text = texts.get(part.kind, part.kind.capitalize())
         return self.tr("{} or what").format(text) if part.also_words else text
 

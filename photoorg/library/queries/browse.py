@@ -22,10 +22,11 @@ from photoorg.inference.resolve import FileWithFacts, in_showing_order
 from photoorg.labels import vocabulary
 from photoorg.library.folders import known_path
 from photoorg.media.companions import family_name
+from photoorg.media.facts import DateSource
 from photoorg.paths import as_on_disk
 from photoorg.places.place import Place
 
-__all__ = ["Event", "Label", "LocationSource", "Photo", "Place", "Trip"]
+__all__ = ["DateSource", "Event", "Label", "LocationSource", "Photo", "Place", "Trip"]
 
 _BATCH = 2000
 
@@ -52,7 +53,7 @@ class Photo:
     taken: datetime
     precision: Precision
     utc_offset: int | None
-    time_source: str
+    time_source: DateSource
     lat: float | None
     lon: float | None
     location_source: LocationSource | None
@@ -139,7 +140,7 @@ def _batch_of_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
             taken=to_datetime(row.clock),
             precision=Precision(row.precision),
             utc_offset=row.utc_offset,
-            time_source=row.time_source,
+            time_source=DateSource(row.time_source),
             lat=row.lat,
             lon=row.lon,
             location_source=_location_source(row),

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import PurePath
 
 import numpy as np
@@ -21,6 +22,31 @@ from photoorg.text import readable
 _MOST = 300  # of any one list; search finds the rest
 
 
+class Group(StrEnum):
+    KINDS = "kinds"  # its facets are named by Kind
+    YEARS = "years"
+    TRIPS = "trips"
+    EVENTS = "events"
+    SCENES = "scenes"
+    PLACES = "places"
+    KEYWORDS = "keywords"
+    ALBUMS = "albums"
+    SEARCHES = "searches"
+    FOLDERS = "folders"
+
+
+class Kind(StrEnum):
+    """Kinds of photo. But for ALL, each is a value of the search field `is:`."""
+
+    ALL = "all"
+    FAVOURITE = "favourite"
+    VIDEO = "video"
+    UNDATED = "undated"
+    OFFLINE = "offline"
+    UNREADABLE = "unreadable"
+    HIDDEN = "hidden"
+
+
 @dataclass(frozen=True)
 class Facet:
     name: str
@@ -35,12 +61,14 @@ def _largest(facets: Iterable[Facet]) -> list[Facet]:
 
 
 def _kinds(snapshot: Snapshot) -> list[Facet]:
-    kinds = ("favourite", "video", "undated", "offline", "unreadable")
-    masks = {kind: snapshot.shown & of_kind(snapshot, kind) for kind in kinds}
-    masks["all"] = snapshot.shown
-    masks["hidden"] = snapshot.listed & ~snapshot.shown
-    counts = {kind: int(np.count_nonzero(mask)) for kind, mask in masks.items()}
-    return [Facet(kind, "" if kind == "all" else f"is:{kind}", count) for kind, count in counts.items() if count]
+    found = []
+    for kind in Kind:
+        among = snapshot.listed if kind is Kind.HIDDEN else snapshot.shown
+        if kind is Kind.ALL:
+            found.append(Facet(kind, "", int(np.count_nonzero(among))))
+        else:
+            found.append(Facet(kind, f"is:{kind}", int(np.count_nonzero(among & of_kind(snapshot, kind)))))
+    return [facet for facet in found if facet.count]
 
 
 def _years(snapshot: Snapshot) -> list[Facet]:
@@ -98,7 +126,7 @@ def _folders(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
 
 
 def facets(catalog: Catalog) -> dict[str, list[Facet]]:
-    """By the name of each group in the sidebar, its facets. Hidden photos count only under their own."""
+    """By group, the sidebar's facets. Hidden photos count only under their own."""
     snapshot = catalog.snapshot()
     hidden_tags = catalog.tags.of(np.flatnonzero(snapshot.listed & ~snapshot.shown).tolist())
 
@@ -109,14 +137,14 @@ def facets(catalog: Catalog) -> dict[str, list[Facet]]:
     keywords = tag_counts(TagKind.KEYWORD)
     albums = tag_counts(TagKind.ALBUM)
     return {
-        "kinds": _kinds(snapshot),
-        "years": _years(snapshot),
-        "trips": _trips(catalog, snapshot),
-        "events": _event_labels(catalog, snapshot),
-        "scenes": _largest(Facet(vocabulary.scene(id).name, quote("scene", id), scenes[id]) for id in scenes),
-        "places": _places(catalog, snapshot),
-        "keywords": _largest(Facet(name, quote("keyword", name), keywords[name]) for name in keywords),
-        "albums": [Facet(name, quote("album", name), albums[name], key=name) for name in browse.albums(catalog)],
-        "searches": [Facet(name, query, key=name) for name, query in browse.saved_searches(catalog).items()],
-        "folders": _folders(catalog, snapshot),
+        Group.KINDS: _kinds(snapshot),
+        Group.YEARS: _years(snapshot),
+        Group.TRIPS: _trips(catalog, snapshot),
+        Group.EVENTS: _event_labels(catalog, snapshot),
+        Group.SCENES: _largest(Facet(vocabulary.scene(id).name, quote("scene", id), scenes[id]) for id in scenes),
+        Group.PLACES: _places(catalog, snapshot),
+        Group.KEYWORDS: _largest(Facet(name, quote("keyword", name), keywords[name]) for name in keywords),
+        Group.ALBUMS: [Facet(name, quote("album", name), albums[name], key=name) for name in browse.albums(catalog)],
+        Group.SEARCHES: [Facet(name, query, key=name) for name, query in browse.saved_searches(catalog).items()],
+        Group.FOLDERS: _folders(catalog, snapshot),
     }

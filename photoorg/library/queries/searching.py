@@ -22,12 +22,12 @@ from photoorg.search.engine import Results
 from photoorg.search.fields.field import SearchField
 from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.keywords import Keywords
-from photoorg.search.match import Chip
+from photoorg.search.match import Chip, ChipKind
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.search.tree import build_tree
 from photoorg.workers import cores
 
-__all__ = ["MAX_QUERY", "Chip", "Results", "Searcher", "quote", "within", "without"]
+__all__ = ["MAX_QUERY", "Chip", "ChipKind", "Results", "Searcher", "quote", "within", "without"]
 
 _CACHED_TEXTS = 256
 _MOST_THREADS = 4  # of the text encoder

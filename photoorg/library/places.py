@@ -13,7 +13,7 @@ from photoorg.errors import PhotoorgError
 from photoorg.geo import valid_position
 from photoorg.home import Home
 from photoorg.inference.place_names import own_places
-from photoorg.library.library import Library
+from photoorg.library.library import Gazetteers, Library
 from photoorg.places import dumps
 from photoorg.places.place import OwnPlace, Suggestion
 from photoorg.places.towns import countries
@@ -136,6 +136,6 @@ def suggest(library: Library, text: str) -> list[Suggestion]:
     return suggestions + library.gazetteers.current().suggest(text[:_LONGEST_NAME])
 
 
-def largest_towns(library: Library, count: int) -> list[tuple[str, float, float]]:
+def largest_towns(gazetteers: Gazetteers, count: int) -> list[tuple[str, float, float]]:
     """The names, latitudes and longitudes of the world's largest towns."""
-    return library.gazetteers.current().largest_towns(count)
+    return gazetteers.current().largest_towns(count)

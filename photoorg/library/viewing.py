@@ -1,8 +1,8 @@
 """Pictures larger than their thumbnails, decoded in a process of their own so that a bad file cannot end ours."""
 
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
-from photoorg.library.library import Library
 from photoorg.workers import TIMEOUT_SECONDS, Worker
 
 Bitmap = tuple[bytes, int, int]  # upright sRGB, with its width and height
@@ -17,8 +17,8 @@ def _bitmap(path: str, long_side: int) -> Bitmap:
 class Decoder:
     """For one thread. A file that is out of reach, or cannot be decoded, gives None."""
 
-    def __init__(self, library: Library) -> None:
-        self._catalog = library.catalog
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
         self._worker = Worker(background=False)
 
     def warm_up(self) -> None:

@@ -46,7 +46,7 @@ class Pictures(QObject):
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self._decoder = Decoder(library)
+        self._decoder = Decoder(library.catalog)
         self._decoding = SerialWorker(library, self)
         self._previewing = SerialWorker(library, self)  # apart, so that a thumbnail never waits for an original
         self._cache = OrderedDict[_Key, _Cached]()

@@ -76,7 +76,7 @@ class Thumbnails(QObject):
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
         self._home = library.home
-        self._decoder = Decoder(library)
+        self._decoder = Decoder(library.catalog)
         self._cache = OrderedDict[tuple[int, int], _Cached]()  # by fingerprint and rotation, the latest used last
         self._bytes = 0
         self._missing: set[int] = set()  # fingerprints

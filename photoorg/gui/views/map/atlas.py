@@ -60,7 +60,7 @@ class Atlas:
         self._points = project(lats, lons)
         self._ring_lows = np.minimum.reduceat(self._points, self._ring_bounds[:-1])
         self._ring_highs = np.maximum.reduceat(self._points, self._ring_bounds[:-1])
-        names, town_lats, town_lons = zip(*places.largest_towns(library, _TOWNS), strict=True)
+        names, town_lats, town_lons = zip(*places.largest_towns(library.gazetteers, _TOWNS), strict=True)
         self._town_names: tuple[str, ...] = names
         self._town_points = project(np.array(town_lats), np.array(town_lons))
 

@@ -13,7 +13,10 @@ from pathlib import Path
 
 class Driver:
     def __init__(self) -> None:
-        from photoorg.gui.application import create_application
+        from photoorg.gui.launch import without_collecting
+
+        with without_collecting():
+            from photoorg.gui.application import create_application
         from photoorg.gui.window import Window
         from photoorg.home import Home
         from photoorg.library.library import Library

@@ -1,8 +1,10 @@
 """Starting the window, or saying in one line why it cannot start."""
 
+import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from photoorg.errors import PhotoorgError
@@ -25,8 +27,20 @@ def _check_system() -> None:
         raise PhotoorgError(f"The window needs system libraries that are missing. Run: sudo {install_command(missing)}")
 
 
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """For imports. What they make lives for good, so looking for garbage among it only delays the window."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def launch(folders: Sequence[Path]) -> int:
     _check_system()
-    from photoorg.gui.application import run
+    with without_collecting():
+        from photoorg.gui.application import run
 
     return run(folders)

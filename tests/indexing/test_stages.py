@@ -19,10 +19,11 @@ from tests.stand_in import KnowsNothing
 
 class ThumbnailSize(PhotoWork):
     failing = ()
+    error = OSError
 
     def compute(self, photo):
         if photo.id in self.failing:
-            raise OSError
+            raise self.error
         return self.thumbnail_of(photo).stat().st_size
 
 
@@ -65,14 +66,25 @@ def test_a_new_version_replaces_every_result(house, index_with):
     assert list(house.library.catalog.results.values("sizes").values()) == ["new", "new"]
 
 
-def test_a_photo_that_fails_stops_no_other_and_is_tried_at_the_next_run(house, index_with, monkeypatch):
+@pytest.mark.parametrize("error", [OSError, ZeroDivisionError])
+def test_a_photo_that_fails_stops_no_other_and_is_tried_at_the_next_run(house, index_with, monkeypatch, error):
     paths = house.shoot("a", "2020-01-01 12:00", 3)
     house.index()
     with monkeypatch.context() as patch:
         patch.setattr(ThumbnailSize, "failing", house.ids(paths[:1]))
+        patch.setattr(ThumbnailSize, "error", error)
         index_with(THUMBNAILS, SIZES)
     assert sorted(house.library.catalog.results.values("sizes")) == sorted(house.ids(paths[1:]))
     assert index_with(THUMBNAILS, SIZES) == [0, 1]
+
+
+def test_a_stage_that_fails_on_every_photo_raises_its_error(house, index_with, monkeypatch):
+    paths = house.shoot("a", "2020-01-01 12:00", 20)
+    house.index()
+    monkeypatch.setattr(ThumbnailSize, "failing", house.ids(paths))
+    monkeypatch.setattr(ThumbnailSize, "error", ZeroDivisionError)
+    with pytest.raises(ZeroDivisionError):
+        index_with(THUMBNAILS, SIZES)
 
 
 def test_an_old_thumbnail_serves_while_its_drive_is_away_and_is_made_again_when_it_is_back(house, index_with):

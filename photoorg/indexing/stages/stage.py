@@ -1,5 +1,6 @@
 """What a row in the table of stages says, and the base of the work that it names."""
 
+import logging
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -26,6 +27,8 @@ Computed = list[tuple[PhotoRow, Value]]
 
 _BATCH = 16  # photos that are stored in one transaction
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class StageContext:
@@ -37,6 +40,19 @@ class StageContext:
     models: ModelStore
     pool: Pool  # worker processes, for whatever opens the user's own files
     is_scan: bool  # whether this run looks through folders, and so is an occasion to check the caches
+
+
+def _successes(batch: list[tuple[PhotoRow, Future[Value]]]) -> Computed[Value]:
+    """Wait for a batch, and return the photos that have a result. One bad photo stops no other.
+
+    If every photo of a full batch fails, other than for its file, the fault is the stage's and its error is raised.
+    """
+    errors = [error for _, future in batch if (error := future.exception()) and not isinstance(error, OSError)]
+    if len(errors) >= _BATCH and len(errors) == len(batch):
+        raise errors[0]
+    for error in errors:
+        _log.error("A stage failed on a photo", exc_info=error)
+    return [(photo, future.result()) for photo, future in batch if future.exception() is None]
 
 
 class PhotoWork(Generic[Value]):
@@ -76,7 +92,7 @@ class PhotoWork(Generic[Value]):
         """Load the stage's models, which are ready."""
 
     def compute(self, photo: PhotoRow) -> Value:
-        """The result for one photo. Several threads call it at once. On an OSError, the next run tries again."""
+        """The result for one photo. Several threads call it at once. If it raises, the next run tries again."""
         raise NotImplementedError
 
     def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Value]]:
@@ -92,7 +108,7 @@ class PhotoWork(Generic[Value]):
                 if not running:
                     return
                 batch = [running.popleft() for _ in range(min(size, len(running)))]
-                yield [(photo, each.result()) for photo, each in batch if not isinstance(each.exception(), OSError)]
+                yield _successes(batch)
         finally:
             threads.shutdown(cancel_futures=True)
 

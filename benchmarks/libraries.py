@@ -17,7 +17,7 @@ from photoorg.catalog.rows import ResultRow
 from photoorg.catalog.stale import Stale
 from photoorg.home import Home
 from photoorg.indexing.stages.table import PHOTO_STAGES
-from photoorg.labels.detectors import fitted
+from photoorg.labels.detectors import shipped_weights
 from photoorg.library.library import Library
 from photoorg.search.content import baselines
 from tests import samples
@@ -134,7 +134,7 @@ def small_files(folder: Path, shots: Iterator[Shot], side: int = 64) -> Path:
 def add_synthetic_pictures(home: Path) -> None:
     """Give an indexed library thumbnails and embeddings without looking at its files, and label it for real."""
     chance = np.random.default_rng(0)
-    prompts = fitted().scenes.prompts
+    prompts = shipped_weights().scenes.prompts
     with Library(Home.at(home)) as library:
         snapshot = library.catalog.snapshot()
         ids = np.flatnonzero(snapshot.listed)
@@ -147,7 +147,9 @@ def add_synthetic_pictures(home: Path) -> None:
             os.link(models[id % len(models)], library.home.thumbnail(fingerprint))
         for part in np.array_split(ids, len(ids) // 5000 + 1):
             themes = prompts[(snapshot.photos.event[part] * 7 + chance.integers(0, 3, len(part))) % len(prompts)]
-            vectors = unit(fitted().centre + 0.13 * themes + chance.normal(0, 0.022, themes.shape).astype(np.float32))
+            vectors = unit(
+                shipped_weights().centre + 0.13 * themes + chance.normal(0, 0.022, themes.shape).astype(np.float32)
+            )
             library.vectors.write(part, vectors, baselines(vectors))
             with library.catalog.db.writing():
                 rows = library.catalog.photos.by_id(part.tolist()).values()

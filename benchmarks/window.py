@@ -181,7 +181,7 @@ def view(driver: Driver) -> dict:
     opening = driver.timed(lambda: driver.session.view_photo(photo), lambda: viewer.has_picture, viewer)
     for _ in range(15):
         driver.rest(0.4)
-        times.append(driver.timed(lambda: viewer.step(1), lambda: viewer.is_sharp, viewer))
+        times.append(driver.timed(lambda: viewer.step(1), lambda: viewer.is_settled, viewer))
     return {"open": opening, "next": sorted(times)[len(times) // 2]}
 
 

@@ -27,7 +27,7 @@ def write_seal(seal: Path, files: Iterable[Path]) -> None:
         draft.write_text(json.dumps(entries))
 
 
-def is_intact(seal: Path) -> bool:
+def verify_seal(seal: Path) -> bool:
     """Whether the files are as they were sealed. A damaged one is deleted.
 
     Only a file whose size or time has changed is read.

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 from photoorg.arrays import unit
-from photoorg.labels.detectors import fitted
+from photoorg.labels.detectors import shipped_weights
 from photoorg.models.table import SIGLIP
 from photoorg.vision.shape import WIDTH
 
@@ -15,7 +15,7 @@ def _noise(content):
 
 
 def _coast():
-    scenes = fitted().scenes
+    scenes = shipped_weights().scenes
     column = scenes.ids.index("coast")
     prompts = scenes.prompts[scenes.speaks_for[:, column]].mean(0)
     return unit(unit(prompts) + unit(scenes.svm[:, column]))
@@ -28,7 +28,7 @@ class KnowsOnlyTheSea:
         def encode(pixels):
             red, _, blue = pixels[:20].mean((0, 1))
             subject = 0.3 * _coast() if blue > red + 60 else 0
-            return unit(fitted().centre + subject + 0.4 * _noise(pixels.tobytes()))
+            return unit(shipped_weights().centre + subject + 0.4 * _noise(pixels.tobytes()))
 
         return encode
 
@@ -38,7 +38,7 @@ class KnowsOnlyTheSea:
 
 class KnowsNothing(KnowsOnlyTheSea):
     def image_encoder(self):
-        return lambda pixels: unit(fitted().centre + 0.4 * _noise(pixels.tobytes()))
+        return lambda pixels: unit(shipped_weights().centre + 0.4 * _noise(pixels.tobytes()))
 
 
 STAND_INS = {SIGLIP: KnowsOnlyTheSea()}

@@ -163,9 +163,9 @@ class History:
         if old_caption and new_caption:
             self._table.put([fields.CAPTION.of(new, joined([new_caption, old_caption]))])
         self._table.put(fields.COVER.of_each(self._table.events_with_cover(old), new))
-        self.share(old, new)
+        self.copy_statements(old, new)
 
-    def share(self, old: int, new: int) -> None:
+    def copy_statements(self, old: int, new: int) -> None:
         """Make the photo `new` an heir of `old`: it gets what was said of that, on topics where it has nothing."""
         about = self._table.about(Subject.PHOTO, [old, new])
         own_topics = {statement.topic for statement in about[new].restated_of(new)}

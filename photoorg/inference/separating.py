@@ -15,7 +15,7 @@ def move_to_photo(catalog: Catalog, files: Sequence[FileRow], photo: int) -> Non
     """Make these files, all of one photo, another photo's. It gets all that the user said of the first."""
     old = files[0].photo
     catalog.files.save(file._replace(photo=photo) for file in files)
-    catalog.history.share(old, photo)
+    catalog.history.copy_statements(old, photo)
     catalog.todo.add(Stale.PHOTO, [old, photo])
 
 

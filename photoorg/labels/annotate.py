@@ -9,7 +9,7 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask, sigmoid
 from photoorg.labels import context, crf, vocabulary
-from photoorg.labels.detectors import fitted
+from photoorg.labels.detectors import shipped_weights
 from photoorg.labels.teaching import LabelKind, Lessons
 
 NO_LABEL = ""
@@ -77,7 +77,7 @@ class _Scenes(NamedTuple):
 
 
 def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
-    detector = fitted().scenes
+    detector = shipped_weights().scenes
     named_by_user = sorted({id for statements in photos.users_scenes.values() for id in statements})
     detected = detector.logits(photos.vectors)
     ids, logits = lessons.apply(LabelKind.SCENE, detector.ids, detected, photos.vectors, also=named_by_user)
@@ -101,7 +101,7 @@ def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tup
 
     Pooling probabilities, rather than logits, keeps an event's few telling photos from drowning.
     """
-    detector = fitted().events
+    detector = shipped_weights().events
     ids, logits = lessons.apply(LabelKind.EVENT, detector.ids, detector.logits(vectors), vectors)
     return ids, np.where(is_paperwork[:, None], 0, sigmoid(logits))
 
@@ -135,7 +135,7 @@ def _candidates(label_ids: list[str], evidence: Floats, users_label: str | None)
 
 def _compatibility(label_count: int, scene_count: int, scale: float) -> Floats:
     """How well each label goes with each scene. The user's own come after ours, and have zeros."""
-    ours = fitted().compatibility
+    ours = shipped_weights().compatibility
     compatibility = np.zeros((label_count, scene_count))
     compatibility[: ours.shape[0], : ours.shape[1]] = ours * _COMPATIBILITY / scale
     return compatibility
@@ -189,7 +189,7 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
         typicality = looks_like[:, best]
     else:
         typicality = photos.vectors @ photos.vectors.mean(axis=0)
-    charm = photos.vectors @ fitted().charm
+    charm = photos.vectors @ shipped_weights().charm
     return Annotation(
         label=label,
         label_probabilities=probabilities,

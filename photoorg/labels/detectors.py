@@ -47,7 +47,7 @@ class Detector:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class ShippedWeights:
     """Everything that training/fit.py fits."""
 
     scenes: Detector
@@ -59,7 +59,7 @@ class Fitted:
 
 
 @cache
-def fitted() -> Fitted:
+def shipped_weights() -> ShippedWeights:
     """The weights that come with the program."""
     with np.load(FITTED) as file:
         arrays = dict(file)
@@ -77,7 +77,7 @@ def fitted() -> Fitted:
             sigmoid=arrays[f"{name}.sigmoid"],
         )
 
-    return Fitted(
+    return ShippedWeights(
         scenes=detector("scenes"),
         events=detector("events"),
         compatibility=arrays["compatibility"],

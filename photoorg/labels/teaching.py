@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from photoorg.arrays import Floats, Mask, unit
-from photoorg.labels.detectors import LIMIT, fitted
+from photoorg.labels.detectors import LIMIT, shipped_weights
 
 # The space
 _PRIOR_PHOTOS = 5  # how many photos our own centre counts for
@@ -70,7 +70,7 @@ _CAREFUL = _Reach(rounds=1, strictness=0.7)
 
 def centre_of(sample: Floats) -> Floats:
     """The mean embedding of a sample of the library. A small library leans on ours."""
-    total = sample.sum(axis=0) + _PRIOR_PHOTOS * fitted().centre
+    total = sample.sum(axis=0) + _PRIOR_PHOTOS * shipped_weights().centre
     return np.asarray(total / (len(sample) + _PRIOR_PHOTOS))
 
 
@@ -192,7 +192,7 @@ class Lessons:
             return cls()
         space = Space.of(sample)
         library = space.project(sample)
-        our_scenes = {f"{LabelKind.SCENE}:{id}" for id in fitted().scenes.ids}
+        our_scenes = {f"{LabelKind.SCENE}:{id}" for id in shipped_weights().scenes.ids}
         taught = {}
         for key, shown in examples.items():
             # Mending a label that mostly works calls for more care than finding a new one.

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from photoorg.errors import PhotoorgError
 from photoorg.models.model import Loaded, Model
-from photoorg.seals import is_intact, write_seal
+from photoorg.seals import verify_seal, write_seal
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class ModelStore:
         if model in self.stand_ins:
             return True
         if self.seal(model).exists():
-            return is_intact(self.seal(model))
+            return verify_seal(self.seal(model))
         return all((self.folder(model) / name).exists() for name in model.prepared_files)  # format 1 had no seal
 
     def fetch(self, model: Model[Any], progress: Callable[[int, int], None] = lambda done, total: None) -> None:
@@ -71,7 +71,7 @@ class ModelStore:
         try:
             yield model.load(self.folder(model))
         except Exception as error:  # onnxruntime's errors share no base class
-            if isinstance(error, MemoryError) or is_intact(self.seal(model)):
+            if isinstance(error, MemoryError) or verify_seal(self.seal(model)):
                 raise PhotoorgError("The model could not be loaded, perhaps for lack of memory. Try again.") from error
             shutil.rmtree(self.folder(model), ignore_errors=True)
             raise PhotoorgError("The model was damaged. It will be fetched again at the next indexing.") from error

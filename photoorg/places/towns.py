@@ -13,7 +13,7 @@ import numpy as np
 from photoorg.arrays import Floats
 from photoorg.geo import KM_PER_DEGREE, km_between, to_points
 from photoorg.places.store import POPULATED_PLACE, Feature, write_store
-from photoorg.seals import is_intact, write_seal
+from photoorg.seals import verify_seal, write_seal
 
 TILE_KM = 30
 _PEOPLE_PER_KM2 = 5000
@@ -40,7 +40,7 @@ def towns_file(cache_folder: Path) -> Path:
 
 def has_towns(cache_folder: Path) -> bool:
     """Whether the towns are prepared there, and undamaged."""
-    return is_intact(towns_file(cache_folder).with_suffix(".seal"))
+    return verify_seal(towns_file(cache_folder).with_suffix(".seal"))
 
 
 def _package_file(package: str, name: str) -> Path:

@@ -7,7 +7,7 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask, even_sample, unit
 from photoorg.catalog.vectors import Vectors
-from photoorg.labels.detectors import fitted
+from photoorg.labels.detectors import shipped_weights
 from photoorg.labels.teaching import centre_of
 
 # A photo's fit is its cosine with the text, less a share of how far its baseline is above the usual one.
@@ -42,7 +42,7 @@ _SCORE_PER_FIT = 4  # brings a fit to the scale of a keyword cosine
 
 def baselines(vectors: Floats) -> Floats:
     """How well each photo fits everyday things in general: some photos are close to every text."""
-    ascending = np.sort(vectors @ fitted().everyday.T, axis=1)
+    ascending = np.sort(vectors @ shipped_weights().everyday.T, axis=1)
     means: Floats = ascending[:, -_BASELINE_THINGS:].mean(1)
     return means
 
@@ -73,7 +73,7 @@ def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bo
         return best_fit > _PRESENT_IF_STRANGE
     if best_fit > _PRESENT:
         return True
-    everyday = fitted().everyday
+    everyday = shipped_weights().everyday
     margins = examples @ query - (examples @ everyday.T).max(1)  # over each one's closest everyday thing
     is_everyday_thing = (everyday @ query).max() > _SAME_THING  # such as sky, which fits nothing closely
     if is_everyday_thing:
@@ -103,7 +103,7 @@ class Content:
             return Found(np.zeros_like(among), fit)
         cut_off = max(_LOWEST, best_fit - _BELOW_BEST)
         candidates = fit > cut_off - _FEEDBACK_REACH
-        direction = unit(examples.mean(0) - fitted().centre)
+        direction = unit(examples.mean(0) - shipped_weights().centre)
         likeness, _ = self._vectors.cosines(direction, candidates)
         vouched_fit = fit + _FEEDBACK * (likeness - likeness[best].mean())
         return Found(candidates & (vouched_fit > cut_off), fit)

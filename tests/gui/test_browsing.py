@@ -192,7 +192,7 @@ def test_the_viewer(three_days, house):
     user, viewer, ids = three_days, three_days.window.viewer, house.ids(house.sea)
     user.select(house.sea[0])
     user.qtbot.mouseDClick(user.grid.viewport(), LEFT, pos=user.point(house.sea[0]))
-    user.wait(lambda: viewer.isVisible() and viewer.is_sharp)
+    user.wait(lambda: viewer.isVisible() and viewer.is_settled)
     user.press("Right", "Right", "Left", "F")
     assert (viewer.tile.id, viewer.tile.is_favourite, "2 / 12" in viewer.title.text()) == (ids[1], True, True)
     user.press("+", "+", "+")

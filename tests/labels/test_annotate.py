@@ -5,7 +5,7 @@ import numpy as np
 from photoorg.arrays import unit
 from photoorg.geo import to_points
 from photoorg.labels import context, vocabulary
-from photoorg.labels.detectors import fitted
+from photoorg.labels.detectors import shipped_weights
 from photoorg.labels.teaching import Examples, LabelKind, Lessons
 from photoorg.places.kinds import kinds
 from photoorg.places.place import PlaceKind
@@ -13,7 +13,10 @@ from photoorg.places.place import PlaceKind
 
 def test_the_fitted_weights_are_for_this_vocabulary():
     """If not, run training/fit.py."""
-    assert (fitted().scenes.ids, fitted().events.ids) == (list(vocabulary.scenes()), list(vocabulary.event_labels()))
+    assert (shipped_weights().scenes.ids, shipped_weights().events.ids) == (
+        list(vocabulary.scenes()),
+        list(vocabulary.event_labels()),
+    )
 
 
 def test_the_vocabulary_names_only_what_exists():

@@ -64,7 +64,7 @@ class FileCommands(CommandGroup):
 
         def ask(plan: trash.Plan) -> None:
             def go_ahead() -> None:
-                self._session.add_step(lambda library: trash.trash(library, plan, desktop.move_to_trash))
+                self._session.do_undoable(lambda library: trash.trash(library, plan, desktop.move_to_trash))
 
             self.confirm_trash(plan, go_ahead)
 

@@ -61,7 +61,7 @@ class Pictures(QObject):
         cached = self._cache.get(_key(tile))
         return cached.long_side if cached else 0
 
-    def is_sharp(self, tile: Tile) -> bool:
+    def is_settled(self, tile: Tile) -> bool:
         """Whether its original has been decoded, or has failed to be."""
         return self._decoded_side(tile) > 0
 

@@ -200,9 +200,9 @@ class Session(QObject):
     # Changing the library
 
     def correct(self, build: journal.Build) -> None:
-        self.add_step(lambda library: journal.apply(library, build))
+        self.do_undoable(lambda library: journal.apply(library, build))
 
-    def add_step(self, work: Callable[[Library], journal.Outcome]) -> None:
+    def do_undoable(self, work: Callable[[Library], journal.Outcome]) -> None:
         """Do anything that adds a step to the journal."""
         self._change(work, Change.DO)
 

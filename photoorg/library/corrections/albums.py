@@ -4,12 +4,12 @@ from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import TagKind
 from photoorg.library.corrections.correction import Correction, Ids
-from photoorg.library.corrections.names import as_known, clean_name
+from photoorg.library.corrections.names import clean_name, known_spelling
 from photoorg.library.queries import browse
 
 
 def set_album(catalog: Catalog, ids: Ids, album: str, is_on: bool) -> Correction:
-    album = as_known(album, browse.albums(catalog))
+    album = known_spelling(album, browse.albums(catalog))
     if is_on:
         name = f"Add to “{album}”"
     else:

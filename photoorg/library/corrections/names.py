@@ -36,7 +36,7 @@ def is_same_name(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
 
 
-def as_known(typed: str, known: Iterable[str]) -> str:
+def known_spelling(typed: str, known: Iterable[str]) -> str:
     """The known name that was meant, so that "grandma" is no second keyword beside "Grandma"; or else a new name."""
     same = [name for name in known if is_same_name(name, typed)]
     if typed in same:
@@ -49,4 +49,4 @@ def label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -
     for label in ours:
         if terms(typed) in (terms(label.id), terms(label.name)):
             return label.id
-    return as_known(typed, own)
+    return known_spelling(typed, own)

@@ -5,11 +5,18 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import Flag, TagKind
 from photoorg.labels import vocabulary
 from photoorg.library.corrections.correction import Correction, Ids
-from photoorg.library.corrections.names import MAX_CAPTION, as_known, clean_name, clean_text, is_same_name, label_id
+from photoorg.library.corrections.names import (
+    MAX_CAPTION,
+    clean_name,
+    clean_text,
+    is_same_name,
+    known_spelling,
+    label_id,
+)
 
 
 def set_keyword(catalog: Catalog, ids: Ids, keyword: str, is_on: bool) -> Correction:
-    keyword = as_known(keyword, catalog.tags.names(TagKind.KEYWORD))
+    keyword = known_spelling(keyword, catalog.tags.names(TagKind.KEYWORD))
     if is_on:
         return Correction(f"Add keyword “{keyword}”", fields.KEYWORD.of_each(ids, True, keyword))
     # Each photo's own spelling of it is taken off.

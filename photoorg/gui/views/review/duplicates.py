@@ -78,7 +78,9 @@ class DuplicateReview(ReviewQueue[Duplicate]):
     def _keep(self, kept: Side, other: Side) -> None:
         def ask(plan: trash.Plan) -> None:
             def go_ahead() -> None:
-                self._session.add_step(lambda library: duplicates.keep_one(library, kept, plan, desktop.move_to_trash))
+                self._session.do_undoable(
+                    lambda library: duplicates.keep_one(library, kept, plan, desktop.move_to_trash)
+                )
                 self.go_to_next()
 
             note = self.tr("The one that you keep gets their keywords, captions, ratings and albums.")

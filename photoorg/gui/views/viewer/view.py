@@ -98,9 +98,9 @@ class Viewer(QWidget):
         return not self._image.isNull()
 
     @property
-    def is_sharp(self) -> bool:
+    def is_settled(self) -> bool:
         """Whether the photo itself has taken its thumbnail's place."""
-        return self.tile is not None and self._pictures.is_sharp(self.tile)
+        return self.tile is not None and self._pictures.is_settled(self.tile)
 
     # Which photo is shown
 
@@ -239,7 +239,7 @@ class Viewer(QWidget):
             painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
             if self.has_picture:
                 painter.drawImage(self.zoom.rect(self._picture_size(), QSizeF(self.size())), self._image)
-            elif self.is_sharp:
+            elif self.is_settled:
                 painter.setPen(QColor(WHITE))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("This photo cannot be shown."))
             if button := self._play_button():

@@ -9,6 +9,7 @@ import logging
 import os
 import sys
 import threading
+import time
 import traceback
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -17,8 +18,9 @@ from types import TracebackType
 
 MAX_BYTES = 1_000_000
 _OLDER_FILES = 2
+_LOCK_SECONDS = 0.5  # a record is dropped rather than wait longer
 _LOG = "photoorg.log"
-_CRASHES = "crashes.log"  # where the program was when native code ended it
+_CRASHES = "crashes.log"  # what a process that native code ended had time to write, until it is moved to the log
 
 _logger = logging.getLogger("photoorg")
 _logger.addHandler(logging.NullHandler())  # or Python would print warnings before the log is started
@@ -30,6 +32,11 @@ class LogSettings:
     verbose: bool = False  # more detail, and on standard error too
 
 
+def _without_account_name(text: str) -> str:
+    """The text with ~ for the user's home folder, where our code may be installed."""
+    return text.replace(os.path.expanduser("~") + os.sep, "~" + os.sep)
+
+
 def _describe(error: BaseException) -> str:
     """The tracebacks and types of the error and of those that led to it, without their messages."""
     earlier = error.__cause__ or error.__context__
@@ -38,7 +45,7 @@ def _describe(error: BaseException) -> str:
     text = f"{before}Most recent call last:\n{frames}{type(error).__name__}"
     if isinstance(error, OSError) and error.errno:
         text += f": {os.strerror(error.errno)}"
-    return text.replace(os.path.expanduser("~") + os.sep, "~" + os.sep)
+    return text
 
 
 class _Formatter(logging.Formatter):
@@ -47,7 +54,7 @@ class _Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # another handler may have left the message there
-        return super().format(record)
+        return _without_account_name(super().format(record))
 
     def formatException(self, info: tuple[object, BaseException | None, object]) -> str:
         return _describe(info[1]) if info[1] else ""
@@ -68,8 +75,10 @@ class _SharedFile(logging.Handler):
         folder = self.settings.folder
         with (
             suppress(OSError),
-            FileLock(folder / ".lock", timeout=1, mode=0o600),
-            closing(RotatingFileHandler(folder / _LOG, "a", MAX_BYTES, _OLDER_FILES, "utf-8")) as file,
+            FileLock(folder / ".lock", timeout=_LOCK_SECONDS, mode=0o600),
+            closing(
+                RotatingFileHandler(folder / _LOG, "a", MAX_BYTES, _OLDER_FILES, "utf-8", errors="replace")
+            ) as file,
         ):
             file.setFormatter(self.formatter)
             if file.shouldRollover(record):
@@ -89,10 +98,12 @@ def _log_uncaught_in_thread(uncaught: threading.ExceptHookArgs) -> None:
 
 
 def _record_crashes(path: Path) -> None:
-    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
-    if path.exists() and path.stat().st_size > MAX_BYTES:
-        flags |= os.O_TRUNC
-    faulthandler.enable(os.open(path, flags, 0o600))
+    """Move any earlier crash from this file to the log, and have a crash of this process written there."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    if earlier := path.read_text("utf-8", "replace"):
+        _logger.critical("A process crashed at %s:\n%s", time.ctime(path.stat().st_mtime), earlier)
+        os.truncate(path, 0)
+    faulthandler.enable(descriptor)
 
 
 def start_log(settings: LogSettings) -> None:
@@ -100,7 +111,7 @@ def start_log(settings: LogSettings) -> None:
     _logger.handlers = [_SharedFile(settings)]
     if settings.verbose and sys.stderr:
         # A copy of the stream, since workers silence their own.
-        _logger.addHandler(logging.StreamHandler(os.fdopen(os.dup(sys.stderr.fileno()), "w")))
+        _logger.addHandler(logging.StreamHandler(os.fdopen(os.dup(sys.stderr.fileno()), "w", errors="replace")))
     for handler in _logger.handlers:
         handler.setFormatter(_Formatter())
     _logger.setLevel(logging.DEBUG if settings.verbose else logging.INFO)
@@ -123,4 +134,4 @@ def read_log(folder: Path) -> str:
     for name in (_CRASHES, _LOG):
         with suppress(OSError):
             texts.append((folder / name).read_text("utf-8", "replace"))
-    return "\n".join(text for text in texts if text)
+    return _without_account_name("\n".join(text for text in texts if text))

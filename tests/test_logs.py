@@ -1,3 +1,4 @@
+import ctypes
 import os
 import subprocess
 import sys
@@ -39,6 +40,21 @@ def test_an_error_in_a_worker_is_logged_from_there(tmp_path):
 def test_a_crash_of_native_code_in_a_worker_leaves_where_it_was(tmp_path):
     text = run_logged(tmp_path, "import ctypes; workers.run_apart(ctypes.string_at, 0)")
     assert "in string_at" in text and "A worker ended" in text
+
+
+def test_the_next_start_moves_a_crash_into_the_log_without_the_accounts_name(tmp_path, monkeypatch):
+    home = os.path.dirname(os.path.dirname(ctypes.__file__))
+    monkeypatch.setenv("HOME", home)
+    run_logged(tmp_path, "import ctypes; ctypes.string_at(0)")
+    run_logged(tmp_path, "")
+    text = "".join(file.read_text() for file in tmp_path.iterdir())
+    assert text.count("in string_at") == 1
+    assert "A process crashed at" in text
+    assert home not in text
+
+
+def test_a_line_that_is_not_valid_text_is_logged_all_the_same(tmp_path):
+    assert "jos?" in run_logged(tmp_path, r'logging.getLogger("photoorg").info("jos\udce9")')
 
 
 def test_the_log_rotates_and_loses_nothing_that_two_processes_write(tmp_path):

@@ -30,7 +30,7 @@ def model() -> Path:
 
 
 def published_weights() -> Weights:
-    return read_weights(obtain(SIGLIP, user_cache_path("photoorg") / "downloads" / SIGLIP.name)["model.safetensors"])
+    return read_weights(obtain(SIGLIP, user_cache_path("photoorg") / "downloads")["model.safetensors"])
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
@@ -46,7 +46,7 @@ class ModelStore:
         from photoorg.models.published import obtain  # slow to import
 
         folder = self.folder(model)
-        downloads = self.cache / "downloads" / model.name
+        downloads = self.cache / "downloads"
         with FileLock(self.cache / "model.lock"):
             if self.is_ready(model):
                 return
@@ -56,8 +56,6 @@ class ModelStore:
             model.prepare(published, folder)
             write_seal(self.seal(model), folder.glob("[!.]*"))
             shutil.rmtree(downloads, ignore_errors=True)
-            with suppress(OSError):  # another model may be half downloaded
-                downloads.parent.rmdir()
 
     @contextmanager
     def loading(self, model: Model[Loaded]) -> Iterator[Loaded]:
@@ -70,6 +68,8 @@ class ModelStore:
             return
         try:
             yield model.load(self.folder(model))
+        except ImportError:  # the install is at fault, not the model
+            raise
         except Exception as error:  # onnxruntime's errors share no base class
             if isinstance(error, MemoryError) or verify_seal(self.seal(model)):
                 raise PhotoorgError("The model could not be loaded, perhaps for lack of memory. Try again.") from error

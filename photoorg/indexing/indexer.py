@@ -133,7 +133,7 @@ class Indexer:
             # They are fetched though no photo is missing, since search needs them too.
             if not runner.work.applies_to(snapshot).any() or not self._fetch_models(stage):
                 return False
-            if runner.missing(snapshot).any():
+            if runner.has_work(snapshot):
                 runner.start()
         except PhotoorgError as error:
             _log.warning("Stage %s is without its model", stage.name, exc_info=True)
@@ -145,9 +145,7 @@ class Indexer:
         if runner.stage.models and not self._load_models(runner):
             return
         seconds = _SHOW_LABELS_SECONDS if self._request.watched else _UNWATCHED_LABELS_SECONDS
-        # It goes round again, since a file that cannot be decoded gives its companion a turn.
-        while runner.do_missing(Throttled(seconds, self._refresh.everything), among):
-            self._refresh.everything()
+        runner.do_missing(Throttled(seconds, self._refresh.everything), self._refresh.everything, among)
 
     def _run_photo_stages(self, stages: Sequence[PhotoStage]) -> None:
         runners = [StageRunner(stage, self._context, self._reporter) for stage in stages]

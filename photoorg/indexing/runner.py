@@ -48,7 +48,7 @@ class StageRunner:
         self._reporter = reporter
         self._version = stage.full_version(context.models)
         self._is_started = False
-        self._tried: list[int] = []  # fingerprints; what fails is not tried again until the next run
+        self._tried: list[int] = []  # the fingerprints of the photos that `do_missing` has tried
         self._done: tuple[Snapshot, Mask] | None = None
 
     def _are_done(self, snapshot: Snapshot) -> Mask:
@@ -60,10 +60,14 @@ class StageRunner:
         self.work.mend(self._are_done(self._catalog.snapshot()))
 
     def missing(self, snapshot: Snapshot) -> Mask:
-        """By photo id, whether the photo still lacks a result of this version, and has not been tried in this run."""
+        """By photo id, whether the photo should have a result of this version, and has none."""
         lacks_result = ~self._are_done(snapshot) | self.work.is_lost(snapshot)
-        is_untried = ~np.isin(snapshot.photos.fingerprint, np.array(self._tried, np.int64))
-        return self.work.applies_to(snapshot) & lacks_result & is_untried
+        return self.work.applies_to(snapshot) & lacks_result
+
+    def has_work(self, snapshot: Snapshot) -> bool:
+        """Whether a missing photo could be done now."""
+        missing = self.missing(snapshot)
+        return bool(missing.any() and (missing & self.work.has_input(snapshot)).any())
 
     def start(self) -> None:
         """Have the stage load what it needs, unless it has."""
@@ -90,10 +94,20 @@ class StageRunner:
         for _ in self._do(id for id in ids if id < len(applies) and applies[id]):
             pass
 
-    def do_missing(self, after_batch: Callable[[], None], among: Mask | None = None) -> bool:
-        """Do the missing photos, or only those `among` these and those on screen. Returns whether there were any."""
+    def do_missing(self, after_batch: Callable[[], None], after_round: Callable[[], None], among: Mask | None) -> None:
+        """Do the missing photos: all, or only those that `among` marks and those on screen. Each gets one try.
+
+        It takes further rounds if one makes more photos missing, as when a file that cannot be decoded gives way to
+        its companion.
+        """
+        self._tried.clear()
+        while self._do_round(after_batch, among):
+            after_round()
+
+    def _do_round(self, after_batch: Callable[[], None], among: Mask | None) -> bool:
+        """Do the photos that are missing now and have not been tried. Returns whether there were any."""
         snapshot = self._catalog.snapshot()
-        missing = self.missing(snapshot)
+        missing = self.missing(snapshot) & ~np.isin(snapshot.photos.fingerprint, np.array(self._tried, np.int64))
         total = int(missing.sum())
         if not total:
             return False

@@ -14,7 +14,7 @@ from photoorg.library import corrections, indexer
 from photoorg.library.queries.backlog import backlog
 from photoorg.models.table import SIGLIP
 from tests import samples
-from tests.stand_in import KnowsNothing
+from tests.stand_in import KnowsNothing, KnowsOnlyTheSea
 
 
 class ThumbnailSize(PhotoWork):
@@ -122,6 +122,42 @@ def test_labels_of_the_old_model_serve_until_the_new_one_has_seen_their_photos(h
     assert backlog(house.library.catalog, house.library.models) == {"thumbnails": 0, "labels": 4}
     assert index_with(*PHOTO_STAGES) == [0, 4]
     assert not any("coast" in house.scenes(path) for path in paths)
+
+
+def test_a_new_model_learns_the_old_lessons_and_is_searched(house):
+    class Successor(KnowsOnlyTheSea):
+        pass
+
+    paths = house.shoot("sea", "2020-01-01 12:00", 4, kind="sea")
+    house.index("labels")
+    house.correct(corrections.set_scene(house.library.catalog, house.ids(paths[:1]), "Ours", True))
+    house.stand_ins = {SIGLIP: Successor()}
+    house.reopen()
+    house.correct(corrections.set_scene(house.library.catalog, house.ids(paths[1:2]), "Ours", True))
+    house.index("labels")
+    assert list(house.library.annotator.lessons().taught) == ["scene:Ours"]
+    assert house.find(f"like:{house.ids(paths)[0]}")
+
+
+def test_a_model_is_not_loaded_for_photos_that_cannot_be_done(house, monkeypatch):
+    house.shoot("a", "2020-01-01 12:00")
+    house.index()
+    house.folder.rename(house.folder.with_name("away"))
+    loaded = []
+    monkeypatch.setattr(KnowsOnlyTheSea, "image_encoder", loaded.append)
+    house.index("labels")
+    assert loaded == []
+
+
+def test_a_thumbnail_found_damaged_in_the_first_pass_is_made_and_seen_in_the_second(house, monkeypatch):
+    house.shoot("a", "2020-01-01 12:00", 3)
+    house.index("thumbnails")
+    for photo in house.photos():
+        os.truncate(house.thumbnail(photo), 700)
+        os.utime(house.thumbnail(photo), (1, 1))
+    monkeypatch.setattr(indexing, "_LARGE", 1)
+    house.index("labels")
+    assert backlog(house.library.catalog, house.library.models)["labels"] == 0
 
 
 def test_until_and_status_follow_the_table(house):

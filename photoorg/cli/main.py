@@ -99,7 +99,15 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
+def _fill_standard_streams() -> None:
+    """Open the null device in the place of any that is closed, or a pipe to a worker would get its number."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 def main() -> None:
+    _fill_standard_streams()
     if getattr(sys, "frozen", False):  # a packaged program starts its workers by running itself
         import multiprocessing
 

@@ -1,6 +1,7 @@
 """A passing failure is not a verdict, and a damaged cache is made again."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -109,3 +110,18 @@ def test_a_model_without_a_seal_is_found_damaged_when_it_is_loaded(store):
     with pytest.raises(PhotoorgError, match="will be fetched again"), store.loading(SIGLIP) as encoders:
         encoders.text_encoder(threads=1)
     assert not store.is_ready(SIGLIP)
+
+
+def test_a_package_that_is_missing_does_not_cost_the_model(store, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentencepiece", None)
+    with pytest.raises(ImportError), store.loading(SIGLIP) as encoders:
+        encoders.text_encoder(threads=1)
+    assert store.is_ready(SIGLIP)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a shell")
+def test_workers_live_though_standard_error_is_closed(house):
+    (path,) = house.shoot("a", "2020-01-01 12:00")
+    house.run("index", house.folder, "--until", "thumbnails", under=["sh", "-c", '"$@" 2>&-', "sh"])
+    assert house.photo(path).problem == ""
+    assert os.path.exists(house.thumbnail(house.photo(path)))

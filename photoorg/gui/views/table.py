@@ -1,4 +1,4 @@
-"""The views. The switcher, the View menu, Ctrl+1 to Ctrl+9, the pages and what is remembered follow from these rows.
+"""The table of views. The buttons that switch views, the View menu and Ctrl+1 to Ctrl+9 are made from its rows.
 
 To add one, write a widget that is made from a `ViewContext`, and give it a row. `state/view_traits.py` has the flags.
 """
@@ -12,7 +12,10 @@ from photoorg.gui.views.viewer.view import Viewer
 
 
 def QT_TRANSLATE_NOOP(context: str, text: str) -> str:
-    """The text unchanged. Qt's tools find texts to translate by this name; Qt's own function has no return type."""
+    """The text unchanged. Qt's tools look for calls by this name, to collect the texts to translate.
+
+    Qt's own function is not used, because it has no return type.
+    """
     return text
 
 

@@ -1,4 +1,4 @@
-"""What a view is: a row of the table, what its page is given, and the pages that have been made."""
+"""A view is a row in `table.py`, and its page is the widget that shows it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class ViewContext:
 class View(ViewTraits):
     title: str
     icon: str  # a name in resources/icons.toml
-    page: Callable[[ViewContext], QWidget]  # called when the view is first shown; views with the same share a page
+    page: Callable[[ViewContext], QWidget]  # makes the widget; views that give the same one share a widget
 
     @property
     def translated_title(self) -> str:
@@ -45,7 +45,7 @@ class Zoomable(Protocol):
 
 
 class Pages:
-    """Each view's page, by the view's name. It is made when it is first asked for."""
+    """Each view's page, by the view's name. A page is made when it is first asked for."""
 
     def __init__(self, views: Sequence[View], context: ViewContext) -> None:
         self.views = {view.name: view for view in views}
@@ -59,7 +59,7 @@ class Pages:
         return self._made[make]
 
     def get(self, name: str, kind: type[Page]) -> Page:
-        """The page of a view that is known to be of this class."""
+        """Like `pages[name]`, for a caller that knows the page's class and needs it typed as such."""
         page = self[name]
         assert isinstance(page, kind)
         return page

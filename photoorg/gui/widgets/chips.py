@@ -8,15 +8,18 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from photoorg.gui.widgets import theme
 from photoorg.gui.widgets.controls import label, tool_button, tooltip
-from photoorg.gui.widgets.layouts import Part, row
+from photoorg.gui.widgets.layouts import Part, row, space
 
 _GAP = 5
 _HEIGHT = 26
-_WIDEST_TEXT = 170
+_WIDEST_TEXT = 170  # pixels; a wider text is shortened
 
 
 class Chip(QFrame):
-    """With `confirm` it is a guess of ours, and looks like one."""
+    """A text in a pill, with a button that removes it. `kind` is shown before the text, and `why` is the tooltip.
+
+    Given `confirm`, the chip is a guess of ours: it is only outlined, and has a button that confirms it.
+    """
 
     def __init__(
         self,
@@ -39,9 +42,9 @@ class Chip(QFrame):
         self.confirm_button = None
         if confirm:
             self.confirm_button = tool_button("check", self.tr("Confirm {}").format(text), confirm, size=12)
-        kind_label: list[Part] = [label(kind, muted=True), 3] if kind else []
+        prefix: list[Part] = [label(kind, muted=True), space(3)] if kind else []
         self.setLayout(
-            row(*kind_label, name, 2, self.confirm_button, self.remove_button, margins=(10, 0, 4, 0), spacing=1)
+            row(*prefix, name, space(2), self.confirm_button, self.remove_button, margins=(10, 0, 4, 0), spacing=1)
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -50,6 +53,8 @@ class Chip(QFrame):
 
 
 class ChipFlow(QWidget):
+    """Chips that wrap like words in a paragraph. It is hidden when it is given none."""
+
     def __init__(self) -> None:
         super().__init__()
         self.chips: list[Chip] = []
@@ -64,20 +69,21 @@ class ChipFlow(QWidget):
             chip.setParent(self)
             chip.show()
         self.setVisible(bool(chips))
-        self._flow()
+        self._place_chips()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._flow()
+        self._place_chips()
 
-    def _flow(self) -> None:
+    def _place_chips(self) -> None:
         x = 0
         y = 0
         for chip in self.chips:
             width = chip.sizeHint().width()
-            if x and x + width > self.width():
+            is_first_in_line = x == 0
+            if not is_first_in_line and x + width > self.width():
                 x = 0
                 y += _HEIGHT + _GAP
             chip.setGeometry(x, y, width, _HEIGHT)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QCoreApplication, QEvent, QSize, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QCheckBox,
     QCompleter,
     QLabel,
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 from photoorg.gui.widgets import theme
 from photoorg.gui.widgets.icons import GREY, icon
 
-_NOTCH = 120  # eighths of a degree
+_WHEEL_NOTCH = 120  # how far one notch turns a mouse wheel, in Qt's eighths of a degree
 
 
 class Action(NamedTuple):
@@ -43,7 +44,7 @@ def joined(*texts: str, separator: str = " · ") -> str:
 
 def wheel_notches(event: QWheelEvent) -> float:
     """How many notches the wheel was turned away from the user."""
-    return event.angleDelta().y() / _NOTCH
+    return event.angleDelta().y() / _WHEEL_NOTCH
 
 
 def tooltip(text: str) -> str:
@@ -57,6 +58,7 @@ def escape_mnemonics(text: str) -> str:
 
 
 def label(text: str = "", *, scale: float = 1, bold: bool = False, muted: bool = False, wrap: bool = False) -> QLabel:
+    """A label of plain text. `scale` multiplies the font's size, and `muted` makes it grey."""
     result = QLabel()
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setText(text)
@@ -72,13 +74,18 @@ def label(text: str = "", *, scale: float = 1, bold: bool = False, muted: bool =
     return result
 
 
+def _on_click(button: QAbstractButton, act: Callable[[], object]) -> None:
+    button.clicked.connect(lambda: act())  # the lambda keeps Qt's `checked` argument from reaching `act`
+
+
 def tool_button(glyph: str, name: str, act: Callable[[], object], colour: str = GREY, size: int = 18) -> QToolButton:
+    """A button that shows only the icon named `glyph`. `name` is its tooltip, and what screen readers call it."""
     button = QToolButton()
     button.setIcon(icon(glyph, colour))
     button.setIconSize(QSize(size, size))
     button.setToolTip(tooltip(name))
     button.setAccessibleName(name)
-    button.clicked.connect(lambda: act())
+    _on_click(button, act)
     return button
 
 
@@ -93,14 +100,14 @@ def link_button(text: str, act: Callable[[], object]) -> QToolButton:
     button.setText(escape_mnemonics(text))
     button.setProperty("link", True)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
-    button.clicked.connect(lambda: act())
+    _on_click(button, act)
     return button
 
 
 def push_button(text: str, act: Callable[[], object], *, primary: bool = False) -> QPushButton:
     button = QPushButton(escape_mnemonics(text))
     button.setProperty("primary", primary)
-    button.clicked.connect(lambda: act())
+    _on_click(button, act)
     return button
 
 
@@ -120,7 +127,7 @@ def tab_button(text: str, is_checked: bool) -> QToolButton:
 
 class _LineEdit(QLineEdit):
     def event(self, event: QEvent) -> bool:
-        """With no typing to take back, Undo is the library's."""
+        """Leave the Undo and Redo keys to the window, which undoes corrections, unless the user has typed here."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = QKeySequence.StandardKey
             if (event.matches(keys.Undo) or event.matches(keys.Redo)) and not self.isModified():
@@ -129,6 +136,7 @@ class _LineEdit(QLineEdit):
 
 
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
+    """A text field. Screen readers call it `name`, which is also its placeholder unless one is given."""
     edit = _LineEdit()
     edit.setAccessibleName(name)
     edit.setPlaceholderText(placeholder or name)
@@ -138,7 +146,7 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
 def style_completions(completer: QCompleter) -> None:
     if popup := completer.popup():
         popup.setObjectName("completions")
-        popup.setItemDelegate(QStyledItemDelegate(popup))  # the completer's own ignores style sheets
+        popup.setItemDelegate(QStyledItemDelegate(popup))  # the completer's own delegate ignores style sheets
 
 
 def set_completions(edit: QLineEdit, choices: Iterable[str]) -> None:

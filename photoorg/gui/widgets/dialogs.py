@@ -7,13 +7,15 @@ from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QPlainTextEdit, QWidget
 
 from photoorg.gui.widgets.controls import label, line_edit
-from photoorg.gui.widgets.layouts import column
+from photoorg.gui.widgets.layouts import column, space
 from photoorg.text import readable
 
-_FEW_LINES = 6
+_SHORT_VIEW_BELOW = 6  # a view of fewer lines than this is only as tall as they need
 
 
 class Form(QDialog):
+    """A dialog with a title, a note, and the rows that the caller adds to `fields`. `action` renames the OK button."""
+
     def __init__(
         self, parent: QWidget, title: str, note: str = "", action: str = "", *, can_cancel: bool = True
     ) -> None:
@@ -33,14 +35,15 @@ class Form(QDialog):
         buttons.rejected.connect(self.reject)
         title_label = label(title, scale=1.2, bold=True, wrap=True)
         note_label = label(note, wrap=True, muted=True) if note else None
-        self.setLayout(column(title_label, note_label, self.fields, 4, buttons, margins=(20, 18, 20, 16), spacing=10))
+        parts = (title_label, note_label, self.fields, space(4), buttons)
+        self.setLayout(column(*parts, margins=(20, 18, 20, 16), spacing=10))
 
     def make_cancel_the_default(self) -> None:
         self.accept_button.setDefault(False)
         self.cancel_button.setDefault(True)
         for button in (self.accept_button, self.cancel_button):
             button.setProperty("primary", button.isDefault())
-            button.style().polish(button)
+            button.style().polish(button)  # or the style sheet would not notice the changed property
         self.cancel_button.setFocus()
 
     def ask(self, then: Callable[[], object] = lambda: None) -> None:
@@ -58,8 +61,9 @@ def ask_text(
     note: str = "",
     is_valid: Callable[[str], object] = lambda text: True,
 ) -> None:
+    """Ask for a line of text, starting from `text`, and call `then` with the answer."""
     form = Form(parent, title, note)
-    edit = line_edit(title, " ")
+    edit = line_edit(title, placeholder=" ")  # blank, since an empty one would repeat the title
     edit.setText(text)
     edit.selectAll()
     edit.textChanged.connect(lambda typed: form.accept_button.setEnabled(bool(is_valid(typed))))
@@ -69,11 +73,13 @@ def ask_text(
 
 
 def lines_view(lines: Sequence[str]) -> QPlainTextEdit:
+    """A read-only box that shows the lines."""
     view = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
     view.setPlainText(readable("\n".join(lines)))
     view.setMinimumWidth(560)
-    if len(lines) < _FEW_LINES:  # with room for some of them to wrap
-        view.setMaximumHeight((2 * len(lines) + 2) * view.fontMetrics().lineSpacing())
+    if len(lines) < _SHORT_VIEW_BELOW:
+        lines_if_wrapped = 2 * len(lines) + 2
+        view.setMaximumHeight(lines_if_wrapped * view.fontMetrics().lineSpacing())
     return view
 
 
@@ -86,7 +92,7 @@ def show_lines(parent: QWidget, title: str, lines: Sequence[str]) -> None:
 def ask_paths(
     parent: QWidget, title: str, then: Callable[[list[Path]], object], *, files: str = "", start: str = ""
 ) -> None:
-    """Ask for a folder or, given the filter `files`, for files that fit it."""
+    """Ask for a folder or, if `files` is a filter such as "GPX tracks (*.gpx)", for files. It opens in `start`."""
     dialog = QFileDialog(parent.window(), title, start, files)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if files else QFileDialog.FileMode.Directory)

@@ -1,4 +1,4 @@
-"""Quiet ways of telling the user something: bars that stay until dealt with, and a toast that passes."""
+"""Telling the user something without a dialog: notices, which stay until dismissed, and a toast, which times out."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from photoorg.gui.widgets.controls import Action, escape_mnemonics, icon_label, label, link_button, tool_button
-from photoorg.gui.widgets.layouts import column, row
+from photoorg.gui.widgets.layouts import column, row, space
 
-_TOAST_MS = 7000
+_TOAST_MS = 7000  # how long a toast is shown
 _SEPARATOR = "  ·  "
 
 
@@ -34,11 +34,12 @@ class Notice(QFrame):
         self.text = label(text, wrap=True)
         self.button = link_button(action.text, action.run) if action else None
         self.dismiss_button = tool_button("close", self.tr("Dismiss"), dismiss, size=14)
-        self.setLayout(row(icon_label(glyph), 2, self.text, self.button, self.dismiss_button, margins=(18, 4, 8, 4)))
+        parts = (icon_label(glyph), space(2), self.text, self.button, self.dismiss_button)
+        self.setLayout(row(*parts, margins=(18, 4, 8, 4)))
 
 
 class Notices(QWidget):
-    """At most one notice for each subject. One that was dismissed comes back only with something new to say."""
+    """At most one notice for each subject. One that was dismissed is not shown again with the same text."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,11 +56,11 @@ class Notices(QWidget):
         action: Action | None = None,
         on_dismiss: Callable[[], object] = lambda: None,
     ) -> None:
-        """Show this in place of the subject's last notice. An empty text only takes that away."""
+        """Show a notice in place of the subject's last one. An empty text only removes the last one."""
 
         def dismiss() -> None:
             self.remove(subject)
-            if subject is not Subject.ERROR:  # the same error again is news
+            if subject is not Subject.ERROR:  # an error that happens again is shown again
                 self._dismissed_texts[subject] = text
             on_dismiss()
 
@@ -77,17 +78,19 @@ class Notices(QWidget):
 
 
 class Toast(QFrame):
+    """A short message, perhaps with a button, that floats over the bottom of its parent for a few seconds."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("toast")
-        self._over = parent
+        self._parent = parent
         self._action: Action | None = None
         self.text = label()
         self.button = link_button("", self._run_action)
         self.setLayout(row(self.text, self.button, margins=(14, 7, 10, 7), spacing=10))
         self._timer = QTimer(self, interval=_TOAST_MS, singleShot=True)
         self._timer.timeout.connect(self.hide)
-        parent.installEventFilter(self)
+        parent.installEventFilter(self)  # to hear when it is resized
         self.hide()
 
     def _run_action(self) -> None:
@@ -107,7 +110,10 @@ class Toast(QFrame):
         self._timer.start()
 
     def append(self, text: str) -> None:
-        """Show this after the toast that is showing if that has a button, which stays; or else in its place."""
+        """Like `post`, except that a toast with a button is not replaced: the text is added to it.
+
+        It takes the place of any text that was added before.
+        """
         if self.isVisible() and self._action:
             first_text, _, _ = self.text.text().partition(_SEPARATOR)
             self.post(f"{first_text}{_SEPARATOR}{text}", self._action)
@@ -115,12 +121,13 @@ class Toast(QFrame):
             self.post(text)
 
     def _place(self) -> None:
-        natural = self.fontMetrics().horizontalAdvance(self.text.text()) + 4
-        room = max(self._over.width() - 160, 200)
-        self.text.setWordWrap(natural > room)
-        self.text.setFixedWidth(min(natural, room))
+        """Size the toast to its text, wrapped if need be, and centre it near the bottom of the parent."""
+        unwrapped_width = self.fontMetrics().horizontalAdvance(self.text.text()) + 4
+        widest = max(self._parent.width() - 160, 200)
+        self.text.setWordWrap(unwrapped_width > widest)
+        self.text.setFixedWidth(min(unwrapped_width, widest))
         self.adjustSize()
-        self.move((self._over.width() - self.width()) // 2, self._over.height() - self.height() - 22)
+        self.move((self._parent.width() - self.width()) // 2, self._parent.height() - self.height() - 22)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

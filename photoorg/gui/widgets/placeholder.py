@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from photoorg.gui.widgets.controls import Action, label, push_button
 from photoorg.gui.widgets.icons import icon
-from photoorg.gui.widgets.layouts import STRETCH, column, row
+from photoorg.gui.widgets.layouts import STRETCH, column, row, space
 from photoorg.shipped import RESOURCES
 
 
@@ -21,11 +21,11 @@ class Placeholder(QWidget):
         for part in (self.picture, self.title, self.text):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
         button_row = row(STRETCH, self.button, STRETCH)
-        parts = (STRETCH, self.picture, 6, self.title, self.text, 10, button_row, STRETCH, 60)
+        parts = (STRETCH, self.picture, space(6), self.title, self.text, space(10), button_row, STRETCH, space(60))
         self.setLayout(column(*parts, margins=(60, 0, 60, 0), spacing=8))
 
     def set_message(self, glyph: str, title: str, text: str = "", action: Action | None = None) -> None:
-        """Show this, under the icon named `glyph` or, if that is empty, under the program's own."""
+        """Show a message under the icon named `glyph`, or under the program's logo if `glyph` is empty."""
         if glyph:
             self.picture.setPixmap(icon(glyph).pixmap(56))
         else:

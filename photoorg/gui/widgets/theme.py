@@ -1,4 +1,4 @@
-"""Light and dark. Painted widgets take their colours from the palette, by the roles named here."""
+"""The light and dark themes. Painted widgets take their colours from the palette, by the roles named here."""
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPalette
@@ -16,8 +16,8 @@ TILE = Role.AlternateBase
 ACCENT = Role.Highlight
 SOFT_ACCENT = Role.Midlight
 
-_OUTLINE_ALPHA = 130
-_COLOURS = {  # light, dark
+_GUESS_OUTLINE_ALPHA = 130
+_COLOURS = {  # the roles that share a colour: that colour in the light theme, and in the dark
     (PANEL, Role.ToolTipBase): ("#f5f5f7", "#222326"),
     (PAGE,): ("#ffffff", "#17181a"),
     (TEXT, Role.WindowText, Role.ButtonText, Role.ToolTipText): ("#1c1d21", "#ececef"),
@@ -87,7 +87,8 @@ def apply_theme(choice: Theme) -> None:
             palette.setColor(role, QColor(dark if wants_dark else light))
     for role in (TEXT, Role.WindowText, Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, palette.color(MUTED))
-    if not application.styleSheet():
+    is_first_time = not application.styleSheet()
+    if is_first_time:
         application.setStyle("Fusion")
     application.setPalette(palette)
     application.setStyleSheet(_STYLE)
@@ -98,6 +99,7 @@ def is_dark(palette: QPalette) -> bool:
 
 
 def sized(font: QFont, scale: float, *, bold: bool = False) -> QFont:
+    """A copy of the font, `scale` times as large."""
     result = QFont(font)
     result.setPointSizeF(font.pointSizeF() * scale)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -109,15 +111,17 @@ def paint_pill(painter: QPainter, rect: QRect, fill: QColor | None, outline: QCo
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(outline or Qt.PenStyle.NoPen)
     painter.setBrush(fill or Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), rect.height() / 2, rect.height() / 2)
+    edge = QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5)  # through the middle of the pixels, for a sharp outline
+    radius = rect.height() / 2
+    painter.drawRoundedRect(edge, radius, radius)
     painter.restore()
 
 
 def paint_label_pill(painter: QPainter, rect: QRect, palette: QPalette, *, is_guess: bool) -> None:
-    """Paint it filled for the user's word, and only outlined for a guess of ours."""
+    """Paint the pill behind a label: filled if the user gave the label, and only outlined if it is our guess."""
     if is_guess:
         outline = palette.color(MUTED)
-        outline.setAlpha(_OUTLINE_ALPHA)
+        outline.setAlpha(_GUESS_OUTLINE_ALPHA)
         paint_pill(painter, rect, None, outline)
     else:
         paint_pill(painter, rect, palette.color(SOFT_ACCENT))

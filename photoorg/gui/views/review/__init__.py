@@ -1,1 +1,1 @@
-"""Review: the least certain labels, a keystroke each; and duplicates, side by side."""
+"""The review, where the user confirms or rejects the least certain labels, and chooses between duplicates."""

@@ -9,18 +9,18 @@ from photoorg.gui.services import desktop
 from photoorg.gui.views.review.queue import PhotoFrame, ReviewQueue
 from photoorg.gui.views.view import ViewContext
 from photoorg.gui.widgets.controls import joined, label, push_button, tooltip
-from photoorg.gui.widgets.layouts import STRETCH, column, row
+from photoorg.gui.widgets.layouts import STRETCH, column, row, space
 from photoorg.library.files import duplicates, trash
 from photoorg.library.files.duplicates import Duplicate, Side
 from photoorg.library.library import Library
 from photoorg.library.queries import browse
 from photoorg.text import readable
 
-_PATH_MARGIN = 40
+_PATH_MARGIN = 40  # pixels; a path is shortened to half the page's width, less this
 
 
-def _read_facts(pair: Duplicate, library: Library) -> dict[int, str]:
-    """By id, the size and date of each of the pair's photos."""
+def _read_sizes_and_dates(pair: Duplicate, library: Library) -> dict[int, str]:
+    """By photo id, a line of text with the size and date of each of the pair's photos."""
     return {
         photo.id: f"{photo.width} × {photo.height} · {iso_text(photo.taken, photo.precision)}"
         for photo in browse.photos(library.catalog, [pair.left.photo, pair.right.photo])
@@ -40,7 +40,7 @@ class DuplicateReview(ReviewQueue[Duplicate]):
         self.keep_left_button = push_button(self.tr("Keep only this one…"), self._keep_left)
         self.keep_right_button = push_button(self.tr("Keep only this one…"), self._keep_right)
         skip = push_button(self.tr("Keep both  (Space)"), self.go_to_next)
-        top = row(self.title, STRETCH, self.position, 6, skip)
+        top = row(self.title, STRETCH, self.counter, space(6), skip)
         left = column(self._left_frame, self._left_note, self.keep_left_button)
         right = column(self._right_frame, self._right_note, self.keep_right_button)
         self._set_item_layout(column(top, row(left, right, spacing=16), margins=(24, 4, 24, 20), spacing=10))
@@ -52,13 +52,15 @@ class DuplicateReview(ReviewQueue[Duplicate]):
     def _present(self, item: Duplicate) -> None:
         self.title.setText(self.tr("Two copies of one file") if item.is_exact else self.tr("These look the same"))
         self._show_photos({self._left_frame: item.left.photo, self._right_frame: item.right.photo})
-        self._session.quick_reads.run(partial(_read_facts, item), partial(self._show_notes, item), key="duplicate")
+        read = partial(_read_sizes_and_dates, item)
+        self._session.quick_reads.run(read, partial(self._show_notes, item), key="duplicate")
 
-    def _show_notes(self, pair: Duplicate, facts: dict[int, str]) -> None:
+    def _show_notes(self, pair: Duplicate, sizes_and_dates: dict[int, str]) -> None:
+        """Write each file's path under its picture, and then its size and date."""
         room = self.width() // 2 - _PATH_MARGIN
         for note, side in ((self._left_note, pair.left), (self._right_note, pair.right)):
             path = note.fontMetrics().elidedText(readable(side.path), Qt.TextElideMode.ElideLeft, room)
-            note.setText(joined(path, facts.get(side.photo, ""), separator="\n"))
+            note.setText(joined(path, sizes_and_dates.get(side.photo, ""), separator="\n"))
             note.setToolTip(tooltip(readable(side.path)))
 
     def _present_end(self) -> None:
@@ -76,14 +78,15 @@ class DuplicateReview(ReviewQueue[Duplicate]):
         self._keep(pair.right, pair.left)
 
     def _keep(self, kept: Side, other: Side) -> None:
-        def ask(plan: trash.Plan) -> None:
-            def go_ahead() -> None:
-                self._session.do_undoable(
-                    lambda library: duplicates.keep_one(library, kept, plan, desktop.move_to_trash)
-                )
-                self.go_to_next()
+        """Find out which files would go to the trash, and then ask the user."""
+        self._session.slow_reads.run(
+            lambda library: duplicates.plan_keeping(library, kept, other), partial(self._confirm, kept), key="trash"
+        )
 
-            note = self.tr("The one that you keep gets their keywords, captions, ratings and albums.")
-            self._files.confirm_trash(plan, go_ahead, note)
+    def _confirm(self, kept: Side, plan: trash.Plan) -> None:
+        note = self.tr("The one that you keep gets their keywords, captions, ratings and albums.")
+        self._files.confirm_trash(plan, partial(self._trash_the_other, kept, plan), note)
 
-        self._session.slow_reads.run(lambda library: duplicates.plan_keeping(library, kept, other), ask, key="trash")
+    def _trash_the_other(self, kept: Side, plan: trash.Plan) -> None:
+        self._session.do_undoable(lambda library: duplicates.keep_one(library, kept, plan, desktop.move_to_trash))
+        self.go_to_next()

@@ -1,4 +1,4 @@
-"""Asking about the least certain labels, a keystroke each."""
+"""Asking about the least certain labels. One key answers each question."""
 
 from functools import partial
 
@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeyEvent
 from photoorg.gui.views.review.queue import PhotoFrame, ReviewQueue
 from photoorg.gui.views.view import ViewContext
 from photoorg.gui.widgets.controls import Action, label, push_button
-from photoorg.gui.widgets.layouts import STRETCH, column, row
+from photoorg.gui.widgets.layouts import STRETCH, column, row, space
 from photoorg.library import corrections
 from photoorg.library.library import Library
 from photoorg.library.queries import review
 
-_ROUND = 30  # questions
-_LOADED_AHEAD = 2
+_QUESTIONS_PER_ROUND = 30
+_PHOTOS_LOADED_AHEAD = 2
 
 
 class LabelReview(ReviewQueue[review.Question]):
@@ -27,11 +27,11 @@ class LabelReview(ReviewQueue[review.Question]):
         self._note = label(muted=True, wrap=True)
         for text in (self.question, self._note):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        yes = push_button(self.tr("Yes  (Y)"), lambda: self.answer(True), primary=True)
-        no = push_button(self.tr("No  (N)"), lambda: self.answer(False))
+        yes = push_button(self.tr("Yes  (Y)"), lambda: self.answer(is_right=True), primary=True)
+        no = push_button(self.tr("No  (N)"), lambda: self.answer(is_right=False))
         skip = push_button(self.tr("Skip  (Space)"), self.go_to_next)
-        buttons = row(STRETCH, yes, no, skip, 8, self.position, STRETCH)
-        layout = column(self.question, self._note, buttons, 4, self._frame, margins=(24, 4, 24, 20), spacing=8)
+        buttons = row(STRETCH, yes, no, skip, space(8), self.counter, STRETCH)
+        layout = column(self.question, self._note, buttons, space(4), self._frame, margins=(24, 4, 24, 20), spacing=8)
         self._set_item_layout(layout)
 
     def reload(self) -> None:
@@ -40,7 +40,7 @@ class LabelReview(ReviewQueue[review.Question]):
 
     @staticmethod
     def _find(library: Library) -> list[review.Question]:
-        return review.questions(library.catalog, _ROUND)
+        return review.questions(library.catalog, _QUESTIONS_PER_ROUND)
 
     def _present(self, item: review.Question) -> None:
         text = self.tr("Was this event “{}”?") if item.event else self.tr("Is this “{}”?")
@@ -50,7 +50,7 @@ class LabelReview(ReviewQueue[review.Question]):
         if event := contents.events.get(contents.timeline.tile_of(item.photo).event):
             note = f"{event.title}, {event.dates} · {note}"
         self._note.setText(note)
-        upcoming = self.items[self.index + 1 : self.index + 1 + _LOADED_AHEAD]
+        upcoming = self.items[self.index + 1 : self.index + 1 + _PHOTOS_LOADED_AHEAD]
         self._show_photos({self._frame: item.photo}, [question.photo for question in upcoming])
 
     def _present_end(self) -> None:
@@ -74,8 +74,8 @@ class LabelReview(ReviewQueue[review.Question]):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Y:
-            self.answer(True)
+            self.answer(is_right=True)
         elif event.key() == Qt.Key.Key_N:
-            self.answer(False)
+            self.answer(is_right=False)
         else:
             super().keyPressEvent(event)

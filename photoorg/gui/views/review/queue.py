@@ -19,8 +19,8 @@ from photoorg.library.queries.timeline import Tile
 
 Item = TypeVar("Item")
 
-_LONG_SIDE = 1100
-_STEPS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Space: 1, Qt.Key.Key_Left: -1}
+_PICTURE_LONG_SIDE = 1100  # pixels, at which photos are decoded
+_STEP_BY_KEY = {Qt.Key.Key_Right: 1, Qt.Key.Key_Space: 1, Qt.Key.Key_Left: -1}
 
 
 class PhotoFrame(QWidget):
@@ -46,6 +46,11 @@ class PhotoFrame(QWidget):
 
 
 class ReviewQueue(QStackedWidget, Generic[Item]):
+    """Shows one item at a time, or a placeholder when there is none to show.
+
+    A subclass gives its widgets to `_set_item_layout`, and overrides the four methods that raise.
+    """
+
     def __init__(self, context: ViewContext) -> None:
         super().__init__()
         self._session = context.session
@@ -53,7 +58,7 @@ class ReviewQueue(QStackedWidget, Generic[Item]):
         self.items: list[Item] = []
         self.index = 0  # of the item that is shown; past the last when all are done
         self.placeholder = Placeholder()
-        self.position = label(muted=True)
+        self.counter = label(muted=True)  # "3 of 10"
         self._item_page = QWidget()
         self.addWidget(self.placeholder)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -65,6 +70,7 @@ class ReviewQueue(QStackedWidget, Generic[Item]):
         raise NotImplementedError
 
     def _present(self, item: Item) -> None:
+        """Fill in the subclass's widgets with this item."""
         raise NotImplementedError
 
     def _present_end(self) -> None:
@@ -72,6 +78,7 @@ class ReviewQueue(QStackedWidget, Generic[Item]):
         raise NotImplementedError
 
     def _after_undo(self) -> None:
+        """Go back, since the user has undone a correction while this queue is on screen."""
         raise NotImplementedError
 
     def _set_item_layout(self, layout: QLayout) -> None:
@@ -79,12 +86,12 @@ class ReviewQueue(QStackedWidget, Generic[Item]):
         self.addWidget(self._item_page)
 
     def _show_photos(self, photos: dict[PhotoFrame, int], upcoming: Sequence[int] = ()) -> None:
-        """Put each photo in its frame, and load the upcoming ones after them."""
+        """Put each photo in its frame, and load its picture. The `upcoming` photos are then loaded ahead of need."""
         timeline = self._session.timeline
         for frame, photo in photos.items():
             frame.tile = timeline.tile_of(photo)
             frame.update()
-        side = round(_LONG_SIDE * self.devicePixelRatio())
+        side = round(_PICTURE_LONG_SIDE * self.devicePixelRatio())
         self._pictures.request([PictureRequest(timeline.tile_of(id), side) for id in (*photos.values(), *upcoming)])
 
     def _after_correction(self, outcome: Outcome, change: Change) -> None:
@@ -108,7 +115,7 @@ class ReviewQueue(QStackedWidget, Generic[Item]):
         self.index = min(max(index, 0), len(self.items))
         if self.index < len(self.items):
             self.setCurrentWidget(self._item_page)
-            self.position.setText(self.tr("{} of {}").format(self.index + 1, len(self.items)))
+            self.counter.setText(self.tr("{} of {}").format(self.index + 1, len(self.items)))
             self._present(self.items[self.index])
         else:
             self.setCurrentWidget(self.placeholder)
@@ -119,7 +126,7 @@ class ReviewQueue(QStackedWidget, Generic[Item]):
         self.go_to(self.index + 1)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _STEPS.get(Qt.Key(event.key())):
+        if step := _STEP_BY_KEY.get(Qt.Key(event.key())):
             self.go_to(self.index + step)
         else:
             event.ignore()

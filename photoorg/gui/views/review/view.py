@@ -17,7 +17,10 @@ class Review(QWidget):
         queues = QStackedWidget()
         queues.addWidget(self.labels)
         queues.addWidget(self.duplicates)
-        self.tabs = [tab_button(self.tr("Labels"), True), tab_button(self.tr("Duplicates"), False)]
+        self.tabs = [
+            tab_button(self.tr("Labels"), is_checked=True),
+            tab_button(self.tr("Duplicates"), is_checked=False),
+        ]
         group = QButtonGroup(self)
         for index, tab in enumerate(self.tabs):
             group.addButton(tab, index)

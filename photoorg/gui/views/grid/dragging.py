@@ -14,24 +14,25 @@ from photoorg.library.library import Catalog
 from photoorg.library.queries import browse
 from photoorg.library.queries.timeline import Section, Tile
 
-_EDGE = 36  # dragging this near the top or bottom scrolls
-_FRAME_MS = 16
-_DRAGGED_HEIGHT = 72
+_SCROLL_ZONE = 36  # dragging within this many pixels of the view's top or bottom scrolls it
+_SCROLL_EVERY_MS = 16
+_DRAG_PICTURE_HEIGHT = 72
 
 
 class DragCanvas(Canvas):
     def __init__(self, context: ViewContext) -> None:
         super().__init__(context)
         self.setAcceptDrops(True)
-        self._pointer = QPoint()  # in the view
-        self._auto_scroll = QTimer(self, interval=_FRAME_MS)
+        self._pointer = QPoint()  # where the mouse last was, in the view
+        self._auto_scroll = QTimer(self, interval=_SCROLL_EVERY_MS)
         self._auto_scroll.timeout.connect(self._scroll_toward_pointer)
 
     def _on_page(self, point: QPoint) -> QPoint:
+        """Where on the page this point of the view is."""
         return point + QPoint(0, self.top)
 
     def _index_at(self, point: QPoint) -> int | None:
-        """The index of the tile at this point of the page, unless a pinned heading covers it."""
+        """The index of the tile at this point of the page, unless a heading that sticks to the top hides it."""
         if self.heading_at(point) is not None:
             return None
         return self.rows.index_at(point)
@@ -40,8 +41,9 @@ class DragCanvas(Canvas):
         return self.rows.timeline.tiles(index, index + 1)[0]
 
     def _scroll_toward_pointer(self) -> None:
-        above = max(_EDGE - self._pointer.y(), 0)
-        below = max(self._pointer.y() - (self.viewport().height() - _EDGE), 0)
+        """Scroll one step, which is larger the further the pointer has gone into a scroll zone."""
+        above = max(_SCROLL_ZONE - self._pointer.y(), 0)
+        below = max(self._pointer.y() - (self.viewport().height() - _SCROLL_ZONE), 0)
         self.verticalScrollBar().setValue(self.top + (below - above) // 2)
 
     def _end_drag(self) -> None:
@@ -50,7 +52,7 @@ class DragCanvas(Canvas):
         self.viewport().update()
 
     def _start_drag(self, photo: int) -> None:
-        """Drag the selection by this photo, as soon as its files have been looked up."""
+        """Look up the selection's files, and then drag them. `photo` is the one under the pointer."""
         photos = self.session.state.selected()
         self.session.quick_reads.run(
             lambda library: files_to_hand_over(library.catalog, photos), partial(self._drag, photo), key="drag"
@@ -58,20 +60,21 @@ class DragCanvas(Canvas):
 
     def _drag(self, photo: int, files: list[str]) -> None:
         if not QApplication.mouseButtons() & Qt.MouseButton.LeftButton:
-            return
+            return  # the user let go while the files were being looked up
         drag = QDrag(self)
         drag.setMimeData(mime_data(files))
         index = self.rows.timeline.index_of(photo)
         if index is not None:
             tile_in_view = self.rows.rect(index).translated(0, -self.top)
-            drag.setPixmap(self.viewport().grab(tile_in_view).scaledToHeight(_DRAGGED_HEIGHT))
+            drag.setPixmap(self.viewport().grab(tile_in_view).scaledToHeight(_DRAG_PICTURE_HEIGHT))
         drag.exec(Qt.DropAction.CopyAction)  # never a move: originals stay where they are
         self._end_drag()
 
     def _drop_target(self, point: QPoint) -> int | None:
-        """The event of the tile or section at this point, unless all the selected photos are in it already.
+        """The id of the event at this point of the page, or None if the selected photos cannot be dropped there.
 
-        In an album or a search's results there is none: events are not whole there, and a drag looks like reordering.
+        They cannot if they are all in that event already. Nor can they in an album or a search's results, which show
+        only parts of events, and where a drag would look like reordering.
         """
         if self.session.state.is_searching or not len(self.rows):
             return None

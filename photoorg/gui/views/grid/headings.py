@@ -1,4 +1,4 @@
-"""The words over each section and under each cover. They are made from what is in memory, as they are painted."""
+"""The text over each section and under each cover. It is made while painting, from what is already in memory."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from photoorg.gui.widgets.controls import joined, photo_count
 from photoorg.library.queries.browse import Label, Trip
 from photoorg.library.queries.timeline import Section
 
-_MOST_CACHED = 2000
+_MOST_CACHED = 2000  # a cache of more headings than this is emptied
 
 
 class Heading(NamedTuple):
@@ -18,7 +18,7 @@ class Heading(NamedTuple):
     detail: str
     label: Label | None = None
     trip: Trip | None = None
-    is_quiet: bool = False
+    has_muted_title: bool = False  # smaller, and grey
 
 
 _UNKNOWN = Heading("", "")  # of an event that was regrouped while the very first contents were being read
@@ -32,18 +32,24 @@ class Headings(QObject):
         self._by_section: dict[int, Heading] = {}
         self._by_cover: dict[int, Heading] = {}
 
+    def title_of_event(self, id: int) -> str:
+        event = self._events.get(id)
+        return event.title if event else _UNKNOWN.title
+
     def of_event(self, id: int, count: int) -> Heading:
+        """The heading over an event of which `count` photos are shown."""
         event = self._events.get(id)
         if event is None:
             return _UNKNOWN
         place = ""
         if event.place:
             place = event.place.text
-            if event.title.endswith(event.place.name):  # then only what lies around it is news
+            if event.title.endswith(event.place.name):  # the title names the place, so give only its area
                 _, _, place = place.partition(", ")
         return Heading(event.title, joined(event.dates, place, photo_count(count)), event.label, event.trip)
 
     def of_cover(self, id: int, count: int) -> Heading:
+        """The caption under the cover of the event with this id, which represents `count` photos."""
         if len(self._by_cover) > _MOST_CACHED:
             self._by_cover.clear()
         if id not in self._by_cover:
@@ -55,21 +61,21 @@ class Headings(QObject):
         if len(self._by_section) > _MOST_CACHED:
             self._by_section.clear()
         if section not in self._by_section:
-            self._by_section[section] = self._make(section)
+            self._by_section[section] = self._make_for_section(section)
         return self._by_section[section]
 
-    def _make(self, section: int) -> Heading:
+    def _make_for_section(self, section: int) -> Heading:
         timeline = self._timeline
         kind = timeline.kinds[section]
         size = int(timeline.sizes[section])
         if kind == Section.EVENT:
             return self.of_event(int(timeline.events[section]), size)
         count = photo_count(size)
-        if kind == Section.EVERYDAY:
+        if kind == Section.EVERYDAY:  # a run of strays
             first = int(timeline.clocks[timeline.bounds[section]])
             last = int(timeline.clocks[timeline.bounds[section + 1] - 1])
-            dates = dates_text(min(first, last), max(first, last))
-            return Heading(self.tr("Everyday"), f"{dates} · {count}", is_quiet=True)
+            dates = dates_text(min(first, last), max(first, last))  # the newest may come first
+            return Heading(self.tr("Everyday"), f"{dates} · {count}", has_muted_title=True)
         if kind == Section.UNDATED:
             return Heading(self.tr("Undated"), self.tr("{} · in the order their files were saved").format(count))
         if kind == Section.BEST:

@@ -19,19 +19,19 @@ Key = Qt.Key
 
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
-_OPENED_HEIGHT = 150  # of the rows, once a year is opened
+_OPENED_YEAR_ROW_HEIGHT = 150  # opening a tile while the grid is grouped by year zooms in to this
 _WHEEL_ZOOM_STEP = 1.15
-_HEADINGS_PER_ROW = 30  # pixels, roughly, when reckoning how many rows make a page
+_HEADING_PIXELS_PER_ROW = 30  # a rough allowance for headings, when working out how many rows Page Down moves
 _EDITOR_HEIGHT = 32
 _NARROWEST_EDITOR = 240
 
 
 class _Press(NamedTuple):
-    """The left button is down, and may yet turn out to be a click, a drag or a band."""
+    """The left button is down, and may yet turn out to be a click, a drag of photos, or a selection box."""
 
     point: QPoint  # on the page
-    photo: int | None
-    selected: frozenset[int]  # which a band adds to
+    photo: int | None  # None if the press was not on a tile
+    selected: frozenset[int]  # the selection just after the press, which a selection box adds to
 
 
 class Grid(DragCanvas):
@@ -42,7 +42,7 @@ class Grid(DragCanvas):
         self.editor = TitleEditor(self)
         self._press: _Press | None = None
 
-    def _choose(self, index: int, modifiers: Qt.KeyboardModifier) -> None:
+    def _select_tile(self, index: int, modifiers: Qt.KeyboardModifier) -> None:
         extend = bool(modifiers & _SHIFT)
         add = bool(modifiers & _CONTROL)
         self.session.set_selection(self.session.selection.choose(self.rows.timeline, index, extend=extend, add=add))
@@ -52,11 +52,11 @@ class Grid(DragCanvas):
         tile = self._tile(index)
         if self.shows_covers:
             self.session.select([])
-            headings = self.rows.metrics.heading + self.rows.metrics.trip_heading
-            self.hold(Anchor(self.rows.timeline.first_of_event(tile.event), headings))
+            room_for_headings = self.rows.metrics.heading + self.rows.metrics.trip_heading
+            self.set_anchor(Anchor(self.rows.timeline.first_of_event(tile.event), room_for_headings))
             self.session.show_view(ViewName.TIMELINE)
         elif self.rows.timeline.arrangement.grouping == Grouping.YEARS:
-            self.session.zoom_to(_OPENED_HEIGHT)
+            self.session.zoom_to(_OPENED_YEAR_ROW_HEIGHT)
         else:
             self.session.view_photo(tile.id)
 
@@ -66,20 +66,20 @@ class Grid(DragCanvas):
             self.session.zoom_to(round(state.row_height * factor))
 
     def rename_event(self, index: int) -> None:
-        """Edit the title of this tile's event: on its heading if it has one, and otherwise by the tile."""
+        """Edit the title of this tile's event: on its heading if it has one, and otherwise at the tile."""
         timeline = self.rows.timeline
         section = timeline.section_of(index)
         if timeline.kinds[section] == Section.EVENT:
             if not self.is_in_view(self.heading_rect(section)):
                 self.reveal(int(timeline.bounds[section]))
-            area = self.heading_rect(section).adjusted(-7, 14, -self.rows.width // 3, -22)
+            area = self.heading_rect(section).adjusted(-7, 14, -self.rows.width // 3, -22)  # over the title's line
         else:
             self.reveal(index)
             tile = self.rows.rect(index)
             top = tile.bottom() + 2 if self.shows_covers else tile.bottom() - _EDITOR_HEIGHT
             area = QRect(tile.left(), top, max(tile.width(), _NARROWEST_EDITOR), _EDITOR_HEIGHT)
         event = self._tile(index).event
-        self.editor.edit(event, self.headings.of_event(event, 0).title, area.translated(0, -self.top))
+        self.editor.edit(event, self.headings.title_of_event(event), area.translated(0, -self.top))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -104,8 +104,9 @@ class Grid(DragCanvas):
                 session.toggle_stack(tile.stack)
                 return
             photo = tile.id
+            # A plain press on a selected photo keeps the selection, since it may be the start of dragging them all.
             if is_adding or photo not in session.selection.photos:
-                self._choose(index, event.modifiers())
+                self._select_tile(index, event.modifiers())
         elif not is_adding:
             session.select([])
         if event.button() == Qt.MouseButton.LeftButton:
@@ -117,11 +118,11 @@ class Grid(DragCanvas):
         if press is None:
             return
         distance = (self._on_page(self._pointer) - press.point).manhattanLength()
-        if not self.band and distance < QApplication.startDragDistance():
+        if not self.selection_box and distance < QApplication.startDragDistance():
             return
         if press.photo is None:
             self._auto_scroll.start()
-            self._stretch_band(press)
+            self._stretch_selection_box(press)
         else:
             self._press = None
             self._start_drag(press.photo)
@@ -129,9 +130,9 @@ class Grid(DragCanvas):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         photo = self._press.photo if self._press else None
         if photo and not event.modifiers() & (_CONTROL | _SHIFT):
-            self.session.select([photo], photo)  # pressing on a selection may have begun a drag, so it waited
+            self.session.select([photo], current=photo)  # it was a click, and not the start of a drag
         self._press = None
-        self.band = None
+        self.selection_box = None
         self._end_drag()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -151,37 +152,38 @@ class Grid(DragCanvas):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & _CONTROL:
             self._zoom_about(self._on_page(event.position().toPoint()), _WHEEL_ZOOM_STEP ** wheel_notches(event))
-        elif event.pixelDelta().isNull():
+        elif event.pixelDelta().isNull():  # a wheel that turns in notches, and not a touchpad
             super().wheelEvent(event)
         else:
             self.verticalScrollBar().setValue(self.top - event.pixelDelta().y())
 
     def _zoom_about(self, point: QPoint, factor: float) -> None:
+        """Zoom, keeping the tile at this point of the page at the same height in the view."""
         index = self._index_at(point)
         if index is not None and not self.shows_covers:
-            self.hold(Anchor(self._tile(index).id, self.rows.rect(index).top() - self.top))
+            self.set_anchor(Anchor(self._tile(index).id, self.rows.rect(index).top() - self.top))
         self.zoom_by(factor)
 
-    def _stretch_band(self, press: _Press) -> None:
-        self.band = QRect(press.point, self._on_page(self._pointer)).normalized()
-        photos = self.rows.timeline.ids[self.rows.within(self.band)].tolist()
-        self.session.select(press.selected.union(photos), photos[0] if photos else None)
+    def _stretch_selection_box(self, press: _Press) -> None:
+        self.selection_box = QRect(press.point, self._on_page(self._pointer)).normalized()
+        photos = self.rows.timeline.ids[self.rows.within(self.selection_box)].tolist()
+        self.session.select(press.selected.union(photos), current=photos[0] if photos else None)
         self.viewport().update()
 
     def _scroll_toward_pointer(self) -> None:
         top_before = self.top
         super()._scroll_toward_pointer()
         if self._press and self.top != top_before:
-            self._stretch_band(self._press)
+            self._stretch_selection_box(self._press)
 
     # Keyboard
 
     def _target_of(self, key: Qt.Key, current: int | None) -> int | None:
         """The index of the tile that a key moves to from the current one, or None if it is not a key that moves."""
         last = len(self.rows.timeline.ids) - 1
-        page = max(self.viewport().height() // (self.rows.metrics.height + _HEADINGS_PER_ROW), 1)
+        rows_in_view = max(self.viewport().height() // (self.rows.metrics.height + _HEADING_PIXELS_PER_ROW), 1)
         tile_steps = {Key.Key_Left: -1, Key.Key_Right: 1}
-        row_steps = {Key.Key_Up: -1, Key.Key_Down: 1, Key.Key_PageUp: -page, Key.Key_PageDown: page}
+        row_steps = {Key.Key_Up: -1, Key.Key_Down: 1, Key.Key_PageUp: -rows_in_view, Key.Key_PageDown: rows_in_view}
         if key == Key.Key_Home:
             return 0
         if key == Key.Key_End:
@@ -195,10 +197,10 @@ class Grid(DragCanvas):
         return self.rows.index_below(current, row_steps[key])
 
     def _move_to(self, index: int, modifiers: Qt.KeyboardModifier) -> None:
-        if modifiers & _CONTROL and not modifiers & _SHIFT:  # the keyboard moves, and the selection stays
-            self.session.select(self.session.selection.photos, self._tile(index).id)
+        if modifiers & _CONTROL and not modifiers & _SHIFT:  # only the current photo changes, not the selection
+            self.session.select(self.session.selection.photos, current=self._tile(index).id)
         else:
-            self._choose(index, modifiers)
+            self._select_tile(index, modifiers)
         self.reveal(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -210,12 +212,12 @@ class Grid(DragCanvas):
         if target is not None:
             self._move_to(target, event.modifiers())
         elif key == Key.Key_Space and event.modifiers() & _CONTROL:
-            self._choose(self.first_whole_row_start() if current is None else current, _CONTROL)
+            self._select_tile(self.first_whole_row_start() if current is None else current, _CONTROL)
         elif key in (Key.Key_Return, Key.Key_Enter, Key.Key_Space) and current is not None:
             self.open(current)
         elif key == Key.Key_Escape and self.session.selection.photos:
             self.session.select([])
         elif key == Key.Key_Escape:
-            self.session.search("")
+            self.session.search("")  # which ends the search
         else:
             super().keyPressEvent(event)

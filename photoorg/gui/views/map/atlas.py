@@ -13,11 +13,11 @@ from photoorg.library.library import Library
 from photoorg.shipped import RESOURCES
 
 _PARTS_OF_A_DEGREE = 250  # the unit of the outlines' file
-_TOWNS = 60_000
-_TOWNS_TRIED = 360  # the largest in view
-_TOWNS_SHOWN = 45
-_SMALLEST_RING = 2  # pixels
-_GRAIN = 1.5  # points that land within so many pixels of each other are drawn once
+_TOWNS_LOADED = 60_000  # the largest in the world
+_TOWNS_TRIED = 360  # only so many of the largest in view are considered for drawing
+_MOST_TOWNS_SHOWN = 45
+_SMALLEST_RING = 2  # pixels; an outline no larger than this is not drawn
+_GRAIN = 1.5  # successive points of an outline that fall in one square of so many pixels are drawn as one
 _BLEED = 8  # pixels beyond the view's edge, past which an outline needs no detail
 
 
@@ -39,8 +39,12 @@ class Style(NamedTuple):
 
 
 def _simplified(pixels: Floats, size: Ints) -> Floats:
-    """The points of a ring that make a difference in a view of this size."""
-    pixels = np.clip(pixels, -4 * size, 5 * size)
+    """The points of a ring that make a difference in a view of this size.
+
+    Successive points form a run if they coincide once they are rounded to the grain and clamped to the view. Each run's
+    first point is kept. Outside the view its last is kept too, so that the line back into the view keeps its direction.
+    """
+    pixels = np.clip(pixels, -4 * size, 5 * size)  # to at most four views beyond each edge
     coarse = np.round(np.clip(pixels, -_BLEED, size + _BLEED) / _GRAIN)
     differs = (coarse[1:] != coarse[:-1]).any(axis=1)
     starts_run = np.r_[True, differs]
@@ -51,16 +55,18 @@ def _simplified(pixels: Floats, size: Ints) -> Floats:
 
 
 class Atlas:
-    """The outlines of the land, as rings, and the largest towns."""
+    """The outlines of the land, and the largest towns. A ring is one closed outline, of a country or an island."""
 
     def __init__(self, library: Library) -> None:
         with np.load(RESOURCES / "outlines.npz") as file:
+            # The file has each point as a step from the one before, and how many points each ring has.
             lons, lats = np.cumsum(file["steps"], axis=1) / _PARTS_OF_A_DEGREE
-            self._ring_bounds = np.r_[0, np.cumsum(file["lengths"])]
+            self._ring_bounds = np.r_[0, np.cumsum(file["lengths"])]  # where each ring starts, then the end
         self._points = project(lats, lons)
+        # The corners of the box around each ring
         self._ring_lows = np.minimum.reduceat(self._points, self._ring_bounds[:-1])
         self._ring_highs = np.maximum.reduceat(self._points, self._ring_bounds[:-1])
-        names, town_lats, town_lons = zip(*places.largest_towns(library.gazetteers, _TOWNS), strict=True)
+        names, town_lats, town_lons = zip(*places.largest_towns(library.gazetteers, _TOWNS_LOADED), strict=True)
         self._town_names: tuple[str, ...] = names
         self._town_points = project(np.array(town_lats), np.array(town_lons))
 
@@ -76,6 +82,7 @@ class Atlas:
             painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in pixels.tolist()]))
 
     def _draw_towns(self, painter: QPainter, view: Viewport, font: QFont) -> None:
+        """Draw the towns in view, the largest first, leaving out any whose name would crowd one that is drawn."""
         taken: list[QRectF] = []
         metrics = QFontMetricsF(font)
         pixels = view.to_pixels(self._town_points)
@@ -83,7 +90,7 @@ class Atlas:
             name = self._town_names[town]
             x, y = pixels[town].tolist()
             room = QRectF(x - 22, y - 20, metrics.horizontalAdvance(name) + 50, 40)
-            if len(taken) < _TOWNS_SHOWN and not any(room.intersects(other) for other in taken):
+            if len(taken) < _MOST_TOWNS_SHOWN and not any(room.intersects(other) for other in taken):
                 taken.append(room)
                 painter.drawEllipse(QPointF(x, y), 1.5, 1.5)
                 painter.drawText(QPointF(x + 6, y + metrics.ascent() / 2 - 1), name)
@@ -96,7 +103,7 @@ class Atlas:
         image.fill(colours.sea)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colours.border, 0))
+            painter.setPen(QPen(colours.border, 0))  # to Qt, a width of 0 is one pixel
             painter.setBrush(colours.land)
             self._draw_land(painter, view)
             painter.setPen(colours.text)

@@ -7,8 +7,8 @@ import numpy as np
 from photoorg.arrays import Floats, Ints, run_bounds
 from photoorg.gui.views.map.viewport import Viewport
 
-_CELL = 76  # pixels: photos in one cell of a grid this fine share a marker
-_OVERLAP = 0.75 * _CELL  # and so do cells whose markers would be closer than this
+_CELL = 76  # the map is cut into squares of this many pixels, and the photos in one share a marker
+_MERGE_WITHIN = 0.75 * _CELL  # cells whose markers would be closer than this share one too
 
 
 class Box(NamedTuple):
@@ -28,17 +28,19 @@ class Box(NamedTuple):
 
 class Cluster(NamedTuple):
     photo: int  # the one on its marker
-    size: int
-    x: float
+    size: int  # how many photos it has
+    x: float  # of its marker, in the world's coordinates
     y: float
-    bounds: Box
+    bounds: Box  # around its photos, in the world's coordinates
 
 
 def _cell_numbers(points: Floats, scale: float) -> Ints:
-    """A number for each point's cell. One key sorts quicker than a column and a row."""
+    """A number for each point's cell. One number sorts more quickly than a column and a row would."""
     cells = np.floor(points * scale / _CELL).astype(np.int64)
     rows_in_world = int(scale / _CELL) + 2
-    return cells[:, 0] * rows_in_world + cells[:, 1]
+    columns = cells[:, 0]
+    rows = cells[:, 1]
+    return columns * rows_in_world + rows
 
 
 def _cell_clusters(ids: Ints, points: Floats, scale: float) -> list[Cluster]:
@@ -51,6 +53,7 @@ def _cell_clusters(ids: Ints, points: Floats, scale: float) -> list[Cluster]:
     starts = bounds[:-1]
     sizes = np.diff(bounds)
     middle_photos = ids[starts + sizes // 2]
+    # `reduceat` gives the sum, the least or the greatest of each cell's points.
     centres = np.add.reduceat(points, starts) / sizes[:, None]
     boxes = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
     columns = zip(middle_photos.tolist(), sizes.tolist(), centres.tolist(), boxes.tolist(), strict=True)
@@ -59,13 +62,15 @@ def _cell_clusters(ids: Ints, points: Floats, scale: float) -> list[Cluster]:
 
 def find_clusters(ids: Ints, points: Floats, view: Viewport) -> list[Cluster]:
     """The clusters of these photos that are in view. A smaller one that would overlap a larger joins it."""
-    seen = view.indexes_in_view(view.to_pixels(points), _CELL)
-    if not len(seen):
+    in_view = view.indexes_in_view(view.to_pixels(points), margin=_CELL)
+    if not len(in_view):
         return []
     found: list[Cluster] = []
-    for cell in sorted(_cell_clusters(ids[seen], points[seen], view.scale), key=lambda cluster: -cluster.size):
+    cells = _cell_clusters(ids[in_view], points[in_view], view.scale)
+    for cell in sorted(cells, key=lambda cluster: -cluster.size):
         for index, larger in enumerate(found):
-            if max(abs(larger.x - cell.x), abs(larger.y - cell.y)) * view.scale < _OVERLAP:
+            pixels_apart = max(abs(larger.x - cell.x), abs(larger.y - cell.y)) * view.scale
+            if pixels_apart < _MERGE_WITHIN:
                 found[index] = larger._replace(size=larger.size + cell.size, bounds=larger.bounds.union(cell.bounds))
                 break
         else:

@@ -1,4 +1,4 @@
-"""The part of the world that the map shows. Positions are Web Mercator's, from 0 to 1 across the world and down it."""
+"""The part of the world that the map shows. A point is in Web Mercator, from 0 to 1 across the world and down."""
 
 from dataclasses import dataclass, replace
 
@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF
 from photoorg.arrays import Floats, Ints
 
 _EDGE_LATITUDE = 85  # where the projection ends
-_SMALLEST_WORLD = 0.8  # of the view's width
-_CLOSEST = 2**23  # as a scale
-_CLOSEST_FIT = 60_000
-_FIT_MARGINS = (140, 220)  # room for the markers and the bar, across and down
+_SMALLEST_WORLD = 0.8  # zooming out stops when the world takes this share of the view's width
+_LARGEST_SCALE = 2**23  # zooming in stops when the world is this many pixels wide
+_LARGEST_FITTED_SCALE = 60_000  # fitting the view to photos zooms in no further than this
+_FIT_MARGINS = (140, 220)  # pixels left free for the markers and the bar, across and down
 
 
 def project(lats: Floats, lons: Floats) -> Floats:
@@ -22,7 +22,7 @@ def project(lats: Floats, lons: Floats) -> Floats:
 
 
 def unproject(x: float, y: float) -> tuple[float, float]:
-    """The point's latitude and longitude. The map's top and bottom edges stand for the poles."""
+    """The point's latitude and longitude. A point at the map's top or bottom edge is taken as the pole."""
     lat = float(np.degrees(np.arctan(np.sinh((0.5 - y) * 2 * np.pi))))
     if abs(lat) > _EDGE_LATITUDE - 0.01:
         lat = float(np.copysign(90, lat))
@@ -52,13 +52,14 @@ class Viewport:
         return x, y
 
     def indexes_in_view(self, pixels: Floats, margin: float = 0) -> Ints:
+        """The indexes of the pixels, given as rows of x and y, that are in the view or within `margin` of it."""
         return np.flatnonzero(((pixels > -margin) & (pixels < self.size + margin)).all(axis=1))
 
     def _centred_on(self, x: float, y: float) -> "Viewport":
         return replace(self, x=min(max(x, 0), 1), y=min(max(y, 0), 1))
 
-    def _scaled_to(self, scale: float, closest: float) -> "Viewport":
-        return replace(self, scale=min(max(scale, self.width * _SMALLEST_WORLD), closest))
+    def _scaled_to(self, scale: float, largest: float) -> "Viewport":
+        return replace(self, scale=min(max(scale, self.width * _SMALLEST_WORLD), largest))
 
     def panned(self, pixels: QPointF) -> "Viewport":
         """With its centre moved by so many pixels."""
@@ -67,13 +68,15 @@ class Viewport:
     def zoomed(self, factor: float, about: QPointF) -> "Viewport":
         """Closer by this factor, within limits, with the pixel `about` staying where it is."""
         x, y = self.to_world(about)
-        zoomed = self._scaled_to(self.scale * factor, _CLOSEST)
+        zoomed = self._scaled_to(self.scale * factor, _LARGEST_SCALE)
         ratio = self.scale / zoomed.scale
         return zoomed._centred_on(x + (self.x - x) * ratio, y + (self.y - y) * ratio)
 
     def fitted_to(self, points: Floats) -> "Viewport":
+        """Centred on these points, and zoomed to fit them, within limits."""
         low = points.min(axis=0)
         high = points.max(axis=0)
-        scale = ((self.size - _FIT_MARGINS) / np.maximum(high - low, 1e-9)).min()
+        extent = np.maximum(high - low, 1e-9)  # never 0, even for a single point
+        scale = ((self.size - _FIT_MARGINS) / extent).min()
         x, y = (low + high) / 2
-        return self._scaled_to(scale, _CLOSEST_FIT)._centred_on(x, y)
+        return self._scaled_to(scale, _LARGEST_FITTED_SCALE)._centred_on(x, y)

@@ -22,31 +22,31 @@ from photoorg.gui.views.view import ViewContext
 from photoorg.gui.views.viewer.zoom import PictureZoom
 from photoorg.gui.widgets.controls import joined, label, tool_button, wheel_notches
 from photoorg.gui.widgets.icons import WHITE, glyph, icon
-from photoorg.gui.widgets.layouts import panel, row
+from photoorg.gui.widgets.layouts import panel, row, space
 from photoorg.library.queries.timeline import Tile
 
 Key = Qt.Key
 
 _BACKGROUND = QColor("#0e0e10")
-_SHADE = QColor(0, 0, 0, 140)
+_PLAY_FILL = QColor(0, 0, 0, 140)
 _BAR_HEIGHT = 44
 _PLAY_RADIUS = 38
-_LARGEST_SIDE = 8192
+_ZOOMED_LONG_SIDE = 8192  # once zoomed in, a photo is decoded at up to so many pixels
 _ZOOM_STEP = 1.25
 _DOUBLE_CLICK_ZOOM = 2.5
-_IDLE_MS = 2000
-_LOADED_AROUND = (1, -1, 2)  # steps from the photo that is shown
-_PANS = {
+_HIDE_BAR_AFTER_MS = 2000  # without a move of the mouse, in a slideshow or in full screen
+_NEIGHBOURS_LOADED = (1, -1, 2)  # in steps from the photo that is shown, and in this order
+_PAN_BY_KEY = {  # how far the picture moves
     Key.Key_Left: QPointF(80, 0),
     Key.Key_Right: QPointF(-80, 0),
     Key.Key_Up: QPointF(0, 80),
     Key.Key_Down: QPointF(0, -80),
 }
-_STEPS = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_PageUp: -1, Key.Key_PageDown: 1}
+_STEP_BY_KEY = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_PageUp: -1, Key.Key_PageDown: 1}
 
 
 class Viewer(QWidget):
-    """It opens on the current photo."""
+    """Opens on the selection's current photo, and selects each photo that it shows."""
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__()
@@ -54,11 +54,11 @@ class Viewer(QWidget):
         self._pictures = context.pictures
         self._thumbnails = context.thumbnails
         self._commands = context.commands
-        self.tile: Tile | None = None  # None while it is closed
+        self.tile: Tile | None = None  # the photo that is shown; None while the viewer is closed
         self.zoom = PictureZoom()
         self._rank = 0  # the photo's place among those that match
-        self._image = QImage()  # the last photo's stays until this one's has come, so that nothing flashes
-        self._grabbed: QPointF | None = None
+        self._image = QImage()  # it stays until the next photo's picture has come, so that nothing flashes
+        self._last_drag_point: QPointF | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAccessibleName(self.tr("Viewer"))
@@ -68,12 +68,12 @@ class Viewer(QWidget):
         self._bar = self._make_bar()
         self.slideshow = QTimer(self)
         self.slideshow.timeout.connect(self._next_slide)
-        self._idle = QTimer(self, interval=_IDLE_MS, singleShot=True)
-        self._idle.timeout.connect(self._hide_idle_bar)
-        self._pictures.arrived.connect(self._take_picture)
+        self._idle_timer = QTimer(self, interval=_HIDE_BAR_AFTER_MS, singleShot=True)
+        self._idle_timer.timeout.connect(self._hide_idle_bar)
+        self._pictures.arrived.connect(self._show_best_picture)
         self._session.timeline_changed.connect(self._follow_timeline)
         self._session.selection_changed.connect(self._follow_selection)
-        self._session.overlay_changed.connect(self._follow_overlay)
+        self._session.overlay_changed.connect(self._reset_if_closed)
 
     def _make_bar(self) -> QWidget:
         window = self._commands.window
@@ -88,8 +88,8 @@ class Viewer(QWidget):
             tool_button("info", self.tr("Inspector"), window.toggle_inspector, WHITE),
         ]
         for button in (back, *buttons):
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has a key, and the arrows must stay the viewer's
-        bar = panel(row(back, 4, self.title, *buttons, margins=(10, 7, 10, 7), spacing=4), "viewerBar")
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has a shortcut; the viewer must get the arrow keys
+        bar = panel(row(back, space(4), self.title, *buttons, margins=(10, 7, 10, 7), spacing=4), "viewerBar")
         bar.setParent(self)
         return bar
 
@@ -99,7 +99,7 @@ class Viewer(QWidget):
 
     @property
     def is_settled(self) -> bool:
-        """Whether the photo itself has taken its thumbnail's place."""
+        """Whether the photo's original has been decoded, or has failed to be. Until then its thumbnail is shown."""
         return self.tile is not None and self._pictures.is_settled(self.tile)
 
     # Which photo is shown
@@ -108,7 +108,7 @@ class Viewer(QWidget):
         if self.tile is None and self._session.selection.current:
             self._show_photo(self._session.selection.current)
 
-    def _follow_overlay(self) -> None:
+    def _reset_if_closed(self) -> None:
         if self.tile and self._session.state.front_view.name != ViewName.VIEWER:
             self.slideshow.stop()
             self.tile = None
@@ -127,7 +127,8 @@ class Viewer(QWidget):
         if timeline.rank_of(self.tile.id) is not None:
             self._show_photo(self.tile.id)
         elif len(timeline.matching):  # it was hidden or trashed: the next takes its place
-            self._show_photo(int(timeline.matching[min(self._rank, len(timeline.matching) - 1)]))
+            rank = min(self._rank, len(timeline.matching) - 1)
+            self._show_photo(int(timeline.matching[rank]))
         else:
             self._session.close_overlay()
 
@@ -136,7 +137,7 @@ class Viewer(QWidget):
             self.zoom = PictureZoom()
         self.tile = self._session.timeline.tile_of(photo)
         self._rank = self._session.timeline.rank_of(photo) or 0
-        self._session.select([photo], photo)
+        self._session.select([photo], current=photo)
         self._heart.setIcon(icon("heart-filled" if self.tile.is_favourite else "heart", WHITE))
         self.title.setText(self._title_of(self.tile))
         self.setAccessibleDescription(self.title.text())
@@ -148,28 +149,28 @@ class Viewer(QWidget):
         columns = contents.timeline.snapshot.photos
         precision = Precision(int(columns.precision[tile.id]))
         when = ""
-        if precision < Precision.NONE:
+        if precision != Precision.NONE:
             when = dates_text(int(columns.clock[tile.id]), precision=precision)
-        position = f"{self._rank + 1:,} / {len(contents.timeline.matching):,}"
-        return joined(event.title if event else "", when, position, separator="  ·  ")
+        counter = f"{self._rank + 1:,} / {len(contents.timeline.matching):,}"
+        return joined(event.title if event else "", when, counter, separator="  ·  ")
 
     def _request_pictures(self) -> None:
-        """Ask for this photo at the screen's size, then whole if it is zoomed in, then for its neighbours."""
+        """Ask for this photo at the screen's size, then larger if it is zoomed in, then for its neighbours."""
         if self.tile is None:
             return
         timeline = self._session.timeline
         side = round(max(self.width(), self.height()) * self.devicePixelRatio())
         requests = [PictureRequest(self.tile, side)]
         if self.zoom.factor > 1:
-            requests.append(PictureRequest(self.tile, _LARGEST_SIDE))
-        for step in _LOADED_AROUND:
+            requests.append(PictureRequest(self.tile, _ZOOMED_LONG_SIDE))
+        for step in _NEIGHBOURS_LOADED:
             if 0 <= self._rank + step < len(timeline.matching):
                 requests.append(PictureRequest(timeline.tile_of(int(timeline.matching[self._rank + step])), side))
         self._pictures.request(requests)
-        self._take_picture()
+        self._show_best_picture()
 
-    def _take_picture(self) -> None:
-        """Paint the best picture so far. On opening that is the grid's own tile, which is in memory already."""
+    def _show_best_picture(self) -> None:
+        """Show the best picture that has come. On opening, that is the grid's thumbnail, which is in memory already."""
         if self.tile is None:
             return
         image = self._pictures.get(self.tile)
@@ -205,7 +206,7 @@ class Viewer(QWidget):
 
     def _show_bar(self) -> None:
         self._bar.show()
-        self._idle.start()
+        self._idle_timer.start()
 
     def _hide_idle_bar(self) -> None:
         is_presenting = self.slideshow.isActive() or self.window().isFullScreen()
@@ -227,6 +228,7 @@ class Viewer(QWidget):
         self._request_pictures()
 
     def _play_button(self) -> QRect | None:
+        """Where the play button is painted, if a clip is shown."""
         if self.tile is None or not self.tile.is_video:
             return None
         left = self.width() // 2 - _PLAY_RADIUS
@@ -244,7 +246,7 @@ class Viewer(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("This photo cannot be shown."))
             if button := self._play_button():
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(_SHADE)
+                painter.setBrush(_PLAY_FILL)
                 painter.drawEllipse(button)
                 painter.drawImage(button.adjusted(18, 18, -18, -18), glyph("play-filled", WHITE, 80))
 
@@ -259,19 +261,22 @@ class Viewer(QWidget):
         self.zoom_by(_ZOOM_STEP ** wheel_notches(event), event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grabbed = event.position()
+        self._last_drag_point = event.position()
         button = self._play_button()
         if button and button.contains(event.position().toPoint()):
             self._commands.files.open_outside()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._show_bar()
-        if self._grabbed and event.buttons() & Qt.MouseButton.LeftButton:
-            self._pan(event.position() - self._grabbed)
-            self._grabbed = event.position()
+        if self._last_drag_point and event.buttons() & Qt.MouseButton.LeftButton:
+            self._pan(event.position() - self._last_drag_point)
+            self._last_drag_point = event.position()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.zoom_by(_DOUBLE_CLICK_ZOOM if self.zoom.factor == 1 else 1 / self.zoom.factor, event.position())
+        if self.zoom.factor == 1:
+            self.zoom_by(_DOUBLE_CLICK_ZOOM, event.position())
+        else:  # back out, until the picture fits
+            self.zoom_by(1 / self.zoom.factor, event.position())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._commands.window.show_context_menu(event.globalPos())
@@ -279,10 +284,10 @@ class Viewer(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())
         has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if key in _PANS and (has_shift or key not in _STEPS):
-            self._pan(_PANS[key])
-        elif key in _STEPS:
-            self.step(_STEPS[key])
+        if key in (Key.Key_Up, Key.Key_Down) or (has_shift and key in (Key.Key_Left, Key.Key_Right)):
+            self._pan(_PAN_BY_KEY[key])
+        elif key in _STEP_BY_KEY:
+            self.step(_STEP_BY_KEY[key])
         elif key == Key.Key_Home:
             self.step(-self._rank)
         elif key == Key.Key_End:

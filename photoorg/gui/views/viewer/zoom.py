@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 
 _MOST_ZOOM = 16
-_SNAPS_TO_FIT_BELOW = 1.01
+_SNAPS_TO_FIT_BELOW = 1.01  # a smaller factor becomes exactly 1
 
 
 def _start(room: float, length: float, centre: float) -> float:
-    """Along one axis, where the picture starts: centred if it fits, and otherwise with no gap at either end."""
+    """Along one axis, where a picture of this `length` starts in a view that has this much `room`.
+
+    A picture that fits is centred. A larger one has its point `centre` in the view's middle, unless that leaves a gap.
+    """
     if length <= room:
         return (room - length) / 2
-    return min(max(room / 2 - centre * length, room - length), 0)
+    wanted = room / 2 - centre * length
+    return min(max(wanted, room - length), 0)
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,14 @@ class PictureZoom:
         return QRectF(QPointF(left, top), size)
 
     @classmethod
-    def _painting_at(cls, rect: QRectF, view: QSizeF, factor: float) -> "PictureZoom":
+    def _from_rect(cls, rect: QRectF, view: QSizeF, factor: float) -> "PictureZoom":
+        """The zoom that paints the picture at `rect`: the inverse of `PictureZoom.rect`."""
         centre_x = (view.width() / 2 - rect.left()) / rect.width()
         centre_y = (view.height() / 2 - rect.top()) / rect.height()
         return cls(factor, centre_x, centre_y)
 
     def panned(self, by: QPointF, picture: QSizeF, view: QSizeF) -> "PictureZoom":
-        return self._painting_at(self.rect(picture, view).translated(by), view, self.factor)
+        return self._from_rect(self.rect(picture, view).translated(by), view, self.factor)
 
     def zoomed(self, by: float, about: QPointF, picture: QSizeF, view: QSizeF) -> "PictureZoom":
         """Larger by this factor, within limits, with the view's point `about` staying where it is."""
@@ -45,4 +50,5 @@ class PictureZoom:
             factor = 1
         growth = factor / self.factor
         rect = self.rect(picture, view)
-        return self._painting_at(QRectF(about + (rect.topLeft() - about) * growth, rect.size() * growth), view, factor)
+        top_left = about + (rect.topLeft() - about) * growth
+        return self._from_rect(QRectF(top_left, rect.size() * growth), view, factor)

@@ -32,7 +32,7 @@ def metrics_for(font: QFont, height: int, *, covers: bool) -> Metrics:
 
 
 def stack_badge(tile: QRect) -> QRect:
-    """Where on a tile the badge is that opens and closes its stack."""
+    """The rectangle of the badge that opens and closes the tile's stack."""
     return QRect(tile.right() - 46, tile.top() + 5, 42, _BADGE_HEIGHT)
 
 
@@ -113,7 +113,7 @@ class GridPainter:
             self._text(badge.adjusted(22, 0, 0, 0), count, self._small_font, QColor(WHITE))
 
     def selection(self, rect: QRect, *, is_selected: bool, has_focus: bool) -> None:
-        """Frame a tile that is selected, or else one that is only current, if the grid has the keyboard's focus."""
+        """Frame a selected tile. A tile that is only current gets a grey frame, while the grid has the focus."""
         if is_selected:
             self.frame(rect.adjusted(3, 3, -3, -3), 1, theme.PAGE)
             self.frame(rect.adjusted(-1, -1, 1, 1), 4, theme.ACCENT)
@@ -130,9 +130,8 @@ class GridPainter:
     def caption(self, cover: QRect, heading: Heading) -> None:
         line = QRect(cover.left(), cover.bottom() + 6, cover.width(), self._line_height)
         self._text(line, heading.title, self._bold_font, self._palette.color(theme.TEXT))
-        self._text(
-            line.translated(0, self._line_height), heading.detail, self._small_font, self._palette.color(theme.MUTED)
-        )
+        next_line = line.translated(0, self._line_height)
+        self._text(next_line, heading.detail, self._small_font, self._palette.color(theme.MUTED))
 
     def trip_heading(self, rect: QRect, trip: Trip) -> None:
         line = rect.adjusted(0, 20, 0, 0)
@@ -157,9 +156,8 @@ class GridPainter:
         self._text(detail_area, detail, self._plain_font, muted)
         pill_width = 0
         if heading.label:
-            pill_width = min(
-                QFontMetrics(self._small_font).horizontalAdvance(heading.label.name) + 20, line.width() // 3
-            )
+            name_width = QFontMetrics(self._small_font).horizontalAdvance(heading.label.name)
+            pill_width = min(name_width + 20, line.width() // 3)
         title_area = line.adjusted(0, 0, -pill_width - 10, 0)
         if heading.has_muted_title:
             title_width = self._text(title_area, heading.title, self._bold_font, muted)

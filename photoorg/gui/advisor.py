@@ -1,4 +1,7 @@
-"""Deciding what is worth a notice or a toast: what a correction did, and what indexing found or lacks."""
+"""Telling the user what a correction did, and what indexing found or lacks.
+
+A notice is a bar above the view, which stays until it is dismissed or removed. A toast goes away by itself.
+"""
 
 from functools import partial
 
@@ -17,7 +20,7 @@ from photoorg.library.indexer import Summary
 from photoorg.library.library import Library
 from photoorg.library.queries.health import Health, health
 
-_COUNTRIES_NAMED = 3
+_MOST_COUNTRIES_NAMED = 3  # in the notice that offers landmarks
 
 
 class Advisor(QObject):
@@ -41,7 +44,7 @@ class Advisor(QObject):
         session.failed.connect(lambda message: notices.post(Subject.ERROR, message, "alert"))
         session.told.connect(toast.post)
         indexing.failed.connect(lambda message: notices.post(Subject.INDEXING, message, "alert", self._try_again))
-        indexing.warned.connect(lambda message: notices.post(Subject.CARD, message, "alert"))
+        indexing.card_checked.connect(lambda message: notices.post(Subject.CARD, message, "alert"))
         indexing.finished.connect(self._after_indexing)
         jobs.progressed.connect(self._show_job, Qt.ConnectionType.QueuedConnection)
         jobs.ended.connect(self._hide_job, Qt.ConnectionType.QueuedConnection)
@@ -57,9 +60,9 @@ class Advisor(QObject):
         self._notices.remove(Subject.MODEL)
         self._indexing.scan_all()
 
-    def _download(self) -> None:
+    def _download_model(self) -> None:
         self._session.prefer(download_model=True)
-        self._retry()
+        self._retry()  # the indexer does the download
 
     def _tell_outcome(self, outcome: Outcome, change: Change) -> None:
         self._notices.remove(Subject.ERROR)
@@ -89,13 +92,14 @@ class Advisor(QObject):
         worker.run(places.missing_countries, self._offer_landmarks, key="countries")
 
     def _tell_model(self, problem: str, has_model: bool) -> None:
+        """Show the indexer's problem with the model, or else offer the model if its download is turned off."""
         if problem:
             self._notices.post(Subject.MODEL, problem, "offline", self._try_again)
         elif has_model or self._session.preferences.download_model:
             self._notices.remove(Subject.MODEL)
         else:
             text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (813 MB).")
-            self._notices.post(Subject.MODEL, text, "info", Action(self.tr("Download"), self._download))
+            self._notices.post(Subject.MODEL, text, "info", Action(self.tr("Download"), self._download_model))
 
     def _tell_health(self, found: Health) -> None:
         self._tell_offline(found.offline)
@@ -110,7 +114,8 @@ class Advisor(QObject):
 
     def _tell_problems(self, problems: list[str]) -> None:
         count = len(problems)
-        if count == 0 or count == self._session.preferences.dismissed_problems:
+        was_dismissed = count == self._session.preferences.dismissed_problems
+        if count == 0 or was_dismissed:
             self._notices.remove(Subject.PROBLEMS)
             return
         if count == 1:
@@ -119,7 +124,7 @@ class Advisor(QObject):
             text = self.tr("{} files or folders could not be read.").format(f"{count:,}")
         show = Action(self.tr("Show"), lambda: show_lines(self._notices, self.tr("Could not be read"), problems))
         self._notices.post(
-            Subject.PROBLEMS, text, "alert", show, lambda: self._session.prefer(dismissed_problems=count)
+            Subject.PROBLEMS, text, "alert", show, on_dismiss=lambda: self._session.prefer(dismissed_problems=count)
         )
 
     def _offer_landmarks(self, countries: list[places.Country]) -> None:
@@ -133,9 +138,9 @@ class Advisor(QObject):
             codes = declined + [country.code for country in offered]
             self._session.prefer(declined_countries=" ".join(codes))
 
-        names = ", ".join(country.name for country in offered[:_COUNTRIES_NAMED])
-        if len(offered) > _COUNTRIES_NAMED:
+        names = ", ".join(country.name for country in offered[:_MOST_COUNTRIES_NAMED])
+        if len(offered) > _MOST_COUNTRIES_NAMED:
             names += "…"
         text = self.tr("Name beaches, peaks and sights too, not only towns ({}).").format(names)
         get = Action(self.tr("Get landmarks…"), self._landmarks.ask_countries)
-        self._notices.post(Subject.LANDMARKS, text, "place", get, decline)
+        self._notices.post(Subject.LANDMARKS, text, "place", get, on_dismiss=decline)

@@ -1,4 +1,4 @@
-"""Adding gazetteers, so that places are named after sights and not only after towns."""
+"""Adding gazetteers (lists of named places), so that photos are placed at sights and not only in towns."""
 
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from photoorg.gui.widgets.dialogs import Form, ask_paths
 from photoorg.library import places
 from photoorg.library.library import Library
 
-_PROBLEMS_TOLD = 3
-_RESULTS_TOLD = 4
+# Each file or country gives one line, of a problem or of a result. A message has only the first few.
+_MOST_PROBLEMS_SHOWN = 3
+_MOST_RESULTS_SHOWN = 4
 
 
 class LandmarkCommands(CommandGroup):
@@ -47,34 +48,35 @@ class LandmarkCommands(CommandGroup):
         form.fields.addRow(choices)
 
         def download() -> None:
-            self._add([code for code, item in items.items() if item.checkState() == Qt.CheckState.Checked])
+            self._add_gazetteers([code for code, item in items.items() if item.checkState() == Qt.CheckState.Checked])
 
         form.ask(download)
 
     def ask_files(self) -> None:
         def add(paths: list[Path]) -> None:
-            self._add([str(path) for path in paths])
+            self._add_gazetteers([str(path) for path in paths])
 
         files = self.tr("GeoNames and NGA GNS files (*.zip *.txt)")
         ask_paths(self._parent, self.tr("Add gazetteer files"), add, files=files)
 
-    def _add(self, sources: list[str]) -> None:
+    def _add_gazetteers(self, sources: list[str]) -> None:
         """Add gazetteers from these files or country codes, as a background job."""
         text = self.tr("Adding landmarks…")
 
         def work(library: Library, job: Job) -> places.Added:
-            def report(name: str, done: int, total: int) -> None:
-                amount = f"{done / total:.0%}" if total else f"{done:,}"
+            def show_progress(name: str, done: int, total: int) -> None:
+                amount = f"{done / total:.0%}" if total else f"{done:,}"  # only a download knows its total
                 job.report(f"{text} {name} {amount}")
 
             job.report(text)
-            return job.process.call(places.add, library.home, sources, report=report)
+            # `call` gives `places.add` one more argument: a function that calls `show_progress` in this process.
+            return job.process.call(places.add, library.home, sources, report=show_progress)
 
         self._jobs.run(work, self._after_adding)
 
     def _after_adding(self, added: places.Added) -> None:
-        self._indexing.request()
+        self._indexing.request_run()  # the indexer notices the new gazetteers, and names the photos' places anew
         if added.problems:
-            self._session.failed.emit(" ".join(added.problems[:_PROBLEMS_TOLD]))
+            self._session.failed.emit(" ".join(added.problems[:_MOST_PROBLEMS_SHOWN]))
         else:
-            self._session.told.emit("; ".join(added.done[:_RESULTS_TOLD]))
+            self._session.told.emit("; ".join(added.done[:_MOST_RESULTS_SHOWN]))

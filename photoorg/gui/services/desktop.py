@@ -13,8 +13,8 @@ from photoorg.library.bins import freedesktop_bin
 from photoorg.library.library import Catalog
 from photoorg.library.queries import browse
 
-PHOTOS_TYPE = "application/x-photoorg-photos"
-MOST_FILES = 2000  # handed to another program at once
+PHOTOS_TYPE = "application/x-photoorg-photos"  # the MIME type that marks a drag or a copy as our own
+MOST_FILES = 2000  # a drag or a copy of more photos than this carries no files
 
 
 def _url(path: str) -> QUrl:
@@ -26,7 +26,7 @@ def local_paths(urls: Sequence[QUrl]) -> list[Path]:
 
 
 def files_to_hand_over(catalog: Catalog, photos: Sequence[int]) -> list[str]:
-    """The file of each photo that is not offline, or none if they are too many. It is for a worker."""
+    """A path for each photo that is not offline, or no paths if the photos are too many. Call it in a worker."""
     if len(photos) > MOST_FILES:
         return []
     return [photo.files[0] for photo in browse.photos(catalog, photos) if not photo.is_offline]
@@ -42,8 +42,11 @@ def mime_data(files: Sequence[str]) -> QMimeData:
 
 
 @contextmanager
-def _systems_libraries() -> Iterator[None]:
-    """A frozen build points the loader at its own libraries, which other programs must not inherit."""
+def _with_system_libraries() -> Iterator[None]:
+    """Put the user's LD_LIBRARY_PATH back while another program is started.
+
+    A frozen (packaged) build points it at its own libraries, which that program must not inherit.
+    """
     ours = os.environ.get("LD_LIBRARY_PATH")
     if ours is None or not getattr(sys, "frozen", False):
         yield
@@ -56,14 +59,14 @@ def _systems_libraries() -> Iterator[None]:
 
 
 def _start(program: str, *arguments: str) -> bool:
-    with _systems_libraries():
+    with _with_system_libraries():
         has_started, _process_id = QProcess.startDetached(program, list(arguments))
     return bool(has_started)
 
 
 def open_file(path: str) -> bool:
     """Open the file in the system's choice of program, and return whether that started."""
-    with _systems_libraries():
+    with _with_system_libraries():
         return QDesktopServices.openUrl(_url(path))
 
 
@@ -85,10 +88,11 @@ def move_to_trash(path: str) -> str:
     """Returns the file's path in the trash, if the system says. Raises OSError rather than delete it for good."""
     if sys.platform not in ("win32", "darwin"):
         return freedesktop_bin(path)  # unlike Qt, it takes names that are not UTF-8
-    # Qt stops the shell if the file would not be recycled: when the bin is off, too small, or missing from the drive.
+    # Qt fails, where Windows would delete for good, if the drive's bin is turned off, too small or missing.
     file = QFile(path)
     if not file.moveToTrash():
-        raise OSError(0, f"its drive's trash would not take it ({file.errorString()})")
+        no_errno = 0
+        raise OSError(no_errno, f"its drive's trash would not take it ({file.errorString()})")
     return os.path.normpath(file.fileName()) if file.fileName() else ""
 
 

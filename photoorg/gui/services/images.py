@@ -13,11 +13,12 @@ def rotated(image: QImage, degrees: int) -> QImage:
 
 
 def to_image(bitmap: Bitmap | None, rotation: int) -> QImage:
-    """The bitmap as an image, rotated. Null if there is no bitmap."""
+    """The bitmap as an image, rotated. A null QImage if there is no bitmap."""
     if bitmap is None:
         return QImage()
     rgb, width, height = bitmap
-    image = QImage(rgb, width, height, 3 * width, QImage.Format.Format_RGB888)
+    bytes_per_line = 3 * width
+    image = QImage(rgb, width, height, bytes_per_line, QImage.Format.Format_RGB888)
     return rotated(image.convertToFormat(QImage.Format.Format_RGB32), rotation)
 
 

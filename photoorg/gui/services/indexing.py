@@ -1,7 +1,7 @@
 """Keeping the catalog up to date while the window is open.
 
 A QThread drives the indexer, which runs in a process of its own so that nothing it does can stall the window. Since
-it may be stopped at any moment, pausing and closing simply end that process.
+the indexer may be killed at any moment, pausing and closing simply end that process.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -19,7 +19,7 @@ from photoorg.library.indexer import Phase, Progress, Request, Summary
 from photoorg.library.library import Library
 from photoorg.workers import Worker, WorkerDiedError
 
-_RESCAN_MS = 5 * 60 * 1000  # for drives that come back, and those that report no changes
+_RESCAN_MS = 5 * 60 * 1000  # watched folders are scanned this often, for drives that come back or report nothing
 
 
 class IndexThread(QThread):
@@ -38,6 +38,7 @@ class IndexThread(QThread):
         self._worker = Worker()
 
     def _report(self, progress: Progress) -> Sequence[int]:
+        """Pass the indexer's progress on, and answer it with the photos that it should do first."""
         self.progressed.emit(progress)
         return self.on_screen
 
@@ -59,11 +60,13 @@ class IndexThread(QThread):
 
 
 class Indexing(QObject):
-    changed = Signal()
+    """Starts and stops the indexer's runs. There is one at a time, and at most one more is planned."""
+
+    changed = Signal()  # `progress`, `is_paused` or `is_running` may have changed
     running_changed = Signal()
     finished = Signal(object)  # its summary
     failed = Signal(str)
-    warned = Signal(str)  # of a folder that was just added; empty if there is nothing to say
+    card_checked = Signal(str)  # a warning if a folder that was just added is on a memory card, and otherwise empty
 
     def __init__(self, library: Library, session: Session) -> None:
         super().__init__(session)
@@ -73,10 +76,10 @@ class Indexing(QObject):
         self.is_paused = False
         self._was_running = False
         self._thread: IndexThread | None = None
-        self._next_scan: set[str] | None = None  # folders for the next run to scan, if there is to be one
+        self._next_scan: set[str] | None = None  # folders for the planned run to scan; None if no run is planned
         self._on_screen: Sequence[int] = ()
         self._watch = FolderWatch(library, self)
-        self._watch.changed.connect(self.request)
+        self._watch.changed.connect(self.request_run)
         self._rescan = QTimer(self, interval=_RESCAN_MS)
         self._rescan.timeout.connect(self._scan_if_idle)
         self._rescan.start()
@@ -84,7 +87,12 @@ class Indexing(QObject):
 
     @property
     def is_running(self) -> bool:
+        """Whether a run is under way or planned, even if it is paused."""
         return self._thread is not None or self._next_scan is not None
+
+    @property
+    def _is_in_photo_stages(self) -> bool:
+        return self.progress is not None and self.progress.step.phase is Phase.PHOTOS
 
     def prioritize(self, on_screen: Sequence[int]) -> None:
         """Have the indexer do these photos first."""
@@ -94,44 +102,46 @@ class Indexing(QObject):
 
     def add(self, paths: Sequence[Path]) -> None:
         """Add these folders to the library, and index them."""
-        self._add(lambda: paths)
+        self._add_and_index(lambda: paths)
 
     def add_dropped(self, paths: Sequence[Path]) -> None:
         """Add the folders that were dropped on the window, or that hold the files that were."""
-        self._add(lambda: dict.fromkeys(path.parent if path.is_file() else path for path in paths))
+        self._add_and_index(lambda: dict.fromkeys(path.parent if path.is_file() else path for path in paths))
 
-    def _add(self, find_folders: Callable[[], Iterable[Path]]) -> None:
+    def _add_and_index(self, find_folders: Callable[[], Iterable[Path]]) -> None:
+        """`find_folders` is called in a worker, since it may have to look at the disk."""
+
         def start(added: folders.Added) -> None:
             for complaint in added.complaints:
                 self._session.failed.emit(complaint)
             self.is_paused = False
-            self.request(added.paths)
+            self.request_run(added.paths)
             self.update_watch()
-            self._session.slow_reads.run(lambda _: folders.card_warning(added.paths), self.warned.emit)
+            self._session.slow_reads.run(lambda _: folders.card_warning(added.paths), self.card_checked.emit)
 
         self._session.write(lambda library: folders.add_folders(library.catalog, find_folders()), start)
 
     def scan_all(self) -> None:
         """Look for changes in every folder."""
-        self._session.quick_reads.run(lambda library: set(folders.folders(library.catalog).roots), self._scan)
+        self._session.quick_reads.run(lambda library: set(folders.folders(library.catalog).roots), self._scan_roots)
         self.update_watch()
 
-    def _scan(self, roots: set[str]) -> None:
-        if self._thread and self.progress is None:  # it has only just begun, and will see the changes itself
+    def _scan_roots(self, roots: set[str]) -> None:
+        if self._thread and self.progress is None:  # a run has only just begun, so its own folders need no second scan
             roots -= set(self._thread.request.scan)
         if roots:
-            self.request(roots)
+            self.request_run(roots)
 
     def _scan_if_idle(self) -> None:
         if self._session.preferences.watch_folders and not self.is_running:
             self.scan_all()
 
     def update_watch(self) -> None:
-        """Follow the library's folders, or none if the user prefers."""
+        """Watch the library's present folders for changes, unless the user has turned that off."""
         self._watch.update(is_wanted=self._session.preferences.watch_folders)
 
-    def request(self, scan: Iterable[str] = ()) -> None:
-        """Have the indexer run, and scan these folders first."""
+    def request_run(self, scan: Iterable[str] = ()) -> None:
+        """Have the indexer run as soon as it may. It scans these folders, then does whatever else is stale."""
         self._plan_run(scan)
         self._proceed()
 
@@ -145,8 +155,8 @@ class Indexing(QObject):
         if self._next_scan is not None and not self.is_paused:
             if self._thread is None:
                 self._start(sorted(self._next_scan))
-            elif self._next_scan and self.progress and self.progress.step.phase is Phase.PHOTOS:
-                self._thread.stop()  # new photos should not wait hours for their turn
+            elif self._next_scan and self._is_in_photo_stages:
+                self._thread.stop()  # these stages may take hours, and new photos should not wait for them
         self.changed.emit()
         if self._was_running != self.is_running:
             self._was_running = self.is_running
@@ -156,32 +166,32 @@ class Indexing(QObject):
         request = Request(scan, download_model=self._session.preferences.download_model, watched=True)
         self._thread = IndexThread(self._library, request, self._on_screen, self)
         self._next_scan = None
-        self._thread.progressed.connect(self._advance)
-        self._thread.finished.connect(self._end)
+        self._thread.progressed.connect(self._on_progress)
+        self._thread.finished.connect(self._on_run_ended)
         self._thread.start()
 
-    def _advance(self, progress: Progress) -> None:
+    def _on_progress(self, progress: Progress) -> None:
         self.progress = progress
         self._proceed()
 
-    def _end(self) -> None:
+    def _on_run_ended(self) -> None:
         thread = self._thread
-        if thread is None:
+        if thread is None:  # `close` has dealt with it
             return
         self._thread = None
         thread.wait()
         thread.deleteLater()
         was_scanning = self.progress is None or self.progress.step.phase is Phase.READING
-        if not self.is_paused:
+        if not self.is_paused:  # a paused run's progress stays on show
             self.progress = None
         if thread.failure is not None:
             self.failed.emit(thread.failure)
         elif thread.summary is not None:
             self.finished.emit(thread.summary)
             self.update_watch()  # a folder may have been found at a new path
-        elif was_scanning:
+        elif was_scanning:  # it was stopped before its scan was done, so the next run scans those folders again
             self._plan_run(thread.request.scan)
-        else:
+        else:  # it was stopped after its scan, so the next run only does what is left
             self._plan_run()
         self._proceed()
 
@@ -199,12 +209,12 @@ class Indexing(QObject):
     def set_download_model(self, is_wanted: bool) -> None:
         self._session.prefer(download_model=is_wanted)
         self._stop_run()
-        self.request()
+        self.request_run()
 
     def _after_correction(self, outcome: Outcome) -> None:
         def run_if(has_work: bool) -> None:
             if has_work:
-                self.request()
+                self.request_run()
 
         if outcome.rescan:
             self._stop_run()  # it may be in a folder that is no longer the library's

@@ -15,15 +15,15 @@ class _CancelledError(PhotoorgError):
 
 
 class Job:
-    """One job's own means of reporting and of being cancelled."""
+    """What a job's work is given to report its progress with, and what the window cancels it through."""
 
     def __init__(self, show: Callable[["Job", str], None]) -> None:
         self._show = show
         self.is_cancelled = False
-        self.process = Worker()  # for a job that must be stoppable even while it waits for the network
+        self.process = Worker()  # work that is run in this process can be cancelled even while it waits
 
     def report(self, text: str) -> None:
-        """Show how far the job is. This is also where a cancelled job ends."""
+        """Show how far the job is. If it has been cancelled, raise instead, which ends its work."""
         if self.is_cancelled:
             raise _CancelledError
         self._show(self, text)
@@ -55,7 +55,10 @@ class BackgroundJobs(QObject):
         self._unfinished.remove(job)
 
     def run(self, work: Callable[[Library, Job], Result], then: Callable[[Result], object]) -> None:
-        """Call `work` in the jobs' thread and, unless it is cancelled, `then` with its result on the window's."""
+        """Call `work` in the jobs' thread and, unless it is cancelled, `then` with its result in the window's.
+
+        `work` must not return None, which is taken to mean that it was cancelled.
+        """
         job = Job(self.progressed.emit)
         self._unfinished.append(job)
 
@@ -65,6 +68,7 @@ class BackgroundJobs(QObject):
             except (_CancelledError, WorkerDiedError) as error:
                 if job.is_cancelled:
                     return None
+                # The job's process died, and we did not stop it.
                 raise PhotoorgError(self.tr("That was ended, perhaps for lack of memory. Try again.")) from error
             finally:
                 job.process.close()

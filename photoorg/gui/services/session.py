@@ -19,9 +19,10 @@ from photoorg.library.library import Library
 from photoorg.library.queries.searching import Searcher
 from photoorg.library.queries.timeline import Timeline
 
-_POLL_MS = 250
-_RETRY_SECONDS = 2  # after a poll that failed
-_REST_PER_RELOAD = 4  # times as long as the reload took, so that keeping up takes at most a fifth of the time
+_POLL_MS = 250  # how often the catalog's revision is read, to notice changes
+_RETRY_SECONDS = 2  # a poll that fails is tried again after this long
+# After a reload, polling pauses for this many times as long as it took, so reloads take at most a fifth of the time.
+_PAUSE_PER_RELOAD = 4
 
 
 class Change(Enum):
@@ -33,9 +34,9 @@ class Change(Enum):
 
 
 class Session(QObject):
-    """It does not hand out its library: to read or write that, give a task to one of its workers."""
+    """Holds the window's state. The library is not an attribute: to read or write it, give a task to a worker."""
 
-    timeline_changed = Signal(object)  # with the one before
+    timeline_changed = Signal(object)  # with the previous timeline
     catalog_changed = Signal()  # by anyone, in any way
     selection_changed = Signal()
     view_changed = Signal()
@@ -43,8 +44,8 @@ class Session(QObject):
     query_changed = Signal(str)
     zoom_changed = Signal()
     corrected = Signal(object, object)  # the Outcome and the Change
-    failed = Signal(str)
-    told = Signal(str)  # news that may pass unseen
+    failed = Signal(str)  # a message for a notice, which stays on screen
+    told = Signal(str)  # a message for a toast, which goes away by itself
 
     def __init__(self, library: Library, views: Sequence[ViewTraits], parent: QObject) -> None:
         super().__init__(parent)
@@ -53,8 +54,8 @@ class Session(QObject):
         self._views = {view.name: view for view in views}
         self._searcher = Searcher(library)
         self._reader = ContentsReader(self._searcher)
-        self._rest_until = 0.0
-        # Apart, so that neither a search, a gesture nor a correction ever waits for the others.
+        self._no_poll_until = 0.0
+        # Separate threads, so that a search, a gesture and a correction never wait for one another.
         self.quick_reads = SerialWorker(library, self)  # a few rows, which a key or a drag is waiting for
         self.lookups = SerialWorker(library, self)  # what follows typing and selecting
         self.slow_reads = SerialWorker(library, self)  # what may take a second
@@ -64,7 +65,7 @@ class Session(QObject):
         for worker in (*self._readers, self._writes):
             worker.failed.connect(self.failed)
         self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self._follow_catalog)
+        self._poll.timeout.connect(self._poll_revision)
         self._poll.start()
 
     @property
@@ -164,20 +165,20 @@ class Session(QObject):
 
         def show(contents: Contents) -> None:
             now = time.monotonic()
-            self._rest_until = now + _REST_PER_RELOAD * (now - started)
+            self._no_poll_until = now + _PAUSE_PER_RELOAD * (now - started)
             self.set_state(self.state.with_contents(contents))
 
         self._arranging.run(lambda library: self._reader.read(library, arrangement, shown), show, key="contents")
 
-    def _follow_catalog(self) -> None:
+    def _poll_revision(self) -> None:
         """Look for the changes that indexing, and other programs, make."""
-        if not self._arranging.is_busy and time.monotonic() > self._rest_until:
-            self._rest_until = time.monotonic() + _RETRY_SECONDS
+        if not self._arranging.is_busy and time.monotonic() > self._no_poll_until:
+            self._no_poll_until = time.monotonic() + _RETRY_SECONDS  # a poll that succeeds sets this anew
             self.lookups.run(Library.revision, self._reload_if_behind, key="revision")
 
     def _reload_if_behind(self, revision: int) -> None:
         if revision == self.timeline.snapshot.rev:
-            self._rest_until = 0
+            self._no_poll_until = 0  # up to date, so poll again at the next tick
         elif not self._arranging.is_busy:
             self.reload()
 
@@ -189,17 +190,21 @@ class Session(QObject):
         self.lookups.run(lambda _: self._searcher.complete(text), then, key="completions")
 
     def read_after_writes(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
-        """Read the library once the corrections made so far are in it. `then` waits for the timeline to catch up."""
+        """Run `work` once the corrections made so far are written. Then reload, and call `then` with its result."""
 
-        def catch_up(result: Result) -> None:
+        def read() -> None:
+            self.slow_reads.run(work, reload_and_deliver)
+
+        def reload_and_deliver(result: Result) -> None:
             self.reload()
-            self._arranging.run(lambda _: result, then)
+            self._arranging.after_queued_tasks(lambda: then(result))
 
-        self._writes.run(lambda _: None, lambda _: self.slow_reads.run(work, catch_up))
+        self._writes.after_queued_tasks(read)
 
     # Changing the library
 
     def correct(self, build: journal.Build) -> None:
+        """Make the correction that `build` returns. It is called in the thread for writes, inside the transaction."""
         self.do_undoable(lambda library: journal.apply(library, build))
 
     def do_undoable(self, work: Callable[[Library], journal.Outcome]) -> None:
@@ -214,14 +219,14 @@ class Session(QObject):
 
     def _change(self, work: Callable[[Library], journal.Outcome | None], change: Change) -> None:
         def announce(outcome: journal.Outcome | None) -> None:
-            if outcome:
+            if outcome:  # None if there was nothing to undo or redo
                 self.reload()
                 self.corrected.emit(outcome, change)
 
         self._writes.run(work, announce)
 
     def write(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
-        """Make a change that is not a correction, in order with those that are."""
+        """Make a change that is not a correction, in the same queue as corrections. Then reload, and call `then`."""
 
         def done(result: Result) -> None:
             self.reload()

@@ -17,7 +17,10 @@ _log = logging.getLogger(__name__)
 
 
 def message_of(error: BaseException) -> str:
-    """Log a task's error, and return what to tell the user. The environment's errors speak for themselves."""
+    """Log a task's error, and return what to tell the user.
+
+    An expected error, such as a full disk, has a message that is fit to show. Any other is a bug of ours.
+    """
     if isinstance(error, PhotoorgError | OSError):
         _log.warning("A background task could not be done", exc_info=error)
         return str(error)
@@ -33,14 +36,14 @@ class SerialWorker(QObject):
     """
 
     failed = Signal(str)
-    _finished = Signal(object, object, object)
+    _finished = Signal(object, object, object)  # carries `_deliver`'s arguments to the window's thread
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
         self._library = library
         self._thread = ThreadPoolExecutor(1)
         self._latest_by_key: dict[str, Future[Any]] = {}
-        self._undelivered = 0
+        self._undelivered = 0  # tasks whose end the window's thread has not yet handled
         self._is_closed = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -51,9 +54,9 @@ class SerialWorker(QObject):
     def run(
         self, work: Callable[[Library], Result], then: Callable[[Result], object] | None = None, *, key: str = ""
     ) -> None:
-        """Call `work` in the thread, then `then` with its result on the window's.
+        """Call `work` in the worker's thread, and `then` with its result in the window's. An error emits `failed`.
 
-        Of the tasks that share a key, only the latest is heard from.
+        A task supersedes any earlier one with the same `key`: that one is cancelled, or its outcome is ignored.
         """
         if self._is_closed:
             return
@@ -64,6 +67,10 @@ class SerialWorker(QObject):
         if key:
             self._latest_by_key[key] = future
         future.add_done_callback(lambda done: self._finished.emit(done, then, key))
+
+    def after_queued_tasks(self, then: Callable[[], object]) -> None:
+        """Call `then` in the window's thread, once the tasks that were given so far have ended."""
+        self.run(lambda _: None, lambda _: then())
 
     def _deliver(self, future: Future[Any], then: Callable[[Any], object] | None, key: str) -> None:
         self._undelivered -= 1

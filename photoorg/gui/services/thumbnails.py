@@ -13,11 +13,11 @@ from photoorg.gui.services.images import cropped, rotated, to_image
 from photoorg.library.library import Library
 from photoorg.library.viewing import Decoder
 
-_CACHE_BYTES = 64 * 2**20
+_CACHE_BYTES = 64 * 2**20  # on an ordinary screen; a dense one gets more, in proportion to its pixels
 _BYTES_PER_PIXEL = 4
-_SMALLEST_REDUCED = 240  # a thumbnail smaller than this is the whole photo
-_TOO_SOFT = 1.25  # enlarged by more than this, a tile is made again from the original
-_ROOM_TO_CROP = 1.4  # an original is decoded this much larger than its tile
+_FULL_SIZE_BELOW = 240  # a stored thumbnail whose short side is less than this is taken to be the photo at full size
+_MOST_ENLARGEMENT = 1.25  # a tile that enlarges its thumbnail by more than this is made again from the original
+_ROOM_TO_CROP = 1.4  # an original is decoded at this many times its tile's long side
 _COVERING = Qt.AspectRatioMode.KeepAspectRatioByExpanding
 
 
@@ -31,11 +31,11 @@ class ThumbnailRequest(NamedTuple):
 
 class _Cached(NamedTuple):
     pixmap: QPixmap
-    is_sharp: bool  # as sharp as it can be
+    is_sharp: bool  # False if it is still to be made again from the original
 
 
 class _Loader(threading.Thread):
-    """Works through a list that each frame replaces, so what has scrolled away is never loaded."""
+    """A thread that loads a queue of requests. Each frame replaces the queue, so what has scrolled away is skipped."""
 
     def __init__(self, load: Callable[[ThumbnailRequest], None]) -> None:
         super().__init__(daemon=True)
@@ -70,8 +70,8 @@ class _Loader(threading.Thread):
 
 
 class Thumbnails(QObject):
-    arrived = Signal()
-    _loaded = Signal(object, QImage, bool)
+    arrived = Signal()  # it is time to paint again
+    _loaded = Signal(object, QImage, bool)  # carries `_keep`'s arguments from a loader's thread to the window's
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
@@ -79,7 +79,7 @@ class Thumbnails(QObject):
         self._decoder = Decoder(library.catalog)
         self._cache = OrderedDict[tuple[int, int], _Cached]()  # by fingerprint and rotation, the latest used last
         self._bytes = 0
-        self._missing: set[int] = set()  # fingerprints
+        self._missing: set[int] = set()  # fingerprints that failed to load, and are skipped until `retry_missing`
         self._from_thumbnails = _Loader(self._load_thumbnail)
         self._from_originals = _Loader(self._load_original)
         self._loaded.connect(self._keep, Qt.ConnectionType.QueuedConnection)
@@ -95,8 +95,8 @@ class Thumbnails(QObject):
     def request(self, requests: Iterable[ThumbnailRequest]) -> None:
         """Load these, the most urgent first, in place of any that were requested before."""
         absent = []
-        resized = []
-        soft = []
+        wrong_size = []
+        blurry = []
         for request in requests:
             if request.fingerprint in self._missing:
                 continue
@@ -104,31 +104,32 @@ class Thumbnails(QObject):
             if cached is None:
                 absent.append(request)
             elif cached.pixmap.width() != request.width or cached.pixmap.height() != request.height:
-                resized.append(request)
+                wrong_size.append(request)
             elif not cached.is_sharp:
-                soft.append(request)
-        self._from_thumbnails.replace_queue(absent + resized)
-        self._from_originals.replace_queue(soft)
+                blurry.append(request)
+        self._from_thumbnails.replace_queue(absent + wrong_size)
+        self._from_originals.replace_queue(blurry)
 
     def retry_missing(self) -> None:
         """Look again for the thumbnails that had not been made yet."""
         if self._missing:
             self._missing.clear()
-            self.arrived.emit()
+            self.arrived.emit()  # painting requests them again
 
     def _load_thumbnail(self, request: ThumbnailRequest) -> None:
         reader = QImageReader(self._home.thumbnail(request.fingerprint), b"jpeg")
         stored = reader.size()
-        if stored.isEmpty():
+        if stored.isEmpty():  # it has not been made yet, or cannot be read
             self._loaded.emit(request, QImage(), True)
             return
         size = QSize(request.width, request.height)
         is_on_its_side = request.rotation % 180 != 0
+        # Decode it at the least size that covers the tile once it is rotated, and crop what is left over.
         covering = stored.scaled(size.transposed() if is_on_its_side else size, _COVERING)
         reader.setScaledSize(covering)
         image = cropped(rotated(reader.read(), request.rotation), size)
-        is_whole = min(stored.width(), stored.height()) < _SMALLEST_REDUCED
-        is_sharp = is_whole or covering.width() <= _TOO_SOFT * stored.width()
+        is_full_size = min(stored.width(), stored.height()) < _FULL_SIZE_BELOW
+        is_sharp = is_full_size or covering.width() <= _MOST_ENLARGEMENT * stored.width()
         self._loaded.emit(request, image, is_sharp)
 
     def _load_original(self, request: ThumbnailRequest) -> None:
@@ -143,10 +144,11 @@ class Thumbnails(QObject):
         self._loaded.emit(request, image, True)
 
     def _keep(self, request: ThumbnailRequest, image: QImage, is_sharp: bool) -> None:
+        """Cache what a loader has loaded. A null `image` means that it failed."""
         key = (request.fingerprint, request.rotation)
         if image.isNull():
             self._missing.add(request.fingerprint)
-            if key in self._cache:
+            if key in self._cache:  # make do with what we have, and do not ask for the original again
                 self._cache[key] = self._cache[key]._replace(is_sharp=True)
             return
         self._drop(key)
@@ -154,7 +156,8 @@ class Thumbnails(QObject):
         self._bytes += _BYTES_PER_PIXEL * image.width() * image.height()
         budget = _CACHE_BYTES * max(QGuiApplication.primaryScreen().devicePixelRatio(), 1) ** 2
         while self._bytes > budget:
-            self._drop(next(iter(self._cache)))
+            least_recently_used = next(iter(self._cache))
+            self._drop(least_recently_used)
         self.arrived.emit()
 
     def _drop(self, key: tuple[int, int]) -> None:

@@ -9,16 +9,16 @@ from photoorg.library.folders import folders
 from photoorg.library.library import Library
 from photoorg.library.watching import Watcher
 
-_SETTLE_MS = 1200  # after a change in a folder, for the copying to go on
+_SETTLE_MS = 1200  # changes are announced this long after the first, so that files being copied in come as one batch
 
 
 class FolderWatch(QObject):
     changed = Signal(object)  # the roots in which something has changed
-    _noticed = Signal(str)
+    _noticed = Signal(str)  # carries a changed root from the watcher's thread to the window's
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self._worker = SerialWorker(library, self)  # starting to watch walks the folders
+        self._worker = SerialWorker(library, self)  # since starting to watch walks the folders, which is slow
         self._watcher: Watcher | None = None
         self._watched_roots: list[str] = []
         self._changed_roots: set[str] = set()
@@ -27,7 +27,7 @@ class FolderWatch(QObject):
         self._noticed.connect(self._note_change, Qt.ConnectionType.QueuedConnection)
 
     def update(self, *, is_wanted: bool) -> None:
-        """Watch the folders that the library has now, or none."""
+        """Watch the folders that the library has now or, unless `is_wanted`, stop watching."""
 
         def restart(library: Library) -> None:
             roots = []
@@ -35,8 +35,8 @@ class FolderWatch(QObject):
                 roots = [root for root in folders(library.catalog).roots if Path(root).is_dir()]
             if roots != self._watched_roots:
                 self._stop()
-                our_folders = [str(library.home.data), str(library.home.thumbnails)]
-                self._watcher = Watcher(roots, our_folders, self._noticed.emit)
+                ignored_folders = [str(library.home.data), str(library.home.thumbnails)]
+                self._watcher = Watcher(roots, ignored_folders, self._noticed.emit)
                 self._watched_roots = roots
 
         self._worker.run(restart, key="watch")

@@ -15,13 +15,13 @@ from photoorg.library.queries.timeline import Arrangement, Timeline
 class Contents:
     timeline: Timeline = field(default_factory=Timeline)
     events: EventIndex = field(default_factory=EventIndex)
-    # To explain an empty timeline with, and so read only for one
+    # These explain an empty timeline to the user. They are read only when it is empty, and are otherwise left True.
     has_folders: bool = True
     has_model: bool = True
 
 
 class ContentsReader:
-    """For workers. It keeps what makes the next reading quick."""
+    """Reads the contents, in any worker's thread. It keeps the index of events, so that it need only update that."""
 
     def __init__(self, searcher: Searcher) -> None:
         self._searcher = searcher
@@ -36,7 +36,7 @@ class ContentsReader:
     def read(self, library: Library, arrangement: Arrangement, shown: Timeline) -> Contents:
         """The library's contents in this arrangement, reusing what has not changed in `shown`."""
         timeline = arrange(library.catalog, self._searcher, arrangement, shown)
-        events = self.read_events(library.catalog)  # second, so that it knows every event of the timeline
+        events = self.read_events(library.catalog)  # after the timeline, so that none of its events is missing
         if len(timeline.matching):
             return Contents(timeline, events)
         has_folders = bool(folders(library.catalog).roots)

@@ -7,7 +7,7 @@ from typing import Any
 
 from photoorg.gui.state.view_traits import ViewName
 
-_MOST_DIGITS = 9  # Qt takes 32-bit numbers
+_MOST_DIGITS = 9  # a longer number is ignored, since it may not fit Qt's 32 bits
 
 
 class Theme(StrEnum):
@@ -17,7 +17,7 @@ class Theme(StrEnum):
 
 
 def _parse(text: str, default: Any) -> Any:
-    """The value of the default's type that the text stands for, or the default if it stands for none."""
+    """The text as a value of the default's type, or the default if the text is not valid for that type."""
     if isinstance(default, Theme):
         return Theme(text) if text in tuple(Theme) else default
     if isinstance(default, bool):
@@ -36,18 +36,18 @@ class Preferences:
     download_model: bool = True
     slide_seconds: int = 4
     # How the user left the window
-    geometry: str = ""
+    geometry: str = ""  # from Qt's `saveGeometry`, in hexadecimal
     row_height: int = 150
     view: str = ViewName.TIMELINE
-    inspector: bool = True
-    top_photo: int = 0
-    declined_countries: str = ""
-    dismissed_problems: int = 0
+    inspector: bool = True  # whether it is shown
+    top_photo: int = 0  # the id of the photo that the grid was scrolled to; 0 for none
+    declined_countries: str = ""  # codes, with spaces between, of those whose landmarks are not to be offered again
+    dismissed_problems: int = 0  # how many files and folders were unreadable when that notice was last dismissed
     export_folder: str = ""
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, str]) -> "Preferences":
-        """The preferences that these texts, by name, stand for. One that is missing or nonsense is the default."""
+        """Parse the saved texts, given by name. A preference whose text is missing or invalid gets its default."""
         return cls(**{field.name: _parse(texts.get(field.name, "").strip(), field.default) for field in fields(cls)})
 
     def to_texts(self) -> dict[str, str]:

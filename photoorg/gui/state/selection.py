@@ -8,7 +8,7 @@ from photoorg.library.queries.timeline import Timeline
 
 @dataclass(frozen=True)
 class Selection:
-    """Each method returns the selection after a gesture. An `index` is a tile's, in the timeline."""
+    """Each method returns the selection after a gesture. An `index` is the number of a tile in the timeline."""
 
     photos: frozenset[int] = frozenset()
     current: int | None = None  # the photo that the keyboard is on
@@ -20,18 +20,19 @@ class Selection:
     def choose(self, timeline: Timeline, index: int, *, extend: bool = False, add: bool = False) -> "Selection":
         """After a click on a tile. `extend` is Shift, which takes a range; `add` is Control, which keeps the rest."""
         photo = int(timeline.ids[index])
-        start = timeline.index_of(self.range_start or self.current or 0)
+        start_photo = self.range_start or self.current
+        start = timeline.index_of(start_photo) if start_photo else None
         if extend and start is not None:
             photos = frozenset(timeline.ids[min(start, index) : max(start, index) + 1].tolist())
             if add:
                 photos |= self.photos
             return Selection(photos, photo, range_start=int(timeline.ids[start]))
-        if add:
+        if add:  # this selects the photo, or deselects it if it was selected
             return Selection(self.photos ^ {photo}, photo)
         return Selection(frozenset([photo]), photo)
 
     def choose_section(self, timeline: Timeline, section: int, *, add: bool = False) -> "Selection":
-        """After a click on a section's heading."""
+        """After a click on the heading of a section: the tiles of one event, month or year."""
         photos = timeline.ids[timeline.bounds[section] : timeline.bounds[section + 1]].tolist()
         kept = self.photos if add else frozenset()
         return self.replaced_by(kept.union(photos), photos[0])

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class ViewName(StrEnum):
-    """The views that other code switches to or asks for. A new one needs a member only once that is so."""
+    """The views that other code refers to by name. A new view needs no member here until some code does."""
 
     TIMELINE = "timeline"
     EVENTS = "events"
@@ -17,9 +17,9 @@ class ViewName(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class ViewTraits:
     name: str  # unique; it is saved in the preferences
-    is_remembered: bool = True  # the window opens on it, if it was closed on it
-    follows_search: bool = True  # it shows the photos that match, and so gives way to a placeholder if none does
+    is_remembered: bool = True  # if this view is shown when the window closes, the next run starts with it
+    follows_search: bool = True  # it shows the photos that match the search; if none do, a placeholder is shown
     has_selection: bool = False  # the inspector and the Photo and Event menus work in it
     has_row_zoom: bool = False  # the zoom slider is shown with it
     shows_covers: bool = False  # each tile stands for a whole event
-    is_overlay: bool = False  # it shows the current photo over the view and panels beneath, and is not in the switcher
+    is_overlay: bool = False  # like the viewer, it covers the other view and the panels, and has no button of its own

@@ -10,10 +10,11 @@ from photoorg.gui.state.selection import Selection
 from photoorg.gui.state.view_traits import ViewTraits
 from photoorg.library.queries.timeline import Arrangement, Grouping, Timeline
 
+# Zooming sets the height of the grid's rows, in pixels.
 SMALLEST_ROW = 36
 LARGEST_ROW = 400
-_YEARS_BELOW = 48  # rows lower than this are grouped by year
-_MONTHS_BELOW = 80
+_YEARS_BELOW = 48  # with rows shorter than this, photos are grouped by year
+_MONTHS_BELOW = 80  # with rows shorter than this, by month; otherwise by event
 
 
 def _within_zoom_range(row_height: int) -> int:
@@ -26,15 +27,15 @@ class WindowState:
     view: ViewTraits
     overlay: ViewTraits | None = None  # such as the viewer
     query: str = ""
-    best_first: bool = False
+    best_first: bool = False  # a search's results are ordered by how well they match, not by time
     opened_stacks: frozenset[int] = frozenset()
     selection: Selection = field(default_factory=Selection)
     contents: Contents = field(default_factory=Contents)  # it lags behind `arrangement` while a worker reads
-    is_loaded: bool = False  # the first contents have come
+    is_loaded: bool = False  # `contents` has been read at least once
 
     @classmethod
     def at_start(cls, preferences: Preferences, views: Sequence[ViewTraits]) -> "WindowState":
-        """The state of a window that has just opened: on the view that it was left on, or else on the first."""
+        """The state of a window that has just opened. It shows the remembered view, or else the first of `views`."""
         for view in views:
             if view.name == preferences.view and view.is_remembered and not view.is_overlay:
                 return cls(preferences, view)
@@ -80,7 +81,7 @@ class WindowState:
 
     @property
     def arrangement(self) -> Arrangement:
-        """The arrangement that the timeline should have."""
+        """Which photos the timeline should show, and how it should order and group them."""
         return Arrangement(
             query=self.query if self.is_searching else "",
             grouping=self.grouping,
@@ -90,7 +91,11 @@ class WindowState:
         )
 
     def selected(self, *, with_stacks: bool = True) -> list[int]:
-        """The selected photos in the timeline's order, then those that a closed stack or a cover stands for."""
+        """Ids of the selected photos, in the timeline's order.
+
+        `with_stacks` appends the photos behind the selected tiles: the rest of a closed stack, or of a cover's event.
+        An overlay shows single photos, so there it adds none.
+        """
         photos = self.timeline.still_matching(self.selection.photos)
         if with_stacks and self.overlay is None:
             return self.timeline.with_stacks(photos)

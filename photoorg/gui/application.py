@@ -16,6 +16,8 @@ from photoorg.home import Home
 from photoorg.library.library import Library
 from photoorg.shipped import APP_ID, RESOURCES
 
+_GIL_SWITCH_SECONDS = 0.0005  # how long painting waits for the GIL, each time that a background thread has it
+
 
 def create_application() -> QApplication:
     application = QApplication(sys.argv[:1])
@@ -31,8 +33,18 @@ def create_application() -> QApplication:
         translator = QTranslator(application)
         if translator.load(QLocale(), name, "_", folder):
             application.installTranslator(translator)
-    sys.setswitchinterval(0.0005)  # how long painting waits for the GIL, each time that a background thread has it
+    sys.setswitchinterval(_GIL_SWITCH_SECONDS)
     return application
+
+
+def _show_unless_in_terminal(error: PhotoorgError) -> None:
+    """Show the error in a message box, unless there is a terminal to print it in, or no screen."""
+    is_in_terminal = sys.stderr is not None and sys.stderr.isatty()
+    if is_in_terminal or QApplication.platformName() == "offscreen":
+        return
+    box = QMessageBox(QMessageBox.Icon.Warning, "photoorg", str(error))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
 
 
 def run(folders: Sequence[Path]) -> int:
@@ -41,18 +53,14 @@ def run(folders: Sequence[Path]) -> int:
     try:
         library = Library(Home.from_environment())
     except PhotoorgError as error:  # with no library there is no window to hold a notice
-        box = QMessageBox(QMessageBox.Icon.Warning, "photoorg", str(error))
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        is_in_terminal = sys.stderr is not None and sys.stderr.isatty()
-        if not is_in_terminal and application.platformName() != "offscreen":
-            box.exec()
+        _show_unless_in_terminal(error)
         raise
     with library:
         window = Window(library)
         window.show()
         window.start(folders)
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, lambda *_: window.close())
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: window.close())
         try:
             return application.exec()
         finally:

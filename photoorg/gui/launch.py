@@ -20,7 +20,7 @@ def _check_system() -> None:
         raise PhotoorgError(
             "There is no display to open the window on. `photoorg --help` lists what works without one."
         )
-    if getattr(sys, "frozen", False):  # it brings its own libraries
+    if getattr(sys, "frozen", False):  # a packaged build brings its own libraries
         return
     uses_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
     if missing := missing_packages(x11=uses_x11):
@@ -29,7 +29,10 @@ def _check_system() -> None:
 
 @contextmanager
 def without_collecting() -> Iterator[None]:
-    """For imports. What they make lives for good, so looking for garbage among it only delays the window."""
+    """Turn the garbage collector off, and afterwards have it ignore every object that exists by then.
+
+    It is for imports: what they make lives for good, so looking for garbage among it only delays the window.
+    """
     gc.disable()
     try:
         yield

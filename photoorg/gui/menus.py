@@ -20,12 +20,12 @@ from photoorg.library.corrections import journal
 Key = QKeySequence.StandardKey
 
 _ZOOM_STEP = 1.25
-_LONGEST_STEP_NAME = 60
-_LAST_DIGIT = 9
+_LONGEST_STEP_NAME = 60  # a correction's name is cut to this many characters after Undo and Redo
+_MOST_VIEW_SHORTCUTS = 9  # Ctrl+1 to Ctrl+9
 
 
 class Item(NamedTuple):
-    id: str
+    id: str  # its key in `Menus.actions`
     text: str
     run: Callable[[], object]
     keys: tuple[str | Key, ...] = ()
@@ -36,16 +36,16 @@ class Submenu(NamedTuple):
     items: Sequence[Item]
 
 
-class _Line(Enum):
+class _Separator(Enum):
     SEPARATOR = auto()
 
 
-SEPARATOR = _Line.SEPARATOR
-Entry = Item | Submenu | _Line
+SEPARATOR = _Separator.SEPARATOR
+Entry = Item | Submenu | _Separator
 
 
 def _shortcuts(keys: Sequence[str | Key]) -> list[QKeySequence]:
-    """The key sequences that these stand for on this system, each once: Qt ignores one that is given twice."""
+    """This system's key sequences for these keys, without repeats: Qt ignores a shortcut that is given twice."""
     by_text = {}
     for key in keys:
         sequences = QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)]
@@ -74,16 +74,16 @@ class Menus(QObject):
         self._fill(bar.addMenu(self.tr("&Help")), self._help_entries())
         self._selection_actions = [*photo_actions, *event_actions, self.actions["copy"]]
 
-        self.context = QMenu(window)
+        self.context = QMenu(window)  # for a right click on photos
         self.context.addActions(photo_menu.actions())
         self.context.addSeparator()
         self.context.addMenu(event_menu)
         self.context.addActions([self.actions["copy"], self.actions["export"]])
 
         for signal in (session.selection_changed, session.view_changed, session.overlay_changed, session.query_changed):
-            signal.connect(self._enable)
-        session.catalog_changed.connect(self._read_steps)
-        self._enable()
+            signal.connect(self._update_enabled)
+        session.catalog_changed.connect(self._update_undo_and_redo)
+        self._update_enabled()
 
     def _fill(self, menu: QMenu, entries: Sequence[Entry]) -> list[QAction]:
         """Add the entries to the menu, and return their actions, with those of submenus."""
@@ -139,9 +139,10 @@ class Menus(QObject):
 
     def _view_entries(self, views: Sequence[View]) -> list[Entry]:
         window = self._commands.window
+        main_views = [view for view in views if not view.is_overlay]
         switches = []
-        for number, view in enumerate((view for view in views if not view.is_overlay), 1):
-            keys = (f"Ctrl+{number}",) if number <= _LAST_DIGIT else ()
+        for number, view in enumerate(main_views, 1):
+            keys = (f"Ctrl+{number}",) if number <= _MOST_VIEW_SHORTCUTS else ()
             show = partial(self._session.show_view, view.name)
             switches.append(Item(f"view {view.name}", view.translated_title, show, keys))
         return [
@@ -159,7 +160,8 @@ class Menus(QObject):
         items = []
         for stars in range(MOST_STARS + 1):
             text = "★" * stars if stars else self.tr("None")
-            items.append(Item(f"rate {stars}", text, partial(self._commands.photos.set_rating, stars), (str(stars),)))
+            rate = partial(self._commands.photos.set_rating, stars)
+            items.append(Item(f"rate {stars}", text, rate, keys=(str(stars),)))
         return items
 
     def _photo_entries(self) -> list[Entry]:
@@ -214,17 +216,19 @@ class Menus(QObject):
             Item("about", self.tr("About photoorg"), program.show_credits),
         ]
 
-    def _enable(self) -> None:
+    def _update_enabled(self) -> None:
         state = self._session.state
         has_photos = bool(state.selection.photos) and state.front_view.has_selection
         for action in self._selection_actions:
             action.setEnabled(has_photos)
         self.actions["save search"].setEnabled(state.is_searching)
 
-    def _read_steps(self) -> None:
-        self._session.lookups.run(lambda library: journal.next_steps(library.catalog), self._name_steps, key="steps")
+    def _update_undo_and_redo(self) -> None:
+        self._session.lookups.run(
+            lambda library: journal.next_steps(library.catalog), self._name_undo_and_redo, key="steps"
+        )
 
-    def _name_steps(self, names: tuple[str | None, str | None]) -> None:
+    def _name_undo_and_redo(self, names: tuple[str | None, str | None]) -> None:
         def text(verb: str, name: str | None) -> str:
             return f"{verb}: {escape_mnemonics(name[:_LONGEST_STEP_NAME])}" if name else verb
 

@@ -16,7 +16,7 @@ from photoorg.library.library import Library
 
 Value = TypeVar("Value")
 
-_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
+_ROW_STEP_BY_KEY = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
 
 class Choice(NamedTuple, Generic[Value]):
@@ -25,15 +25,16 @@ class Choice(NamedTuple, Generic[Value]):
 
 
 def matching_or_new(choices: Sequence[Choice[str]], typed: str, new_text: str) -> list[Choice[str]]:
-    """The choices whose text holds what was typed, the closest first; then, if none is just that, a new one.
+    """The choices whose text contains what was typed, the closest matches first.
 
-    `new_text` is the new one's text, with {} for its name.
+    Unless one matches exactly, a last choice offers what was typed as a new name. `new_text` is its text, with {} for
+    that name.
     """
     name = typed.strip()
     folded = name.casefold()
     equal = []
     starting = []
-    holding = []
+    containing = []
     for choice in choices:
         text = choice.text.casefold()
         if text == folded:
@@ -41,8 +42,8 @@ def matching_or_new(choices: Sequence[Choice[str]], typed: str, new_text: str) -
         elif text.startswith(folded):
             starting.append(choice)
         elif folded in text:
-            holding.append(choice)
-    found = equal + starting + holding
+            containing.append(choice)
+    found = equal + starting + containing
     if name and not equal:
         found.append(Choice(new_text.format(name), name))
     return found
@@ -58,14 +59,17 @@ class ChoiceForm(Form, Generic[Value]):
         suggest: Callable[[Library, str], list[Choice[Value]]],
         if_none: str = "",
     ) -> None:
-        """`suggest` runs in the worker, and returns the choices for what has been typed."""
+        """`suggest` runs in the worker, and returns the choices for what has been typed.
+
+        `if_none` is the note to show when there are no choices for it.
+        """
         super().__init__(parent, title)
         self._worker = worker
         self._suggest = suggest
         self._if_none = if_none
         self._choices: list[Choice[Value]] = []
         self._is_open = True
-        self._is_waiting = False
+        self._is_waiting = False  # for the choices that go with the present text
         self._accepts_when_ready = False
         self.edit = line_edit(title, hint)
         self.edit.setMaxLength(MAX_NAME)
@@ -82,10 +86,14 @@ class ChoiceForm(Form, Generic[Value]):
 
     def choose(self, then: Callable[[Value], object]) -> None:
         """Open the form, and call `then` with the value that is chosen."""
-        self.ask(lambda: then(self._choices[max(self.list.currentRow(), 0)].value))
+        self.ask(lambda: then(self._chosen_value()))
+
+    def _chosen_value(self) -> Value:
+        row = max(self.list.currentRow(), 0)  # Qt gives -1 if no row is current
+        return self._choices[row].value
 
     def accept(self) -> None:
-        """A quick Return waits for the list of what was typed."""
+        """Accept the current choice. If the list is still being looked up, accept its first choice when it comes."""
         self._accepts_when_ready = self._is_waiting
         if self._choices and not self._is_waiting:
             super().accept()
@@ -95,7 +103,7 @@ class ChoiceForm(Form, Generic[Value]):
 
     def _look_up(self, typed: str) -> None:
         self._is_waiting = True
-        self.accept_button.setEnabled(True)
+        self.accept_button.setEnabled(True)  # so that Return works before the choices have come
         suggest = self._suggest
         self._worker.run(lambda library: suggest(library, typed), partial(self._show, typed), key="choices")
 
@@ -113,7 +121,8 @@ class ChoiceForm(Form, Generic[Value]):
             self.accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _STEPS.get(Qt.Key(event.key())):
-            self.list.setCurrentRow(min(max(self.list.currentRow() + step, 0), self.list.count() - 1))
+        if step := _ROW_STEP_BY_KEY.get(Qt.Key(event.key())):
+            last_row = self.list.count() - 1
+            self.list.setCurrentRow(min(max(self.list.currentRow() + step, 0), last_row))
         else:
             super().keyPressEvent(event)

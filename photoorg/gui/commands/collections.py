@@ -19,13 +19,13 @@ class CollectionCommands(CommandGroup):
         super().__init__(session, parent)
         self._indexing = indexing
 
-    def _ask_name(self, title: str, name: str, make: Callable[[Catalog, str], corrections.Correction]) -> None:
-        """Ask for a name, starting from this one, and make a correction with it."""
+    def _ask_name(self, title: str, old_name: str, make: Callable[[Catalog, str], corrections.Correction]) -> None:
+        """Ask for a name, offering `old_name`, and apply the correction that `make` builds from the answer."""
 
         def correct(new_name: str) -> None:
             self._session.correct(lambda catalog: make(catalog, new_name))
 
-        ask_text(self._parent, title, correct, text=name)
+        ask_text(self._parent, title, correct, text=old_name)
 
     def ask_folder_to_open(self) -> None:
         pictures = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
@@ -56,7 +56,7 @@ class CollectionCommands(CommandGroup):
         self._ask_name(self.tr("Save search"), query, lambda _, name: corrections.save_search(name, query))
 
     def delete_search(self, name: str) -> None:
-        self._session.correct(lambda _: corrections.save_search(name, None))
+        self._session.correct(lambda _: corrections.save_search(name, query=None))
 
     def forget_place(self, name: str) -> None:
         self._session.correct(lambda _: corrections.remove_own_place(name))

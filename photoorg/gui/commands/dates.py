@@ -22,22 +22,24 @@ class DateCommands(CommandGroup):
         def set_date(text: str) -> None:
             self._correct_photos(lambda catalog, photos: corrections.set_date(catalog, photos, text))
 
-        # From the snapshot, so that the dialog is open before the next key, which would otherwise be a shortcut.
+        # The date comes from the snapshot, not a worker, so that the dialog opens at once. If it opened later, the
+        # first keys typed for it would act as shortcuts.
         columns = self._session.timeline.snapshot.photos
-        now = iso_text(to_datetime(int(columns.clock[photo])), Precision(int(columns.precision[photo])))
+        taken = to_datetime(int(columns.clock[photo]))
+        old_date = iso_text(taken, Precision(int(columns.precision[photo])))
         note = self.tr("As much as you know: 1987, June 1987 or 20 June 1987 14:30. Several photos keep their spacing.")
-        ask_text(self._parent, self.tr("Set date"), set_date, text=now, note=note, is_valid=corrections.typed_date)
+        ask_text(self._parent, self.tr("Set date"), set_date, text=old_date, note=note, is_valid=corrections.typed_date)
 
     def ask_shift(self) -> None:
-        def find_same_camera(photo: browse.Photo) -> None:
-            self._session.quick_reads.run(
-                lambda library: browse.photos_of_camera(library.catalog, photo.id),
-                lambda same_camera: self._ask_shift(photo, same_camera),
-            )
+        self._read_first_selected(self._find_same_camera)
 
-        self._read_first_selected(find_same_camera)
+    def _find_same_camera(self, photo: browse.Photo) -> None:
+        self._session.quick_reads.run(
+            lambda library: browse.photos_of_camera(library.catalog, photo.id),
+            lambda same_camera: self._show_shift_form(photo, same_camera),
+        )
 
-    def _ask_shift(self, photo: browse.Photo, same_camera: list[int]) -> None:
+    def _show_shift_form(self, photo: browse.Photo, same_camera: list[int]) -> None:
         note = self.tr("This photo's clock said {}. Say when it was really taken, and the others move by as much.")
         note = note.format(photo.taken.isoformat(" "))
         form = Form(self._parent, self.tr("Shift a camera's clock"), note, self.tr("Shift"))
@@ -47,7 +49,7 @@ class DateCommands(CommandGroup):
         form.fields.addRow(self.tr("Really taken"), edit)
         camera = photo.camera or self.tr("this camera")
         text = self.tr("All {} from {} in this event or trip").format(photo_count(len(same_camera)), camera)
-        whole_camera = check_box(text, len(self._session.selection.photos) == 1)
+        whole_camera = check_box(text, is_checked=len(self._session.selection.photos) == 1)
         form.fields.addRow(whole_camera)
 
         def shift() -> None:

@@ -13,7 +13,7 @@ class EventCommands(CommandGroup):
         self._correct_events(lambda catalog, events: corrections.set_event_label(catalog, events, label))
 
     def ask_label(self) -> None:
-        no_label = Choice(self.tr("No particular occasion"), "")
+        no_label = Choice(self.tr("No particular occasion"), value="")
         new_text = self.tr("New label “{}”")
 
         def suggest(library: Library, typed: str) -> list[Choice[str]]:
@@ -24,6 +24,7 @@ class EventCommands(CommandGroup):
         ChoiceForm(self._parent, self._session.lookups, self.tr("Label event"), hint, suggest).choose(self.set_label)
 
     def _move_to(self, event: int | None) -> None:
+        """Move the selected photos to this event or, with None, to a new one."""
         self._correct_photos(lambda catalog, photos: corrections.move_photos(catalog, photos, event))
 
     def ask_move(self) -> None:
@@ -58,7 +59,7 @@ class EventCommands(CommandGroup):
         self._correct_photos(lambda catalog, photos: corrections.split_event(catalog, photos[0]), with_stacks=False)
 
     def make_event(self) -> None:
-        self._move_to(None)
+        self._move_to(event=None)
 
     def set_cover(self) -> None:
         self._correct_photos(lambda catalog, photos: corrections.set_cover(catalog, photos[0]), with_stacks=False)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
@@ -11,10 +10,8 @@ from photoorg.gui.commands.group import CommandGroup
 from photoorg.gui.services import desktop
 from photoorg.gui.widgets import dialogs
 from photoorg.gui.widgets.controls import joined, label, photo_count
+from photoorg.library.files.trash import Plan, plan_photos, trash
 from photoorg.library.queries import browse
-
-if TYPE_CHECKING:
-    from photoorg.library.files.trash import Plan
 
 
 class FileCommands(CommandGroup):
@@ -33,6 +30,7 @@ class FileCommands(CommandGroup):
         self._hand_over(desktop.show_in_folder)
 
     def open_outside(self) -> None:
+        """Open the first selected photo in the system's default program."""
         self._hand_over(desktop.open_file)
 
     def ask_program(self) -> None:
@@ -60,19 +58,17 @@ class FileCommands(CommandGroup):
         )
 
     def ask_trash(self) -> None:
-        from photoorg.library.files import trash
-
-        def ask(plan: trash.Plan) -> None:
-            def go_ahead() -> None:
-                self._session.do_undoable(lambda library: trash.trash(library, plan, desktop.move_to_trash))
-
-            self.confirm_trash(plan, go_ahead)
-
         if photos := self._session.state.selected():
-            self._session.slow_reads.run(lambda library: trash.plan_photos(library, photos), ask, key="trash")
+            self._session.slow_reads.run(lambda library: plan_photos(library, photos), self._offer_plan, key="trash")
 
-    def confirm_trash(self, plan: "Plan", then: Callable[[], None], note: str = "") -> None:
-        """List the plan's files, and call `then` if the user agrees."""
+    def _offer_plan(self, plan: Plan) -> None:
+        self.confirm_trash(plan, then=partial(self._carry_out_plan, plan))
+
+    def _carry_out_plan(self, plan: Plan) -> None:
+        self._session.do_undoable(lambda library: trash(library, plan, desktop.move_to_trash))
+
+    def confirm_trash(self, plan: Plan, then: Callable[[], None], note: str = "") -> None:
+        """List the files that the plan would move to the trash, and call `then` if the user agrees."""
         if not plan.files:
             dialogs.show_lines(self._parent, self.tr("Nothing can be moved to the trash"), plan.staying)
             return

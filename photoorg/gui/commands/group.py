@@ -10,7 +10,7 @@ from photoorg.library.corrections import Correction
 from photoorg.library.library import Catalog, Library
 from photoorg.library.queries import browse
 
-Make = Callable[[Catalog, list[int]], Correction]  # from the ids of photos, or of events
+Make = Callable[[Catalog, list[int]], Correction]  # builds a correction, given the ids of photos or of events
 
 
 class CommandGroup(QObject):
@@ -20,12 +20,15 @@ class CommandGroup(QObject):
         self._parent = parent
 
     def _correct_photos(self, make: Make, *, with_stacks: bool = True) -> None:
-        """Make a correction of the selected photos, if there are any."""
+        """Apply the correction that `make` builds for the selected photos, if there are any.
+
+        `with_stacks` includes the photos behind the selected tiles: the rest of a closed stack, or of a cover's event.
+        """
         if photos := self._session.state.selected(with_stacks=with_stacks):
             self._session.correct(lambda catalog: make(catalog, photos))
 
     def _correct_events(self, make: Make) -> None:
-        """Make a correction of the selected photos' events."""
+        """Apply the correction that `make` builds for the selected photos' events."""
         self._correct_photos(lambda catalog, photos: make(catalog, browse.events_of(catalog, photos)))
 
     def _first_selected(self) -> int | None:

@@ -11,6 +11,8 @@ from photoorg.gui.widgets.controls import label, push_button
 from photoorg.gui.widgets.dialogs import Form
 from photoorg.gui.widgets.layouts import row
 
+_GAP_BEFORE_STATUS = 4  # pixels
+
 
 class LogDialog(Form):
     def __init__(self, parent: QWidget, text: str, folder: Path) -> None:
@@ -31,15 +33,15 @@ class LogDialog(Form):
         self.copy_button.setEnabled(bool(text))
         self.folder_button = push_button(self.tr("Open its folder"), self._open_folder)
         for button in (self.copy_button, self.folder_button):
-            button.setAutoDefault(False)
+            button.setAutoDefault(False)  # so that Return still closes the dialog
         self.status = label(muted=True, wrap=True)
         self.fields.addRow(self.text)
-        self.fields.addRow(row(self.copy_button, self.folder_button, 4, self.status))
+        self.fields.addRow(row(self.copy_button, self.folder_button, _GAP_BEFORE_STATUS, self.status))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         bar = self.text.verticalScrollBar()
-        bar.setValue(bar.maximum())
+        bar.setValue(bar.maximum())  # the newest lines are last
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.text.toPlainText())

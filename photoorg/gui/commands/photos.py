@@ -1,4 +1,4 @@
-"""The selected photos' words and marks."""
+"""The selected photos' keywords, scenes, albums, ratings and other marks."""
 
 from collections.abc import Sequence
 
@@ -16,10 +16,12 @@ class PhotoCommands(CommandGroup):
         self._correct_photos(lambda catalog, photos: corrections.set_keyword(catalog, photos, keyword, is_on))
 
     def set_scene(self, scene: str, is_on: bool, only: Sequence[int] | None = None) -> None:
+        """Add or remove the scene, on the selected photos or on `only` these."""
         self._correct_photos(lambda catalog, photos: corrections.set_scene(catalog, only or photos, scene, is_on))
 
     def set_album(self, album: str, is_on: bool) -> None:
-        # Of a closed stack only the photo on top goes into an album, but of an event's cover the whole event.
+        # Adding a closed stack adds only the photo on top, but adding an event's cover adds the whole event.
+        # Removing always includes the photos behind the tile.
         with_stacks = not is_on or self._session.state.view.shows_covers
         self._correct_photos(
             lambda catalog, photos: corrections.set_album(catalog, photos, album, is_on), with_stacks=with_stacks
@@ -34,7 +36,7 @@ class PhotoCommands(CommandGroup):
 
         hint = self.tr("Choose, or type a new name")
         form = ChoiceForm(self._parent, self._session.lookups, self.tr("Add to album"), hint, suggest)
-        form.choose(lambda name: self.set_album(name, True))
+        form.choose(lambda name: self.set_album(name, is_on=True))
 
     def set_rating(self, stars: int) -> None:
         self._correct_photos(lambda _, photos: corrections.set_rating(photos, stars), with_stacks=False)

@@ -42,9 +42,10 @@ class PlaceCommands(CommandGroup):
         self._set_place(None)
 
     def ask_own_place(self) -> None:
-        self._read_first_selected(self._ask_own_place)
+        """Ask for the user's own name, such as Home, for the spot where the first selected photo was taken."""
+        self._read_first_selected(self._show_own_place_form)
 
-    def _ask_own_place(self, photo: browse.Photo) -> None:
+    def _show_own_place_form(self, photo: browse.Photo) -> None:
         lat = photo.lat
         lon = photo.lon
         if lat is None or lon is None:
@@ -66,13 +67,20 @@ class PlaceCommands(CommandGroup):
         form.ask(add)
 
     def ask_tracks(self) -> None:
-        def geotag(paths: list[Path]) -> None:
+        def geotag_from_each(paths: list[Path]) -> None:
             for path in paths:
-                self._geotag(path)
+                self._geotag_from(path)
 
-        ask_paths(self._parent, self.tr("Geotag photos from tracks"), geotag, files=self.tr("GPX tracks (*.gpx *.GPX)"))
+        ask_paths(
+            self._parent,
+            self.tr("Geotag photos from tracks"),
+            geotag_from_each,
+            files=self.tr("GPX tracks (*.gpx *.GPX)"),
+        )
 
-    def _geotag(self, path: Path) -> None:
+    def _geotag_from(self, path: Path) -> None:
+        """Read this GPX track, and give its positions to the photos that it covers."""
+
         def correct(track: places.Track) -> None:
             self._session.correct(lambda catalog: corrections.geotag(catalog, track, path.name))
 

@@ -1,4 +1,7 @@
-"""Taking work elsewhere: exported copies and sidecars. What writes them is slow to import, so that waits until then."""
+"""Exporting copies of photos, and writing sidecars.
+
+The modules that do so are slow to import, so each is imported only when its command is used.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
     from photoorg.library.files.export import ExportOptions
     from photoorg.library.files.report import Report
 
-_EXPORT_SIZES = (4096, 2048, 1280)
+_EXPORT_SIZES = (4096, 2048, 1280)  # pixels on the long side
 
 
 class SharingCommands(CommandGroup):
@@ -26,9 +29,11 @@ class SharingCommands(CommandGroup):
         self._jobs = jobs
 
     def _selected_or_all(self) -> list[int]:
+        """The selected photos or, if none is, all that match the search."""
         return self._session.state.selected() or self._session.timeline.matching.tolist()
 
     def _tell_written(self, text: str, report: "Report") -> None:
+        """Say how a job went. `text` has {} for the number of files that it wrote."""
         self._session.told.emit(text.format(report.count))
         if report.problems:
             show_lines(self._parent, self.tr("These were left out"), report.problems)
@@ -41,22 +46,29 @@ class SharingCommands(CommandGroup):
         size.addItem(self.tr("Original"), None)
         for pixels in _EXPORT_SIZES:
             size.addItem(self.tr("{} pixels").format(pixels), pixels)
-        no_location = check_box(self.tr("Leave out the location, and words that name places"), False)
-        no_names = check_box(self.tr("Leave out people's names, keywords and captions"), False)
+        no_location = check_box(self.tr("Leave out the location, and words that name places"), is_checked=False)
+        no_names = check_box(self.tr("Leave out people's names, keywords and captions"), is_checked=False)
         form.fields.addRow(self.tr("Size"), size)
         form.fields.addRow("", no_location)
         form.fields.addRow("", no_names)
 
-        def ask_folder() -> None:
+        def accept() -> None:
             from photoorg.library.files.export import ExportOptions
 
-            options = ExportOptions(size.currentData(), not no_location.isChecked(), not no_names.isChecked())
-            start = self._session.preferences.export_folder
-            ask_paths(
-                self._parent, self.tr("Export to"), lambda paths: self._export(photos, options, paths[0]), start=start
+            options = ExportOptions(
+                long_side=size.currentData(),
+                keep_location=not no_location.isChecked(),
+                keep_names=not no_names.isChecked(),
             )
+            self._ask_export_folder(photos, options)
 
-        form.ask(ask_folder)
+        form.ask(accept)
+
+    def _ask_export_folder(self, photos: list[int], options: "ExportOptions") -> None:
+        start = self._session.preferences.export_folder
+        ask_paths(
+            self._parent, self.tr("Export to"), lambda paths: self._export(photos, options, paths[0]), start=start
+        )
 
     def _export(self, photos: list[int], options: "ExportOptions", folder: Path) -> None:
         text = self.tr("Exporting {} of {}…")

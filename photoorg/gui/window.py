@@ -28,13 +28,13 @@ from photoorg.gui.widgets.notices import Subject, Toast
 from photoorg.gui.widgets.theme import apply_theme
 from photoorg.library.library import Library
 
-_FIRST_SIZE = QSize(1360, 860)
-_FRAME = QSize(16, 56)  # room for the title bar and borders, which are not known before it is shown
+_FIRST_SIZE = QSize(1360, 860)  # when no size has been saved, and the screen has room
+_FRAME = QSize(16, 56)  # room for the title bar and borders, whose sizes are not known until the window is shown
 _PANEL_WIDTH = 236
 _DISPLAY_WIDTH = 700  # to begin with: it takes what the others leave
 _INSPECTOR_WIDTH = 272
-_LINE_KEYS = (QKeySequence.StandardKey.DeleteEndOfLine, QKeySequence.StandardKey.DeleteCompleteLine)
-_RESCAN_DELAY_MS = 400  # the timeline that we have comes first
+_DELETE_LINE_KEYS = (QKeySequence.StandardKey.DeleteEndOfLine, QKeySequence.StandardKey.DeleteCompleteLine)
+_RESCAN_DELAY_MS = 400  # the scan at start waits this long, so that the stored timeline is shown first
 
 
 def _splitter(left: QWidget, right: QWidget, widths: list[int], *, growing: QWidget) -> QSplitter:
@@ -52,7 +52,7 @@ class Window(QMainWindow):
         self._is_closed = False
         session = Session(library, views, self)
         self.session = session
-        session.load()  # first, so that it is read while the widgets are made
+        session.load()  # first, so that the library is read while the widgets are made
         self._apply_theme()
         self.indexing = Indexing(library, session)
         self.jobs = BackgroundJobs(library, self)
@@ -66,9 +66,9 @@ class Window(QMainWindow):
         self.display = DisplayPanel(session, self.indexing, self.commands, self.pages)
         self.panel = CommandPanel(session, self.indexing, self.commands.collections)
         self.inspector = Inspector(session, self.commands)
-        self._browser = _splitter(self.panel, self.display, [_PANEL_WIDTH, _DISPLAY_WIDTH], growing=self.display)
-        self._layers = QStackedWidget()  # the browser, and the overlays that cover it
-        self._layers.addWidget(self._browser)
+        self._panels = _splitter(self.panel, self.display, [_PANEL_WIDTH, _DISPLAY_WIDTH], growing=self.display)
+        self._layers = QStackedWidget()  # shows either the two panels or an overlay, such as the viewer
+        self._layers.addWidget(self._panels)
         self._layers.addWidget(self.viewer)
         widths = [_DISPLAY_WIDTH, _INSPECTOR_WIDTH]
         self.setCentralWidget(_splitter(self._layers, self.inspector, widths, growing=self._layers))
@@ -76,13 +76,14 @@ class Window(QMainWindow):
         self.toast = Toast(self)
         self.menus = Menus(self, session, self.indexing, self.commands, views)
         self.display.notices.post(Subject.CATALOG, library.notice, "alert")
+        # The advisor works through signals, and lives on as the session's child.
         Advisor(session, self.indexing, self.jobs, self.commands.landmarks, self.display.notices, self.toast)
         self._connect()
         self.setWindowTitle("photoorg")
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(QByteArray.fromHex(session.preferences.geometry.encode()))
-        self._fit_panels()
+        self._update_visibility()
         self.grid.setFocus()
 
     def _connect(self) -> None:
@@ -90,13 +91,13 @@ class Window(QMainWindow):
         self.grid.on_screen_changed.connect(self.indexing.prioritize)
         self.jobs.failed.connect(session.failed)
         self._pictures.failed.connect(session.failed)
-        self.inspector.left.connect(self._focus_view)
+        self.inspector.escape_pressed.connect(self._focus_view)
         self.panel.search_box.done.connect(self._focus_view)
         session.catalog_changed.connect(self._thumbnails.retry_missing)
-        session.catalog_changed.connect(self._fit_panels)
+        session.catalog_changed.connect(self._update_visibility)
         session.selection_changed.connect(self._pictures.warm_up, Qt.ConnectionType.SingleShotConnection)
-        session.overlay_changed.connect(self._show_overlay)
-        session.view_changed.connect(self._fit_panels)
+        session.overlay_changed.connect(self._follow_overlay)
+        session.view_changed.connect(self._update_visibility)
         session.view_changed.connect(self._focus_view)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
@@ -109,21 +110,22 @@ class Window(QMainWindow):
     def _apply_theme(self) -> None:
         apply_theme(self.session.preferences.theme)
 
-    def _fit_panels(self) -> None:
+    def _update_visibility(self) -> None:
         """Show the menu bar and the inspector where they belong, and hide them elsewhere."""
         state = self.session.state
-        is_bare = state.overlay is not None and self.isFullScreen()
+        shows_only_overlay = state.overlay is not None and self.isFullScreen()
         may_have_photos = state.timeline.library_size > 0 or not state.is_loaded
         has_use_for_inspector = state.front_view.has_selection and may_have_photos
-        self.menuBar().setVisible(not is_bare)
-        self.inspector.setVisible(state.preferences.inspector and has_use_for_inspector and not is_bare)
+        self.menuBar().setVisible(not shows_only_overlay)
+        self.inspector.setVisible(state.preferences.inspector and has_use_for_inspector and not shows_only_overlay)
 
     def _focus_view(self) -> None:
         stack = self._layers if self.session.state.overlay else self.display.stack
         if page := stack.currentWidget():
             page.setFocus()
 
-    def _show_overlay(self) -> None:
+    def _follow_overlay(self) -> None:
+        """Bring the state's overlay to the front or, if it has none now, go back to the panels."""
         overlay = self.session.state.overlay
         if overlay:
             page = self.pages[overlay.name]
@@ -132,8 +134,8 @@ class Window(QMainWindow):
             self._layers.setCurrentWidget(page)
         else:
             self._leave_full_screen()
-            self._layers.setCurrentWidget(self._browser)
-        self._fit_panels()
+            self._layers.setCurrentWidget(self._panels)
+        self._update_visibility()
         self._focus_view()
         if not overlay:
             self.grid.reveal_current()
@@ -142,7 +144,7 @@ class Window(QMainWindow):
         if self.isFullScreen():
             self.toggle_full_screen()
 
-    # WindowCommands
+    # The `WindowCommands` protocol, of commands/commands.py
 
     def focus_search(self) -> None:
         self.session.close_overlay()
@@ -162,7 +164,8 @@ class Window(QMainWindow):
 
     def rename_event(self) -> None:
         """Rename the current photo's event: in place if the grid shows that photo, and otherwise in a dialog."""
-        index = self.session.timeline.index_of(self.session.selection.current or 0)
+        current = self.session.selection.current
+        index = self.session.timeline.index_of(current) if current else None
         if index is not None and self.grid.isVisible():
             self.grid.rename_event(index)
         else:
@@ -173,11 +176,11 @@ class Window(QMainWindow):
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        self._fit_panels()
+        self._update_visibility()
 
     def toggle_inspector(self) -> None:
         self.session.prefer(inspector=not self.session.preferences.inspector)
-        self._fit_panels()
+        self._update_visibility()
         self.inspector.load()
 
     def toggle_slideshow(self) -> None:
@@ -195,14 +198,15 @@ class Window(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._deletes_text(event):
-            event.accept()  # the key is the text field's, though a menu item has it too
+            event.accept()  # so the text field gets the key, even if it is a menu item's shortcut
             return True
         return super().event(event)
 
     def _deletes_text(self, event: QKeyEvent) -> bool:
+        """Whether a text field has the keyboard, and this key would delete something in it."""
         if not isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit):
             return False
-        return event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) or any(map(event.matches, _LINE_KEYS))
+        return event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) or any(map(event.matches, _DELETE_LINE_KEYS))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
@@ -211,15 +215,15 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.indexing.add_dropped(desktop.local_paths(event.mimeData().urls()))
-        event.setDropAction(Qt.DropAction.CopyAction)  # told of a move, a file manager would delete the folder
+        event.setDropAction(Qt.DropAction.CopyAction)  # a file manager would delete the folder after a MoveAction
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._is_closed:
             return
         self._is_closed = True
-        anchor = self.grid.anchor()
-        self.grid.setFocus()  # which commits a title or caption that is being typed
+        anchor = self.grid.anchor()  # where the grid is scrolled to
+        self.grid.setFocus()  # a title or caption that is being typed is saved when it loses the focus
         self._leave_full_screen()
         geometry = bytes(self.saveGeometry().toHex().data()).decode()
         self.session.prefer(geometry=geometry, top_photo=anchor.photo if anchor else 0)

@@ -1,4 +1,7 @@
-"""Browsing by year, trip, kind of event, scene, place and keyword. Choosing a row is searching for it."""
+"""Browsing by year, trip, kind of event, scene, place and keyword.
+
+Each row shows a facet: a name, a count of photos, and a query. Choosing the row searches for that query.
+"""
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent
@@ -12,15 +15,18 @@ from photoorg.gui.widgets.controls import tooltip
 from photoorg.gui.widgets.icons import GREY, icon
 from photoorg.library.queries.facets import Facet, Group, Kind, facets
 
-_REFRESH_MS = 1500  # at most this often, while the catalog keeps changing
-_MOST_YEARS_OPENED = 6
+_REFRESH_MS = 1500  # while the catalog keeps changing, the tree is refreshed at most this often
+_MOST_YEARS_OPENED = 6  # the list of years starts expanded if it has no more than this
+_COUNT_PADDING = 20  # pixels
+_EMPTY_COUNT_WIDTH = 20  # pixels, when there are no photos to count
+_NO_FACET = Facet(name="", query="")
 _NAME_COLUMN = 0
 _COUNT_COLUMN = 1
 
 
 class _Row(QTreeWidgetItem):
-    facet = Facet("", "")
-    group = ""  # the key of the top row that it is, or is under
+    facet = _NO_FACET
+    group = ""  # for a top row, its Kind or Group; for any other, that of the top row above it
 
 
 class BrowseTree(QTreeWidget):
@@ -55,20 +61,20 @@ class BrowseTree(QTreeWidget):
         self._add_top_row(Group.ALBUMS, self.tr("Albums"), "album")
         self._add_top_row(Group.SEARCHES, self.tr("Saved searches"), "search")
         self._add_top_row(Group.FOLDERS, self.tr("Folders"), "folder")
-        self._is_stale = False
-        self._resting = QTimer(self, interval=_REFRESH_MS, singleShot=True)
-        self._resting.timeout.connect(self._refresh_if_stale)
+        self._is_stale = False  # the catalog changed during the cooldown
+        self._cooldown = QTimer(self, interval=_REFRESH_MS, singleShot=True)
+        self._cooldown.timeout.connect(self._refresh_if_stale)
         self.itemClicked.connect(self._choose)
         self.itemExpanded.connect(self._show_children)
         self.customContextMenuRequested.connect(self._show_menu)
         session.catalog_changed.connect(self._refresh)
-        session.corrected.connect(self._resting.stop)
-        session.query_changed.connect(self._mark_query)
+        session.corrected.connect(self._cooldown.stop)  # so that the user's own changes show at once
+        session.query_changed.connect(self._update_highlight)
 
     def _add_top_row(self, key: str, name: str, glyph: str) -> None:
         row = _Row(self)
         row.group = key
-        row.facet = Facet(name, "")
+        row.facet = Facet(name, query="")
         row.setIcon(_NAME_COLUMN, icon(glyph))
         row.setHidden(True)
         self._top_rows[key] = row
@@ -85,9 +91,10 @@ class BrowseTree(QTreeWidget):
         return None
 
     def _refresh(self) -> None:
-        self._is_stale = self._resting.isActive()
+        """Read the facets again: now or, if they were read a moment ago, when the cooldown ends."""
+        self._is_stale = self._cooldown.isActive()
         if not self._is_stale:
-            self._resting.start()
+            self._cooldown.start()
             self._session.slow_reads.run(lambda library: facets(library.catalog), self._show, key="facets")
 
     def _refresh_if_stale(self) -> None:
@@ -96,17 +103,22 @@ class BrowseTree(QTreeWidget):
 
     def _show(self, found: dict[str, list[Facet]]) -> None:
         kinds = {facet.name: facet for facet in found[Group.KINDS]}
-        count_width = self.fontMetrics().horizontalAdvance(f"{kinds[Kind.ALL].count:,}") if Kind.ALL in kinds else 20
-        self.setColumnWidth(_COUNT_COLUMN, count_width + 20)
+        self._fit_count_column(kinds.get(Kind.ALL))
         for key, row in self._top_rows.items():
-            kind = kinds.get(key, Facet("", ""))
+            # A top row is either a Kind, which has a query and a count, or a Group, which has only children.
+            kind = kinds.get(key, _NO_FACET)
             children = found.get(key, [])
             was_hidden = row.isHidden()
             self._fill(row, Facet(row.facet.name, kind.query, kind.count, children))
             row.setHidden(not (kind.count or children))
             if key == Group.YEARS and was_hidden and 0 < len(children) <= _MOST_YEARS_OPENED:
                 row.setExpanded(True)
-        self._mark_query(self._session.state.query)
+        self._update_highlight(self._session.state.query)
+
+    def _fit_count_column(self, all_photos: Facet | None) -> None:
+        """Make the column of counts wide enough for the count of all the photos."""
+        width = self.fontMetrics().horizontalAdvance(f"{all_photos.count:,}") if all_photos else _EMPTY_COUNT_WIDTH
+        self.setColumnWidth(_COUNT_COLUMN, width + _COUNT_PADDING)
 
     def _fill(self, row: _Row, facet: Facet) -> None:
         if facet == row.facet:
@@ -114,7 +126,8 @@ class BrowseTree(QTreeWidget):
         row.facet = facet
         row.setText(_NAME_COLUMN, facet.name)
         if row.parent():
-            row.setToolTip(_NAME_COLUMN, tooltip(facet.key if row.group == Group.FOLDERS else facet.name))
+            full_name = facet.key if row.group == Group.FOLDERS else facet.name  # a folder's key is its path
+            row.setToolTip(_NAME_COLUMN, tooltip(full_name))
         row.setText(_COUNT_COLUMN, "" if facet.count is None else f"{facet.count:,}")
         row.setTextAlignment(_COUNT_COLUMN, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         row.setForeground(_COUNT_COLUMN, QColor(GREY))
@@ -134,16 +147,17 @@ class BrowseTree(QTreeWidget):
             self._fill(child, facet)
 
     def _choose(self, row: _Row) -> None:
-        if row.parent() is None and row.group in tuple(Group):
+        is_group_heading = row.parent() is None and row.group in tuple(Group)
+        if is_group_heading:
             row.setExpanded(not row.isExpanded())
-            self._mark_query(self._session.state.query)
+            self._update_highlight(self._session.state.query)
             return
         self._session.search(row.facet.query)
         if not self._session.state.view.follows_search:
             self._session.show_view(ViewName.TIMELINE)
 
-    def _mark_query(self, query: str) -> None:
-        """Keep a row marked only if it stands for this query."""
+    def _update_highlight(self, query: str) -> None:
+        """Keep the selected row highlighted only if this is its query. With no query, highlight "All photos"."""
         rows = [row for row in self.selectedItems() if isinstance(row, _Row)]
         if not (query and any(row.facet.query == query for row in rows)):
             self.clearSelection()
@@ -158,5 +172,5 @@ class BrowseTree(QTreeWidget):
 
     def _show_menu(self, point: QPoint) -> None:
         row = self.itemAt(point)
-        if isinstance(row, _Row) and row.facet.key:
+        if isinstance(row, _Row) and row.facet.key:  # only what can be renamed or removed has a key
             FacetMenu(row.group, row.facet, self._commands, self.window()).popup(self.viewport().mapToGlobal(point))

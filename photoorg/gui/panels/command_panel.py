@@ -1,4 +1,4 @@
-"""The paper's command panel: open a folder, search, browse."""
+"""The window's left panel: the search box, the browse tree, indexing's progress, and a button to open a folder."""
 
 from PySide6.QtWidgets import QWidget
 

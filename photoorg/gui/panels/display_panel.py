@@ -1,4 +1,4 @@
-"""The paper's display panel: the switcher of views, notices, how the search was read, and the view itself."""
+"""The window's middle panel: a bar with a button for each view, notices, the search's chips, and the view itself."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QSlider, QStackedWidget, QToolButton, QWidget
@@ -16,20 +16,32 @@ from photoorg.gui.widgets.icons import icon
 from photoorg.gui.widgets.layouts import STRETCH, Part, column, panel, row
 from photoorg.gui.widgets.notices import Notices
 
+# Gaps, in pixels
+_BEFORE_ZOOM = 8
+_AFTER_ZOOM = 4
+
 
 class DisplayPanel(QWidget):
     def __init__(self, session: Session, indexing: Indexing, commands: Commands, pages: Pages) -> None:
         super().__init__()
-        self.setObjectName("page")
+        self.setObjectName("page")  # for the style sheet
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session = session
         self._pages = pages
-        self._switcher = QButtonGroup(self)
+        self._switcher = QButtonGroup(self)  # keeps just one view's button checked
         self.view_buttons = {name: self._view_button(view) for name, view in pages.views.items() if not view.is_overlay}
         self.count = label(muted=True)
         self.zoom = self._zoom_slider()
         inspector = tool_button("info", self.tr("Inspector"), commands.window.toggle_inspector)
-        tools: list[Part] = [*self.view_buttons.values(), STRETCH, self.count, 8, self.zoom, 4, inspector]
+        tools: list[Part] = [
+            *self.view_buttons.values(),
+            STRETCH,
+            self.count,
+            _BEFORE_ZOOM,
+            self.zoom,
+            _AFTER_ZOOM,
+            inspector,
+        ]
         self._bar = panel(row(*tools, margins=(12, 8, 10, 8), spacing=2), "bar")
         self.notices = Notices()
         self.query_chips = QueryChips(session)
@@ -45,7 +57,7 @@ class DisplayPanel(QWidget):
         session.selection_changed.connect(self._show_count)
 
     def _view_button(self, view: View) -> QToolButton:
-        button = tab_button(view.translated_title, view.name == self._session.state.view.name)
+        button = tab_button(view.translated_title, is_checked=view.name == self._session.state.view.name)
         button.setIcon(icon(view.icon))
         button.clicked.connect(lambda: self._session.show_view(view.name))
         self._switcher.addButton(button)

@@ -13,7 +13,7 @@ class FacetMenu(QMenu):
     def __init__(self, group: str, facet: Facet, commands: CollectionCommands, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        key = facet.key
+        key = facet.key  # a name, a trip's id or a folder's path
         match group:
             case Group.ALBUMS:
                 self.addAction(self.tr("Rename album…"), lambda: commands.ask_album_name(key))

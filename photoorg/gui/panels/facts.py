@@ -1,4 +1,4 @@
-"""The inspector's lines of fact about the selection: when, where, with what, and in which files."""
+"""The inspector's rows about the selected photos: their date, place, camera, files and problems."""
 
 from pathlib import PurePath
 
@@ -12,23 +12,32 @@ from photoorg.library.queries.browse import DateSource, LocationSource, Photo
 from photoorg.library.queries.details import Details
 from photoorg.text import readable
 
-_MOST_CAMERAS = 3
+_MOST_CAMERAS_NAMED = 3
+# Gaps, in pixels
+_ABOVE_TEXT = 2
+_ABOVE_ICON = 3
+_AFTER_ICON = 2
 
 
 def _as_sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _minutes_and_seconds(seconds: float) -> str:
+    return f"{seconds // 60:.0f}:{int(seconds % 60):02}"
+
+
 class Fact(QWidget):
-    """An icon, a line, and under it a quieter line. It hides while it has nothing to say."""
+    """A row with an icon, a main text, a muted note, and perhaps an edit button. It hides if the text is empty."""
 
     def __init__(self, glyph: str, edit: Action | None = None) -> None:
         super().__init__()
         self.main = label(wrap=True)
         self.note = label(muted=True, scale=0.9, wrap=True)
         self.button = tool_button("edit", edit.text, edit.run, size=14) if edit else None
-        texts = column(2, self.main, self.note, spacing=1)
-        layout = row(column(3, icon_label(glyph), STRETCH), 2, texts, column(self.button or 0, STRETCH))
+        icon = column(_ABOVE_ICON, icon_label(glyph), STRETCH)
+        texts = column(_ABOVE_TEXT, self.main, self.note, spacing=1)
+        layout = row(icon, _AFTER_ICON, texts, column(self.button, STRETCH))
         layout.setStretchFactor(texts, 1)
         self.setLayout(layout)
 
@@ -60,13 +69,14 @@ class ProblemFact(Fact):
 
 class CameraFact(Fact):
     def show_details(self, details: Details) -> None:
-        cameras = ", ".join(sorted({photo.camera for photo in details.photos if photo.camera})[:_MOST_CAMERAS])
+        names = sorted({photo.camera for photo in details.photos if photo.camera})
+        cameras = ", ".join(names[:_MOST_CAMERAS_NAMED])
         if len(details.ids) > 1:
             self.set_texts(cameras)
             return
         photo = details.photos[0]
         size = f"{photo.width} × {photo.height}" if photo.width else ""
-        length = f"{photo.seconds // 60:.0f}:{int(photo.seconds % 60):02}" if photo.is_video else ""
+        length = _minutes_and_seconds(photo.seconds) if photo.is_video else ""
         if cameras:
             self.set_texts(cameras, joined(photo.exposure, length, size, separator="\n"))
         else:
@@ -101,7 +111,7 @@ class DateFact(Fact):
 
     def show_details(self, details: Details) -> None:
         first = details.photos[0]
-        clocks = [to_clock(photo.taken) for photo in details.photos if photo.precision < Precision.NONE]
+        clocks = [to_clock(photo.taken) for photo in details.photos if photo.precision != Precision.NONE]
         dates = dates_text(min(clocks), max(clocks), first.precision) if clocks else self.tr("No date")
         if len(details.ids) > 1:
             self.set_texts(dates)

@@ -22,7 +22,8 @@ from photoorg.text import readable
 
 _GOLD = "#e8a200"
 _RED = "#e5484d"
-_GATHER_MS = 15  # one load for a burst of changes
+_NO_LABEL = ""  # the label's id for an event that is no particular occasion
+_LOAD_DELAY_MS = 15  # loading waits this long after a change, so that several in a row cause only one load
 
 
 class _EventLabelBox(QComboBox):
@@ -36,34 +37,34 @@ def _section_title(text: str) -> QLabel:
     return title
 
 
-def _adding_field(name: str, set_word: Callable[[str, bool], None]) -> QLineEdit:
-    """A field that adds what is typed to the selection, and then clears itself."""
+def _adding_field(name: str, set_tag: Callable[[str, bool], None]) -> QLineEdit:
+    """A text field that, on Return, calls `set_tag(text, True)` to tag the selected photos, and clears itself."""
     edit = line_edit(name)
     edit.setMaxLength(corrections.MAX_NAME)
 
     def enter() -> None:
         if text := edit.text().strip():
-            set_word(text, True)
-        QTimer.singleShot(0, edit, lambda: edit.setText(""))  # after the completer has had its say
+            set_tag(text, True)
+        QTimer.singleShot(0, edit, lambda: edit.setText(""))  # later, since the completer may yet set the text
 
     edit.returnPressed.connect(enter)
     return edit
 
 
-def _counted(name: str, count: int, found: Details) -> str:
-    """A chip's text, with how many of the photos have it unless all do."""
+def _chip_text(name: str, count: int, found: Details) -> str:
+    """The tag's name and, unless all the photos have the tag, how many do: "Coast 3/10"."""
     total = len(found.photos)
     return name if count == total else f"{name} {count}/{total}"
 
 
 class Inspector(QWidget):
-    left = Signal()  # the user wants the keyboard back on the photos
+    escape_pressed = Signal()  # the user wants the keyboard back on the photos
 
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
         self._commands = commands
-        self.shown: Details | None = None
+        self.shown: Details | None = None  # the details of the photos on show, if any are
         self.setAccessibleName(self.tr("Inspector"))
         self.setMinimumWidth(250)
 
@@ -90,7 +91,7 @@ class Inspector(QWidget):
         self.albums = ChipFlow()
         self._albums_title = _section_title(self.tr("Albums"))
 
-        self.occasion = Fact("occasion", Action(self.tr("Rename event"), commands.events.ask_title))
+        self.event_title = Fact("occasion", Action(self.tr("Rename event"), commands.events.ask_title))
         self.event_label = _EventLabelBox()
         self.event_label.setAccessibleName(self.tr("Kind of event"))
         self.event_label.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -104,7 +105,7 @@ class Inspector(QWidget):
         self._pages.addWidget(self._hint_page)
         self._pages.addWidget(self._details_page)
 
-        self._load_timer = QTimer(self, interval=_GATHER_MS, singleShot=True)
+        self._load_timer = QTimer(self, interval=_LOAD_DELAY_MS, singleShot=True)
         self._load_timer.timeout.connect(self.load)
         for signal in (session.selection_changed, session.catalog_changed, session.timeline_changed):
             signal.connect(self._load_soon)
@@ -121,7 +122,7 @@ class Inspector(QWidget):
         scenes = [_section_title(self.tr("Scenes")), self.scenes, self.scene_edit]
         keywords = [_section_title(self.tr("Keywords")), self.keywords, self.keyword_edit]
         albums = [self._albums_title, self.albums]
-        event = [_section_title(self.tr("Event")), self.occasion, self.event_label, self.event_reason]
+        event = [_section_title(self.tr("Event")), self.event_title, self.event_label, self.event_reason]
         file = [_section_title(self.tr("File")), self.camera, self.files]
         content = column(*top, *scenes, *keywords, *albums, *event, *file, STRETCH, margins=(14, 14, 12, 14), spacing=7)
         page = QScrollArea(widgetResizable=True)
@@ -141,7 +142,7 @@ class Inspector(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.left.emit()
+            self.escape_pressed.emit()
         else:
             super().keyPressEvent(event)
 
@@ -154,7 +155,7 @@ class Inspector(QWidget):
         worker = self._session.lookups
         if not photos or self.isHidden():
             self._show(None)
-        elif worker.is_busy:
+        elif worker.is_busy:  # try again shortly, with whatever is selected by then
             self._load_timer.start()
         else:
             worker.run(lambda library: details(library.catalog, library.annotator, photos), self._show, key="inspector")
@@ -162,6 +163,7 @@ class Inspector(QWidget):
     # Corrections
 
     def _rate(self, stars: int) -> None:
+        """Give this rating or, if the photos have it already, remove it."""
         takes_back = self.shown is not None and self.shown.rating == stars
         self._commands.photos.set_rating(0 if takes_back else stars)
 
@@ -175,15 +177,15 @@ class Inspector(QWidget):
 
     def _label_event(self) -> None:
         chosen = self.event_label.currentData()
-        if chosen is None:
+        if chosen is None:  # "Something else…"
             self._commands.events.ask_label()
         else:
             self._commands.events.set_label(chosen)
 
     # Showing
 
-    def _leave_photos(self) -> None:
-        """Finish with what was typed for the photos that are shown."""
+    def _finish_typing(self) -> None:
+        """Before other photos are shown, save the caption, and clear the fields that are not being typed in."""
         self._save_caption()
         for edit in (self.scene_edit, self.keyword_edit):
             if not edit.hasFocus():
@@ -191,26 +193,27 @@ class Inspector(QWidget):
 
     def _show(self, found: Details | None) -> None:
         if found and not (found.photos and self._session.selection.photos):
-            found = None
+            found = None  # the photos have gone, or were deselected while they were being read
         before = self.shown
         if before and (found is None or found.ids != before.ids):
-            self._leave_photos()
+            self._finish_typing()
         self.shown = found
         if found is None:
             self._pages.setCurrentWidget(self._hint_page)
             return
         self._pages.setCurrentWidget(self._details_page)
-        results = self._session.timeline.results
+        results = self._session.timeline.results  # of the search, which may have changed even if the photos have not
         self.match.show_reasons(results.why(found.ids[0]) if results and len(found.ids) == 1 else [])
         if found == before:
             return
-        self._show_marks(found)
+        self._show_header(found)
         for fact in (self.problem, self.camera, self.files, self.date, self.place):
             fact.show_details(found)
-        self._show_words(found)
+        self._show_tags(found)
         self._show_event(found)
 
-    def _show_marks(self, found: Details) -> None:
+    def _show_header(self, found: Details) -> None:
+        """Show the name, the heart, the stars and the caption."""
         first = found.photos[0]
         if len(found.ids) == 1:
             self.name.setText(readable(PurePath(first.files[0]).name))
@@ -220,21 +223,26 @@ class Inspector(QWidget):
         self.heart.setIcon(icon("heart-filled", _RED) if are_favourites else icon("heart"))
         for stars, button in enumerate(self.stars, 1):
             button.setIcon(icon("star-filled", _GOLD) if stars <= found.rating else icon("star"))
-        if not self.caption.isModified():
+        if not self.caption.isModified():  # never overwrite what is being typed
             is_shared = all(photo.notes.caption == first.notes.caption for photo in found.photos)
             self.caption.setText(first.notes.caption if is_shared else "")
             self.caption.setCursorPosition(0)
 
     def _scene_chip(self, scene: SceneDetail, found: Details) -> Chip:
         set_scene = partial(self._commands.photos.set_scene, scene.label.id)
-        # Of a sample we do not know which other photos have the scene, so it is taken off the whole selection.
-        remove = partial(set_scene, False, scene.photos if found.is_whole else None)
-        confirm = None if scene.label.is_users else partial(set_scene, True, scene.photos)
-        return Chip(_counted(scene.label.name, len(scene.photos), found), remove, confirm, why=scene.why)
+        if found.is_whole:
+            remove = partial(set_scene, is_on=False, only=scene.photos)
+        else:  # only a sample was read, so any of the selected photos may have the scene
+            remove = partial(set_scene, is_on=False)
+        is_guess = not scene.label.is_users
+        confirm = partial(set_scene, is_on=True, only=scene.photos) if is_guess else None
+        return Chip(_chip_text(scene.label.name, len(scene.photos), found), remove, confirm, why=scene.why)
 
-    def _show_words(self, found: Details) -> None:
-        def chips(counts: list[tuple[str, int]], set_word: Callable[[str, bool], None]) -> list[Chip]:
-            return [Chip(_counted(name, count, found), partial(set_word, name, False)) for name, count in counts]
+    def _show_tags(self, found: Details) -> None:
+        def chips(counts: list[tuple[str, int]], set_tag: Callable[[str, bool], None]) -> list[Chip]:
+            return [
+                Chip(_chip_text(name, count, found), remove=partial(set_tag, name, False)) for name, count in counts
+            ]
 
         self.scenes.set_chips([self._scene_chip(scene, found) for scene in found.scenes])
         self.keywords.set_chips(chips(found.keywords, self._commands.photos.set_keyword))
@@ -246,15 +254,15 @@ class Inspector(QWidget):
     def _show_event(self, found: Details) -> None:
         box = self.event_label
         box.clear()
-        box.addItem(self.tr("No particular occasion"), "")
+        box.addItem(self.tr("No particular occasion"), _NO_LABEL)
         for choice in found.event_choices:
             box.addItem(choice.name, choice.id)
         box.addItem(self.tr("Something else…"), None)
         if len(found.events) == 1:
             event = found.events[0]
-            self.occasion.set_texts(event.title, event.dates)
-            box.setCurrentIndex(box.findData(event.label.id if event.label else ""))
+            self.event_title.set_texts(event.title, event.dates)
+            box.setCurrentIndex(box.findData(event.label.id if event.label else _NO_LABEL))
         else:
-            self.occasion.set_texts(self.tr("{} events").format(len(found.events)))
-            box.setCurrentIndex(-1)
+            self.event_title.set_texts(self.tr("{} events").format(len(found.events)))
+            box.setCurrentIndex(-1)  # blank
         self.event_reason.setText(found.event_reason)

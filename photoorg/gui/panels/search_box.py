@@ -9,7 +9,8 @@ from photoorg.gui.widgets.controls import style_completions, tooltip
 from photoorg.gui.widgets.icons import icon
 from photoorg.library.queries.searching import MAX_QUERY
 
-_USERS_REASONS = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.ShortcutFocusReason, Qt.FocusReason.TabFocusReason)
+# Focus that comes for one of these reasons means that the user is about to type.
+_DELIBERATE_FOCUS = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.ShortcutFocusReason, Qt.FocusReason.TabFocusReason)
 
 
 class SearchBox(QLineEdit):
@@ -32,35 +33,35 @@ class SearchBox(QLineEdit):
         self._completer.activated.connect(self.setText)
         self.textChanged.connect(session.search)
         self.textEdited.connect(self._complete)
-        session.query_changed.connect(self._follow)
+        session.query_changed.connect(self._show_query)
 
-    def _follow(self, query: str) -> None:
+    def _show_query(self, query: str) -> None:
         if query != self.text():
             self.setText(query)
 
     def _complete(self, text: str) -> None:
-        self._session.complete(text, self._offer)
+        self._session.complete(text, self._show_completions)
 
-    def _offer(self, queries: list[str]) -> None:
+    def _show_completions(self, queries: list[str]) -> None:
         self.completions.setStringList(queries)
         popup = self._completer.popup()
         if queries and self.hasFocus() and popup:
             self._completer.complete()
-            popup.setCurrentIndex(self.completions.index(-1))
+            popup.setCurrentIndex(self.completions.index(-1))  # highlight none, so that Return keeps what was typed
         elif popup:
             popup.hide()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if event.reason() in _USERS_REASONS:
+        if event.reason() in _DELIBERATE_FOCUS:
             self._session.warm_up_search()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self._completer.popup()
         if popup and popup.isVisible() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            event.ignore()  # the completer's
+            event.ignore()  # leave the key to the completer, which closes its list
             if event.key() != Qt.Key.Key_Escape:
-                QTimer.singleShot(0, self, self.done.emit)
+                QTimer.singleShot(0, self, self.done.emit)  # once the completer has handled the key
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
             self.done.emit()
         elif event.key() == Qt.Key.Key_Escape:

@@ -35,12 +35,12 @@ def open_library() -> Iterator["Library"]:
             from photoorg.library.indexer import catch_up
 
             say(library.notice)
-            catch_up(library)  # so that the corrections that were put back show at once
+            catch_up(library)  # apply the corrections that the repair restored, before the command reads anything
         yield library
 
 
 def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) -> list[int]:
-    """Ids of the photos of these files, and then of those that the search finds, each once. Raises if none."""
+    """Ids of these files' photos, then of the photos that the query finds, each once. Raises if there are none."""
     from photoorg.library.queries import browse
     from photoorg.library.queries.searching import Searcher
 
@@ -48,8 +48,7 @@ def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) 
         raise click.UsageError("Name some files, or use --search.", click.get_current_context())
     ids = [browse.photo_of_file(library.catalog, file) for file in files]
     if query is not None:
-        found, _, _ = Searcher(library).ranked(query)
-        ids += found.tolist()
+        ids += Searcher(library).ranked(query).ids.tolist()
     if not ids:
         raise PhotoorgError(f"Nothing matches {query!r}.")
     return list(dict.fromkeys(ids))
@@ -70,10 +69,10 @@ class ProgressBars:
 
     def __init__(self) -> None:
         self._title = ""
-        self._bar: Any = None
+        self._bar: Any = None  # a tqdm, which is imported only when a bar is shown
 
     def show(self, title: str, done: int, total: int, *, in_bytes: bool = False) -> None:
-        """Move the bar on, or start a new one if the title is new. A total of 0 is one that is not known."""
+        """Move the bar on, or start a new one if the title is new. `total` is 0 if it is not known."""
         if not (sys.stderr and sys.stderr.isatty()):
             return
         if title != self._title or self._bar is None:
@@ -84,7 +83,7 @@ class ProgressBars:
             unit = "B" if in_bytes else ""
             self._bar = tqdm(desc=title, unit=unit, unit_scale=in_bytes, leave=False, initial=done)
         self._bar.total = total or None
-        self._bar.update(done - self._bar.n)
+        self._bar.update(done - self._bar.n)  # tqdm takes the increase; `n` is its count so far
 
     def close(self) -> None:
         if self._bar is not None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _METRES_PER_KM = 1000
 
 
-def _finish(library: "Library", outcome: "Outcome", prefix: str = "") -> None:
+def _catch_up_and_report(library: "Library", outcome: "Outcome", prefix: str = "") -> None:
     """Infer all that follows from a correction, and tell the user what has changed."""
     from photoorg.library import indexer
 
@@ -32,10 +32,10 @@ def _finish(library: "Library", outcome: "Outcome", prefix: str = "") -> None:
 
 
 def correct(library: "Library", *parts: "Build") -> None:
-    """Make one correction of these parts, and tell the user what has changed."""
+    """Apply the corrections that `parts` build, as one step to undo, and tell the user what has changed."""
     from photoorg.library.corrections import journal
 
-    _finish(library, journal.apply(library, *parts))
+    _catch_up_and_report(library, journal.apply(library, *parts))
 
 
 def find_place(library: "Library", name: str) -> "Suggestion":
@@ -57,10 +57,11 @@ def _undo_or_redo(*, redo: bool) -> None:
         outcome = journal.step(library, redo=redo)
         if outcome is None:
             raise PhotoorgError("There is nothing to redo." if redo else "There is nothing to undo.")
-        if outcome.rescan:
-            indexer.index(library, indexer.Request(folders(library.catalog).roots, indexer.TIMELINE))
-        if outcome.changed or not outcome.problems:
-            _finish(library, outcome, "Redid: " if redo else "Undid: ")
+        if outcome.rescan:  # the step changed the library's folders, or the files in them
+            indexer.index(library, indexer.Request(scan=folders(library.catalog).roots, until=indexer.TIMELINE))
+        has_only_failed = outcome.problems and not outcome.changed
+        if not has_only_failed:
+            _catch_up_and_report(library, outcome, "Redid: " if redo else "Undid: ")
     if outcome.problems:
         raise PhotoorgError(" ".join(outcome.problems))
 

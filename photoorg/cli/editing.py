@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from photoorg.library.library import Catalog
     from photoorg.library.places import Suggestion
 
-_SHIFT = re.compile(r"[+-]?(\d{1,5}[ydhms]){1,5}")
+_SHIFT = re.compile(r"[+-]?(\d{1,5}[ydhms]){1,5}")  # such as -1y2d3h
 _AMOUNT_AND_UNIT = re.compile(r"(\d+)(\w)")
 _UNITS = {"d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1), "s": timedelta(seconds=1)}
 
@@ -45,7 +45,7 @@ def _given_edits(options: dict[str, Any]) -> list[_Edit]:
 
 
 def _parse_shift(text: str) -> tuple[timedelta, int]:
-    """The length of time in a text such as "-1y2d3h", and apart from it the years, which have no fixed length."""
+    """Parse a text such as "-1y2d3h" as (all but the years, the years), since a year has no fixed length."""
     if not _SHIFT.fullmatch(text):
         raise PhotoorgError(f"{text!r} is not a length of time such as +1h, -30m or +1d2h.")
     length = timedelta()
@@ -103,7 +103,9 @@ def _correction(catalog: "Catalog", ids: list[int], edit: _Edit, place: "Suggest
     raise NotImplementedError(option)
 
 
-def _together(catalog: "Catalog", ids: list[int], edits: list[_Edit], place: "Suggestion | None") -> "Correction":
+def _combined_correction(
+    catalog: "Catalog", ids: list[int], edits: list[_Edit], place: "Suggestion | None"
+) -> "Correction":
     """The one correction that makes all these edits."""
     from photoorg.library import corrections
 
@@ -137,12 +139,15 @@ def edit(files: tuple[Path, ...], query: str | None, **options: Any) -> None:
     if options["date"] and options["shift"]:
         raise click.UsageError("Give --date or --shift, not both.", click.get_current_context())
     # The edits of events come last, since a new date or place may put the photos in another event.
-    of_photos = [each for each in edits if not each.is_about_events]
-    of_events = [each for each in edits if each.is_about_events]
+    photo_edits = [each for each in edits if not each.is_about_events]
+    event_edits = [each for each in edits if each.is_about_events]
     with open_library() as library:
         ids = chosen_photos(library, files, query)
         place = find_place(library, options["place"]) if options["place"] else None
-        parts = [partial(_together, ids=ids, edits=group, place=place) for group in (of_photos, of_events) if group]
+        parts = []
+        for group in (photo_edits, event_edits):
+            if group:
+                parts.append(partial(_combined_correction, ids=ids, edits=group, place=place))
         correct(library, *parts)
 
 

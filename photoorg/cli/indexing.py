@@ -15,13 +15,14 @@ if TYPE_CHECKING:
     from photoorg.library.indexer import Progress
     from photoorg.library.queries.health import Health
 
-_PROBLEMS_SHOWN = 10
+_MOST_PROBLEMS_SHOWN = 10
 
 
 class _StageChoice(click.Choice[str]):
-    """The names in the table of stages, which is too slow to import for every command."""
+    """A choice among the stages' names. It looks them up only when asked, since their table is slow to import."""
 
     def __init__(self) -> None:
+        # The base class's `__init__` is skipped, since it would need the choices now.
         self.case_sensitive = True
 
     @property
@@ -42,21 +43,21 @@ def _show_progress(bars: ProgressBars, progress: "Progress") -> None:
 
 
 def _say_problems(problems: Sequence[str]) -> None:
-    for problem in problems[:_PROBLEMS_SHOWN]:
+    for problem in problems[:_MOST_PROBLEMS_SHOWN]:
         say(f"Could not read {problem}")
-    not_shown = len(problems) - _PROBLEMS_SHOWN
+    not_shown = len(problems) - _MOST_PROBLEMS_SHOWN
     if not_shown > 0:
         say(f"…and {not_shown:,} more; `photoorg status` lists them.")
 
 
-def _totals(files_read: int, state: "Health") -> str:
+def _totals_line(files_read: int, totals: "Health") -> str:
     """The line that says how much was read, and what the library holds now."""
     from photoorg.text import counted
 
-    photos = counted(state.photos, "photo")
-    events = counted(state.events, "event")
-    trips = counted(state.trips, "trip")
-    offline = f"; {state.offline:,} offline" if state.offline else ""
+    photos = counted(totals.photos, "photo")
+    events = counted(totals.events, "event")
+    trips = counted(totals.trips, "trip")
+    offline = f"; {totals.offline:,} offline" if totals.offline else ""
     return f"Read {counted(files_read, 'file')}. The library has {photos} in {events} and {trips}{offline}."
 
 
@@ -83,16 +84,16 @@ def index(folders: tuple[Path, ...], until: str | None) -> None:
         last_stage = indexer.STAGES[until] if until else None
         with closing(ProgressBars()) as bars:
             summary = indexer.index(library, indexer.Request(paths, last_stage), partial(_show_progress, bars))
-        state = health(library.catalog)
+        totals = health(library.catalog)
 
-    _say_problems(state.problems)
+    _say_problems(totals.problems)
     if summary.model_problem:
         say(summary.model_problem)
-    if state.photos:
-        say(_totals(summary.read, state))
+    if totals.photos:
+        say(_totals_line(summary.read, totals))
     else:
         say(f"There are no photos or videos in {', '.join(paths)}.")
-    if folders and (warning := card_warning(paths)):
+    if folders and (warning := card_warning(paths)):  # if a folder that was just named is on a memory card
         say(warning)
     if complaints:
         raise PhotoorgError(" ".join(complaints))
@@ -115,7 +116,7 @@ def add_gazetteers(sources: tuple[str, ...]) -> None:
             bars.show(name, done, total, in_bytes=total > 0)  # only a download knows its total
 
         added = places.add(library.home, sources, show_progress)
-        indexer.catch_up(library)
+        indexer.catch_up(library)  # names the photos' places anew
     for line in added.done:
         say(line)
     if added.problems:

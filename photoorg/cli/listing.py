@@ -8,7 +8,7 @@ import click
 
 from photoorg.cli.common import PATH, json_option, open_library, print_json_array
 
-_MOST_DUPLICATES = 100_000
+_MOST_PAIRS_LISTED = 100_000  # by `duplicates`
 _METRES_PER_KM = 1000
 
 
@@ -42,7 +42,7 @@ def events(as_json: bool) -> None:
         print_json_array(records.event_json(event, titles.get(event.trip)) for event in found)
         return
     for trip, group in groupby(found, lambda event: event.trip):
-        if trip:
+        if trip:  # 0 for events that are on no trip
             print(f"{titles[trip]} (trip:{trip})")
         indent = "  " if trip else ""
         for event in group:
@@ -87,8 +87,8 @@ def list_duplicates() -> None:
     from photoorg.library.files.duplicates import duplicates
 
     with open_library() as library:
-        for pair in duplicates(library, _MOST_DUPLICATES):
-            kind = "copy " if pair.is_exact else "alike"
+        for pair in duplicates(library, _MOST_PAIRS_LISTED):
+            kind = "copy " if pair.is_exact else "alike"  # padded to the same width
             print(kind, pair.left.path, pair.right.path, sep="\t")
 
 
@@ -102,7 +102,7 @@ def status() -> None:
 
     with open_library() as library:
         catalog = library.catalog
-        state = health(catalog)
+        totals = health(catalog)
         known_folders = folders(catalog)
         print(f"Catalog: {library.home.catalog}")
         print(f"Thumbnails: {library.home.thumbnails}")
@@ -114,13 +114,13 @@ def status() -> None:
             print(f"Excluded: {path}")
         for place in places.own(catalog):
             print(f"Place: {place.name} ({place.lat}, {place.lon}, {place.radius_km * _METRES_PER_KM:.0f} m)")
-        print(f"Photos: {state.photos:,} ({state.offline:,} offline, {state.unlabelled:,} not labelled)")
+        print(f"Photos: {totals.photos:,} ({totals.offline:,} offline, {totals.unlabelled:,} not labelled)")
         for stage, count in backlog(catalog, library.models).items():
             if count:
                 print(f"Waiting for {stage}: {count:,}")
-        print(f"Events: {state.events:,}")
-        print(f"Trips: {state.trips:,}")
-        for problem in state.problems:
+        print(f"Events: {totals.events:,}")
+        print(f"Trips: {totals.trips:,}")
+        for problem in totals.problems:
             print(f"Problem: {problem}")
 
 

@@ -1,4 +1,4 @@
-"""The desktop entry, AppStream data and icon, installed for one user."""
+"""Adding photoorg to one user's application menu on Linux: its desktop entry, AppStream data and icon."""
 
 import re
 import sys
@@ -11,7 +11,7 @@ from photoorg.shipped import APP_ID, RESOURCES, ROOT
 
 
 def _files() -> dict[Path, Path]:
-    """By the path that each file is installed at, the path that it is shipped at."""
+    """The files to install, as {where it goes: where we ship it}. Raises on Windows and macOS."""
     if sys.platform in ("win32", "darwin"):
         raise PhotoorgError("This is for Linux desktops. Here, pin the program to the taskbar or the Dock.")
     share = user_data_path()
@@ -33,7 +33,7 @@ def _quoted(argument: str) -> str:
 
 def install() -> None:
     command = _quoted(sys.executable)
-    if not getattr(sys, "frozen", False):
+    if not getattr(sys, "frozen", False):  # the executable is Python, not a packaged photoorg
         command += " -m photoorg"
     for target, source in _files().items():
         text = source.read_text("utf-8").replace("Exec=photoorg", f"Exec={command}")

@@ -77,7 +77,7 @@ def event_json(event: Event, trip_title: str | None) -> dict[str, Any]:
 
 
 def photo_line(photo: Photo) -> str:
-    """The photo's time and path, and then whichever it has of a place, scenes and keywords, and a problem."""
+    """The photo's time and path, followed by its place, scenes, keywords and problem, where it has them."""
     when = iso_text(photo.taken, photo.precision)[:_TIME_WIDTH] or "undated"
     parts = [when.ljust(_TIME_WIDTH), photo.files[0]]
     if photo.place:

@@ -41,7 +41,7 @@ def _chip_text(chip: "Chip") -> str:
 
 def _summary(count: int, results: "Results") -> str:
     """The line that says how many photos were found, and how the query was read."""
-    reading = "; ".join(_chip_text(chip) for chip in results.chips) or "that"
+    reading = "; ".join(_chip_text(chip) for chip in results.chips) or "that"  # "Nothing found for that"
     if count:
         return f"{count:,} found for {reading}"
     return f"Nothing found for {reading}"
@@ -98,7 +98,7 @@ def _answer(library: "Library", searcher: "Searcher", query: str, format: _Forma
 
 
 def _answer_each_line(library: "Library", searcher: "Searcher", format: _Format) -> None:
-    """Answer the queries on standard input. A faulty one gets an empty answer, so that the answers stay in step."""
+    """Answer the queries on standard input. A faulty query gets an empty answer, so that each line has one."""
     for line in sys.stdin:
         try:
             _answer(library, searcher, line.rstrip("\r\n"), format)
@@ -120,6 +120,7 @@ def search(words: tuple[str, ...], as_json: bool, best: bool, why: bool) -> None
     """
     from photoorg.library.queries.searching import Searcher
 
+    # Click lets unknown options through, so a mistyped one is caught here. With a space in it, it is a quoted query.
     for word in words:
         if word.startswith("--") and " " not in word:
             raise click.NoSuchOption(word, ctx=click.get_current_context())

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from photoorg.library.files.report import Report
 
 
-_JPEG_SIDE = click.IntRange(16, 65_500)  # the most that libjpeg can write
+_JPEG_SIDE = click.IntRange(16, 65_500)  # in pixels; libjpeg can write no side longer than 65,500
 
 
-def _finish(report: "Report", verb: str, noun: str) -> None:
+def _say_outcome(report: "Report", verb: str, noun: str) -> None:
     """Tell the user how a job went: "Exported 3 photos." Raises PhotoorgError if any file failed."""
     from photoorg.text import counted
 
@@ -45,7 +45,7 @@ def export_photos(
         ids = chosen_photos(library, files, query)
         options = ExportOptions(size, keep_location=not no_location, keep_names=not no_names)
         report = export(library, ids, folder, options, partial(bars.show, "Exporting"))
-    _finish(report, "Exported", "photo")
+    _say_outcome(report, "Exported", "photo")
 
 
 @click.command()
@@ -60,7 +60,7 @@ def sidecars(files: tuple[Path, ...], query: str | None, everything: bool) -> No
     with open_library() as library, closing(ProgressBars()) as bars:
         ids = browse.every_photo(library.catalog) if everything else chosen_photos(library, files, query)
         report = write_sidecars(library, ids, partial(bars.show, "Writing sidecars"))
-    _finish(report, "Wrote", "sidecar")
+    _say_outcome(report, "Wrote", "sidecar")
 
 
 @click.command("add-to-menu")

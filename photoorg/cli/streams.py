@@ -5,35 +5,35 @@ import io
 import os
 import sys
 
-_NAMES_OR_REPLACE = "photoorg.names_or_replace"
+_FILE_NAME_HANDLER = "photoorg.names_or_replace"  # the name that our codec error handler is registered under
 
 
-def _as_in_a_file_name(character: str) -> bytes:
-    """The bytes that the character has in a file's name, or a question mark if no name here can have it."""
+def _file_name_bytes(character: str) -> bytes:
+    """The character in the file system's encoding, or a question mark if that encoding lacks it too."""
     try:
         return os.fsencode(character)
     except UnicodeEncodeError:
         return b"?"
 
 
-def _names_or_replace(error: UnicodeError) -> tuple[bytes, int]:
-    """The codec error handler: the bytes to write for what could not be encoded, and where to go on."""
+def _handle_encoding_error(error: UnicodeError) -> tuple[bytes, int]:
+    """Return the bytes to write for what could not be encoded, and the index in the text to go on from."""
     assert isinstance(error, UnicodeEncodeError)
     characters = error.object[error.start : error.end]
-    return b"".join(map(_as_in_a_file_name, characters)), error.end
+    return b"".join(map(_file_name_bytes, characters)), error.end
 
 
 def _set_error_handler(stream: object, name: str) -> None:
-    if isinstance(stream, io.TextIOWrapper):  # a program without a console has None
+    if isinstance(stream, io.TextIOWrapper):  # in a program without a console, the streams are None
         stream.reconfigure(errors=name)
 
 
 def make_streams_lenient() -> None:
     """Have "?" written for what cannot be encoded. On POSIX a file's name, which is bytes, passes through unchanged."""
     if os.name == "posix":
-        codecs.register_error(_NAMES_OR_REPLACE, _names_or_replace)
+        codecs.register_error(_FILE_NAME_HANDLER, _handle_encoding_error)
         _set_error_handler(sys.stdin, "surrogateescape")
-        _set_error_handler(sys.stdout, _NAMES_OR_REPLACE)
+        _set_error_handler(sys.stdout, _FILE_NAME_HANDLER)
     else:
         _set_error_handler(sys.stdin, "replace")
         _set_error_handler(sys.stdout, "replace")

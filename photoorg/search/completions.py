@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.words import Words
-from photoorg.search.documents import COMPLETED
+from photoorg.search.documents import COMPLETION_COLUMNS
 from photoorg.search.fields.field import SearchField
 from photoorg.search.keywords import completed_names
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.text import words
 
-_OFFERED = 8
-_LONGEST_ENDING = 3  # tokens
-_SHORTEST_ENDING = 2  # characters
+_MOST_COMPLETIONS = 8
+# The ending is the last part of the typed text, which is taken for the start of a name.
+_MOST_ENDING_TOKENS = 3
+_FEWEST_ENDING_CHARACTERS = 2
 _TOKEN = re.compile(r'[^\s"-][^\s"]*')  # without a minus or quotes
 
 
@@ -27,27 +28,31 @@ def _complete_field(token: str, catalog: Catalog, fields: Sequence[SearchField])
     name, _, typed = token.partition(":")
     for field in fields:
         if field.name == name:
-            return [quote(name, value) for value in field.complete(catalog, typed)[:_OFFERED]]
+            return [quote(name, value) for value in field.complete(catalog, typed)[:_MOST_COMPLETIONS]]
     return []
 
 
 def _complete_name(text: str, token_starts: list[int], index: Words) -> list[str]:
-    """Whole queries, in which the longest ending of the text that begins a name is finished."""
-    for start in token_starts[-_LONGEST_ENDING:]:
+    """Whole queries with a name finished: "dinner in new yo" gives "dinner in New York".
+
+    The longest ending of the text that is the start of some name is used.
+    """
+    for start in token_starts[-_MOST_ENDING_TOKENS:]:
         ending = text[start:]
-        if len(ending) < _SHORTEST_ENDING:
+        if len(ending) < _FEWEST_ENDING_CHARACTERS:
             continue
-        if names := completed_names(index, COMPLETED, ending):
-            # "Big Ben" is whole, though "Ben" is also the start of a word in it.
+        if names := completed_names(index, COMPLETION_COLUMNS, ending):
+            # After "Big Ben", the ending "Ben" finds that same name, which must not give "Big Big Ben".
             unfinished = [name for name in names if not _ends_with(text, name)]
-            return [text[:start] + name for name in unfinished[:_OFFERED]]
+            return [text[:start] + name for name in unfinished[:_MOST_COMPLETIONS]]
     return []
 
 
 def complete(text: str, catalog: Catalog, fields: Sequence[SearchField]) -> list[str]:
     """Whole queries that the text may be the start of, the likeliest first."""
     tokens = list(_TOKEN.finditer(text))
-    if not tokens or tokens[-1].end() < len(text) or len(text) > MAX_QUERY:
+    is_in_a_token = bool(tokens) and tokens[-1].end() == len(text)  # and not after a space or a quote
+    if not is_in_a_token or len(text) > MAX_QUERY:
         return []
     last = tokens[-1]
     if ":" in last.group():

@@ -1,4 +1,14 @@
-"""Search by what is in the picture, with a cut-off: all the dogs, and no giraffe when there is none."""
+"""Search by what is in the picture, with a cut-off: all the dogs, and no giraffe when there is none.
+
+The model gives a text and a photo each a unit vector. Three numbers are made from those:
+
+baseline    A photo's cosine with the everyday things that are closest to it, of those in resources/everyday.txt
+            ("a person", "the sky"). Some photos are close to every text, and theirs is high.
+fit         A photo's cosine with the query, corrected for its baseline.
+likeness    How alike photos are, once the mean photo has been subtracted.
+
+The best fit decides whether the thing is in the library at all, and sets the cut-off for the other photos.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,38 +20,40 @@ from photoorg.catalog.vectors import Vectors
 from photoorg.labels.detectors import shipped_weights
 from photoorg.labels.teaching import centre_of
 
-# A photo's fit is its cosine with the text, less a share of how far its baseline is above the usual one.
+# fit = cosine - _BASELINE_SHARE * (baseline - _USUAL_BASELINE)
 _USUAL_BASELINE = 0.032
 _BASELINE_SHARE = 0.6
 _BASELINE_THINGS = 8  # a baseline is the mean over so many of the closest everyday things
 
-# The best photo's fit that shows the thing is there:
-_PRESENT = 0.078  # by itself
-_PLAUSIBLE = 0.055  # if several of the best photos fit the words better than they fit any everyday thing
+# The thing is in the library if the best fit is above:
+_PRESENT = 0.078  # with no other sign
+_PLAUSIBLE = 0.055  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
 _PRESENT_IF_STRANGE = 0.11  # for words that the dictionary lacks, since the model finds something in gibberish
 _SEVERAL = 3
-_SAME_THING = 0.97  # the cosine of two texts that mean the same
+_SAME_THING = 0.97  # two texts with a cosine above this mean the same
 _SAME_FIT = 0.002  # a difference of cosines that is too small to count
 
-# The fit that a photo needs to match:
-_LOWEST = 0.03
-_BELOW_BEST = 0.05
+# The cut-off is the fit that a photo needs to match.
+_CUT_OFF_BELOW_BEST = 0.05
+_LOWEST_CUT_OFF = 0.03
 
-# The best photos vouch for others like them: a dog that is small in the frame fits the word "dog" poorly.
-_FEEDBACK_PHOTOS = 15
-_FEEDBACK_BELOW_BEST = 0.03
-_FEEDBACK = 0.05  # what a photo's likeness to them counts for
-_FEEDBACK_REACH = _FEEDBACK / 3  # how far below the cut-off a photo may be vouched for
+# Relevance feedback: a photo is also judged by its likeness to the best photos, since a dog that is small in the
+# frame fits the word "dog" poorly.
+_FEEDBACK_PHOTOS = 15  # the most that count as best
+_FEEDBACK_BELOW_BEST = 0.03  # each has a fit within this of the very best
+_FEEDBACK_WEIGHT = 0.05  # of the likeness, where it is added to a fit
+_FEEDBACK_REACH = _FEEDBACK_WEIGHT / 3  # a photo that is further than this below the cut-off cannot be lifted over it
 
-_SIMILAR = 0.35  # the likeness of two photos that are alike
-_LIKENESS_PER_FIT = 5
-_CENTRE_SAMPLE = 300  # photos
+# For `similar`
+_SIMILAR = 0.35  # a photo matches if its likeness is above this
+_LIKENESS_PER_FIT = 5  # a likeness (up to 1) is divided by this to serve as a fit (up to about 0.2)
+_CENTRE_SAMPLE = 300  # the library's mean vector is estimated from at most so many photos
 
-_SCORE_PER_FIT = 4  # brings a fit to the scale of a keyword cosine
+_SCORE_PER_FIT = 4  # a fit is multiplied by this, so that it can be added to a score by keywords (from 0 to 1)
 
 
 def baselines(vectors: Floats) -> Floats:
-    """How well each photo fits everyday things in general: some photos are close to every text."""
+    """Each photo's baseline. The indexer stores it with the photo's vector."""
     ascending = np.sort(vectors @ shipped_weights().everyday.T, axis=1)
     means: Floats = ascending[:, -_BASELINE_THINGS:].mean(1)
     return means
@@ -49,14 +61,14 @@ def baselines(vectors: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Found:
-    """Both arrays are indexed by photo id."""
+    """The result of a search by content. Both arrays are indexed by photo id."""
 
     matches: Mask
     fit: Floats  # about 0.03 to 0.2 for a match
 
     @property
     def scores(self) -> Floats:
-        """The fits on the scale of a keyword cosine, and never negative."""
+        """The fits on the scale of `Keywords.cosines`, and never negative."""
         return _SCORE_PER_FIT * np.maximum(self.fit, 0)
 
 
@@ -74,9 +86,11 @@ def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bo
     if best_fit > _PRESENT:
         return True
     everyday = shipped_weights().everyday
-    margins = examples @ query - (examples @ everyday.T).max(1)  # over each one's closest everyday thing
-    is_everyday_thing = (everyday @ query).max() > _SAME_THING  # such as sky, which fits nothing closely
+    # For each example, how much closer it is to the query than to any everyday thing
+    margins = examples @ query - (examples @ everyday.T).max(1)
+    is_everyday_thing = (everyday @ query).max() > _SAME_THING
     if is_everyday_thing:
+        # "Sky" cannot beat "the sky", which is on the list. So one photo in which it ties with the closest is enough.
         return bool(margins.max() > -_SAME_FIT)
     return best_fit > _PLAUSIBLE and int(np.count_nonzero(margins > 0)) >= _SEVERAL
 
@@ -89,7 +103,7 @@ class Content:
         self._encode = encode
 
     def showing(self, text: str, among: Mask, *, is_strange: bool = False) -> Found:
-        """The photos that show what the text says, of the embedded ones in `among`.
+        """The photos in `among` that show what the text says. All in `among` must have an embedding.
 
         `is_strange` says that the dictionary has none of the words.
         """
@@ -101,19 +115,22 @@ class Content:
         examples = self._vectors.read(best)
         if not len(best) or not _is_present(query, best_fit, examples, is_strange):
             return Found(np.zeros_like(among), fit)
-        cut_off = max(_LOWEST, best_fit - _BELOW_BEST)
+        cut_off = max(_LOWEST_CUT_OFF, best_fit - _CUT_OFF_BELOW_BEST)
         candidates = fit > cut_off - _FEEDBACK_REACH
         direction = unit(examples.mean(0) - shipped_weights().centre)
         likeness, _ = self._vectors.cosines(direction, candidates)
-        vouched_fit = fit + _FEEDBACK * (likeness - likeness[best].mean())
-        return Found(candidates & (vouched_fit > cut_off), fit)
+        fit_with_feedback = fit + _FEEDBACK_WEIGHT * (likeness - likeness[best].mean())
+        return Found(candidates & (fit_with_feedback > cut_off), fit)
 
 
 def similar(vectors: Vectors, photo: int, among: Mask) -> Found:
-    """The photos that look like this one, of the embedded ones in `among`.
+    """The photos in `among` that look like this one. All in `among` must have an embedding.
 
-    Likeness is the cosine of two vectors as seen from the library's centre. It is multiplied out here, so that the
-    centre need not be subtracted from every vector.
+    With p for this photo's vector, v for another's and c for the library's centre, their likeness is the cosine of
+    v - c and p - c. It is multiplied out, so that c need not be subtracted from every vector:
+
+        (v - c)·(p - c) = v·(p - c) - c·(p - c)
+        |v - c|² = 1 - 2 v·c + c·c, since |v| = 1
     """
     if photo <= 0 or photo >= len(among) or not among[photo]:
         return Found(np.zeros_like(among), np.zeros(len(among)))

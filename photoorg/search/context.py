@@ -14,7 +14,8 @@ from photoorg.search.documents import Column
 from photoorg.search.keywords import Keywords, Phrase
 from photoorg.search.match import Match
 
-_COLUMN_TEXTS = {
+# How each column ends the sentence that tells the user why a photo matched: "“dog” is in its labels".
+_COLUMN_IN_A_REASON = {
     Column.OWN: "your keywords, caption or title",
     Column.LABEL: "its labels",
     Column.TITLE: "its event's title",
@@ -52,8 +53,11 @@ class Context:
         return mask
 
     def find_phrase(self, phrase: Phrase, shown_as: str) -> Match:
-        """The photos that have the phrase in the word index, as one term that is yet to be scored."""
+        """The photos that have the phrase in the word index. Their reasons quote it as `shown_as`.
+
+        The match has no scores yet, but the phrase's weights as its one item of `terms`.
+        """
         by_column = self.keywords.by_column(phrase)
         weights = self.keywords.weights(by_column)
-        reasons = {f"“{shown_as}” is in {_COLUMN_TEXTS[column]}": photos for column, photos in by_column.items()}
+        reasons = {f"“{shown_as}” is in {_COLUMN_IN_A_REASON[column]}": photos for column, photos in by_column.items()}
         return Match(weights > 0, reasons=reasons, terms=(weights,))

@@ -1,4 +1,7 @@
-"""What a photo can be found by. Its terms are spread over documents: its own, its event's, its place's, and so on."""
+"""What a photo can be found by. Its terms are spread over documents: its own, its event's, its place's, and so on.
+
+For scoring, `keywords.py` takes all those terms together as the photo's vector.
+"""
 
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
@@ -33,10 +36,11 @@ WEIGHTS: dict[str, int] = {
     Column.FILE: 1,
     Column.CAMERA: 1,
 }
-COMPLETED = (Column.OWN, Column.LABEL, Column.PLACE)  # their names are offered as completions
-OTHER_NAMES = (Column.ALIAS, Column.NEARBY)  # they match, but do not make a vector longer
+COMPLETION_COLUMNS = (Column.OWN, Column.LABEL, Column.PLACE)  # the names in these are offered as completions
+# The names in these match, but hardly make a vector longer, so a place with many of them does not score lower.
+OTHER_NAME_COLUMNS = (Column.ALIAS, Column.NEARBY)
 _LONGEST_COMPLETION = 60  # characters
-OWNERS = 8  # room for so many in a document's id
+OWNER_SLOTS = 8  # a document's id has room for so many kinds of `Owner`
 
 
 class Owner(IntEnum):
@@ -50,11 +54,12 @@ class Owner(IntEnum):
     DIRECTORY = 5
 
     def document_id(self, id: int) -> int:
-        return id * OWNERS + self.value
+        """The id of the document of the photo, event, place and so on that has this id."""
+        return id * OWNER_SLOTS + self.value
 
 
 def _delimited(phrases: list[list[str]]) -> str:
-    """The distinct phrases as one text, with an edge before and after each: "| old town | bridge |"."""
+    """The distinct phrases as one text, with `EDGE` before and after each: "| old town | bridge |"."""
     distinct = dict.fromkeys(" ".join(phrase) for phrase in phrases)
     between = f" {EDGE} "
     return f"{EDGE} {between.join(distinct)} {EDGE}"
@@ -62,8 +67,8 @@ def _delimited(phrases: list[list[str]]) -> str:
 
 def _mass(column: str, phrases: list[list[str]]) -> int:
     """What a column adds to the squared length of a photo's vector."""
-    if column in OTHER_NAMES:
-        return 1
+    if column in OTHER_NAME_COLUMNS:
+        return 1  # not 0, since the word index takes a document with no mass for an empty one
     return WEIGHTS[column] ** 2 * len({term for phrase in phrases for term in phrase})
 
 
@@ -74,11 +79,11 @@ def document(synonyms: Iterable[str] = (), **columns: Iterable[str]) -> Document
     mass = 0
     for column, given in columns.items():
         names = [name for name in given if name]
-        if column in COMPLETED:
+        if column in COMPLETION_COLUMNS:
             completions += [name for name in names if len(name) <= _LONGEST_COMPLETION]
         phrases = [terms(name) for name in names]
-        further = [terms(synonym) for synonym in synonyms] if column == Column.LABEL else []
-        if phrases or further:
-            texts[column] = _delimited(phrases + further)
+        synonym_phrases = [terms(synonym) for synonym in synonyms] if column == Column.LABEL else []
+        if phrases or synonym_phrases:
+            texts[column] = _delimited(phrases + synonym_phrases)
             mass += _mass(column, phrases)
     return Document(**texts, shown=readable("\n".join(completions)), mass=mass)

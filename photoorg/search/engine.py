@@ -28,5 +28,5 @@ def run(tree: Node, context: Context) -> Results:
     """The photos of the library that the tree matches."""
     match = tree.match(context, context.snapshot.listed)
     ids = np.flatnonzero(match.photos)
-    scores = np.broadcast_to(match.scores, match.photos.shape)[ids]
+    scores = np.broadcast_to(match.scores, match.photos.shape)[ids]  # `match.scores` may be one number for all
     return Results(ids, scores, sorted(tree.chips(), key=lambda chip: chip.spans), match.reasons)

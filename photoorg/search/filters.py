@@ -11,8 +11,9 @@ from photoorg.catalog.snapshot import NOWHERE, Snapshot
 from photoorg.clock import DAY, Precision
 from photoorg.search.periods import Period, Span
 
-# A photo that is only known to be from 2019 is not from 1 January 2019.
-_DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
+# A photo with only a month or a year can match only a span of at least so many days. One that is known to be from
+# 2019 is not found by "1 January 2019".
+_FEWEST_DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
 _EPOCH = date(1970, 1, 1)
 
 
@@ -50,10 +51,10 @@ def _midnight(day: date) -> int:
 def _in_spans(spans: tuple[Span, ...], snapshot: Snapshot) -> Mask:
     photos = snapshot.photos
     starts, ends = np.array(sorted((_midnight(span.first), _midnight(span.end)) for span in spans)).T
-    latest_begun = np.searchsorted(starts, photos.clock, "right") - 1
+    latest_begun = np.searchsorted(starts, photos.clock, "right") - 1  # each photo's span; -1 before the first
     found: Mask = (latest_begun >= 0) & (photos.clock < ends[latest_begun]) & snapshot.dated
     shortest = (ends - starts).min()
-    for precision, days in _DAYS_BY_PRECISION.items():
+    for precision, days in _FEWEST_DAYS_BY_PRECISION.items():
         if shortest < days * DAY:
             found &= photos.precision != precision
     return found
@@ -64,4 +65,5 @@ def in_period(period: Period, snapshot: Snapshot) -> Mask:
     found = _in_spans(period.spans, snapshot)
     if not period.southern:
         return found
-    return np.where(snapshot.photos.lat < 0, _in_spans(period.southern, snapshot), found)
+    is_south = snapshot.photos.lat < 0
+    return np.where(is_south, _in_spans(period.southern, snapshot), found)

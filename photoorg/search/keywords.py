@@ -1,4 +1,4 @@
-"""Keyword matching by the paper's cosine measure.
+"""Matching photos by their terms in the word index, and scoring them by tf-idf: the cosine measure of Chen et al.
 
 A photo's vector holds its terms at their columns' weights, and the query's holds its terms at their inverse
 document frequencies (SMART's lnc.ltc), so a photo's length does not change as the library grows.
@@ -15,14 +15,14 @@ import numpy as np
 from photoorg.arrays import Floats, Ints, Mask
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.catalog.words import EDGE, Words
-from photoorg.search.documents import OTHER_NAMES, OWNERS, WEIGHTS, Column, Owner
+from photoorg.search.documents import OTHER_NAME_COLUMNS, OWNER_SLOTS, WEIGHTS, Column, Owner
 from photoorg.text import singular, words
 
 Columns = tuple[Column, ...]
 
 EVERY_COLUMN: Columns = tuple(Column)
-PLAIN_COLUMNS: Columns = tuple(column for column in Column if column not in OTHER_NAMES)
-PLACE_COLUMNS: Columns = (Column.PLACE, *OTHER_NAMES)
+PLAIN_COLUMNS: Columns = tuple(column for column in Column if column not in OTHER_NAME_COLUMNS)
+PLACE_COLUMNS: Columns = (Column.PLACE, *OTHER_NAME_COLUMNS)
 
 
 class _Lookup(NamedTuple):
@@ -36,7 +36,7 @@ class Phrase:
 
     terms: tuple[str, ...]
     within: Columns = PLAIN_COLUMNS  # where they may be a part of a name
-    whole: Columns = ()  # where they must be all of one
+    whole: Columns = ()  # where they must be a whole name
     prefix: bool = False  # the last term may be unfinished
 
     def lookups(self) -> list[_Lookup]:
@@ -54,7 +54,10 @@ class Phrase:
 
 
 def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
-    """Names with a word that starts as typed. Those that start so themselves come first, then the commonest."""
+    """The names that have the typed text at the start of a word: "yo" gives York and New York.
+
+    Names that begin with the text come first, then the commonest, then the shortest.
+    """
     typed_words = words(typed)
     if not typed_words:
         return []
@@ -62,6 +65,7 @@ def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
     counts = Counter(index.names_starting(columns, [*map(singular, finished), unfinished]))
     start = " ".join(typed_words)
     folded = {name: " ".join(words(name)) for name in counts}
+    # The spaces make it match only at the start of a word. A name that is typed in full is left out.
     fitting = [name for name in counts if f" {start}" in f" {folded[name]}" and folded[name] != start]
     return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
 
@@ -75,7 +79,7 @@ class Keywords:
 
     @cached_property
     def _owners(self) -> dict[Owner, Ints]:
-        """For each kind of owner, the id of the one whose document each photo has."""
+        """For each kind of owner, an array by photo id: the id of the photo's event, of its place, and so on."""
         places = self.snapshot.best_known_place
         photo_ids = np.arange(len(places), dtype=np.int32)
         return {
@@ -91,18 +95,20 @@ class Keywords:
     def _lengths(self) -> Floats:
         """The length of each photo's vector."""
         masses = self.snapshot.documents.mass
-        squared = sum(look_up(masses, ids * OWNERS + owner) for owner, ids in self._owners.items())
+        document_ids = (ids * OWNER_SLOTS + owner for owner, ids in self._owners.items())  # as `Owner.document_id`
+        squared = sum(look_up(masses, ids) for ids in document_ids)
         return np.sqrt(np.maximum(squared, 1), dtype=np.float32)
 
     def _photos_with(self, documents: Ints) -> Mask:
+        """The photos that have any of the documents with these ids."""
         found = np.zeros(len(self._lengths), bool)
-        owner_ids, owners = np.divmod(documents, OWNERS)
+        owner_ids, owners = np.divmod(documents, OWNER_SLOTS)  # the inverse of `Owner.document_id`
         for owner in np.unique(owners).tolist():
             ids = owner_ids[owners == owner]
-            of_photos = self._owners[Owner(owner)]
-            is_wanted = np.zeros(max(ids.max(), of_photos.max()) + 1, bool)
+            owner_id_of_photo = self._owners[Owner(owner)]
+            is_wanted = np.zeros(max(ids.max(), owner_id_of_photo.max()) + 1, bool)
             is_wanted[ids] = True
-            found |= is_wanted[of_photos]
+            found |= is_wanted[owner_id_of_photo]
         return found
 
     def by_column(self, phrase: Phrase) -> dict[Column, Mask]:

@@ -19,7 +19,7 @@ def _common_words() -> bytes:
 
 
 def is_common(word: str) -> bool:
-    """Whether a folded word is everyday English. "bath" and "reading" are; "zermatt" and "wembly" are not."""
+    """Whether a word (after `text.fold`) is everyday English: "bath" and "reading", but not "zermatt" or "wembly"."""
     if len(word) == 1 or singular(word) in STOP_WORDS:
         return True
     return any(f"\n{form}\n".encode() in _common_words() for form in {word, singular(word)})

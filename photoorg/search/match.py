@@ -24,31 +24,35 @@ class ChipKind(StrEnum):
 
 @dataclass(frozen=True)
 class Chip:
-    """How one part of the query was read, and where in the query it stands."""
+    """A small label that shows the user how one part of the query was understood: as a date, a place, and so on."""
 
     kind: str  # a ChipKind, or the name of a search field
     text: str
-    spans: Spans
+    spans: Spans  # where in the query that part is
     negated: bool = False
     also_words: bool = False  # it was also read as a description of the picture
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """Arrays are indexed by photo id. They may be shared with other matches, so they are never changed in place."""
+    """The photos that a part of a query matches, how well, and why.
+
+    Arrays are indexed by photo id. They may be shared with other matches, so they are never changed in place.
+    """
 
     photos: Mask
     scores: Floats | np.float32 = NO_SCORE  # not negative; of no meaning for a photo that does not match
     reasons: Reasons = field(default_factory=dict)
-    # The weights of each name or word that is yet to be scored, since the cosine takes all of a query's terms at once.
+    # For each name or word that is not in `scores` yet, its weight in each photo. They are passed up the tree to a
+    # `Reading`, since `Keywords.cosines` needs all of a query's terms at once.
     terms: tuple[Floats, ...] = ()
 
     def limited_to(self, among: Mask) -> "Match":
         return replace(self, photos=self.photos & among)
 
 
-def merged(all_reasons: Iterable[Reasons]) -> Reasons:
-    """The reasons of several matches, in their order. One that several give is true of the photos of them all."""
+def merge_reasons(all_reasons: Iterable[Reasons]) -> Reasons:
+    """The reasons of several matches, in their order. A reason that occurs twice gets the union of its photos."""
     together: Reasons = {}
     for reasons in all_reasons:
         for reason, photos in reasons.items():

@@ -1,4 +1,4 @@
-"""Reading a query's plain words against the library: which are names that narrow, and which describe.
+"""Sorting a query's plain words into names that the library knows, and words that describe the picture.
 
 In "dinner in Zermatt", Zermatt is one of the library's names, and dinner describes. "Bath" may be either, and then
 both readings count. A word that is neither English nor the library's is completed or respelled, if it can be.
@@ -18,13 +18,13 @@ from photoorg.text import singular, words
 
 _LONGEST_NAME = 6  # words
 _SHORTEST_RESPELLED = 4  # letters
-_SHORTEST_WITH_TWO_TYPOS = 8
-_NAME_COLUMNS = (*PLAIN_COLUMNS, Column.NEARBY)
+_SHORTEST_WITH_TWO_TYPOS = 8  # letters; a shorter word may have only one
+_NAME_COLUMNS = (*PLAIN_COLUMNS, Column.NEARBY)  # where a part of a name is enough: all but ALIAS
 
 
 class Word(NamedTuple):
-    text: str  # folded
-    clause: Clause  # that it was typed in
+    text: str  # after `text.fold`
+    clause: Clause  # the clause that it was typed in
 
     @property
     def term(self) -> str:
@@ -63,7 +63,7 @@ def spans_of(run: Iterable[Word]) -> Spans:
 def _closest_term(term: str, index: Words) -> str | None:
     """The library's term that is a typo or two away from this one, if there is one."""
     from rapidfuzz import process
-    from rapidfuzz.distance import OSA
+    from rapidfuzz.distance import OSA  # an edit distance in which swapping two letters is one typo
 
     if len(term) < _SHORTEST_RESPELLED or not term.isalpha():
         return None
@@ -76,7 +76,10 @@ def _closest_term(term: str, index: Words) -> str | None:
 
 
 def _respelled(word: Word, index: Words) -> Word:
-    """The word, or the library's closest if it is neither English, nor the library's, nor the start of one that is."""
+    """The library's closest term if the word looks like a typo, or else the word itself.
+
+    It is no typo if it is everyday English, or one of the library's terms, or the start of one.
+    """
     if is_common(word.text) or Phrase((word.term,), EVERY_COLUMN).is_in(index):
         return word
     if Phrase((word.text,), PLAIN_COLUMNS, prefix=True).is_in(index):
@@ -98,7 +101,8 @@ def _finished_name(run: list[Word], index: Words) -> Name | None:
         return None
     if not all(is_common(word.text) for word in run):
         return _name_if_known(run, Phrase(terms, within=_NAME_COLUMNS, whole=(Column.ALIAS,)), index)
-    # Everyday words are a name only as the whole of one. A lone one among a place's other names is often a stray.
+    # Everyday words count only if they are a whole name. A single such word must be a place's main name, since it is
+    # often among the aliases or the places nearby by chance.
     places = PLACE_COLUMNS if len(run) > 1 else (Column.PLACE,)
     return _name_if_known(run, Phrase(terms, within=(), whole=(Column.OWN, *places)), index, also_words=True)
 
@@ -126,7 +130,8 @@ def _longest_name(run: list[Word], index: Words, *, is_being_typed: bool) -> Nam
 
 
 def _with_preposition(place: Name, preposition: Word) -> Name:
-    is_capitalized = place.words[0].clause.text[:1].isupper()  # "in Bath" is no tub
+    """The place with the preposition added to its words. If it has a capital ("in Bath"), it is now only a place."""
+    is_capitalized = place.words[0].clause.text[:1].isupper()
     return replace(place, words=(preposition, *place.words), also_words=place.also_words and not is_capitalized)
 
 

@@ -18,12 +18,13 @@ _DECEMBER = 12
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # their first months, in the north
 _MONTH_NUMBERS = {name.lower(): number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])}
 _MONTH_NUMBERS["sept"] = 9
+# Dates that may be meant as a name or a description instead
 _ALSO_WORDS = {*"may march april june august jan mar christmas xmas easter halloween".split(), *_SEASONS}
 
 _YEAR = r"(?P<year>1[89]\d\d|20\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]+)"
-_RANGE_JOINT = r" ?(?:-|\.\.) ?| (?:to|and|until) "
+_RANGE_JOINT = r" ?(?:-|\.\.) ?| (?:to|and|until) "  # what stands between the two ends of a range
 
 
 class Span(NamedTuple):
@@ -33,9 +34,11 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Period:
+    """The days that a typed date covers. "May 2019" has one span, and "May" has one in every year."""
+
     spans: tuple[Span, ...]
     southern: tuple[Span, ...] = ()  # for photos south of the equator, if different
-    also_words: bool = False  # "May" may be a person, and "winter" a look
+    also_words: bool = False  # "May" may be a person, and "winter" may describe the picture
 
 
 def _days(first: date, count: int = 1) -> Span:
@@ -56,6 +59,7 @@ def _years(year: int, count: int = 1) -> Span:
     return Span(date(year, 1, 1), date(year + count, 1, 1))
 
 
+# Each holiday's days in a given year. Easter runs from Good Friday to Easter Monday.
 HOLIDAYS: dict[str, Callable[[int], Span]] = {
     "christmas": lambda year: _days(date(year, 12, 24), 3),
     "xmas": lambda year: _days(date(year, 12, 24), 3),
@@ -74,12 +78,12 @@ def _period(span: Span) -> Period:
 
 
 def _on_days(*days: tuple[int, int, int]) -> Period | None:
-    """The period of those days, each a year, month and day, that the calendar has."""
+    """The period of these days, each given as (year, month, day). None if none of them exists."""
     spans = []
     for year, month, day in days:
         try:
             spans.append(_days(date(year, month, day)))
-        except ValueError:
+        except ValueError:  # such as 30 February
             continue
     return Period(tuple(dict.fromkeys(spans))) if spans else None
 
@@ -102,7 +106,7 @@ def _yearly(name: str, years: Iterable[int]) -> Period | None:
 
 
 def _season_in(year: int, first_month: int) -> tuple[Span, ...]:
-    """The spans of one year's season. One that starts in December is that year's at both its ends."""
+    """The spans of one year's season. "Winter 2019" has two: the winter that ends in 2019, and the one that begins."""
     years = [year - 1, year] if first_month == _DECEMBER else [year]
     return tuple(_months(each, first_month, 3) for each in years)
 
@@ -115,7 +119,7 @@ def _in_year(name: str, year: int) -> Period | None:
 
 
 def _unit_before(unit: str, back: int, today: date) -> Span | None:
-    """The year, month, week or weekend so many before today's, or None for any other unit."""
+    """This year, month, week or weekend if `back` is 0, and the last one if it is 1. None for any other unit."""
     monday = today - timedelta(days=today.weekday(), weeks=back)
     spans = {
         "year": _years(today.year - back),
@@ -181,6 +185,7 @@ def _in_words(text: str, today: date) -> Period | None:
 
 
 def _single(text: str, today: date) -> Period | None:
+    """The period for one date, as opposed to a range or "before 2010"."""
     return _in_figures(text) or _in_words(text, today)
 
 
@@ -212,7 +217,7 @@ def _open_ended(text: str, today: date) -> Period | None:
 def _start_of_range(left: str, right: str, today: date) -> Span | None:
     """The span of a range's left side, which borrows what it lacks from the right: "7-10 February 2022"."""
     ending = right.split()[1:]
-    for borrowed_from in range(len(ending), -1, -1):
+    for borrowed_from in range(len(ending), -1, -1):  # tries "7", then "7 2022", then "7 February 2022"
         if span := _extent(" ".join([left, *ending[borrowed_from:]]), today):
             return span
     return None

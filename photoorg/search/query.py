@@ -15,17 +15,18 @@ from typing import NamedTuple
 from photoorg.errors import PhotoorgError
 from photoorg.search.periods import HOLIDAYS, Period, parse_period
 
-MAX_QUERY = 1000
+MAX_QUERY = 1000  # characters
 
 _MINUS = r"(?P<minus>-(?=\S))?"
-_VALUE = r'(?:["“„](?P<quoted>(?:[^"“”]|"")*)["”“]?|(?P<plain>\S+))'  # the closing quote may be yet to come
+# Text in quotes, where "" means a quote and the closing one may be yet to come; or else anything up to a space
+_VALUE = r'(?:["“„](?P<quoted>(?:[^"“”]|"")*)["”“]?|(?P<plain>\S+))'
 _LONGEST_DATE = 8  # tokens
-_SHORT = 6  # tokens; in a longer query, "not" and "or" are part of a sentence
+_LONGEST_WITH_OPERATORS = 6  # tokens; in a longer query, "not" and "or" are part of a sentence
 _KIND_WORDS = {"videos": "video", "video": "video", "favourites": "favourite", "favorites": "favourite"}
-_COMPOUNDS = ("game", "camera")  # a video game is no video
+_COMPOUND_ENDINGS = ("game", "camera")  # "video game" does not ask for videos
 _NEGATIONS = ("not", "without", "except")
-_AFTER_NEGATION = ("a", "an", "the", "my", "any", "in", "at", "from", "on")
-_BEFORE_DATE = ("in", "on", "from", "during", "at", "of")
+_AFTER_NEGATION = ("a", "an", "the", "my", "any", "in", "at", "from", "on")  # skipped: "not in the snow"
+_BEFORE_DATE = ("in", "on", "from", "during", "at", "of")  # taken as part of the date: "in 2019"
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def _as_kind(token: Clause, following: Clause | None) -> Clause:
     word = _bare_word(token)
     if word not in _KIND_WORDS:
         return token
-    if following and following.text.lower().startswith(_COMPOUNDS):
+    if following and following.text.lower().startswith(_COMPOUND_ENDINGS):
         return token
     return replace(token, field="is", text=_KIND_WORDS[word])
 
@@ -96,15 +97,16 @@ def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
     in_negated_name = False  # "not in New York" negates both words
     for token, following in itertools.zip_longest(tokens, tokens[1:]):
         negating_words = _AFTER_NEGATION if negation else _NEGATIONS
-        if following and len(tokens) <= _SHORT and _bare_word(token) in negating_words:
+        if following and len(tokens) <= _LONGEST_WITH_OPERATORS and _bare_word(token) in negating_words:
+            # In "not in New York", this is "not" or "in".
             negation = negation or token
             in_negated_name = False
-        elif negation:
+        elif negation:  # "New"
             clause = _as_kind(token, following)
             clauses.append(replace(clause, negated=True, start=negation.start))
             negation = None
             in_negated_name = clause.text.istitle()
-        elif in_negated_name and token.is_plain and token.text.istitle():
+        elif in_negated_name and token.is_plain and token.text.istitle():  # "York"
             name = clauses.pop()
             clauses.append(replace(name, text=f"{name.text} {token.text}", end=token.end))
         else:
@@ -160,6 +162,6 @@ def alternatives(clauses: list[Clause]) -> list[list[Clause]]:
     """The clauses of each search that "or" joins. A query without it is one search."""
     groups = itertools.groupby(clauses, lambda clause: clause.is_plain and clause.text.lower() == "or")
     searches = [list(group) for is_or, group in groups if not is_or]
-    if len(searches) > 1 and len(clauses) <= _SHORT:
+    if len(searches) > 1 and len(clauses) <= _LONGEST_WITH_OPERATORS:
         return searches
     return [clauses]

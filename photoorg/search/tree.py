@@ -1,4 +1,7 @@
-"""Reading a query against the library into a tree: dates, fields and names narrow, and the other words describe.
+"""Building a query's tree. Dates, fields and the library's names narrow the search; other words describe the picture.
+
+A `Reading` is one way to understand the query: what narrows, and what describes. Words that could do either, such as
+"bath" or "May", give the query several readings.
 
 dinner in Zermatt -2022     Reading(And(NotHidden, Named, Not(InPeriod)), Description)
 Paris or is:video           Or(Reading(And(NotHidden, Named)), Reading(And(NotHidden, FieldValue)))
@@ -26,14 +29,17 @@ from photoorg.search.query import Clause, alternatives, parse
 
 @dataclass(frozen=True, eq=False)
 class _Narrowing:
+    """A date, a field, a name or a quoted phrase that the photos must match."""
+
     node: Node
-    as_words: tuple[Word, ...] = ()  # if it is ambiguous, the words that it adds to the description in its other sense
+    as_words: tuple[Word, ...] = ()  # if it may describe the picture instead, the words for that; or else empty
 
 
 def _name_narrowing(name: Name) -> _Narrowing:
     clauses = dict.fromkeys(word.clause for word in name.words)
     typed = " ".join(clause.text for clause in clauses if clause.text.lower() not in PREPOSITIONS)
-    node = Named(name.phrase, name.respelled.title() or typed, spans_of(name.words), name.is_place, name.also_words)
+    shown = name.respelled.title() or typed
+    node = Named(name.phrase, shown, spans_of(name.words), name.is_place, name.also_words)
     return _Narrowing(node, name.words if name.also_words else ())
 
 
@@ -43,7 +49,8 @@ def _quoted_node(clause: Clause, index: Words) -> Node | None:
     if not words:
         return None
     names, rest = find_names(words, index)
-    if len(names) == 1 and not rest and not names[0].also_words:
+    is_only_a_name = len(names) == 1 and not rest and not names[0].also_words
+    if is_only_a_name:
         return Reading(Named(names[0].phrase, clause.text, (clause.span,), names[0].is_place))
     return Quoted(tuple(words), clause.text, (clause.span,))
 
@@ -66,31 +73,34 @@ def _clause_narrowing(clause: Clause, catalog: Catalog, fields: dict[str, Search
     return _Narrowing(Not(node) if clause.negated else node)
 
 
-def _reading(narrowings: list[_Narrowing], description: list[Word], as_words: list[_Narrowing]) -> Reading:
-    """The reading in which the narrowings in `as_words` describe, and do not narrow."""
+def _reading(narrowings: list[_Narrowing], description: list[Word], describing: list[_Narrowing]) -> Reading:
+    """The reading in which the narrowings in `describing` are added to the description, and do not narrow."""
     words = list(description)
     places = []
-    for narrowing in as_words:
+    for narrowing in describing:
         words += narrowing.as_words
-        if narrowing.as_words[0].text in PREPOSITIONS:
+        if narrowing.as_words[0].text in PREPOSITIONS:  # a place, as in "in bath"
             places.append(narrowing.as_words[-1].text)
     words.sort(key=lambda word: word.clause.start)
-    kept = And(tuple(narrowing.node for narrowing in narrowings if narrowing not in as_words))
+    kept = And(tuple(narrowing.node for narrowing in narrowings if narrowing not in describing))
     if not meaningful(words):
         return Reading(kept)
     return Reading(kept, Description(tuple(words), tuple(places)))
 
 
 def _readings(narrowings: list[_Narrowing], description: list[Word]) -> Node:
-    """The node for each way of taking the ambiguous narrowings. Of more than two, either all describe or none."""
-    as_names = _reading(narrowings, description, as_words=[])
+    """The node with a reading for each choice of which ambiguous narrowings describe the picture.
+
+    If more than two are ambiguous, there are only two readings: none of them describes, or all do.
+    """
+    as_names = _reading(narrowings, description, describing=[])
     ambiguous = [narrowing for narrowing in narrowings if narrowing.as_words]
     if not ambiguous:
         return as_names
     readings = [as_names]
     if len(ambiguous) == 2:
-        readings += [_reading(narrowings, description, as_words=[one]) for one in ambiguous]
-    readings.append(_reading(narrowings, description, as_words=ambiguous))
+        readings += [_reading(narrowings, description, describing=[one]) for one in ambiguous]
+    readings.append(_reading(narrowings, description, describing=ambiguous))
     return Ambiguous(tuple(readings))
 
 
@@ -112,12 +122,13 @@ def _conjunction(clauses: list[Clause], query_length: int, catalog: Catalog, fie
             for clause in run:
                 if narrowing := _clause_narrowing(clause, catalog, fields):
                     narrowings.append(narrowing)
-    if clauses and not narrowings and not description:  # whereas "all my photos", or no text at all, is everything
+    is_only_punctuation = bool(clauses) and not narrowings and not description
+    if is_only_punctuation:  # whereas "all my photos", or no text at all, finds everything
         return Nothing()
     if not any(map(_asks_for_hidden, clauses)):
         narrowings.insert(0, _Narrowing(NotHidden()))
     if asks_for_trips(description):
-        return OnTrip(_readings(narrowings, []), tuple(description))
+        return OnTrip(_readings(narrowings, description=[]), tuple(description))
     return _readings(narrowings, description)
 
 

@@ -33,7 +33,8 @@ def explain_event(catalog: Catalog, value: str) -> str:
         event = catalog.events.get(number(value.removeprefix(_ID_MARK)))
         if event:
             return event.title
-    return event_names(value)[0] or value
+    shown_name = event_names(value)[0]
+    return shown_name or value
 
 
 def match_trip(context: Context, value: str) -> Match:

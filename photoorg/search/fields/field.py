@@ -21,12 +21,15 @@ def _no_completions(catalog: Catalog, typed: str) -> list[str]:
 
 @dataclass(frozen=True)
 class SearchField:
-    """Each function is given the text after the colon, without quotes. It may be any text at all, or empty."""
+    """A prefix in a query, such as `place:`.
+
+    Each function is given the value: the text after the colon, without quotes. That may be any text at all, or empty.
+    """
 
     name: str  # in lower case
     match: Callable[[Context, str], Match]  # the photos that have the value
     explain: Callable[[Catalog, str], str] = _as_typed  # the value as its chip and its reason show it
-    complete: Callable[[Catalog, str], list[str]] = _no_completions  # values that it is the start of, best first
+    complete: Callable[[Catalog, str], list[str]] = _no_completions  # ways to finish the value, best first
 
 
 def number(value: str) -> int:

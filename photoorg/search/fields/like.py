@@ -1,4 +1,4 @@
-"""`like:`, which finds the photos that look like the one with an id."""
+"""`like:`, as in `like:12`, which finds the photos that look like photo 12."""
 
 from photoorg.catalog.catalog import Catalog
 from photoorg.search.content import similar

@@ -11,7 +11,10 @@ from photoorg.text import terms
 
 
 def match_name(context: Context, value: str, *columns: Column) -> Match:
-    """The photos with this whole name, so that place:York is not New York. If none has it, with it in a name."""
+    """The photos that have the value as a whole name in these columns, so that place:York does not find New York.
+
+    If no photo has, a part of a name is enough, and its last word may be unfinished.
+    """
     phrase = Phrase(tuple(terms(value)), within=(), whole=columns)
     if not phrase.is_in(context.catalog.words):
         phrase = Phrase(phrase.terms, within=columns, prefix=True)
@@ -27,7 +30,7 @@ def match_camera(context: Context, value: str) -> Match:
 
 
 def match_folder(context: Context, value: str) -> Match:
-    """The photos under an absolute path, or else those with this in their file's or folder's name."""
+    """The photos under an absolute path, or else those with the value in their file's or folder's name."""
     if not os.path.isabs(value):
         return match_name(context, value, Column.FILE)
     directories = context.catalog.directories.under(value)
@@ -47,4 +50,5 @@ def complete_label(catalog: Catalog, typed: str) -> list[str]:
 
 
 def complete_own(catalog: Catalog, typed: str) -> list[str]:
+    """Completions from the user's own keywords, captions, albums and titles."""
     return completed_names(catalog.words, (Column.OWN,), typed)

@@ -11,12 +11,17 @@ from photoorg.search.match import Match
 from photoorg.text import terms
 
 
-def _own_name(tag: str) -> list[str]:
+def _tag_as_only_name(tag: str) -> list[str]:
     return [tag]
 
 
-def tagged(context: Context, kind: TagKind, value: str, names_of: Callable[[str], list[str]] = _own_name) -> Mask:
-    """The photos with exactly this tag. If there is no such tag, with any that has a name of the same terms."""
+def tagged(
+    context: Context, kind: TagKind, value: str, names_of: Callable[[str], list[str]] = _tag_as_only_name
+) -> Mask:
+    """The photos with exactly this tag. If there is no such tag, case, accents and plurals are ignored.
+
+    `names_of` gives all the names that a tag goes by, any of which may then match.
+    """
     tags = context.catalog.tags
     known = tags.names(kind)
     wanted = terms(value)
@@ -34,7 +39,8 @@ def match_scene(context: Context, value: str) -> Match:
 
 
 def explain_scene(catalog: Catalog, value: str) -> str:
-    return scene_names(value)[0] or value
+    shown_name = scene_names(value)[0]
+    return shown_name or value
 
 
 def match_keyword(context: Context, value: str) -> Match:

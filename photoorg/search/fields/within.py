@@ -9,7 +9,7 @@ from photoorg.search.match import Match
 def match(context: Context, value: str) -> Match:
     try:
         south, west, north, east = (float(part) * DEGREE for part in value.split(","))
-    except ValueError:
+    except ValueError:  # it is not four numbers
         return Match(context.mask_of([]))
     photos = context.snapshot.photos
     in_latitudes = (photos.lat >= south) & (photos.lat <= north) & (photos.lat != NOWHERE)

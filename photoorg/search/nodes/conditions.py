@@ -48,7 +48,7 @@ class FieldValue(Condition):
 
 @dataclass(frozen=True)
 class Named(Condition):
-    """Photos that have one of the library's names: `Zermatt`, `Grandma`. The `Reading` around it scores the name."""
+    """Photos that have one of the library's names: `Zermatt`, `Grandma`. Scoring is left to a `Reading`."""
 
     phrase: Phrase
     text: str

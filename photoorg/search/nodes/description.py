@@ -1,4 +1,4 @@
-"""Nodes for the words that describe, which match by keyword or by the picture, and the node that scores them."""
+"""Nodes for words that describe a photo, which match by the word index or by the picture; and `Reading`."""
 
 import itertools
 from dataclasses import dataclass
@@ -10,17 +10,18 @@ from photoorg.catalog.rows import TagKind
 from photoorg.labels.vocabulary import scene_names
 from photoorg.search.content import Found
 from photoorg.search.context import Context
-from photoorg.search.documents import OTHER_NAMES
+from photoorg.search.documents import OTHER_NAME_COLUMNS
 from photoorg.search.fields.tags import tagged
 from photoorg.search.keywords import Phrase
 from photoorg.search.lexicon import PREPOSITIONS, is_common
-from photoorg.search.match import Chip, ChipKind, Match, Spans, merged
+from photoorg.search.match import Chip, ChipKind, Match, Spans, merge_reasons
 from photoorg.search.names import Word, meaningful, spans_of, text_of
 from photoorg.search.nodes.node import Condition, Node
 
 _MOST_KEYWORDS = 12  # of a long sentence, only so many words are looked up in the word index
+# For `_places_to_show`
 _MOST_PLACES = 2
-_WORDS_WITH_A_PLACE = range(2, 5)  # one word is the place itself, and more than these are a sentence
+_WORD_COUNTS_WITH_A_PLACE = range(2, 5)  # a single word is the place itself, and five or more are a sentence
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,16 @@ class Description(Node):
     """Photos that have all the words, or that show what they say: `dog on a beach`."""
 
     words: tuple[Word, ...]
-    places: tuple[str, ...] = ()  # those of the words that are known as places too
-    in_a_row: bool = False  # as keywords, the words must stand together
+    places: tuple[str, ...] = ()  # words among them that the library also knows as places
+    in_a_row: bool = False  # in the word index, the words must be next to each other
 
     def match(self, context: Context, among: Mask, names: tuple[Floats, ...] = ()) -> Match:
-        """`names` are the weights of the query's other terms, which count to the same cosine as these words."""
+        """`names` has the `Match.terms` of the query's names, which are scored in one cosine with these words."""
         keywords = self._find_keywords(context)
         has_words = among & np.logical_and.reduce([keyword.photos for keyword in keywords])
         weights = [term for keyword in keywords for term in keyword.terms]
         cosines = context.keywords.cosines([*names, *weights])
-        reasons = merged(keyword.reasons for keyword in keywords)
+        reasons = merge_reasons(keyword.reasons for keyword in keywords)
         pictures = self._find_pictures(context, among)
         if pictures is None:
             return Match(has_words, cosines, reasons)
@@ -50,28 +51,32 @@ class Description(Node):
     def _find_keywords(self, context: Context) -> list[Match]:
         """A match for each word or phrase that a photo must have."""
         if self.in_a_row:
-            phrase = Phrase(tuple(word.term for word in self.words), whole=OTHER_NAMES)
+            phrase = Phrase(tuple(word.term for word in self.words), whole=OTHER_NAME_COLUMNS)
             return [context.find_phrase(phrase, text_of(self.words))]
         return [
             context.find_phrase(Phrase((word.term,)), word.text) for word in meaningful(self.words)[:_MOST_KEYWORDS]
         ]
 
     def _find_pictures(self, context: Context, among: Mask) -> Found | None:
-        """The photos that show what the words say, or None if there is no model or it has seen none of them."""
+        """The photos that show what the words say. None without the model, or if no photo has an embedding yet."""
         embedded = among & context.snapshot.embedded
         if context.pictures is None or not embedded.any():
             return None
         text = text_of(self.words)
         is_strange = not any(is_common(word.text) for word in meaningful(self.words))
         found = context.pictures.showing(text, embedded, is_strange=is_strange)
-        photos = found.matches & ~tagged(context, TagKind.REMOVED, text, scene_names)
+        denied_by_user = tagged(context, TagKind.REMOVED, text, scene_names)  # they took this scene off the photo
+        photos = found.matches & ~denied_by_user
         for place in self._places_to_show():
             photos &= context.pictures.showing(place, embedded).matches
         return Found(photos, found.fit)
 
     def _places_to_show(self) -> list[str]:
-        """The places that a picture must show by themselves, since the model takes "dinner in Paris" for any dinner."""
-        if len(meaningful(self.words)) not in _WORDS_WITH_A_PLACE:
+        """The places in the description, each of which a picture must also match as a search of its own.
+
+        Otherwise the model would find any dinner for "dinner in Paris".
+        """
+        if len(meaningful(self.words)) not in _WORD_COUNTS_WITH_A_PLACE:
             return []
         places = list(self.places)
         for before, word in itertools.pairwise(self.words):
@@ -82,7 +87,10 @@ class Description(Node):
 
 @dataclass(frozen=True)
 class Quoted(Condition):
-    """Words in quotes or after a minus: `"red car"`, `-beach`. The rest of the query does not move their cut-off."""
+    """Words in quotes or after a minus: `"red car"`, `-beach`.
+
+    They are matched against the whole library, so the rest of the query does not move their cut-off (`content.py`).
+    """
 
     words: tuple[Word, ...]
     text: str
@@ -97,8 +105,9 @@ class Quoted(Condition):
 
 @dataclass(frozen=True)
 class Reading(Node):
-    """Photos that fit a description, of those that the narrowing leaves: `dinner in Zermatt 2022`.
+    """One way to understand a query: the photos that match the narrowing and also fit the description.
 
+    In `dinner in Zermatt 2022`, the place and the year are the narrowing, and "dinner" is the description.
     The names in the narrowing and the words of the description are scored together, by one cosine.
     """
 
@@ -111,7 +120,7 @@ class Reading(Node):
             scores = context.keywords.cosines(narrowed.terms) + narrowed.scores
             return Match(narrowed.photos, scores, narrowed.reasons)
         described = self.description.match(context, narrowed.photos, names=narrowed.terms)
-        reasons = merged([narrowed.reasons, described.reasons])
+        reasons = merge_reasons([narrowed.reasons, described.reasons])
         return Match(described.photos, described.scores + narrowed.scores, reasons)
 
     def chips(self) -> list[Chip]:

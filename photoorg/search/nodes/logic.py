@@ -6,13 +6,13 @@ import numpy as np
 
 from photoorg.arrays import Floats, Mask
 from photoorg.search.context import Context
-from photoorg.search.match import NO_SCORE, Chip, Match, merged
+from photoorg.search.match import NO_SCORE, Chip, Match, merge_reasons
 from photoorg.search.nodes.node import Node
 
 
 @dataclass(frozen=True)
 class And(Node):
-    """Photos that match every part, with the sum of their scores. Each part chooses among what those before left."""
+    """Photos that match every part, with the sum of their scores. Each part sees only what is left so far."""
 
     parts: tuple[Node, ...]
 
@@ -26,7 +26,7 @@ class And(Node):
             scores = scores + match.scores
             terms += match.terms
             reasons.append(match.reasons)
-        return Match(among, scores, merged(reasons), tuple(terms))
+        return Match(among, scores, merge_reasons(reasons), tuple(terms))
 
     def chips(self) -> list[Chip]:
         return [chip for part in self.parts for chip in part.chips()]
@@ -34,7 +34,10 @@ class And(Node):
 
 @dataclass(frozen=True)
 class Or(Node):
-    """Photos that match any part, with the best of their scores. A name counts to a score only inside a `Reading`."""
+    """Photos that match any part, with the best of their scores.
+
+    The parts' `Match.terms` are dropped, so a name adds to the score only if its part is a `Reading`.
+    """
 
     parts: tuple[Node, ...]
 
@@ -47,7 +50,7 @@ class Or(Node):
             photos |= match.photos
             scores = np.maximum(scores, np.where(match.photos, match.scores, NO_SCORE))
             reasons.append(match.reasons)
-        return Match(photos, scores, merged(reasons))
+        return Match(photos, scores, merge_reasons(reasons))
 
     def chips(self) -> list[Chip]:
         return [chip for part in self.parts for chip in part.chips()]

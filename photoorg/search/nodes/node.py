@@ -12,7 +12,7 @@ class Node(ABC):
 
     @abstractmethod
     def match(self, context: Context, among: Mask) -> Match:
-        """Those of the photos in `among` that this matches, with their scores and the reasons."""
+        """The photos in `among` that this node matches, with their scores and the reasons."""
 
     @abstractmethod
     def chips(self) -> list[Chip]:
@@ -20,9 +20,9 @@ class Node(ABC):
 
 
 class Condition(Node):
-    """A node that is true or false of a photo, whichever photos it is asked about.
+    """A node whose answer for a photo does not depend on which other photos are in `among`.
 
-    It is worked out once in a search, though it may stand in several readings.
+    So it is matched against the whole library once in a search, even if it occurs in several places in the tree.
     """
 
     @abstractmethod

@@ -8,7 +8,7 @@ import numpy as np
 from photoorg.arrays import Mask
 from photoorg.search.context import Context
 from photoorg.search.keywords import Phrase
-from photoorg.search.match import Chip, ChipKind, Match, merged
+from photoorg.search.match import Chip, ChipKind, Match, merge_reasons
 from photoorg.search.names import Word, meaningful, spans_of, text_of
 from photoorg.search.nodes.node import Node
 
@@ -24,27 +24,31 @@ def asks_for_trips(words: Sequence[Word]) -> bool:
 
 @dataclass(frozen=True)
 class OnTrip(Node):
-    """Of the photos that the rest of the query matches, those taken on a trip or that have the word for one."""
+    """The photos that match the rest of the query and were taken on a trip; with "last", on the latest such trip.
+
+    Without "last", a photo also counts if it has the typed word itself, such as "holiday", in the word index.
+    """
 
     rest: Node
-    words: tuple[Word, ...]
+    words: tuple[Word, ...]  # the words that ask for a trip
 
     def match(self, context: Context, among: Mask) -> Match:
         snapshot = context.snapshot
         rest = self.rest.match(context, among)
-        trips = np.where(rest.photos, snapshot.events.trip[snapshot.photos.event], 0)
+        trips = np.where(rest.photos, snapshot.events.trip[snapshot.photos.event], 0)  # by photo id; 0 for none
         on_trip = trips > 0
-        reasons = merged([rest.reasons, {"it was taken on a trip": on_trip}])
+        reasons = merge_reasons([rest.reasons, {"it was taken on a trip": on_trip}])
         terms = {word.term for word in self.words}
         if terms & _LATEST_WORDS and on_trip.any():
             latest = max(np.unique(trips[on_trip]), key=lambda trip: snapshot.trips.start[trip])
             return Match(trips == latest, rest.scores, reasons)
-        trip_word = min(terms & _TRIP_WORDS)
+        trip_word = min(terms & _TRIP_WORDS)  # if several were typed, the first in the alphabet
         has_word = context.find_phrase(Phrase((trip_word,)), trip_word)
         photos = on_trip | (rest.photos & has_word.photos)
-        if not photos.any() and self.rest.chips():  # a place or a date still stands if no trip was found there
+        # If "Cornwall holiday" finds no trip, show all of Cornwall. "Holiday" alone has no other chip, and finds none.
+        if not photos.any() and self.rest.chips():
             photos = rest.photos
-        return Match(photos, rest.scores, merged([reasons, has_word.reasons]))
+        return Match(photos, rest.scores, merge_reasons([reasons, has_word.reasons]))
 
     def chips(self) -> list[Chip]:
         return [*self.rest.chips(), Chip(ChipKind.TRIP, text_of(self.words), spans_of(self.words))]

@@ -1,6 +1,8 @@
-"""The paper's constrained clustering (section VI-A), in time linear in the number of photos.
+"""Clustering photos by time and place (Cao et al., section VI-A), at a cost linear in the number of photos.
 
-Mean shift works on features, which are scaled so that the bandwidth is one. Their first column is time.
+It uses mean shift: each point is moved, step by step, to the mean of the points within a radius (the bandwidth). Where
+it comes to rest is its mode, and points with the same mode are a cluster. A photo's features are its time, and then
+perhaps x, y and z, scaled so that the bandwidth is one.
 """
 
 from typing import NamedTuple
@@ -13,7 +15,7 @@ from photoorg.geo import is_located
 _MOST_STEPS = 20
 _CELLS_PER_BANDWIDTH = 2
 _SETTLED = 1e-3  # a mode whose last step was no longer than this has arrived
-_SAME_MODE = 0.5  # bandwidths
+_SAME_MODE = 0.5  # modes within so many bandwidths of each other are one cluster
 _NO_CLUSTER = -1
 
 
@@ -31,7 +33,7 @@ def _gather_into_cells(features: Floats) -> _Cells:
     sums = np.stack([np.bincount(cell_of_point, weights=column) for column in features.T], axis=1)
     centres = sums / sizes[:, None]
     by_time = np.argsort(centres[:, 0], kind="stable")
-    rank_of_cell = np.argsort(by_time)
+    rank_of_cell = np.argsort(by_time)  # the inverse of `by_time`: where each cell ends up
     return _Cells(centres[by_time], sizes[by_time], rank_of_cell[cell_of_point])
 
 
@@ -84,7 +86,7 @@ def _merge_modes(modes: Floats) -> Ints:
     np.minimum.at(leaders, one[is_close], other[is_close])
     while (leaders[leaders] != leaders).any():
         leaders = leaders[leaders]
-    return leaders[np.argsort(by_time)]
+    return leaders[np.argsort(by_time)]  # back in the order of `modes`
 
 
 def mean_shift(features: Floats) -> Ints:
@@ -101,7 +103,10 @@ def mean_shift(features: Floats) -> Ints:
 
 
 def _attach(clusters: Ints, instants: Ints, known: Mask, waiting: Mask, within_seconds: float) -> None:
-    """Give each waiting photo the cluster of the known photo nearest in time, if that is near enough."""
+    """Give each `waiting` photo the cluster of the `known` photo nearest in time, if that is near enough.
+
+    `clusters` is changed in place.
+    """
     if not known.any() or not waiting.any():
         return
     closest = nearest(instants[known], instants[waiting])
@@ -115,8 +120,8 @@ def constrained_clusters(
 ) -> Ints:
     """A cluster number for each photo. The photos are in time order, and `points` is NaN where GPS is missing.
 
-    `seconds` and `km` are the bandwidths. With `cameras`, which the paper does not use, a photo without GPS first
-    follows its own camera.
+    `seconds` and `km` are the bandwidths. With `cameras` (a number for each photo), which the paper does not use, a
+    photo without GPS prefers the cluster of a photo from the same camera.
     """
     times = (instants / seconds)[:, None]
     located = is_located(points)

@@ -1,7 +1,8 @@
-"""Photos into events: the paper's clusters at a fine scale, joined into outings, and outings into events.
+"""Grouping photos into events, in three steps, since no one scale fits both a dense party and a sparse day's walk.
 
-One bandwidth cannot fit both a dense party and a sparse day's walk. So the clusters are only the pieces: those that
-follow on without a break are an outing, and a day's outings are one event unless they clearly stand apart.
+1. `clustering.py` makes small pieces, of photos that are close in time and place.
+2. Pieces that follow each other without a break are joined into an outing (`_follows_on`).
+3. A day's outings are joined into one event, unless they clearly stand apart (`_same_event`).
 """
 
 import math
@@ -19,31 +20,33 @@ from photoorg.geo import KM_PER_ARC_MINUTE, is_located
 
 NIGHT_GAP = 4 * HOUR  # no event spans a gap this long across 04:00, so days can be regrouped alone
 
-# The bandwidths of the clustering, which are the paper's units
+# The bandwidths of the clustering: the units of time and distance that Cao et al. use
 _PIECE_SECONDS = 15 * MINUTE
 _PIECE_KM = KM_PER_ARC_MINUTE
 
 # Gaps between photos
 _BREAK = 50 * MINUTE  # a longer one ends an outing
 _BREAK_WITH_TRAVEL = 20 * MINUTE  # the same, where the photos go on in another area
-_NIGHT_BREAK = 3 * HOUR  # a shorter one carries an event over into the next day
-_LONG_BREAK = 3.5 * HOUR  # parts two outings
-_DAY_BREAK = 11 * HOUR  # parts any two photos
+_NIGHT_BREAK = 3 * HOUR  # a shorter one lets an event go on into the next day
+_LONG_BREAK = 3.5 * HOUR  # a longer one separates two substantial outings
+_DAY_BREAK = 11 * HOUR  # a longer one separates any two outings
 
+# Distances from the end of one group to the start of the next
 _SAME_AREA_KM = 4
-_OTHER_TOWN_KM = 15
-_ERRAND_KM = 30  # stray photos within this of an outing may belong to it even after a long break
-_FAR_KM = 400
+_OTHER_TOWN_KM = 15  # beyond this, there must have been time for the journey
+_ERRAND_KM = 30  # within this, a small outing joins a substantial one after up to twice _LONG_BREAK
+_FAR_KM = 400  # within this, two small outings of one day are one event
 
 _WALKING_KMH = 5
-_DRIVING_KMH = 160
-_FLYING_KMH = 1000
+_DRIVING_KMH = 160  # the top speed that is believed between the photos of two cameras
+_FLYING_KMH = 1000  # and between those of one camera
 _SHORTEST_JOURNEY = 2 * MINUTE  # so that two fixes of one moment give a finite speed
 
-_OUTING_PHOTOS = 5
-_OUTING_SECONDS = 20 * MINUTE
+# An outing with at least so many photos, over at least so long, is substantial. Any other is small.
+_SUBSTANTIAL_PHOTOS = 5
+_SUBSTANTIAL_SECONDS = 20 * MINUTE
 _LONGEST_EVENT = 20 * HOUR  # after this, a new day starts a new event
-_OPEN_GROUPS = 4  # how many parties in different places are followed at once
+_MOST_PREDECESSORS = 4  # a group may join any of so many before it, since people can be in different places at once
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Shots:
     instants: Ints
     clocks: Ints
     points: Floats  # NaN without GPS
-    cameras: Ints
+    cameras: Ints  # a number for each camera
     precisions: Ints
 
     def only(self, chosen: Mask) -> "Shots":
@@ -75,18 +78,18 @@ class _Fix(NamedTuple):
 
 @dataclass
 class _Group:
-    """One cluster, or several that have been joined."""
+    """A piece, an outing or an event: one cluster, or several that have been joined."""
 
     clusters: list[int]
     size: int  # photos
-    start: int
+    start: int  # instants
     end: int
-    first_day: int
+    first_day: int  # by `clock.day_of`
     last_day: int
     first_fix: _Fix | None
     last_fix: _Fix | None
     camera: int  # of the last photo
-    is_outing: bool = False  # enough photos, for long enough, to be an event of its own
+    is_substantial: bool = False  # enough photos, for long enough, to be an event of its own
 
     @property
     def duration(self) -> int:
@@ -101,7 +104,7 @@ class _Group:
             self.camera = later.camera
         self.first_fix = self.first_fix or later.first_fix
         self.last_fix = later.last_fix or self.last_fix
-        self.is_outing = self.is_outing or later.is_outing
+        self.is_substantial = self.is_substantial or later.is_substantial
 
 
 def _km_apart(earlier: _Group, later: _Group) -> float:
@@ -144,31 +147,31 @@ def _same_event(earlier: _Group, later: _Group) -> bool:
         return gap < _NIGHT_BREAK and earlier.duration < _LONGEST_EVENT
     if km > _OTHER_TOWN_KM and gap < 0:  # in two places at once
         return False
-    if earlier.is_outing and later.is_outing:
+    if earlier.is_substantial and later.is_substantial:
         walkable_km = min(_WALKING_KMH * gap / HOUR, 2 * _SAME_AREA_KM)
         return gap < _LONG_BREAK and km < max(_SAME_AREA_KM, walkable_km)
-    if earlier.is_outing or later.is_outing:
+    if earlier.is_substantial or later.is_substantial:
         return gap < _LONG_BREAK or (gap < 2 * _LONG_BREAK and km < _ERRAND_KM)
     return km < _FAR_KM
 
 
 def _predecessor(group: _Group, earlier: list[_Group]) -> _Group | None:
-    """The group that this one may go on from: the latest that could be the same people, never one before that.
+    """The one earlier group that this one may join: the latest that is near enough to be the same people.
 
-    One that the same camera has only just left comes first.
+    A group whose last photo is from the same camera, less than a break ago, is preferred to a later one.
     """
 
     def preference(other: _Group) -> tuple[bool, int]:
         is_same_camera = other.camera == group.camera and group.start - other.end < _BREAK
         return is_same_camera, other.end
 
-    recent = [other for other in earlier[-_OPEN_GROUPS:] if group.start - other.end <= _DAY_BREAK]
+    recent = [other for other in earlier[-_MOST_PREDECESSORS:] if group.start - other.end <= _DAY_BREAK]
     reachable = [other for other in recent if not _is_elsewhere(other, group)]
     return max(reachable, key=preference, default=None)
 
 
 def _join(groups: list[_Group], belong_together: Callable[[_Group, _Group], bool]) -> list[_Group]:
-    """The groups that are left when each has been absorbed by its predecessor, if the two belong together."""
+    """Merge each group into its predecessor if the two belong together, and return the groups that are left."""
     joined: list[_Group] = []
     for group in groups:
         predecessor = _predecessor(group, joined)
@@ -216,7 +219,7 @@ def _timed_events(shots: Shots) -> tuple[list[_Group], list[int]]:
     clusters = constrained_clusters(shots.instants, shots.points, _PIECE_SECONDS, _PIECE_KM, shots.cameras)
     outings = _join(_pieces(shots, clusters), _follows_on)
     for outing in outings:
-        outing.is_outing = outing.size >= _OUTING_PHOTOS and outing.duration >= _OUTING_SECONDS
+        outing.is_substantial = outing.size >= _SUBSTANTIAL_PHOTOS and outing.duration >= _SUBSTANTIAL_SECONDS
     events = _join(outings, _same_event)
     event_of_cluster = {cluster: number for number, event in enumerate(events) for cluster in event.clusters}
     return events, [event_of_cluster[cluster] for cluster in clusters.tolist()]
@@ -225,7 +228,8 @@ def _timed_events(shots: Shots) -> tuple[list[_Group], list[int]]:
 def group_events(shots: Shots) -> Ints:
     """An event number for each photo.
 
-    A photo with only a day joins that day's largest event. Rougher dates, and files' times, keep to themselves.
+    A photo with only a day joins that day's largest event, if there is one. Any other photo without an exact time
+    shares an event only with those that have the same day and the same precision.
     """
     is_timed = shots.precisions == Precision.SECOND
     events, timed_numbers = _timed_events(shots.only(is_timed))
@@ -234,7 +238,7 @@ def group_events(shots: Shots) -> Ints:
 
     number_by_date: dict[tuple[int, int], int] = {}  # by precision and day
     for number in sorted(range(len(events)), key=lambda number: events[number].size):
-        number_by_date[Precision.DAY, events[number].first_day] = number  # the largest comes last, and stays
+        number_by_date[Precision.DAY, events[number].first_day] = number  # the day's largest overwrites the others
     for row in np.flatnonzero(~is_timed).tolist():
         date = (int(shots.precisions[row]), day_of(int(shots.clocks[row])))
         if date not in number_by_date:

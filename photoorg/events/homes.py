@@ -1,4 +1,7 @@
-"""Where home is at the time of each event: the place that has events month after month."""
+"""Where home is at the time of each event: the place that has events month after month.
+
+It is found at two scales. The home area tells which events are on a trip, and the house within it which are at home.
+"""
 
 from typing import NamedTuple
 
@@ -8,20 +11,20 @@ from photoorg.arrays import Floats, Ints, run_bounds
 from photoorg.clock import DAY
 from photoorg.geo import is_located, km_between
 
-HOUSE_KM = 0.25
-_AREA_KM = 20
+HOUSE_KM = 0.25  # the radius of a house
+_AREA_KM = 20  # the radius of a home area
 _WEEK = 7 * DAY
 _MONTH = 30 * DAY
 _WINDOW_MONTHS = 6  # how far before an event, and how far after it, home is looked for
-_FEWEST_MONTHS = 3  # of those, in which the home area has events
-_FEWEST_WEEKS = 4  # in which the house has events
+_FEWEST_MONTHS = 3  # an area is home only if it has events in so many different months of a window
+_FEWEST_WEEKS = 4  # and a house, in so many different weeks
 _CANDIDATES = 40  # about how many of a window's events are tried as its home
 
 
 class Homes(NamedTuple):
-    """Both arrays are events by 2 by 3: the point in the months before the event, and in those after, as people move.
+    """Since people move house, each event has two homes: that of the months before it, and that of the months after.
 
-    A point is NaN where there is too little to go by.
+    Both arrays are events by 2 (before, after) by 3 (x, y, z). A point is NaN where there are too few events to tell.
     """
 
     areas: Floats
@@ -43,7 +46,7 @@ def _most_lived_in(points: Floats, periods: Ints, km: float) -> tuple[Floats, in
 
 
 def _rows_in(months: Ints, first: int, last: int) -> slice:
-    """Where the sorted months run from the first to the last, both included."""
+    """The slice of the sorted `months` that runs from month `first` to month `last`, both included."""
     start, end = np.searchsorted(months, [first, last + 1])
     return slice(start, end)
 
@@ -75,6 +78,9 @@ def find_homes(starts: Ints, points: Floats) -> Homes:
 
 
 def km_from_nearer(homes: Floats, points: Floats) -> Floats:
-    """Each event's distance from the nearer of its two homes; NaN if it has no home or no position."""
+    """Each event's distance from the nearer of its two homes; NaN if it has no home or no position.
+
+    `homes` is one of the arrays of `Homes`.
+    """
     km: Floats = np.fmin.reduce(km_between(homes, points[:, None]), axis=1)
     return km

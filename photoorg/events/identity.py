@@ -1,4 +1,4 @@
-"""Giving regrouped events and trips their ids, so that each stays itself when photos come and go."""
+"""Giving regrouped events and trips their ids, so that each keeps its id when photos come and go."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,8 @@ _NO_ID = 0
 def _inherited_ids(memberships: Iterable[tuple[int, int]], reserved: Iterable[int] = ()) -> dict[int, int]:
     """By group, the old id that it inherits, given each member's group and old id.
 
-    The largest shares choose first, and no id goes to two groups. A group that is left with none is left out.
+    The (group, old id) pairs with the most members are served first. No id goes to two groups, and none in `reserved`
+    goes to any. A group that gets no id is not in the result.
     """
     inherited: dict[int, int] = {}
     taken = {_NO_ID, *reserved}
@@ -24,23 +25,28 @@ def _inherited_ids(memberships: Iterable[tuple[int, int]], reserved: Iterable[in
     return inherited
 
 
-def assign_ids(groups: Ints, instants: Ints, old: Ints, pins: Ints, pinned: set[int], first_new: int) -> Ints:
-    """An event id for each photo, in time order. `old` and `pins` are 0 where a photo has none.
+def assign_ids(groups: Ints, instants: Ints, old: Ints, pins: Ints, reserved: set[int], first_new: int) -> Ints:
+    """An event id for each photo.
 
-    A photo that the user pinned to an event stays there, and draws in the loose photos grouped with it. Any other
-    group takes the id that most of its photos had, unless that is in `pinned` or a larger share of it is elsewhere.
-    The groups that are left get new ids, from `first_new` on.
+    The arrays have an item for each photo, in time order: its new group, its instant, its old event, and the event
+    that it is pinned to (0 for none). `reserved` has the events that the user has said something about.
+
+    1. A pinned photo stays in its event. The other photos of its group join the pinned one that is nearest in time.
+    2. Any other group takes the id that most of its photos had, unless that is reserved or another group has more
+       photos from it.
+    3. The groups that are left get new ids, from `first_new` on.
     """
     ids = pins.copy()
     is_pinned = pins != _NO_ID
     for group in np.unique(groups[is_pinned]):
-        held = (groups == group) & is_pinned
-        loose = (groups == group) & ~is_pinned
-        ids[loose] = pins[held][nearest(instants[held], instants[loose])]
+        pinned = (groups == group) & is_pinned
+        unpinned = (groups == group) & ~is_pinned
+        closest = nearest(instants[pinned], instants[unpinned])
+        ids[unpinned] = pins[pinned][closest]
 
     remaining = ids == _NO_ID
     remaining_groups = groups[remaining].tolist()
-    id_of_group = _inherited_ids(zip(remaining_groups, old[remaining].tolist(), strict=True), reserved=pinned)
+    id_of_group = _inherited_ids(zip(remaining_groups, old[remaining].tolist(), strict=True), reserved)
     new_groups = [group for group in dict.fromkeys(remaining_groups) if group not in id_of_group]
     for new_id, group in enumerate(new_groups, first_new):
         id_of_group[group] = new_id

@@ -18,7 +18,7 @@ _OWN_PLACE = "own"  # PlaceKind.OWN, which this package may not import
 # By the hour at which each ends. A day runs until 04:00, which is its hour 28.
 _PARTS_OF_DAY = {12: "Morning", 17: "Afternoon", 22: "Evening", 28: "Night"}
 _MEALS = {11: "Breakfast", 16: "Lunch", 28: "Dinner"}
-_LONGEST_PART_OF_DAY = 6 * HOUR
+_LONGEST_PART_OF_DAY = 6 * HOUR  # a longer event is called "A day", and not "Afternoon"
 
 # A name made only of these, and of numbers, was given by a device or a program, or says nothing of an occasion.
 _FILING_WORDS = frozenset(
@@ -89,6 +89,7 @@ def folder_title(name: str) -> str | None:
 
 
 def _name_of_hour(names_by_end: dict[int, str], clock: int) -> str:
+    """The name for this time of day in `_PARTS_OF_DAY` or `_MEALS`."""
     hour = to_datetime(clock - DAY_ENDS).hour + DAY_ENDS // HOUR  # from 4 to 27
     return next(name for end, name in names_by_end.items() if hour < end)
 
@@ -101,7 +102,7 @@ def _holiday(start: int) -> str:
     return _HOLIDAYS.get((day.month, day.day), "")
 
 
-def _opening(label: str, opening: str, where: Where | None, start: int, end: int, *, has_hour: bool) -> str:
+def _first_words(label: str, opening: str, where: Where | None, start: int, end: int, *, has_hour: bool) -> str:
     """What a title says before the place, for an event whose day is known: its label, holiday or time of day."""
     holiday = _holiday(start)
     middle = (start + end) // 2
@@ -109,7 +110,7 @@ def _opening(label: str, opening: str, where: Where | None, start: int, end: int
         meal = _name_of_hour(_MEALS, middle)
         return f"{holiday} {meal.lower()}" if holiday else meal
     if label == "yard-park" and where and where.kind in ("park", "garden"):
-        opening = ""  # "Afternoon in Hyde Park" says it
+        opening = ""  # the place shows the label already: "Afternoon in Hyde Park"
     if opening:
         return opening
     if holiday:
@@ -122,21 +123,26 @@ def _opening(label: str, opening: str, where: Where | None, start: int, end: int
 
 
 def event_title(label: str, opening: str, where: Where | None, start: int, end: int, precision: int) -> str:
-    """A title such as "Dinner in Zermatt". `opening` is how titles start for the event's label; empty for none."""
+    """A title such as "Dinner in Zermatt".
+
+    `label` is the id of the event's label, and `opening` is how titles start for that label; both are empty if it has
+    none. `start` and `end` are clock times.
+    """
     if precision == Precision.NONE:
         return opening or "Undated"
     if precision in (Precision.MONTH, Precision.YEAR):
         opening = opening or dates_text(start, precision=Precision(precision))
     else:
-        opening = _opening(label, opening, where, start, end, has_hour=precision == Precision.SECOND)
+        opening = _first_words(label, opening, where, start, end, has_hour=precision == Precision.SECOND)
     return f"{opening} {where.phrase}" if where else opening
 
 
 def common_names(weights: Sequence[int], levels: Sequence[Sequence[str]], share: float) -> tuple[int, list[str]]:
-    """The first level (town, county, ...) where one name covers this share of the weight, and that name.
+    """The names that sum up several weighted places, and the index of the level that they are from.
 
-    Each level has a name, perhaps empty, for each weight. If no level has such a name, the result is the last level
-    with all its names, the weightiest first.
+    `levels` runs from fine to coarse (town, county, ...), and each has a name, perhaps empty, for each place. The first
+    level in which one name has this `share` of the weight gives just that name. If there is none, the last level gives
+    all its names, the weightiest first.
     """
     enough = max(share * sum(weights), 1)
     ranked: list[str] = []

@@ -10,20 +10,21 @@ from photoorg.clock import day_of
 from photoorg.events.homes import HOUSE_KM, find_homes, km_from_nearer
 from photoorg.geo import is_located, km_between
 
-AWAY_KM = 50
+AWAY_KM = 50  # an event further than this from the home area is away
 
 # Where it is not known how far from home an event is, a run of busy days is taken for a trip.
 _DAYS_TO_KNOW_HABITS = 60  # in a library that spans no more, any day with a photo is busy
-_EVERYDAY_PERCENTILE = 75
-_BUSY_FACTOR = 1.5  # times the photos of an everyday day
-_FEWEST_BUSY_PHOTOS = 4
+_USUAL_PERCENTILE = 75  # of the photos per day, which is taken for the usual number
+_BUSY_FACTOR = 1.5  # a day with more than this times the usual number is busy
+_FEWEST_BUSY_PHOTOS = 4  # in the whole run
 _LONGEST_BUSY_RUN = 30  # days
 
 # The most days from one event of a trip to the next
 _GAP_WITH_GPS = 4
 _GAP_WITHOUT_GPS = 3
 
-_FLIGHT_KM = 500
+# A flight to another country starts a new trip, if there is a stay both before it and after it.
+_FLIGHT_KM = 500  # a longer hop between two events is a flight
 _SHORTEST_STAY = 2  # days
 
 
@@ -38,15 +39,15 @@ def _busy(days: Ints, sizes: Ints) -> Mask:
     """Whether each event's day stands out: somebody who takes ten photos every day is not always on holiday."""
     day_indexes = days - days[0]
     photos_per_day = np.bincount(day_indexes, weights=sizes)
-    everyday = 0.0
+    usual = 0.0
     if len(photos_per_day) > _DAYS_TO_KNOW_HABITS:
-        everyday = float(np.percentile(photos_per_day, _EVERYDAY_PERCENTILE))
-    is_busy: Mask = photos_per_day[day_indexes] > _BUSY_FACTOR * everyday
+        usual = float(np.percentile(photos_per_day, _USUAL_PERCENTILE))
+    is_busy: Mask = photos_per_day[day_indexes] > _BUSY_FACTOR * usual
     return is_busy
 
 
 def _runs(days: list[int], km_from_home: Floats, located: Mask, is_busy: Mask) -> list[list[int]]:
-    """The indexes of events that follow each other away from home or, where that is not known, on busy days.
+    """Runs of events that may be trips, as lists of indexes: events away from home or, if not known, on busy days.
 
     `km_from_home` is NaN for an event without GPS or without a known home, which is neither near nor away.
     """
@@ -56,9 +57,9 @@ def _runs(days: list[int], km_from_home: Floats, located: Mask, is_busy: Mask) -
     last_away_day = -np.inf
     for event, (day, km) in enumerate(zip(days, km_from_home.tolist(), strict=True)):
         if km <= AWAY_KM:
-            # Someone who stayed behind does not end the trip, if it is seen to go on today or tomorrow.
-            trip_goes_on = day in away_days or (day == last_away_day and day + 1 in away_days)
-            if not trip_goes_on:
+            # An event near home ends the trip, unless the trip has an event on the same day: then these photos are by
+            # someone who stayed behind.
+            if day not in away_days:
                 is_open = False
             continue
         is_away = km > AWAY_KM
@@ -78,7 +79,7 @@ def _runs(days: list[int], km_from_home: Floats, located: Mask, is_busy: Mask) -
 
 def _legs(run: list[int], days: Ints, points: Floats, countries: Ints) -> list[list[int]]:
     """The run of events, cut at each flight to another country that lies between two stays of some days."""
-    stops = [event for event in run if countries[event]]
+    stops = [event for event in run if countries[event]]  # those whose country is known
     hops_km = km_between(points[stops[:-1]], points[stops[1:]]).tolist()
     cuts = [0]  # where in the run each leg starts
     for (before, after), km in zip(pairwise(stops), hops_km, strict=True):
@@ -112,6 +113,7 @@ def find_trips(starts: Ints, sizes: Ints, points: Floats, countries: Ints) -> Tr
     for number, leg in enumerate(legs, 1):
         length_in_days = days[leg[-1]] - days[leg[0]]
         looks_like_a_trip = sizes[leg].sum() >= _FEWEST_BUSY_PHOTOS and length_in_days <= _LONGEST_BUSY_RUN
-        if looks_like_a_trip or (km_from_home[leg] > AWAY_KM).any():
+        is_known_to_be_away = (km_from_home[leg] > AWAY_KM).any()
+        if looks_like_a_trip or is_known_to_be_away:
             numbers[leg] = number
     return Trips(numbers, at_home)

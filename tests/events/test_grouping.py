@@ -110,7 +110,7 @@ def test_ids_follow_most_photos_and_pins_hold():
     groups = np.array([0, 0, 1, 1, 1, 2, 2, 2])
     old = np.array([7, 7, 7, 7, 7, 0, 8, 9])
     pins = np.array([0, 0, 0, 0, 0, 0, 8, 9])
-    ids = assign_ids(groups, np.arange(8), old, pins, pinned={8, 9}, first_new=10)
+    ids = assign_ids(groups, np.arange(8), old, pins, reserved={8, 9}, first_new=10)
     assert ids.tolist() == [10, 10, 7, 7, 7, 8, 8, 9]
 
 

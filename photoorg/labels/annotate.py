@@ -1,4 +1,8 @@
-"""One event's photos into the joint model's potentials, and its answer into labels."""
+"""Labelling one event: gathering the evidence for the joint model (`crf.py`), and reading labels from its answer.
+
+Evidence is in logits. A label's share is the part of the event's photos that look like it. A scene is either a setting
+(where a photo was taken) or a subject (what it is of); resources/vocabulary.toml has these, and the labels' categories.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,19 +18,23 @@ from photoorg.labels.teaching import LabelKind, Lessons
 
 NO_LABEL = ""
 
-_EVIDENCE = 2.5  # logits for each e-fold in the share of photos that look like a label
+_EVIDENCE_SLOPE = 2.5  # a label's evidence is this times log(its share / the share that it needs)
 _LEAST_SHARE = 1e-3  # keeps the logarithm of a share finite
-_LONE_PHOTO_DOUBT = 0.75  # how much of the way to the whole event the share that a label needs rises, for one photo
-_DOUBT_DECAY = 1.5  # the power of the number of photos by which that falls
-_FINER = 0.7  # the part of its category's share that a finer label needs to be preferred
+# In a small event a label needs a larger share than its usual one:
+# needed = usual + (1 - usual) * _LONE_PHOTO_DOUBT / photos ** _DOUBT_DECAY
+_LONE_PHOTO_DOUBT = 0.75
+_DOUBT_DECAY = 1.5
+_FINER = 0.7  # a finer label is preferred to its category once it has this part of the category's share
 
+# The weights of the joint model's terms, where a scene's own evidence has 1
 _EVENT_WEIGHT = 2.5
-_COMPATIBILITY = 0.7
-_SUBJECT_CLOSENESS = 0.3  # what a photo is of changes faster than where it is
-_SMALL_EVENT = 4  # photos, up to which the terms are not scaled
+_COMPATIBILITY_WEIGHT = 0.7
+_SUBJECT_CLOSENESS = 0.3  # and 1 for a setting: what a photo is of changes faster than where it is
+_SMALL_EVENT = 4  # with more photos than this, the two weights are scaled: see `annotate`
+
 _SURE = 0.5  # the probability that a label needs, alone or with its category
 
-# In the choice of a cover, beside how typical a photo is
+# A photo's appeal as a cover is how typical it is of its event, plus its weighted charm, less a penalty for paperwork.
 _CHARM_WEIGHT = 15
 _PAPERWORK_PENALTY = 10
 
@@ -47,7 +55,7 @@ class EventPhotos:
     instants: Ints
     points: Floats  # NaN without GPS
     occasion: context.Occasion = field(default_factory=context.Occasion)
-    users_scenes: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)  # by row
+    users_scenes: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)  # by row, then scene: is it there?
     users_label: str | None = None  # NO_LABEL if they said it has none
 
 
@@ -71,8 +79,8 @@ class _Scenes(NamedTuple):
 
     ids: list[str]
     is_setting: Mask  # for each scene
-    logits: Floats  # photos by scenes, clamped where the user has spoken
-    alone: Floats  # photos by scenes: the probabilities before that clamping
+    logits: Floats  # photos by scenes; plus or minus crf.CLAMP where the user gave or removed the scene
+    alone: Floats  # photos by scenes: the probabilities before the user's statements are put in
     is_paperwork: Mask  # for each photo
 
 
@@ -99,7 +107,7 @@ def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
 def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tuple[list[str], Floats]:
     """The event labels' ids, and how likely each photo is to show each (photos by labels). Paperwork shows none.
 
-    Pooling probabilities, rather than logits, keeps an event's few telling photos from drowning.
+    They are probabilities, since in a mean of logits the many ordinary photos would outweigh the few that show it.
     """
     detector = shipped_weights().events
     ids, logits = lessons.apply(LabelKind.EVENT, detector.ids, detector.logits(vectors), vectors)
@@ -107,14 +115,14 @@ def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tup
 
 
 def _event_evidence(ids: Sequence[str], shares: Floats, photo_count: int, occasion: context.Occasion) -> Floats:
-    """Each label's logit against the null event's zero: equation 6, with the context added."""
+    """Each label's logit, where NO_LABEL has zero: equation 6, with season, hour and kind of place added."""
     labels = [vocabulary.event_label(id) for id in ids]
     usual_shares = np.array([label.share for label in labels])
     # A lone snapshot is not an occasion unless it plainly shows one.
     needed_shares = usual_shares + (1 - usual_shares) * _LONE_PHOTO_DOUBT / max(photo_count, 1) ** _DOUBT_DECAY
-    evidence = _EVIDENCE * np.log((shares + _LEAST_SHARE) / needed_shares)
+    evidence = _EVIDENCE_SLOPE * np.log((shares + _LEAST_SHARE) / needed_shares)
     evidence += [sum(context.reasons(label, occasion).values()) for label in labels]
-    # A finer label that accounts for most of its category trades places with it.
+    # A finer label that accounts for most of its category's share swaps evidence with the category.
     for finer, label in enumerate(labels):
         if label.category and label.category != label.id:
             category = ids.index(label.category)
@@ -124,7 +132,10 @@ def _event_evidence(ids: Sequence[str], shares: Floats, photo_count: int, occasi
 
 
 def _candidates(label_ids: list[str], evidence: Floats, users_label: str | None) -> tuple[list[str], Floats]:
-    """The labels that the event may get, NO_LABEL among them, and their evidence. The user's rules out all others."""
+    """The labels that the event may get, NO_LABEL among them, and their evidence.
+
+    If the user chose a label, every other is ruled out.
+    """
     ids = [*label_ids, NO_LABEL]
     if users_label is None:
         return ids, np.append(evidence, 0)
@@ -134,10 +145,10 @@ def _candidates(label_ids: list[str], evidence: Floats, users_label: str | None)
 
 
 def _compatibility(label_count: int, scene_count: int, scale: float) -> Floats:
-    """How well each label goes with each scene. The user's own come after ours, and have zeros."""
+    """How well each label goes with each scene. Zero for NO_LABEL, and for the user's own labels and scenes."""
     ours = shipped_weights().compatibility
     compatibility = np.zeros((label_count, scene_count))
-    compatibility[: ours.shape[0], : ours.shape[1]] = ours * _COMPATIBILITY / scale
+    compatibility[: ours.shape[0], : ours.shape[1]] = ours * _COMPATIBILITY_WEIGHT / scale
     return compatibility
 
 
@@ -179,15 +190,16 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
         closeness.fill(0)
     potentials = crf.Potentials(evidence * event_weight, scenes.logits, closeness, compatibility)
 
-    weighted, confidence = crf.marginals(potentials)
-    best, given = crf.best_labelling(potentials)
-    unweighted = weighted ** (1 / event_weight)  # or the weight would make every long event certain
+    weighted_probabilities, confidence = crf.marginals(potentials)
+    best, has_scene = crf.best_labelling(potentials)
+    # The event's weight is taken out again, or it would make the label of every long event certain.
+    unweighted = weighted_probabilities ** (1 / event_weight)
     probabilities = dict(zip(candidates, (unweighted / unweighted.sum()).tolist(), strict=True))
     label = candidates[best] if _is_sure(candidates[best], probabilities) else NO_LABEL
 
     if label != NO_LABEL and label in label_ids:
         typicality = looks_like[:, best]
-    else:
+    else:  # with no label to look like, the typical photo is the one most like the others
         typicality = photos.vectors @ photos.vectors.mean(axis=0)
     charm = photos.vectors @ shipped_weights().charm
     return Annotation(
@@ -195,7 +207,7 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
         label_probabilities=probabilities,
         label_shares=dict(zip(label_ids, shares.tolist(), strict=True)),
         scene_ids=scenes.ids,
-        has_scene=given,
+        has_scene=has_scene,
         confidence=confidence,
         alone=scenes.alone,
         paperwork=scenes.is_paperwork,

@@ -1,6 +1,6 @@
 """Evidence beside the pictures: how close two photos are (equation 4), and season, hour and kind of place.
 
-No data joins labels with real times and places, so these weights are set by reasoning, and kept small.
+The training data has no real times or places, so these weights are set by reasoning, and kept small.
 """
 
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from photoorg.labels.vocabulary import EventLabel
 
 _TIME_WEIGHT = 4.0
 _DISTANCE_WEIGHT = 0.6
-_TIME_UNIT = 15 * MINUTE  # the paper's, as is the arc minute
-_TROPICS = 25  # degrees, within which there is no season to go by
+_TIME_UNIT = 15 * MINUTE  # the paper's unit of time; its unit of distance is the arc minute
+_TROPICS = 25  # degrees of latitude; nearer the equator than this, the season is ignored
 
 
 @dataclass(frozen=True)

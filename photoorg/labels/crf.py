@@ -3,6 +3,8 @@
     score(e, s) = event[e] + sum(scene[i, k] * s[i, k]) + sum(compatibility[e, k] * s[i, k])
                 + sum(closeness[i, k] * (s[i, k] == s[i + 1, k]))
 
+Here e is the event's label, and s[i, k] is 1 if photo i has scene k, or else 0. The four arrays are the `Potentials`.
+
 Given the label e, each scene k is a chain of binary variables, whose messages are single numbers: how much better
 "present" is than "absent". All chains advance together, so the cost is linear in the number of photos.
 """
@@ -19,6 +21,8 @@ CLAMP = 200.0  # evidence that nothing else in the model can outweigh
 
 @dataclass(frozen=True)
 class Potentials:
+    """The terms of the score above, in logits."""
+
     event: Floats  # labels; -inf rules one out
     scene: Floats  # photos by scenes
     closeness: Floats  # (photos - 1) by scenes, never negative
@@ -36,7 +40,7 @@ class _Chains:
     @classmethod
     def of(cls, model: Potentials) -> "_Chains":
         is_possible = np.isfinite(model.event)
-        compatibility = np.where(is_possible[:, None], model.compatibility, 0)  # so that the rest share their chains
+        compatibility = np.where(is_possible[:, None], model.compatibility, 0)  # ruled-out labels then share chains
         scenes, compatibilities, index = _distinct_in_columns(compatibility)
         evidence = model.scene.take(scenes, axis=1) + compatibilities
         return cls(evidence, model.closeness.take(scenes, axis=1), index)
@@ -71,12 +75,13 @@ def _leads(chains: _Chains) -> Floats:
 def _backtrack(leads: Floats, closeness: Floats) -> Mask:
     """Viterbi's backward pass for one label's chains: which photo has which scene.
 
-    A photo whose lead outweighs its link to the next decides for itself, as does the last. The others follow the
-    next photo that does.
+    A photo whose lead outweighs its closeness to the next decides for itself, as does the last: it has the scene if
+    its lead is positive. Any other photo copies the next one that decides.
     """
     photo_count = len(leads)
     decides = np.ones(leads.shape, bool)
     decides[:-1] = np.abs(leads[:-1]) >= closeness
+    # Each deciding photo's row number, and a larger number for the rest. The least from a row on is the next decider.
     deciding_rows = np.where(decides, np.arange(photo_count)[:, None], photo_count)
     next_deciding_rows = np.minimum.accumulate(deciding_rows[::-1])[::-1]
     return np.take_along_axis(leads > 0, next_deciding_rows, axis=0)
@@ -86,7 +91,8 @@ def best_labelling(model: Potentials) -> tuple[int, Mask]:
     """The label's index, and which photo has which scene, in the labelling with the highest score (by Viterbi)."""
     chains = _Chains.of(model)
     leads = _leads(chains)
-    # The best score with the scene absent grows at each link by the better of agreeing and of changing.
+    # From one photo to the next, the best score with the scene absent grows by the closeness (if it was absent before
+    # too) or by the earlier photo's lead (if it was present), whichever is more.
     best_if_last_absent = np.maximum(chains.closeness, leads[:-1]).sum(axis=0)
     best_scores = best_if_last_absent + np.maximum(leads[-1], 0)
     label = int((model.event + chains.sum_by_label(best_scores)).argmax())
@@ -96,11 +102,12 @@ def best_labelling(model: Potentials) -> tuple[int, Mask]:
 def _messages(odds: Floats, link_odds: Floats) -> Floats:
     """The odds that the photos before each one give to its having the scene, as photos by chains.
 
-    `odds` is each photo's own evidence, and `link_odds` the closeness: odds too, not logits.
+    `odds` is exp(evidence), and `link_odds` is exp(closeness).
     """
     messages = np.ones_like(odds)
     for (message, next_message), own_odds, strength in zip(pairwise(messages), odds[:-1], link_odds, strict=True):
         belief = message * own_odds
+        # Present next: it was present and agrees, or was absent. Absent next: it was present, or was absent and agrees.
         np.divide(strength * belief + 1, belief + strength, out=next_message)
     return messages
 
@@ -113,7 +120,9 @@ def marginals(model: Potentials) -> tuple[Floats, Floats]:
     forward = _messages(odds, link_odds) * odds  # photos by chains: from each photo and those before it
     backward = _messages(odds[::-1], link_odds[::-1])[::-1]  # from those after it
 
-    log_partitions = np.log(link_odds + forward[:-1]).sum(axis=0) + np.log1p(forward[-1])  # for each chain
+    # For each chain, the log of the sum of exp(score) over all its labellings. The part with the scene absent grows by
+    # a factor of (link_odds + forward) at each step, and the last photo may have the scene or not: 1 + forward.
+    log_partitions = np.log(link_odds + forward[:-1]).sum(axis=0) + np.log1p(forward[-1])
     label_scores = model.event + chains.sum_by_label(log_partitions)
     label_probabilities = np.exp(label_scores - log_sum_exp(label_scores))
 

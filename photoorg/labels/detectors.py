@@ -1,4 +1,7 @@
-"""What one photo's embedding says of each label: an SVM and text prompts under a fitted sigmoid (equations 2, 6)."""
+"""How likely one photo is to show each label, from its embedding alone (equations 2 and 6 of Cao et al.).
+
+Two opinions are blended: a linear SVM's, and the photo's cosines with prompts, which are texts such as "a forest path".
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,9 +12,9 @@ from photoorg.arrays import Floats, Mask
 from photoorg.shipped import RESOURCES
 
 FITTED = RESOURCES / "model" / "labels.npz"
-SHARPNESS = 100.0  # of the softmax over prompts, near the model's own
+SHARPNESS = 100.0  # cosines are multiplied by this in the softmax over prompts; it is near SigLIP's own factor
 _LEAST_VOTE = 1e-30  # keeps the logarithm finite
-_PROMPT_LIMIT = 15  # logits
+_PROMPT_LIMIT = 15  # the prompts' log odds are clipped to plus or minus this
 _SVM_LIFT = 5.5  # the most logits by which a label can end up above what its prompts say
 LIMIT = 9.0  # no photo alone is surer than this many logits
 
@@ -21,9 +24,9 @@ class Detector:
     """Scores photos for one set of labels: the scenes, or the events."""
 
     ids: list[str]
-    prompts: Floats  # prompts by width
-    speaks_for: Mask  # prompts by labels
-    speaks_against: Mask
+    prompts: Floats  # their embeddings: prompts by width (the length of an embedding)
+    speaks_for: Mask  # prompts by labels: whether the prompt describes the label
+    speaks_against: Mask  # prompts by labels: whether it is one of the label's rivals
     svm: Floats  # width by labels; zero for a label with no training photos
     sigmoid: Floats  # three by labels: weight of the prompts, weight of the SVM, and a constant
 
@@ -41,7 +44,7 @@ class Detector:
         by_prompts = self.prompt_log_odds(vectors)
         by_svm = vectors @ self.svm
         logits = prompt_weight * by_prompts + svm_weight * by_svm + constant
-        # An SVM that was fitted on empty scenes has no business overruling the prompts on a photo of people.
+        # An SVM that was fitted on scenes without people must not overrule the prompts on a photo of people.
         logits = np.minimum(logits, by_prompts + _SVM_LIFT)
         return np.asarray(np.clip(logits, -LIMIT, LIMIT))
 

@@ -16,29 +16,31 @@ from photoorg.arrays import Floats, Mask, unit
 from photoorg.labels.detectors import LIMIT, shipped_weights
 
 # The space
-_PRIOR_PHOTOS = 5  # how many photos our own centre counts for
-_AXES = 48
-_SHRINKAGE = 10  # an axis is damped in earnest once its variance is this many times the mean
-_AXES_PER_PHOTO = 3
+_PRIOR_PHOTOS = 5  # in a library's centre, the shipped centre counts as so many photos
+_AXES = 48  # so many principal components are damped
+_SHRINKAGE = 10  # an axis whose variance is this many times the mean has it halved; a larger one loses more
+_AXES_PER_PHOTO = 3  # that mean is over no more axes than this for each photo, so a small sample is damped less
 
 # Groups of examples
-_MOST_EXAMPLES = 300
+_MOST_EXAMPLES = 300  # only the latest so many are used
 _EXAMPLES_PER_GROUP = 8
 _SMALLEST_GROUP = 3
 _MOST_GROUPS = 6
 _K_MEANS_ROUNDS = 4
 
 # Thresholds, as cosines
-_SAME_PHOTO = 0.999
-_TWIN = 0.6  # this like a single example is the same kind of photo
+_SAME_PHOTO = 0.999  # a photo this close to an example is that example
+_TWIN = 0.6  # a photo closer than this to any one example is its twin, and the lesson applies to it
 _LOWEST_THRESHOLD = 0.1
 _OUTLIER_DEVIATIONS = 4.5  # how far above the library's median a photo stops being ordinary
+
+# A recruit is a photo of the library that is so close to a direction that it is used as a further example.
 _RECRUITS_PER_ROUND = 8
 
-# Verdicts, as logits
-_STEEPNESS = 12
-_MOST_LIFT = 4  # that a lesson adds to one of our own labels
-_REMOVAL_PENALTY = 2
+# A verdict is a lesson's logit for one photo: positive for the label, negative against it, and 0 for no opinion.
+_STEEPNESS = 12  # its size is 1 + _STEEPNESS * (cosine / threshold - 1)
+_MOST_LIFT = 4  # the most that it adds to the logit of a shipped label
+_REMOVAL_PENALTY = 2  # a negative one puts the logit at least this far below the verdict itself
 
 # The columns of a lesson, which has a row for each direction
 _DIRECTION = slice(None, -2)
@@ -60,7 +62,7 @@ class LabelKind(StrEnum):
 class _Reach(NamedTuple):
     """How far a lesson goes beyond its examples."""
 
-    rounds: int  # of growing by the library's closest photos
+    rounds: int  # how many times recruits are added
     strictness: float  # the share of the examples' likeness to each other that a photo needs
 
 
@@ -69,7 +71,7 @@ _CAREFUL = _Reach(rounds=1, strictness=0.7)
 
 
 def centre_of(sample: Floats) -> Floats:
-    """The mean embedding of a sample of the library. A small library leans on ours."""
+    """The mean embedding of a sample of the library. For a small one, it stays near the shipped centre."""
     total = sample.sum(axis=0) + _PRIOR_PHOTOS * shipped_weights().centre
     return np.asarray(total / (len(sample) + _PRIOR_PHOTOS))
 
@@ -87,9 +89,10 @@ class Space:
         centre = centre_of(sample)
         scatter = (sample - centre).T @ (sample - centre)
         variances, axes = np.linalg.eigh(scatter)  # in ascending order
-        axis_count = min(len(variances), _AXES_PER_PHOTO * len(sample))  # few photos prove little
+        axis_count = min(len(variances), _AXES_PER_PHOTO * len(sample))
         floor = _SHRINKAGE * variances.sum() / axis_count + 1e-9
         largest = np.maximum(variances[-_AXES:], 0)
+        # What is left along an axis is sqrt(floor / (variance + floor)), so no variance stays above the floor.
         return cls(centre, axes[:, -_AXES:], damping=1 - np.sqrt(floor / (largest + floor)))
 
     def project(self, vectors: Floats) -> Floats:
@@ -111,7 +114,7 @@ def _groups(examples: Floats) -> list[Floats]:
     """The examples sorted into kinds by k-means, without the kinds that have too few."""
     group_count = min(len(examples) // _EXAMPLES_PER_GROUP, _MOST_GROUPS)
     centres = examples[:1]
-    while len(centres) < group_count:
+    while len(centres) < group_count:  # each starts at the example that is farthest from the centres so far
         farthest = (examples @ centres.T).max(axis=1).argmin()
         centres = np.vstack([centres, examples[farthest]])
     for _ in range(_K_MEANS_ROUNDS):
@@ -126,20 +129,21 @@ def _threshold(by_examples: float, library_cosines: Floats) -> float:
 
     Examples with nothing in common then teach nothing. It is never raised so far as to shut out a twin.
     """
-    one_deviation_below, median = np.percentile(library_cosines, [16, 50])
+    one_deviation_below, median = np.percentile(library_cosines, [16, 50])  # as in a normal distribution
     above_ordinary = median + _OUTLIER_DEVIATIONS * (median - one_deviation_below)
     floor: float = min(max(above_ordinary, _LOWEST_THRESHOLD), _TWIN)
     return max(by_examples, floor)
 
 
 def _direction(examples: Floats, library: Floats, reach: _Reach) -> tuple[Floats, float]:
-    """The examples' mean direction, grown by the library's closest photos for some rounds, and its threshold."""
+    """The mean direction of the examples and their recruits, and its threshold. All vectors are projected ones."""
     is_no_example = (library @ examples.T).max(axis=1) < _SAME_PHOTO
     total = examples.sum(axis=0)
+    # There is one pass more than there are rounds, to get the direction and threshold of the last round's recruits.
     for round_number in range(1, reach.rounds + 2):
         direction = unit(total)
         cosines = library @ direction
-        # How well each example is predicted by the others
+        # The mean cosine of an example with the direction that the others give without it
         held_out_cosine = (examples * unit(total - examples)).sum(axis=1).mean()
         threshold = _threshold(reach.strictness * held_out_cosine, cosines)
         closest = np.argsort(-cosines)[: len(examples) + _RECRUITS_PER_ROUND * round_number]
@@ -192,13 +196,13 @@ class Lessons:
             return cls()
         space = Space.of(sample)
         library = space.project(sample)
-        our_scenes = {f"{LabelKind.SCENE}:{id}" for id in shipped_weights().scenes.ids}
+        our_scenes = {LabelKind.SCENE.key(id) for id in shipped_weights().scenes.ids}
         taught = {}
-        for key, shown in examples.items():
+        for key, of_label in examples.items():
             # Mending a label that mostly works calls for more care than finding a new one.
             reach = _CAREFUL if key in our_scenes else _BOLD
-            rows = _lesson_rows(shown.yes, space, library, reach, sign=1)
-            rows += _lesson_rows(shown.no, space, library, _CAREFUL, sign=-1)
+            rows = _lesson_rows(of_label.yes, space, library, reach, sign=1)
+            rows += _lesson_rows(of_label.no, space, library, _CAREFUL, sign=-1)
             if rows:
                 taught[key] = np.array(rows, np.float32)
         return cls(space, taught)

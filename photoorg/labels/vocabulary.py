@@ -7,7 +7,7 @@ from typing import Any
 
 from photoorg.shipped import RESOURCES
 
-PAPER_EVENTS = 11  # the first so many event labels are the paper's, and each is a category
+PAPER_EVENTS = 11  # the first so many event labels are those of Cao et al.; finer labels name one as their category
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Label:
 
 @dataclass(frozen=True)
 class Scene(Label):
-    is_setting: bool = False
+    is_setting: bool = False  # where a photo was taken; or else it is a subject, which is what a photo is of
     within: str = ""
     close_up: bool = False
     paperwork: bool = False
@@ -65,12 +65,12 @@ def event_labels() -> dict[str, EventLabel]:
 
 
 def scene(id: str) -> Scene:
-    """The scene with this id. One of the user's own has the name that they typed as its id."""
+    """The scene with this id. Any id that is not ours is one of the user's own scenes, and is also its name."""
     return scenes().get(id) or Scene(id, name=id)
 
 
 def event_label(id: str) -> EventLabel:
-    """The event label with this id. One of the user's own has the name that they typed as its id."""
+    """The event label with this id. Any id that is not ours is one of the user's own labels, and is also its name."""
     return event_labels().get(id) or EventLabel(id, name=id)
 
 

@@ -15,7 +15,8 @@ from photoorg.vision.shape import TEXT_LENGTH
 
 # In order of preference. They are offered only by the builds of onnxruntime that a user installs on purpose.
 _ACCELERATED = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
-PREPARED_FILES = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")
+PREPARED_FILES = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")  # written by `prepare.prepare_model`
+_LOG_ONLY_FATAL_ERRORS = 4
 _END = 1  # the token that ends and pads a text
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
@@ -35,21 +36,28 @@ def open_session(model: Path | bytes, threads: int = 1, providers: Sequence[str]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = not providers  # DirectML cannot have it
-    options.log_severity_level = 4
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = _LOG_ONLY_FATAL_ERRORS
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads sleep
     return onnxruntime.InferenceSession(model, options, providers=[*providers, "CPUExecutionProvider"])
 
 
+def run_graph(session: Any, inputs: dict[str, Any]) -> Floats:
+    """The embedding that a session of one of our graphs gives for these inputs."""
+    batch = session.run(["embedding"], inputs)[0]  # 1 by WIDTH
+    embedding: Floats = batch[0]
+    return embedding
+
+
 def _open_accelerated(graph: Path) -> Any | None:
-    """A session on a graphics card, or None. int8 is for processors; the fp32 graph is prepared only for a card."""
+    """A session of the fp32 graph on a graphics card. None if no card takes it, or if that graph was not prepared."""
     if not graph.exists() or not (providers := accelerated_providers()):
         return None
-    session = open_session(graph, 1, providers)
+    session = open_session(graph, providers=providers)
     return None if session.get_providers() == ["CPUExecutionProvider"] else session
 
 
 class ImageEncoder:
-    """One photo a call on one core; several threads may call it at once."""
+    """Embeds one picture in each call, on one core. Several threads may call it at once."""
 
     def __init__(self, folder: Path) -> None:
         accelerated = _open_accelerated(folder / "image-fp32.onnx")
@@ -58,11 +66,12 @@ class ImageEncoder:
 
     def __call__(self, pixels: Pixels) -> Floats:
         with self._lock:
-            embedding: Floats = self._session.run(None, {"pixels": pixels})[0][0]
-        return embedding
+            return run_graph(self._session, {"pixels": pixels})
 
 
 class TextEncoder:
+    """Embeds one text in each call. Its tokens' vectors are looked up here, in a mapped file, and not in the graph."""
+
     def __init__(self, folder: Path, threads: int = 2) -> None:
         from sentencepiece import SentencePieceProcessor
 
@@ -75,12 +84,11 @@ class TextEncoder:
         ids = self._tokenizer.encode(plain)[: TEXT_LENGTH - 1]
         padded = ids + [_END] * (TEXT_LENGTH - len(ids))
         tokens = self._token_embeddings[padded].astype(np.float32)
-        embedding: Floats = self._session.run(None, {"tokens": tokens[None]})[0][0]
-        return embedding
+        return run_graph(self._session, {"tokens": tokens[None]})
 
 
 class Encoders(Protocol):
-    """What the library needs of a model that sees, or of a stand-in for one. Both encoders give unit vectors."""
+    """What the library needs of an embedding model, or of a stand-in for one. Both encoders give unit vectors."""
 
     def image_encoder(self) -> Callable[[Pixels], Floats]: ...
 
@@ -89,7 +97,7 @@ class Encoders(Protocol):
 
 @dataclass(frozen=True)
 class PreparedEncoders:
-    """Each is loaded apart, since indexing needs only one and search only the other."""
+    """The encoders in a prepared folder. Each is loaded by itself: indexing needs only one, and search the other."""
 
     folder: Path
 

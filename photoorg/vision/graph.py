@@ -1,6 +1,7 @@
-"""SigLIP's two towers as ONNX graphs, built from its published weights.
+"""SigLIP's two towers (the transformer for pictures, and that for texts) as ONNX graphs, from its published weights.
 
-Throughout, `x` is the transformer's residual stream: 1 by tokens by WIDTH.
+Nothing is run here: each `graph.op` adds an operator, and returns the name of its output. Throughout, `x` names the
+tokens as they pass through the transformer: 1 by tokens by WIDTH. A "product" is a matrix product with a linear layer.
 """
 
 from collections.abc import Mapping
@@ -16,7 +17,8 @@ from photoorg.vision.shape import PATCH, SIDE, TEXT_LENGTH, WIDTH
 LAYERS = 12
 HEADS = 12
 TOKENS = (SIDE // PATCH) ** 2
-# Layer -> how many of the image's tokens (sky, wall, blur) join their closest twin there. More costs recall.
+# By layer, how many of the image's tokens are merged into the token most like them, as in sky or a wall. Fewer tokens
+# are quicker, but merging more makes search miss photos.
 MERGES = {6: 56}
 
 _CHANNELS = 3
@@ -35,19 +37,20 @@ _LEAST_SCALED_WEIGHT = 1e-8
 class Int8:
     """How to quantize the image tower's matrix products.
 
-    `peaks` holds the largest activation seen in each input channel of each product. Dividing a loud channel
-    down and multiplying its weights up (SmoothQuant) keeps the quiet ones from being rounded away.
+    `peaks` holds the largest activation seen in each input channel of each product. A channel with large values is
+    divided down and its weights are multiplied up (SmoothQuant), so that the small channels are not rounded away.
     """
 
     peaks: Mapping[str, Floats]
-    limit: int = _INT8_LIMIT  # 63 where the processor's 16-bit sums would saturate
-    share: float = 0.6  # SmoothQuant's alpha: how much of a channel's loudness moves into the weights
+    limit: int = _INT8_LIMIT  # the largest size of a quantized weight; `prepare.py` lowers it on some processors
+    alpha: float = 0.6  # SmoothQuant's: how much of a channel's range moves into the weights
 
 
 def _merge_tokens(graph: GraphBuilder, x: Value, sizes: Value, count: int, merged: int) -> tuple[Value, Value]:
-    """`x` and `sizes` with `merged` fewer than their `count` tokens. `sizes` (tokens by 1) counts each one's patches.
+    """`x` and `sizes` after `merged` of their `count` tokens have been merged into others (Bolya et al.).
 
-    This is token merging (Bolya et al.): the even tokens closest to some odd token are averaged into it.
+    Each even token's twin is the odd token closest to it. The even tokens that are closest to their twins are averaged
+    into them. `sizes` (tokens by 1) says how many patches each token is the average of.
     """
     half = count // 2
 
@@ -56,7 +59,8 @@ def _merge_tokens(graph: GraphBuilder, x: Value, sizes: Value, count: int, merge
         odd = graph.op("Gather", rows, np.arange(1, count, 2))
         return even, odd
 
-    # By distance rather than by the keys' angle, which would now and then merge a token that holds the whole scene.
+    # Bolya et al. compare the tokens' attention keys by their cosine. That would now and then merge a token that holds
+    # the whole scene, so here the tokens themselves are compared, by distance.
     tokens = graph.reshape(x, count, WIDTH)
     even, odd = even_and_odd(tokens)
     even_squares, odd_squares = even_and_odd(graph.op("ReduceSumSquare", tokens, axes=[1]))
@@ -82,14 +86,15 @@ def _merge_tokens(graph: GraphBuilder, x: Value, sizes: Value, count: int, merge
 class _Encoder:
     """The twelve transformer layers, in fp32. Subclasses quantize their matrix products.
 
-    The products of layer 0 are called qkv0, out0, up0 and down0. With `probe`, their inputs become named outputs.
+    The products of layer 0 are called qkv0 and out0 (in attention), and up0 and down0 (in the feed-forward part).
+    With `probe`, their inputs become outputs of the graph, under those names.
     """
 
     def __init__(self, graph: GraphBuilder, *, probe: bool = False) -> None:
         self._graph = graph
         self._probe = probe
         self._attention_bias: Value | None = None
-        self.sizes = graph.op("Identity", np.ones((TOKENS, 1), np.float32))  # the patches that each token stands for
+        self.sizes = graph.op("Identity", np.ones((TOKENS, 1), np.float32))  # how many patches each token has
 
     def encode(self, x: Value) -> Value:
         for layer in range(LAYERS):
@@ -106,11 +111,11 @@ class _Encoder:
         return linear, np.ones(len(linear.matrix), np.float32)
 
     def _divided(self, x: Value, divisor: Floats) -> Value:
-        """A product's input divided as `_smoothed` asks, where no earlier weights can do that for nothing."""
+        """A product's input divided as `_smoothed` asks, where the division cannot be folded into earlier weights."""
         return x
 
     def _merge(self, x: Value, layer: int) -> Value:
-        """The tokens that go on from this layer's attention."""
+        """The tokens after any merging in this layer. Only `_Int8ImageEncoder` merges."""
         return x
 
     def _note_input(self, name: str, x: Value) -> None:
@@ -167,7 +172,7 @@ class _Int8ImageEncoder(_Encoder):
     def _smoothed(self, name: str, linear: Linear) -> tuple[Linear, Floats]:
         activations = np.maximum(self._int8.peaks[name].astype(np.float32), _LEAST_ACTIVATION)
         weights = np.maximum(np.abs(linear.matrix).max(axis=1), _LEAST_ROW_WEIGHT)
-        divisor = activations**self._int8.share / weights ** (1 - self._int8.share)
+        divisor = activations**self._int8.alpha / weights ** (1 - self._int8.alpha)
         return Linear(linear.matrix * divisor[:, None], linear.bias), divisor
 
     def _divided(self, x: Value, divisor: Floats) -> Value:
@@ -186,7 +191,7 @@ class _Int8ImageEncoder(_Encoder):
 
 
 class _TextEncoder(_Encoder):
-    """int8 with a scale for each short block: this tower's outliers defeat one scale for a whole tensor."""
+    """The text tower's layers in int8, with a scale for each short block: its outliers are too large for one scale."""
 
     def _product(self, x: Value, linear: Linear) -> Value:
         inputs, outputs = linear.matrix.shape

@@ -12,11 +12,14 @@ from photoorg.vision.shape import WIDTH
 
 Weights = Callable[[str], Floats]  # from a published tensor's name to its values
 Value = str  # the name of a tensor in the graph
-OMITTED: Value = ""  # stands for an operator's optional input
+OMITTED: Value = ""  # in the place of an optional input that is not given
 
 _NORM_EPSILON = 1e-6
+_FILE_FORMAT_VERSION = 9
+# A domain is a set of operators: ONNX's own, or those that onnxruntime adds.
 _STANDARD_DOMAIN = ""
 _MICROSOFT_DOMAIN = "com.microsoft"
+_DOMAIN_VERSIONS = {_STANDARD_DOMAIN: 17, _MICROSOFT_DOMAIN: 1}
 _MICROSOFT_OPERATORS = {"DynamicQuantizeMatMul", "FastGelu", "MatMulNBits", "MultiHeadAttention"}
 
 
@@ -30,7 +33,7 @@ class GraphBuilder:
 
     def __init__(self, weights: Weights, tower: str) -> None:
         self._weights = weights
-        self._tower = tower
+        self._tower = tower  # "vision_model" or "text_model", with which its weights' names begin
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
         self._exposed: list[Value] = []
@@ -92,5 +95,5 @@ class GraphBuilder:
             helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ["embedding", *self._exposed]
         ]
         graph = helper.make_graph(self._nodes, self._tower, inputs, outputs, self._constants)
-        opsets = [helper.make_opsetid(_STANDARD_DOMAIN, 17), helper.make_opsetid(_MICROSOFT_DOMAIN, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        opsets = [helper.make_opsetid(domain, version) for domain, version in _DOMAIN_VERSIONS.items()]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=_FILE_FORMAT_VERSION)

@@ -4,12 +4,16 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask
 
+# A photo continues a burst if it is at most so long after the one before, and their embeddings are at least so close.
 BURST_SECONDS = 30
 BURST_COSINE = 0.93
+
+# What two photos must reach for `library/files/lookalikes.py` to take them for one picture
 DUPLICATE_COSINE = 0.92  # of the embeddings
 DUPLICATE_CORRELATION = 0.98  # of the pixels, which are compared next
 
-# Locality-sensitive hashing: a photo's hash in each table is the side that it lies on of each of that table's planes.
+# Locality-sensitive hashing: each table has some random planes. A photo's hash in that table has a bit for each plane,
+# which says on what side of it the photo's embedding lies.
 _TABLES = 8
 _PLANES_PER_TABLE = 16
 _NEIGHBOURS = 3  # how many of the photos that follow it in a table each one is compared with
@@ -21,7 +25,8 @@ def burst_leaders(vectors: Floats, instants: Ints) -> Ints:
     cosines_with_next = (vectors[1:] * vectors[:-1]).sum(axis=1)
     continues_burst = (np.diff(instants) <= BURST_SECONDS) & (cosines_with_next >= BURST_COSINE)
     starts_burst = np.append(True, ~continues_burst)
-    return np.maximum.accumulate(np.where(starts_burst, np.arange(len(vectors)), 0))
+    index_if_start = np.where(starts_burst, np.arange(len(vectors)), 0)
+    return np.maximum.accumulate(index_if_start)  # the latest start so far
 
 
 def sketch_planes(width: int) -> Floats:
@@ -30,8 +35,8 @@ def sketch_planes(width: int) -> Floats:
 
 
 def _hashes(sides: Mask) -> Ints:
-    """Each photo's sides of each table's 16 planes as the bits of one number, as photos by tables."""
-    return np.packbits(sides, axis=1).view(">u2")
+    """The hashes, as photos by tables. `sides` is photos by planes."""
+    return np.packbits(sides, axis=1).view(">u2")  # two bytes for each table's 16 planes
 
 
 def candidate_pairs(sketches: Floats) -> Ints:

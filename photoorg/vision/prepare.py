@@ -12,14 +12,15 @@ from safetensors import safe_open
 from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
 from photoorg.shipped import RESOURCES
-from photoorg.vision.encoders import accelerated_providers, open_session
+from photoorg.vision.encoders import accelerated_providers, open_session, run_graph
 from photoorg.vision.graph import Int8, image_graph, text_graph
 from photoorg.vision.graph_builder import Weights
 from photoorg.vision.shape import SIDE
 
-_PAGE = 65_536  # the coarsest alignment that any system wants of a mapping
-_LARGE_TENSOR = 100_000  # bytes
-_CLOSE_ENOUGH = 0.985  # the cosine of int8's embedding of the trial picture with fp32's
+_PAGE = 65_536  # each tensor starts at a multiple of this, so that any system can map it into memory
+_LARGE_TENSOR = 100_000  # bytes; a smaller one stays in the graph's own file
+_CLOSE_ENOUGH = 0.985  # int8 works if its embedding of the trial picture has this cosine with fp32's
+_NARROW_LIMIT = 63  # half of int8's range
 
 
 def read_weights(path: Path) -> Weights:
@@ -33,33 +34,39 @@ def read_weights(path: Path) -> Weights:
 
 
 def trial_picture() -> Pixels:
-    """A made-up landscape with smooth and rough parts, the same everywhere."""
+    """A made-up landscape with smooth and rough parts, for checking a graph. Its fp32 embedding is in trial.npy."""
     y, x = np.mgrid[:SIDE, :SIDE] / SIDE
     ground = y > 0.55 + 0.15 * np.sin(9 * x)
     rough = 30 * np.sin(90 * x + 7 * np.sin(50 * y))
-    colours = np.where(ground, [70 + rough, 130 + rough, 50 + 0 * x], [90 + 150 * y, 150 + 110 * y, 240 + 0 * x])
-    colours[:, np.hypot(x - 0.75, y - 0.2) < 0.08] = [[255], [235], [120]]
+    grass = [70 + rough, 130 + rough, np.full_like(x, 50)]  # red, green, blue
+    sky = [90 + 150 * y, 150 + 110 * y, np.full_like(x, 240)]
+    colours = np.where(ground, grass, sky)
+    sun = np.hypot(x - 0.75, y - 0.2) < 0.08
+    colours[:, sun] = [[255], [235], [120]]
     return np.ascontiguousarray(colours.transpose(1, 2, 0)).astype(np.uint8)
 
 
 def _quantized_image_graph(weights: Weights, peaks: dict[str, Any]) -> ModelProto:
-    """The graph in full-range int8; or with narrow weights, where the processor's sums saturate (x86 without VNNI)."""
+    """The image graph in int8, with weights as wide as this processor can take.
+
+    On x86 without VNNI, the 16-bit sums of full-range weights saturate. The trial picture shows whether they do.
+    """
     expected = np.load(RESOURCES / "model" / "trial.npy")
 
     def closeness(graph: ModelProto) -> float:
-        (embedding,) = open_session(graph.SerializeToString()).run(None, {"pixels": trial_picture()})[0]
+        embedding = run_graph(open_session(graph.SerializeToString()), {"pixels": trial_picture()})
         return float(embedding @ expected)
 
-    wide = image_graph(weights, Int8(peaks, 127))
+    wide = image_graph(weights, Int8(peaks))
     wide_closeness = closeness(wide)
     if wide_closeness >= _CLOSE_ENOUGH:
         return wide
-    narrow = image_graph(weights, Int8(peaks, 63))
+    narrow = image_graph(weights, Int8(peaks, limit=_NARROW_LIMIT))
     return narrow if closeness(narrow) > wide_closeness else wide
 
 
 def _save(model: ModelProto, path: Path) -> None:
-    """Save the graph with its weights in a file of their own, which onnxruntime maps: half the memory of a copy."""
+    """Save the graph, with its weights in a second file. onnxruntime maps that file, which halves its use of memory."""
     weights = path.with_suffix(".weights")
     with replacing(weights) as draft, draft.open("wb") as file:
         for tensor in model.graph.initializer:

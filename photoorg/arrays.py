@@ -14,7 +14,10 @@ Items = TypeVar("Items", list[Any], NDArray[Any])
 
 
 def run_bounds(*keys: NDArray[Any]) -> Ints:
-    """Where each run of equal keys starts, then where the last one ends: [7, 7, 3] gives [0, 2, 3]."""
+    """Where each run of equal keys starts, then where the last one ends: [7, 7, 3] gives [0, 2, 3].
+
+    With several arrays of keys, a new run starts wherever any of them changes.
+    """
     starts = np.ones(len(keys[0]) + 1, bool)
     starts[1:-1] = np.logical_or.reduce([key[1:] != key[:-1] for key in keys])
     return np.flatnonzero(starts)
@@ -22,11 +25,12 @@ def run_bounds(*keys: NDArray[Any]) -> Ints:
 
 def place_in_run(lengths: Ints) -> Ints:
     """Each item's place within its run, for runs of these lengths: [2, 3] gives [0, 1, 0, 1, 2]."""
-    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    run_starts = np.cumsum(lengths) - lengths
+    return np.arange(lengths.sum()) - np.repeat(run_starts, lengths)
 
 
 def spread_in_runs(lengths: Ints, most: int) -> Mask:
-    """For each item in runs of these lengths, whether it is among at most so many of its run, evenly spread."""
+    """A mask that picks up to `most` items, evenly spread, from each run: lengths [4, 1] and 2 give [1, 0, 1, 0, 1]."""
     steps = np.ceil(lengths / most).astype(int)
     return np.asarray(place_in_run(lengths) % np.repeat(steps, lengths) == 0)
 
@@ -45,6 +49,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 def sigmoid(logits: Floats) -> Floats:
+    """1 / (1 + exp(-logits)), in a form that cannot overflow."""
     return np.asarray(0.5 + 0.5 * np.tanh(0.5 * logits))
 
 
@@ -55,6 +60,7 @@ def log_sum_exp(values: Floats) -> Floats:
     return total
 
 
-def even_sample(items: Items, about: int) -> Items:
-    """All of the items if there are fewer than `about`, or else at most so many, evenly spread."""
-    return items[:: len(items) // about + 1]
+def even_sample(items: Items, most: int) -> Items:
+    """All of the items if there are fewer than `most`, or else at most so many, evenly spread."""
+    step = len(items) // most + 1
+    return items[::step]

@@ -9,9 +9,9 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """Yield a path to write; it takes the place of `path` if the block ends well.
+    """Yield a path to write; it takes the place of `path` unless the block raises.
 
-    `durable` waits for the disk, which a file that can be made again does not need.
+    `durable` waits until the bytes are on the disk. A file that can be made again does not need that.
     """
     draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
@@ -27,8 +27,8 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 def move_without_overwriting(source: Path, target: Path) -> None:
     """Move a file within one drive. Raises FileExistsError if the target's name is taken."""
     try:
-        os.link(source, target, follow_symlinks=False)
-    except (OSError, NotImplementedError):  # memory cards and many shares have no links
+        os.link(source, target, follow_symlinks=False)  # unlike a rename, this fails if the target exists
+    except (OSError, NotImplementedError):  # it exists, or the drive has no links, like memory cards and many shares
         if os.path.lexists(target):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target)) from None
         source.rename(target)

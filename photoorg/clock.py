@@ -16,17 +16,19 @@ from photoorg.arrays import Ints
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
-DAY_ENDS = 4 * HOUR  # a late night belongs to the evening before
+DAY_ENDS = 4 * HOUR  # a day ends at 04:00, so that a late night belongs to the evening before
 # Not calendar.month_name, which changes with the locale.
 MONTHS = tuple("January February March April May June July August September October November December".split())
 
 _EPOCH = datetime(1970, 1, 1)
-_LATEST_LOCAL_TIME = 2**32  # some systems refuse an instant after about this, or before 1970
+# On some systems, time.localtime refuses an instant outside about this range.
+_EARLIEST_LOCAL_TIME = DAY
+_LATEST_LOCAL_TIME = 2**32
 _Clock = TypeVar("_Clock", int, Ints)
 
 
 class Precision(IntEnum):
-    """How much of a photo's time is known."""
+    """How much of a photo's time is known. A higher value is less precise."""
 
     SECOND = 0
     DAY = 1
@@ -70,11 +72,12 @@ def day_start(day: int) -> int:
 
 def local_offset(instant: int) -> int:
     """The UTC offset of this computer's time zone at that instant, in seconds."""
-    return time.localtime(min(max(instant, DAY), _LATEST_LOCAL_TIME)).tm_gmtoff
+    accepted_instant = min(max(instant, _EARLIEST_LOCAL_TIME), _LATEST_LOCAL_TIME)
+    return time.localtime(accepted_instant).tm_gmtoff
 
 
 def southern_month(month: int) -> int:
-    """The month with the same season on the other side of the equator."""
+    """The month with the same season on the other side of the equator: six months on, from 1 to 12."""
     return (month + 5) % 12 + 1
 
 
@@ -93,6 +96,7 @@ def offset_text(seconds: int) -> str:
 def dates_text(start: int, end: int | None = None, precision: Precision = Precision.SECOND) -> str:
     """A period as people write it: "7-10 February 2022", "28 December 2021 - 2 January 2022"."""
     first = to_datetime(start).date()
+    # A period that ends before 04:00 ends on the day before.
     last = first if end is None else max(first, to_datetime(end - DAY_ENDS).date())
 
     def month(day: date) -> str:

@@ -16,19 +16,19 @@ from photoorg import __version__
 from photoorg.errors import PhotoorgError
 from photoorg.seals import sha256_of
 
-Progress = Callable[[int, int], None]  # bytes so far, and in all; 0 if that is not known
+Progress = Callable[[int, int], None]  # is given the bytes so far, and the total (0 if not known)
 
-RETRY_WAITS = (0.5, 1.0, 2.0)  # seconds, after each attempt in a row that brought nothing
+RETRY_WAITS = (0.5, 1.0, 2.0)  # seconds before each retry; an attempt that gets further starts these over
 _CONNECT_SECONDS = 10
-_CHUNK = 1 << 16
+_CHUNK_BYTES = 65_536
 _BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 @dataclass(frozen=True)
 class Source:
     url: str
-    most_bytes: int
-    sha256: str = ""  # of a file that never changes; then `most_bytes` is its size
+    most_bytes: int  # a larger file is refused
+    sha256: str = ""  # given only for a file that never changes; `most_bytes` is then its exact size
     silence_seconds: float = 30  # how long to wait for the next byte
 
 
@@ -36,16 +36,20 @@ class DownloadError(PhotoorgError):
     """Its message is the cause, for the caller to put in a sentence."""
 
 
-class _PassingError(DownloadError):
+class _RetryableError(DownloadError):
     """Another attempt may do better."""
 
 
 def _version_file(part: Path) -> Path:
-    """The file for the server's tag of the version that is partly here. It stands in for a checksum."""
+    """The file that keeps the ETag or Last-Modified of a partial download.
+
+    Without a checksum, only that shows whether the rest on the server belongs to the same version.
+    """
     return part.with_suffix(".version")
 
 
 def _request(source: Source, part: Path) -> requests.Response:
+    """Ask for the file; or only for the rest of it, if a checksum or a version can show that the two parts fit."""
     headers = {"User-Agent": f"photoorg/{__version__}", "Accept-Encoding": "identity"}
     version = _version_file(part).read_text("latin-1") if _version_file(part).exists() else ""
     if part.exists() and (source.sha256 or version):
@@ -56,12 +60,13 @@ def _request(source: Source, part: Path) -> requests.Response:
 
 
 def _check_answer(response: requests.Response, part: Path) -> None:
+    """Raise unless the response has the file. A part that the server cannot go on from is deleted."""
     status = f"the server answered {response.status_code} {response.reason}"
     if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
         part.unlink(missing_ok=True)
-        raise _PassingError(status)
+        raise _RetryableError(status)
     if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status_code in _BUSY:
-        raise _PassingError(status)
+        raise _RetryableError(status)
     if not response.ok:
         raise DownloadError(status)
     if response.headers.get("Content-Type", "").startswith("text/html"):
@@ -76,7 +81,7 @@ def _receive(source: Source, part: Path, progress: Progress) -> None:
             _version_file(part).write_text(version, "latin-1")
             length = response.headers.get("Content-Length", "")
             total = file.tell() + int(length) if length.isdecimal() else 0
-            for chunk in response.iter_content(_CHUNK):
+            for chunk in response.iter_content(_CHUNK_BYTES):
                 if max(file.tell() + len(chunk), total) > source.most_bytes:
                     raise DownloadError(f"it is larger than the limit of {source.most_bytes:,} bytes")
                 file.write(chunk)
@@ -84,22 +89,26 @@ def _receive(source: Source, part: Path, progress: Progress) -> None:
 
 
 def _attempt(source: Source, part: Path, progress: Progress) -> None:
-    had = _size(part)
+    """Try once to complete the part, and check its checksum if it has one."""
+    size_before = _size(part)
+    is_whole = bool(source.sha256) and size_before >= source.most_bytes
     try:
-        if not source.sha256 or had < source.most_bytes:
+        if not is_whole:
             _receive(source, part, progress)
     except requests.exceptions.SSLError as error:
         raise DownloadError("the server's certificate is not trusted") from error
     except requests.exceptions.ProxyError as error:
-        raise _PassingError("the proxy did not answer") from error
+        raise _RetryableError("the proxy did not answer") from error
     except requests.exceptions.ChunkedEncodingError as error:
-        raise _PassingError("it was cut short") from error
+        raise _RetryableError("it was cut short") from error
     except requests.RequestException as error:
-        raise _PassingError("the server did not answer") from error
+        raise _RetryableError("the server did not answer") from error
     if source.sha256 and sha256_of(part) != source.sha256:
         part.unlink()
         message = "what arrived is not the published file"
-        raise _PassingError(message) if had else DownloadError(message)
+        if size_before:  # the damage may have been in the part that was kept, so a fresh start may do better
+            raise _RetryableError(message)
+        raise DownloadError(message)
 
 
 def _size(part: Path) -> int:
@@ -107,7 +116,7 @@ def _size(part: Path) -> int:
 
 
 def download(source: Source, target: Path, progress: Progress) -> None:
-    """Download to `target`, which appears only once it is whole. A part is kept beside it, to go on from."""
+    """Download to `target`, which appears only once it is whole. Until then it is a .part file, to resume from."""
     truststore.inject_into_ssl()  # Python on macOS may have no certificates of its own
     target.parent.mkdir(parents=True, exist_ok=True)
     part = target.with_name(f"{target.name}.part")
@@ -117,7 +126,7 @@ def download(source: Source, target: Path, progress: Progress) -> None:
         try:
             _attempt(source, part, progress)
             break
-        except _PassingError:
+        except _RetryableError:
             if _size(part) > furthest:
                 furthest = _size(part)
                 failures = 0

@@ -1,6 +1,6 @@
-"""The error that is the environment's or the input's fault. Any other exception is a bug of ours."""
+"""`PhotoorgError` is for what is the environment's or the input's fault. Any other exception is a bug of ours."""
 
-# What comes of taking apart JSON that has another shape than it should.
+# The exceptions to catch when reading JSON that may be damaged, or have another shape than expected.
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
@@ -9,5 +9,5 @@ class PhotoorgError(Exception):
 
 
 def reason(error: Exception) -> str:
-    """The error's message without its number and its file's name, which the caller says better."""
+    """The error's message. For an OSError that is only "Permission denied", without the errno and the file's name."""
     return getattr(error, "strerror", None) or str(error)

@@ -29,7 +29,7 @@ def valid_position(lat: float | None, lon: float | None) -> Position | None:
 
 
 def to_degrees(parts: Sequence[float]) -> float:
-    """The angle that is given as degrees, and perhaps minutes, and perhaps seconds."""
+    """The angle in degrees, given [degrees], [degrees, minutes] or [degrees, minutes, seconds]."""
     return sum(part / 60**place for place, part in enumerate(parts))
 
 
@@ -61,6 +61,7 @@ def is_located(points: Floats) -> Mask:
 def km_between(a: Floats, b: Floats) -> Floats:
     """The great-circle distances between points, which are broadcast against each other."""
     apart = a - b
-    chord = np.sqrt(np.einsum("...i,...i", apart, apart))
+    chord = np.sqrt(np.einsum("...i,...i", apart, apart))  # the length of `apart`: straight through the globe
+    # chord = 2 R sin(angle / 2), and the distance is R * angle.
     km: Floats = 2 * EARTH_KM * np.arcsin(np.minimum(chord / (2 * EARTH_KM), 1))
     return km

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import PurePath
 
-_WINDOWS_PATH = re.compile(r"[A-Za-z]:\\|\\\\")
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:\\|\\\\")  # the start of C:\Photos or of \\server\share
 
 
 def separator_of(path: str) -> str:
@@ -26,14 +26,14 @@ def parts_below(path: str, folder: str) -> list[str] | None:
 
 
 def _listed_name(folder: str, name: str) -> str:
-    """The name under which the folder lists what was meant by this one."""
+    """The folder's own spelling of a name, whose case or Unicode form may differ. The name itself if none is found."""
     try:
         names = os.listdir(folder)
     except OSError:
         return name
     if name in names:
         return name
-    ignores_case = os.path.lexists(os.path.join(folder, name))
+    ignores_case = os.path.lexists(os.path.join(folder, name))  # the disk accepts a spelling that it does not list
 
     def plain(text: str) -> str:
         return unicodedata.normalize("NFC", text.casefold() if ignores_case else text)
@@ -42,7 +42,7 @@ def _listed_name(folder: str, name: str) -> str:
 
 
 def as_on_disk(path: str) -> str:
-    """The absolute path with the disk's own case and accents, which it may accept in several forms."""
+    """The absolute path as the disk spells it. A disk may also accept another case, or another form of an accent."""
     spelled, *names = PurePath(os.path.abspath(path)).parts
     for name in names:
         spelled = os.path.join(spelled, _listed_name(spelled, name))

@@ -1,8 +1,11 @@
-"""The system libraries that Qt's wheels need on Linux. It needs only Python, so run.py can use it before set-up."""
+"""The system libraries that Qt's wheels need on Linux.
+
+This module imports only the standard library, so that run.py can use it before anything is installed.
+"""
 
 import ctypes
 
-# By Debian's and Ubuntu's package names.
+# Each library's file, and the package that has it on Debian and Ubuntu
 _ALWAYS = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
@@ -32,7 +35,7 @@ def _loads(library: str) -> bool:
 
 def missing_packages(*, x11: bool) -> list[str]:
     """The names of the packages whose libraries cannot be loaded."""
-    needed = _ALWAYS | _FOR_X11 if x11 else _ALWAYS
+    needed = (_ALWAYS | _FOR_X11) if x11 else _ALWAYS
     return [package for library, package in needed.items() if not _loads(library)]
 
 

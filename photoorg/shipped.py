@@ -6,4 +6,4 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries them inside the package; a checkout has them beside it.
 ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 RESOURCES = ROOT / "resources"
-APP_ID = "org.photoorg.photoorg"
+APP_ID = "org.photoorg.photoorg"  # the name by which the desktop knows the program

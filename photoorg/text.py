@@ -1,4 +1,4 @@
-"""Words as search compares them: without case, accents, punctuation or plural endings."""
+"""Words as search compares them (without case, accents, punctuation or plural endings), and some text for display."""
 
 import re
 import unicodedata
@@ -37,8 +37,8 @@ def singular(word: str) -> str:
     """A folded word without its English plural ending.
 
     Stemmers take off more than plurals (Reading becomes "read"), and inflectors misread everyday words and names
-    (waves, Malta); docs/search.md compares them. The word index stores these forms, so if one changes, the documents
-    of existing libraries must be built again.
+    (waves, Malta); docs/how-it-works.md compares them. The word index stores these forms, so if one changes, the
+    documents of existing libraries must be built again.
     """
     if word in _IRREGULAR:
         return _IRREGULAR[word]
@@ -58,6 +58,7 @@ def terms(text: str) -> list[str]:
 
 def readable(text: str) -> str:
     """Text that any encoding accepts: bytes of a file name that are not UTF-8 become replacement marks."""
+    # Python holds such bytes as lone surrogates.
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
@@ -68,7 +69,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def joined(texts: Iterable[str]) -> str:
-    """The texts as one, without any that another already holds."""
+    """The texts joined by " · ". One that is a part of another is left out."""
     kept: list[str] = []
     for text in texts:
         if not any(text in other for other in kept):

@@ -14,16 +14,16 @@ from photoorg.atomic import move_without_overwriting
 from photoorg.catalog.history import TrashedFile
 from photoorg.errors import PhotoorgError, reason
 
-# Moves a file to the trash, and returns its path there, or "" if that is not known. It raises OSError rather than
-# delete for good.
+# A bin is a function that moves a file to the trash, and returns its path there, or "" if that is not known.
+# It raises OSError rather than delete for good.
 Bin = Callable[[str], str]
 
 
 def freedesktop_bin(path: str) -> str:
-    """Move a file to the trash of Linux and BSD desktops. This is a `Bin` that does not know the path there."""
+    """The `Bin` of Linux and BSD desktops. It returns "", since Send2Trash does not say where the file went."""
     from send2trash import send2trash
 
-    assert sys.platform != "win32", "there, Send2Trash deletes for good when the Recycle Bin is off or too small"
+    assert sys.platform != "win32", "on Windows, Send2Trash deletes for good if the Recycle Bin is off or too small"
     send2trash(path)
     return ""
 
@@ -56,7 +56,7 @@ def _freedesktop_contents(trash: _TrashFolder) -> dict[str, list[Path]]:
     return contents
 
 
-def _is_at(path: str | Path, file: TrashedFile) -> bool:
+def _matches(path: str | Path, file: TrashedFile) -> bool:
     """Whether what is at this path has the trashed file's size and time."""
     try:
         status = os.lstat(path)
@@ -65,7 +65,7 @@ def _is_at(path: str | Path, file: TrashedFile) -> bool:
     return status.st_size == file.size and status.st_mtime_ns == file.mtime_ns
 
 
-def _forget(location: Path) -> None:
+def _remove_trash_note(location: Path) -> None:
     """Remove the trash's note of where a file came from."""
     if location.name.startswith("$R"):  # the Recycle Bin of Windows
         note = location.with_name("$I" + location.name.removeprefix("$R"))
@@ -94,16 +94,17 @@ class _Restorer:
     def _find(self, file: TrashedFile) -> Path | None:
         """The file's path in the trash, or None if it is not there."""
         candidates = [Path(file.location)] if file.location else []
+        # If the file's folder has been moved since, the trash knows it by its path at the time, `trashed_from`.
         for origin in (file.path, file.trashed_from or file.path):
             for trash in _freedesktop_folders(origin):
                 contents = self._contents_of(trash)
                 candidates += contents.get(file.path, [])
                 candidates += contents.get(file.trashed_from, [])
-        return next((candidate for candidate in candidates if _is_at(candidate, file)), None)
+        return next((candidate for candidate in candidates if _matches(candidate, file)), None)
 
-    def put_back(self, file: TrashedFile) -> None:
+    def restore(self, file: TrashedFile) -> None:
         """Move the file out of the trash, overwriting nothing. Raises PhotoorgError with what the user can do."""
-        if _is_at(file.path, file):
+        if _matches(file.path, file):  # it is back already, or never left
             return
         location = self._find(file)
         if location is None:
@@ -114,8 +115,8 @@ class _Restorer:
             _move_back(location, file.path)
         except OSError as error:
             raise PhotoorgError(f"{reason(error)}; open the system's trash and restore it there") from error
-        with suppress(OSError):
-            _forget(location)
+        with suppress(OSError):  # the file is back, even if its note cannot be removed
+            _remove_trash_note(location)
 
 
 def put_back(files: Sequence[TrashedFile]) -> tuple[list[TrashedFile], list[str]]:
@@ -125,11 +126,11 @@ def put_back(files: Sequence[TrashedFile]) -> tuple[list[TrashedFile], list[str]
     problems = []
     for file in files:
         if any(owner in still_away for owner in file.owners):
-            # A sidecar must not come to lie beside another photo of that name.
+            # Without its own photo, a sidecar could end up beside another photo of that name.
             still_away[file.path] = file
             continue
         try:
-            restorer.put_back(file)
+            restorer.restore(file)
         except PhotoorgError as error:
             still_away[file.path] = file
             problems.append(f"{file.path} was not put back: {error}.")

@@ -1,4 +1,4 @@
-"""What one copy of a picture says that another does not, so that leaving the first out loses nothing."""
+"""Carrying keywords, captions, dates and so on from a copy that is trashed or not exported to the one that is kept."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,10 @@ from photoorg.text import joined
 
 
 class Copy(NamedTuple):
-    """Some files of one photo, with what the user said of that photo."""
+    """One side of a carrying over: some files of a photo, with what the user said of that photo.
+
+    The leaving side and the kept side may be two photos, or different files of one.
+    """
 
     photo: PhotoRow
     facts: Sequence[Facts]
@@ -62,14 +65,14 @@ class Copy(NamedTuple):
         """The position that the user gave it, or else the first in its files. None if the user removed it."""
         given = self.statements.get(fields.POSITION)
         if given is not None:
-            return given or None
+            return given or None  # `fields.NOWHERE` is empty
         return next((facts.position for facts in self.facts if facts.position), None)
 
 
-def _names(field: Field[bool], names: list[str], present: list[str], kept: Copy) -> Statements:
+def _missing_names(field: Field[bool], names: list[str], present: list[str], kept: Copy) -> Statements:
     """The statements that give the kept copy each of `names` that is not `present`, unless the user took it off."""
-    spoken_of = kept.statements.each(field)
-    return [field.of(kept.photo.id, True, name) for name in names if name not in present and name not in spoken_of]
+    decided = kept.statements.each(field)  # the names that the user has put on it or taken off
+    return [field.of(kept.photo.id, True, name) for name in names if name not in present and name not in decided]
 
 
 def _caption(leaving: Copy, kept: Copy) -> Statements:
@@ -84,7 +87,8 @@ def _caption(leaving: Copy, kept: Copy) -> Statements:
 def _date(leaving: Copy, kept: Copy) -> Statements:
     """The statement that gives the kept copy the leaving one's date, where that should win.
 
-    It does if it is the better date, or if both are files of one photo and it is the date that was being shown.
+    A date that the user gave the kept copy always stays. Otherwise the leaving date wins if it is more trusted or,
+    with equal trust, more precise; or if both copies are files of one photo, which was showing that date.
     """
     if kept.statements.get(fields.TAKEN):
         return []
@@ -94,14 +98,15 @@ def _date(leaving: Copy, kept: Copy) -> Statements:
         return []
     trust = DATE_SOURCES.index(photo.time_source)
     is_better = (trust, photo.precision) < (kept_stamp.trust, kept_stamp.precision)  # lower is better in both
-    was_shown = photo.id == kept.photo.id and best_stamp([*leaving.facts, *kept.facts]) != kept_stamp
+    is_same_photo = photo.id == kept.photo.id
+    was_shown = is_same_photo and best_stamp([*leaving.facts, *kept.facts]) != kept_stamp
     if is_better or was_shown:
         return [fields.TAKEN.of(kept.photo.id, Taken(photo.clock, Precision(photo.precision)))]
     return []
 
 
 def _takes_position(leaving: Copy, kept: Copy) -> bool:
-    """Whether the kept copy gets the leaving one's position. The user's word beats a file's, and a tie stays."""
+    """Whether the kept copy gets the leaving one's position. The user's beats a file's; in a tie, the kept one wins."""
     if leaving.position is None or kept.statements.get(fields.POSITION) is not None:
         return False
     is_set_by_user = bool(leaving.statements.get(fields.POSITION))
@@ -124,15 +129,16 @@ def _place(leaving: Copy, kept: Copy) -> Statements:
 def carried_over(leaving: Copy, kept: Copy) -> Statements:
     """The statements that make the kept copy say what the leaving one does too.
 
-    Captions and a title are joined, and the higher rating stands. Being hidden or turned stays with the leaving copy.
+    Captions and titles are joined, and the higher rating wins. Being hidden or rotated is not carried over.
     """
     id = kept.photo.id
     new_place_names = [name for name in leaving.place_names if name not in kept.place_names]
-    statements = _names(fields.KEYWORD, leaving.keywords + new_place_names, kept.keywords, kept)
-    statements += _names(fields.ALBUM, leaving.albums, kept.albums, kept)
-    statements += _names(fields.SCENE, leaving.scenes, kept.scenes, kept)
+    # Place names that only the leaving copy's files have are kept as keywords.
+    statements = _missing_names(fields.KEYWORD, leaving.keywords + new_place_names, kept.keywords, kept)
+    statements += _missing_names(fields.ALBUM, leaving.albums, kept.albums, kept)
+    statements += _missing_names(fields.SCENE, leaving.scenes, kept.scenes, kept)
     statements += _caption(leaving, kept)
-    if leaving.rating > max(kept.rating, 0):
+    if leaving.rating > max(kept.rating, 0):  # having no stars does not replace -1, which means "rejected"
         statements.append(fields.RATING.of(id, leaving.rating))
     if leaving.is_favourite and not kept.is_favourite:
         statements.append(fields.FAVOURITE.of(id, True))

@@ -1,4 +1,4 @@
-"""What the catalog has to say to a photo's sidecar: the user's words, and what follows from them for other programs."""
+"""What to write into a photo's sidecar: the user's statements, as words, and the tags that other programs read."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -17,15 +17,15 @@ from photoorg.media.metadata.sidecar import Branch, Changes
 from photoorg.media.words import NO_TIME, Word
 
 
-def word_of(dated: Dated, event: str = "") -> Word:
-    """The statement as a sidecar holds it. For one about an event, `event` is that event's key."""
-    field, _, key, value = dated.statement
+def word_of(dated: Dated, event_key: str = "") -> Word:
+    """The statement as a sidecar holds it. One about an event needs the key that the event has in every catalog."""
+    field, _id, key, value = dated.statement
     assert field.slot is not None
-    return Word(field.word_name, event, key, fields.to_plain_value(value), dated.at, field.slot)
+    return Word(field.word_name, event_key, key, fields.to_plain_value(value), dated.at, field.slot)
 
 
 def _photo_words(statements: Iterable[Dated], event_keys: dict[int, str]) -> Iterator[Word]:
-    """Yield the words for these statements about a photo. A pin names its event by key, since ids are our own."""
+    """Yield the words for these statements about a photo. A pin names its event by key, as ids differ by catalog."""
     for dated in statements:
         word = word_of(dated)
         if dated.statement.field is fields.PIN and word.value:
@@ -34,14 +34,17 @@ def _photo_words(statements: Iterable[Dated], event_keys: dict[int, str]) -> Ite
 
 
 def _event_words(statements: Iterable[Dated], event_key: str, photo: int) -> Iterator[Word]:
-    """Yield the words for these statements about a photo's event. That for the cover says if it is this photo."""
+    """Yield the words for these statements about a photo's event.
+
+    The statement of the cover holds a photo's id. Its word says only whether this photo is the cover.
+    """
     for dated in statements:
         word = word_of(dated, event_key)
         if dated.statement.field is not fields.COVER or word.value is None:
             yield word
         elif word.value == photo:
             yield word._replace(value=True)
-        else:  # it stopped being the cover just before the other photo became it
+        else:  # another photo is the cover, so take back this one's word, dated just before the other's
             yield word._replace(value=None, at=max(word.at - 1, NO_TIME))
 
 
@@ -52,7 +55,7 @@ def position_of(photo: Photo) -> Position | None:
 
 
 def is_position_estimated(photo: Photo) -> bool:
-    """Whether its position is a guess from the photos around it, which is never written into a file."""
+    """Whether the photo's position is a guess from the photos around it, which is never written into a file."""
     return photo.location_source == LocationSource.ESTIMATED
 
 
@@ -68,7 +71,7 @@ def _place_names(photo: Photo) -> tuple[str, ...]:
     place = photo.place
     if place is None or is_position_estimated(photo):
         return ()
-    if place.near:
+    if place.near:  # the photo was not taken at the place, so its name and town are left empty
         return "", "", place.area.region, place.area.country
     return place.name, place.area.town, place.area.region, place.area.country
 
@@ -81,7 +84,7 @@ def _users_title(event: Event | None) -> str:
 
 
 def _users_labels(photo: Photo, event: Event | None) -> list[tuple[str, str]]:
-    """The scenes, the title and the occasion that the user gave, each with its branch."""
+    """The scenes, event title and event label that the user gave, each with its branch of the keyword tree."""
     labels = [(Branch.SCENE, vocabulary.scene(scene).name) for scene, is_on in photo.notes.scenes.items() if is_on]
     if title := _users_title(event):
         labels.append((Branch.EVENT, title))
@@ -92,7 +95,7 @@ def _users_labels(photo: Photo, event: Event | None) -> list[tuple[str, str]]:
 
 
 def _guesses(photo: Photo, event: Event | None) -> list[str]:
-    """The names of the scenes and the occasion that we gave."""
+    """The names of the scenes and of the event's label that we inferred."""
     guesses = [scene.name for scene in photo.scenes if not scene.is_users]
     if event and event.label and not event.label.is_users:
         guesses.append(event.label.name)
@@ -105,7 +108,7 @@ def _pinned_events(statements: Iterable[Dated]) -> set[int]:
 
 
 def changes_of(catalog: Catalog, photos: Sequence[Photo]) -> dict[int, Changes]:
-    """By photo id, what the catalog has to say to the sidecars of each of these photos."""
+    """By photo id, what to write into the sidecars of each of these photos. Events that need a key are given one."""
     rows = catalog.photos.by_id(photo.id for photo in photos)
     event_of_photo = {row.id: row.pin or row.event for row in rows.values()}
     event_ids = set(event_of_photo.values())
@@ -128,9 +131,11 @@ def changes_of(catalog: Catalog, photos: Sequence[Photo]) -> dict[int, Changes]:
         places_around = [word_of(dated) for dated in own_places if _is_within(photo, dated.statement.value)]
         changes[photo.id] = Changes(
             words=standing + places_around,
+            # These are written only where the sidecar already has a word on their topic.
             updates=taken_back + [word_of(dated) for dated in own_places],
             event=event_key,
             labels=_users_labels(photo, event),
+            # Until the model has seen the photo, None leaves the sidecar's guesses alone.
             guesses=_guesses(photo, event) if rows[photo.id].is_embedded else None,
             title=_users_title(event),
             place=_place_names(photo),

@@ -1,4 +1,7 @@
-"""An export's work in a worker: making one photo's files, in a folder of their own, before they get their names."""
+"""The part of an export that runs in a worker: making one photo's drafts.
+
+A draft is an exported file that is still in a scratch folder. `export.py` then moves it to the user's folder.
+"""
 
 import filecmp
 import os
@@ -13,55 +16,56 @@ from photoorg.media.pictures import renditions
 from photoorg.media.walk import Entry
 
 
-class Original(NamedTuple):
-    """A file to copy, with the changes for the copy's sidecar."""
+class FileToCopy(NamedTuple):
+    """One of a photo's original files, with the changes for its copy's sidecar."""
 
     entry: Entry
     fingerprint: int
     changes: Changes
 
 
-class Originals(NamedTuple):
-    """The job of copying a photo's files."""
+class CopyJob(NamedTuple):
+    """The job of copying a photo's original files."""
 
-    folder: Path  # for its drafts
-    source: str  # the file that is shown
-    files: list[Original]
+    folder: Path  # where the drafts are made
+    source: str  # the path of the photo's shown file, which names the photo in a problem
+    files: list[FileToCopy]
 
 
-class Rendition(NamedTuple):
+class RenditionJob(NamedTuple):
     """The job of making a new JPEG of a photo."""
 
-    folder: Path  # for its drafts
-    source: str
-    stem: str
-    long_side: int | None
+    folder: Path  # where the drafts are made
+    source: str  # the path of the file to decode
+    stem: str  # the JPEG's name, without its extension
+    long_side: int | None  # in pixels; None for the full size
     rotation: int
-    changes: Changes  # all that its XMP is to say
+    changes: Changes  # all that the JPEG's XMP is to say
     exif: dict[int, str]
 
 
-Job = Originals | Rendition
+Job = CopyJob | RenditionJob
 
 
 class Draft(NamedTuple):
-    """A file that has been made, and is waiting for its name in the export's folder."""
+    """A finished file that has yet to be moved to the user's folder."""
 
     path: Path
-    stem: str  # that of the photo's file, which a sidecar's name starts with too
+    stem: str  # of the picture or clip that this is, or is an attendant of
 
 
-class Drafted(NamedTuple):
-    """What came of a job."""
+class JobResult(NamedTuple):
+    """The drafts that a job made, and what went wrong."""
 
-    groups: list[list[Draft]]  # those of one group stay together under one number
+    # If a name in a group is taken, all its drafts get the same number, as in "a (2).jpg" and "a (2).dng".
+    groups: list[list[Draft]]
     problems: list[str]
 
 
-def _without_copies(files: list[Original]) -> list[Original]:
-    """One of each set of files whose every byte agrees."""
-    filecmp.clear_cache()
-    distinct: list[Original] = []
+def _without_copies(files: list[FileToCopy]) -> list[FileToCopy]:
+    """The files, without any that has the same bytes as an earlier one."""
+    filecmp.clear_cache()  # it trusts an earlier answer while sizes and times are the same
+    distinct: list[FileToCopy] = []
     for file in files:
         supposed_copies = (other for other in distinct if other.fingerprint == file.fingerprint)
         if not any(filecmp.cmp(file.entry.path, other.entry.path, shallow=False) for other in supposed_copies):
@@ -69,26 +73,26 @@ def _without_copies(files: list[Original]) -> list[Original]:
     return distinct
 
 
-def _fits(file: Original, group: list[Original]) -> bool:
+def _can_join(file: FileToCopy, group: list[FileToCopy]) -> bool:
     """Whether the file is from the group's folder, and no name in the group differs from its own only in case."""
     path = file.entry.path
     is_beside = os.path.dirname(path) == os.path.dirname(group[0].entry.path)
     return is_beside and all(path.casefold() != other.entry.path.casefold() for other in group)
 
 
-def _groups(files: list[Original]) -> list[list[Original]]:
-    """The files, grouped by their folders, with no two names in a group that a disk could take for one."""
-    groups: list[list[Original]] = []
+def _groups(files: list[FileToCopy]) -> list[list[FileToCopy]]:
+    """The files, grouped by folder. Names that differ only in case are kept apart, since some disks ignore case."""
+    groups: list[list[FileToCopy]] = []
     for file in files:
-        fitting = next((group for group in groups if _fits(file, group)), None)
-        if fitting:
-            fitting.append(file)
+        its_group = next((group for group in groups if _can_join(file, group)), None)
+        if its_group:
+            its_group.append(file)
         else:
             groups.append([file])
     return groups
 
 
-def _sync(path: Path) -> None:
+def _flush_to_disk(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())
 
@@ -96,18 +100,21 @@ def _sync(path: Path) -> None:
 def _copy(source: str, folder: Path) -> Path:
     """Copy a file into the folder, and return the copy's path.
 
-    It gets the file's time, but not its permissions: the copy of a read-only original is the user's to change.
+    The copy gets the file's time, but not its permissions: the copy of a read-only original is the user's to change.
     """
     target = folder / os.path.basename(source)
     shutil.copyfile(source, target)
-    _sync(target)
+    _flush_to_disk(target)
     status = os.stat(source)
     os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
     return target
 
 
-def _copy_original(file: Original, folder: Path, problems: list[str]) -> list[Path]:
-    """Copy a file with its sidecars and the files that hold its edits. Returns the copies' paths."""
+def _copy_original(file: FileToCopy, folder: Path, problems: list[str]) -> list[Path]:
+    """Copy a file with its sidecars and the files that hold its edits, and return the copies' paths.
+
+    The copy's own sidecar gets the user's changes. If that fails, a line is added to `problems`.
+    """
     entry = file.entry
     sidecar = own_sidecar(entry)
     attendants = [path for path in xmp_sidecars(entry) if path != sidecar] + edit_files(entry)
@@ -124,26 +131,26 @@ def _copy_original(file: Original, folder: Path, problems: list[str]) -> list[Pa
         new_sidecar = Path(f"{copy}.xmp")
         new_sidecar.write_bytes(merged.packet)
         paths.append(new_sidecar)
-    elif sidecar:
+    elif sidecar:  # it has the changes already, or they could not be merged
         paths.append(_copy(sidecar, folder))
     return paths
 
 
-def _copy_originals(job: Originals) -> Drafted:
-    drafted = Drafted(groups=[], problems=[])
+def _copy_originals(job: CopyJob) -> JobResult:
+    result = JobResult(groups=[], problems=[])
     for number, group in enumerate(_groups(_without_copies(job.files))):
         folder = job.folder / str(number)
         folder.mkdir(parents=True)
         drafts: dict[Path, Draft] = {}  # by path, since companions may share a sidecar
         for file in group:
             stem = Path(file.entry.path).stem
-            for path in _copy_original(file, folder, drafted.problems):
+            for path in _copy_original(file, folder, result.problems):
                 drafts[path] = Draft(path, stem)
-        drafted.groups.append(list(drafts.values()))
-    return drafted
+        result.groups.append(list(drafts.values()))
+    return result
 
 
-def _render(job: Rendition) -> Drafted:
+def _render(job: RenditionJob) -> JobResult:
     job.folder.mkdir(parents=True)
     target = job.folder / f"{job.stem}.jpg"
     drafts = [Draft(target, job.stem)]
@@ -154,15 +161,15 @@ def _render(job: Rendition) -> Drafted:
         drafts.append(Draft(sidecar, job.stem))
         packet = b""
     renditions.save_copy(job.source, target, job.long_side, job.rotation, packet, job.exif)
-    _sync(target)
-    return Drafted(groups=[drafts], problems=[])
+    _flush_to_disk(target)
+    return JobResult(groups=[drafts], problems=[])
 
 
-def make(job: Job) -> Drafted:
+def make_drafts(job: Job) -> JobResult:
     """Do one photo's job. A failure is returned as a problem, with no drafts."""
     try:
-        if isinstance(job, Originals):
+        if isinstance(job, CopyJob):
             return _copy_originals(job)
         return _render(job)
     except (PhotoorgError, OSError) as error:
-        return Drafted(groups=[], problems=[f"{job.source}: {reason(error)}."])
+        return JobResult(groups=[], problems=[f"{job.source}: {reason(error)}."])

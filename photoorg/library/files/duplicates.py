@@ -49,7 +49,7 @@ def _present_files(catalog: Catalog, photo: int) -> dict[str, FileRow]:
 
 
 def _exact_copies(catalog: Catalog, photo: int) -> list[Duplicate]:
-    """Each further copy of one of the photo's files, paired with the first. A link is no copy."""
+    """A pair for each of the photo's files that is a copy of an earlier one. A link to a file does not count."""
     found = []
     first_paths: dict[int, str] = {}  # by fingerprint
     for path, file in _present_files(catalog, photo).items():
@@ -66,7 +66,7 @@ def _shown_side(catalog: Catalog, photo: int) -> Side | None:
 
 
 def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
-    """About `count` exact copies at most, and then as many photos that look the same, the most alike first."""
+    """Up to about `count` pairs of exact copies, then up to `count` pairs of lookalikes, the most alike first."""
     catalog = library.catalog
     found = []
     for photo in catalog.files.photos_with_copies():
@@ -82,7 +82,7 @@ def duplicates(library: Library, count: int = 500) -> list[Duplicate]:
 
 
 def plan_keeping(library: Library, kept: Side, other: Side) -> trash.Plan:
-    """What would go to the trash to keep only one: the copy, or all the files of a photo that looks the same."""
+    """The plan for trashing `other`: just that file if it is an exact copy, and else all the files of its photo."""
     files = _present_files(library.catalog, other.photo)
     if kept.photo == other.photo:
         leaving = [file for path, file in files.items() if path == other.path]
@@ -93,10 +93,14 @@ def plan_keeping(library: Library, kept: Side, other: Side) -> trash.Plan:
 
 
 def _check_kept_file(kept: Side, staying: list[Checked], plan: trash.Plan) -> None:
-    """Raises PhotoorgError unless the kept file is there, is another file, and has a copy's very bytes."""
+    """Raise PhotoorgError unless it is safe to trash the plan's files.
+
+    The kept file must be unchanged, must not be one of them under another name, and must have the same bytes as any
+    that is trashed as its exact copy.
+    """
     if kept.path not in [checked.path for checked in staying]:
         raise PhotoorgError(f"{kept.path} has changed or gone, so nothing was moved to the trash.")
-    filecmp.clear_cache()
+    filecmp.clear_cache()  # it trusts an earlier answer while sizes and times are the same
     for checked in plan.files:
         if is_same_file(kept.path, checked.path):
             raise PhotoorgError(f"{checked.path} and {kept.path} are one file under two names, so it was kept.")
@@ -113,10 +117,10 @@ def _as_copy(catalog: Catalog, files: list[Checked]) -> Copy:
 
 def _taking_over(catalog: Catalog, leaving: list[Checked], staying: list[Checked]) -> Correction:
     """The correction that gives the kept photo all that was said of the other."""
-    old = _as_copy(catalog, leaving)
-    new = _as_copy(catalog, staying)
-    statements = carried_over(old, new)
-    statements += fields.COVER.of_each(catalog.statements.events_with_cover(old.photo.id), new.photo.id)
+    other = _as_copy(catalog, leaving)
+    kept = _as_copy(catalog, staying)
+    statements = carried_over(other, kept)
+    statements += fields.COVER.of_each(catalog.statements.events_with_cover(other.photo.id), kept.photo.id)
     return Correction("Keep only one duplicate", statements)
 
 

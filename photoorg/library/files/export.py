@@ -1,7 +1,7 @@
 """Copying photos to a folder: their originals with sidecars, or new JPEGs that say only what the user allows.
 
-Workers make the copies in a hidden folder, and only whole ones are given their names. So however an export ends, it
-leaves no empty or partial file, and overwrites none.
+Workers make the copies, called drafts, in a hidden scratch folder, and only whole ones are moved out of it. So however
+an export ends, it leaves no empty or partial file, and overwrites none.
 """
 
 import itertools
@@ -23,9 +23,9 @@ from photoorg.errors import PhotoorgError, reason
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.library.files.carrying import Copy, carried_over
 from photoorg.library.files.changes import changes_of, word_of
-from photoorg.library.files.drafts import Draft, Drafted, Job, Original, Originals, Rendition, make
+from photoorg.library.files.drafts import CopyJob, Draft, FileToCopy, Job, JobResult, RenditionJob, make_drafts
 from photoorg.library.files.lookout import Checked, Lookout, Refused
-from photoorg.library.files.renditions import Renditions
+from photoorg.library.files.renditions import RenditionPlanner
 from photoorg.library.files.report import Progress, Report
 from photoorg.library.files.sidecars import changes_for_file
 from photoorg.library.library import Library
@@ -48,20 +48,20 @@ class ExportOptions:
         return self.keep_location and self.keep_names
 
 
-def _numbered(draft: Draft, number: int) -> str:
-    """The draft's name, with any number but 1 after the stem of the file that it is, or belongs to: "a (2).jpg.xmp"."""
+def _numbered_name(draft: Draft, number: int) -> str:
+    """The draft's name, with the number after its stem: "a (2).jpg.xmp". Number 1 leaves the name as it is."""
     name = draft.path.name
     if number == 1:
         return name
     stem = draft.stem
-    if not name.lower().startswith(stem.lower()):
+    if not name.lower().startswith(stem.lower()):  # such as IMG_O1234.AAE, which holds edits of IMG_1234.JPG
         stem, _ = os.path.splitext(name)
     end = len(stem)
     return f"{name[:end]} ({number}){name[end:]}"
 
 
 def _is_free(target: Path) -> bool:
-    """Whether no file has this path, and no stranger's sidecar would be taken for that of a file put there."""
+    """Whether no file has this path, and no existing sidecar would seem to belong to a file put there."""
     paths = (target, Path(f"{target}.xmp"), target.with_suffix(".xmp"))
     return not any(os.path.lexists(path) for path in paths)
 
@@ -78,16 +78,18 @@ def _move_all_or_none(drafts: list[Draft], targets: list[Path]) -> None:
         raise
 
 
-def _give_names(drafts: list[Draft], folder: Path) -> None:
+def _move_to_free_names(drafts: list[Draft], folder: Path) -> None:
     """Move the drafts into the folder, with the lowest number that is free for all, so that companions stay a pair."""
     for number in itertools.count(1):
-        targets = [folder / _numbered(draft, number) for draft in drafts]
+        targets = [folder / _numbered_name(draft, number) for draft in drafts]
         if all(_is_free(target) for target in targets):
             _move_all_or_none(drafts, targets)
             return
 
 
 def _in_showing_order(files: list[Checked], photo: browse.Photo) -> list[Checked]:
+    """The files in the order of `photo.files`, which starts with the shown one."""
+
     def rank(checked: Checked) -> int:
         return photo.files.index(checked.path) if checked.path in photo.files else 0
 
@@ -95,7 +97,7 @@ def _in_showing_order(files: list[Checked], photo: browse.Photo) -> list[Checked
 
 
 class _Export:
-    """One export: it plans each photo's job for the workers, names the drafts that they make, and keeps the report."""
+    """One export: it plans each photo's job for the workers, moves their drafts into place, and keeps the report."""
 
     def __init__(
         self, catalog: Catalog, gazetteers: Gazetteers, lookout: Lookout, options: ExportOptions, scratch: Path
@@ -104,7 +106,7 @@ class _Export:
         self._lookout = lookout
         self._options = options
         self._scratch = scratch
-        self._renditions = Renditions(
+        self._rendition_planner = RenditionPlanner(
             catalog, gazetteers, options.long_side, keep_location=options.keep_location, keep_names=options.keep_names
         )
         self.report = Report()
@@ -112,8 +114,8 @@ class _Export:
     def _drafts_folder(self, photo: browse.Photo) -> Path:
         return self._scratch / str(photo.id)
 
-    def _with_copies_words(self, checked: Checked, files: list[Checked], changes: Changes) -> Changes:
-        """The changes for a file, with what only its copies' sidecars say, since just one of them is exported."""
+    def _with_words_of_copies(self, checked: Checked, files: list[Checked], changes: Changes) -> Changes:
+        """The changes for a file, plus what only its copies' sidecars say. Of identical files, only one is exported."""
         copies = [other.facts for other in files if other.file.fingerprint == checked.file.fingerprint]
         if len(copies) < 2:
             return changes
@@ -124,9 +126,9 @@ class _Export:
         words = [word_of(Dated(statement, now)) for statement in carried if statement.value is not None]
         return replace(changes, words=[*changes.words, *words])
 
-    def _originals(
+    def _copy_job(
         self, photo: browse.Photo, files: list[Checked], refused: list[Refused], changes: Changes
-    ) -> Originals | None:
+    ) -> CopyJob | None:
         """The job of copying the photo's files. A refused one goes into the report, unless a copy of it is exported."""
         exported = {checked.file.fingerprint for checked in files}
         self.report.problems += [str(refusal) for refusal in refused if refusal.file.fingerprint not in exported]
@@ -134,21 +136,21 @@ class _Export:
             return None
         originals = []
         for checked in files:
-            all_changes = self._with_copies_words(checked, files, changes)
+            all_changes = self._with_words_of_copies(checked, files, changes)
             its_changes = changes_for_file(self._catalog, checked, all_changes)
-            originals.append(Original(checked.entry, checked.file.fingerprint, its_changes))
-        return Originals(self._drafts_folder(photo), source=photo.files[0], files=originals)
+            originals.append(FileToCopy(checked.entry, checked.file.fingerprint, its_changes))
+        return CopyJob(self._drafts_folder(photo), source=photo.files[0], files=originals)
 
-    def _rendition(
+    def _rendition_job(
         self, photo: browse.Photo, files: list[Checked], refused: list[Refused], changes: Changes
-    ) -> Rendition | None:
-        """The job of making a JPEG from the file that is shown, or from a copy of it. Without one, it is reported."""
-        shown = self._catalog.photos[photo.id].fingerprint
-        source = next((checked for checked in files if checked.file.fingerprint == shown), None)
+    ) -> RenditionJob | None:
+        """The job of making a JPEG from the shown file or a copy of it. If all are refused, the report says so."""
+        shown_fingerprint = self._catalog.photos[photo.id].fingerprint
+        source = next((checked for checked in files if checked.file.fingerprint == shown_fingerprint), None)
         if source is None:
-            self.report.problems += [str(refusal) for refusal in refused if refusal.file.fingerprint == shown]
+            self.report.problems += [str(each) for each in refused if each.file.fingerprint == shown_fingerprint]
             return None
-        return self._renditions.plan(self._drafts_folder(photo), photo, source.path, files, changes)
+        return self._rendition_planner.plan(self._drafts_folder(photo), photo, source.path, files, changes)
 
     def _job(self, photo: browse.Photo, files: list[Checked], refused: list[Refused], changes: Changes) -> Job | None:
         """The photo's job, or None if nothing of it can be exported. What is left out goes into the report."""
@@ -156,12 +158,12 @@ class _Export:
         options = self._options
         is_resized = bool(options.long_side) and not photo.is_video
         if options.keeps_everything and not is_resized:
-            return self._originals(photo, files, refused, changes)
+            return self._copy_job(photo, files, refused, changes)
         if photo.is_video:
             what = "names" if options.keep_location else "the location"
             self.report.problems.append(f"{photo.files[0]}: {what} cannot be removed from a video, so it was left out.")
             return None
-        return self._rendition(photo, files, refused, changes)
+        return self._rendition_job(photo, files, refused, changes)
 
     def jobs(self, ids: Sequence[int]) -> Iterator[Job]:
         """Yield a job for each of these photos that can be exported, checking their files a batch at a time."""
@@ -180,18 +182,18 @@ class _Export:
                 if job is not None:
                     yield job
 
-    def finish(self, job: Job, drafted: Drafted | WorkerDiedError, folder: Path) -> None:
+    def finish(self, job: Job, result: JobResult | WorkerDiedError, folder: Path) -> None:
         """Move a job's drafts into the folder, and add how it went to the report."""
-        if isinstance(drafted, WorkerDiedError):
-            drafted = Drafted(groups=[], problems=[f"{job.source}: {drafted}."])
-        self.report.problems += drafted.problems
+        if isinstance(result, WorkerDiedError):
+            result = JobResult(groups=[], problems=[f"{job.source}: {result}."])
+        self.report.problems += result.problems
         try:
-            for drafts in drafted.groups:
-                _give_names(drafts, folder)
+            for drafts in result.groups:
+                _move_to_free_names(drafts, folder)
         except OSError as error:
             self.report.problems.append(f"{job.source}: {reason(error)}.")
         else:
-            if drafted.groups:
+            if result.groups:
                 self.report.count += 1
         shutil.rmtree(job.folder, ignore_errors=True)
 
@@ -213,8 +215,8 @@ def export(
     with scratch, closing(Pool()) as pool:
         lookout = Lookout(library.catalog, pool, library.new_refresh)
         run = _Export(library.catalog, library.gazetteers, lookout, options, Path(scratch.name))
-        batches = pool.map(make, run.jobs(ids), size=1, may_hang=False)
-        for done, (job, drafted) in enumerate(itertools.chain.from_iterable(batches), start=1):
-            run.finish(job, drafted, folder)
+        batches = pool.map(make_drafts, run.jobs(ids), size=1, may_hang=False)
+        for done, (job, result) in enumerate(itertools.chain.from_iterable(batches), start=1):
+            run.finish(job, result, folder)
             progress(done, len(ids))
     return run.report

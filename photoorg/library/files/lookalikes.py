@@ -11,13 +11,14 @@ from photoorg.catalog.vectors import Vectors
 from photoorg.home import Home
 from photoorg.vision.likeness import DUPLICATE_CORRELATION, DUPLICATE_COSINE, candidate_pairs, sketch_planes
 
-_PAIRS_AT_ONCE = 4096  # whose vectors are in memory
+_PAIRS_AT_ONCE = 4096  # only so many pairs' vectors are in memory at a time
 _TRIED_PER_RESULT = 4  # pairs whose thumbnails are compared, for each one that is wanted
-_REDUCED_SIDE = 32  # pixels
+_REDUCED_SIDE = 32  # thumbnails are compared as squares with sides of so many pixels
 
 
 def _candidates(vectors: Vectors, ids: Ints) -> Ints:
     """The pairs of these photos that are worth comparing in full, as rows of two ids."""
+    # A sketch is a vector's projection on some random directions. Nearly equal vectors have nearly equal sketches.
     planes = sketch_planes(vectors.width)
     sketches = np.vstack([(part @ planes).astype(np.float16) for _, part in vectors.in_parts(ids)])
     return ids[candidate_pairs(sketches)]
@@ -28,7 +29,8 @@ def _are_frames_of_a_burst(snapshot: Snapshot, pairs: Ints) -> Mask:
     left, right = pairs.T
     stack = snapshot.photos.stack
     clock = snapshot.photos.clock
-    return np.asarray((stack[left] != 0) & (stack[left] == stack[right]) & (clock[left] != clock[right]))
+    in_one_burst = (stack[left] != 0) & (stack[left] == stack[right])
+    return np.asarray(in_one_burst & (clock[left] != clock[right]))
 
 
 def _cosines(vectors: Vectors, pairs: Ints) -> Floats:
@@ -41,7 +43,10 @@ def _cosines(vectors: Vectors, pairs: Ints) -> Floats:
 
 
 def _pattern(thumbnail: str) -> Floats:
-    """The thumbnail, much reduced and less its mean colour, as a vector of length 1. Raises OSError."""
+    """The reduced thumbnail minus its mean colour, as a vector of length 1. Raises OSError.
+
+    The dot product of two of these is the thumbnails' correlation.
+    """
     from photoorg.media.pictures.renditions import square_rgb  # slow to import
 
     pixels = np.frombuffer(square_rgb(Path(thumbnail), _REDUCED_SIDE), np.uint8).reshape(-1, 3).astype(float)
@@ -52,7 +57,7 @@ def _thumbnails_agree(left: str, right: str) -> bool:
     """Whether the thumbnails at these paths correlate. The model alone would take any two receipts for one."""
     try:
         return bool(_pattern(left) @ _pattern(right) >= DUPLICATE_CORRELATION)
-    except OSError:
+    except OSError:  # a thumbnail is missing or damaged, so the pair cannot be confirmed
         return False
 
 

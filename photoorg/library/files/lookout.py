@@ -1,4 +1,4 @@
-"""Look, then touch: the one check that a file is still the one that the catalog knows."""
+"""Checking that a file is still the one that the catalog knows, before sidecars, export or the trash touch it."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -17,10 +17,12 @@ from photoorg.media.signature import has_weak_samples
 from photoorg.media.walk import Entry, list_folder
 from photoorg.workers import Pool
 
+# Two of the causes of a refusal
 OFFLINE = "it is offline"
 _CHANGED = "it has changed since it was indexed; index its folder and try again"
-_BATCH = 50
-_FOLDERS_REMEMBERED = 16
+
+_FILES_PER_BATCH = 50  # that a worker reads at a time
+_CACHED_FOLDER_LISTINGS = 16
 
 
 class Checked(NamedTuple):
@@ -48,6 +50,7 @@ class Refused(NamedTuple):
 
 def _is_unchanged(file: FileRow, reading: Reading) -> bool:
     """Whether a quick reading shows the file to be just as the catalog has it."""
+    # A file whose picture cannot be read is judged by its size and time alone.
     if reading.facts.stub and reading.signature.has_status_of(file.signature):
         return True
     return reading.signature.is_unchanged_from(file.signature)
@@ -56,11 +59,11 @@ def _is_unchanged(file: FileRow, reading: Reading) -> bool:
 def _is_same_picture(file: FileRow, reading: Reading) -> bool:
     """Whether a file that has changed, and has now been read whole, still has the picture that the catalog knows."""
     if has_weak_samples(os.fsdecode(file.name)) and not file.digest:
-        return False
+        return False  # the catalog has only samples of it, and another picture could have the same
     return reading.signature.may_have_bytes_of(file.signature) or reading.signature.may_have_picture_of(file.signature)
 
 
-def _has_news(file: FileRow, reading: Reading) -> bool:
+def _differs_from_row(file: FileRow, reading: Reading) -> bool:
     """Whether the file has other facts, or another size or time, than its row."""
     if reading.facts.stub:
         return False
@@ -84,7 +87,7 @@ class Lookout:
         self._catalog = catalog
         self._pool = pool
         self._new_refresh = new_refresh
-        self.entries_in = lru_cache(_FOLDERS_REMEMBERED)(_entries_in)
+        self.entries_in = lru_cache(_CACHED_FOLDER_LISTINGS)(_entries_in)
 
     def _entry(self, file: FileRow) -> Entry | Refused:
         """The file as its folder lists it now, or why it is not within reach."""
@@ -102,10 +105,13 @@ class Lookout:
         return entry
 
     def _read(self, files: dict[Job, FileRow]) -> tuple[dict[Job, Reading], list[Job]]:
-        """The readings of the files that are still themselves, and the jobs of those that have been replaced."""
+        """The readings of the files that still have their pictures, and the jobs of those that have been replaced.
+
+        Every file gets a quick reading. One that has changed is then read whole, since it may only have new tags.
+        """
         same: dict[Job, Reading] = {}
         changed: list[Job] = []
-        for batch in self._pool.map(jobs.read, files, _BATCH):
+        for batch in self._pool.map(jobs.read, files, _FILES_PER_BATCH):
             for job, reading in jobs.readings(batch):
                 if _is_unchanged(files[job], reading):
                     same[job] = reading
@@ -120,15 +126,16 @@ class Lookout:
                     replaced.append(job)
         return same, replaced
 
-    def _read_again(self, files: Iterable[FileRow]) -> None:
+    def _mark_for_next_scan(self, files: Iterable[FileRow]) -> None:
         """Have the next scan read these files. Their rows are fetched anew, so that nothing stale is written back."""
         self._catalog.read_again(self._catalog.files.by_id(file.id for file in files).values())
 
     def _record_one(self, recorder: Recorder, file: FileRow, job: Job, reading: Reading) -> None:
-        unread_job = job._replace(entry=job.entry._replace(version=UNREAD))
+        """Save the file's new reading: as the same bytes if they are, and else as a new version of the picture."""
+        unread_job = job._replace(entry=job.entry._replace(version=UNREAD))  # so that the next scan still reads it
         arrival = Arrival(self._catalog, unread_job, reading)
-        current = arrival.replaced
-        if current is None or current.id != file.id:  # the indexer has been at it meanwhile
+        current = arrival.replaced  # the row that the catalog has for this path now
+        if current is None or current.id != file.id:  # the indexer has changed it meanwhile
             return
         if reading.signature.may_have_bytes_of(current.signature):
             recorder.save(arrival, same_bytes=current)
@@ -137,16 +144,16 @@ class Lookout:
             recorder.save(arrival, same_bytes=next(copies, None), earlier_version=current)
 
     def _record(self, files: dict[Job, FileRow], readings: dict[Job, Reading]) -> None:
-        """Store whatever is new in these readings of files that are still themselves."""
-        news = {job: reading for job, reading in readings.items() if _has_news(files[job], reading)}
-        if not news:
+        """Store whatever is new in these readings, which are of files that still have their pictures."""
+        differing = {job: reading for job, reading in readings.items() if _differs_from_row(files[job], reading)}
+        if not differing:
             return
         with self._catalog.db.writing():
             with Recorder(self._catalog) as recorder:
-                for job, reading in news.items():
+                for job, reading in differing.items():
                     self._record_one(recorder, files[job], job, reading)
-            self._read_again(files[job] for job in news)
-            self._new_refresh().after_correction()
+            self._mark_for_next_scan(files[job] for job in differing)
+            self._new_refresh().after_correction()  # so that their photos have the new facts at once
 
     def check(self, files: Sequence[FileRow]) -> tuple[list[Checked], list[Refused]]:
         """The files that may be touched, in the order given, and those that may not."""
@@ -162,14 +169,16 @@ class Lookout:
         readings, replaced = self._read(found)
         self._record(found, readings)
         if replaced:
-            with self._catalog.db.writing():  # their sizes and times may be as they were, which a scan would trust
-                self._read_again(found[job] for job in replaced)
+            # Their sizes and times may be unchanged, and then a scan would not read them by itself.
+            with self._catalog.db.writing():
+                self._mark_for_next_scan(found[job] for job in replaced)
         refused += [Refused(found[job], job.entry.path, _CHANGED) for job in replaced]
 
         checked = []
         for job, file in found.items():
-            if job not in readings:
+            if job not in readings:  # it was replaced, and refused above
                 continue
+            # Fetch the row again: `_record` or the indexer may have changed it, or given the file to another photo.
             current = self._catalog.files.at(job.directory, file.family, file.name)
             if current and current.photo == file.photo:
                 checked.append(Checked(current, job.entry, readings[job].facts))

@@ -11,11 +11,11 @@ from photoorg.places.store import Feature
 from photoorg.search.lexicon import is_common
 from photoorg.text import fold, words
 
-_LONGEST_NAME = 5  # words
+_MOST_WORDS_IN_NAME = 5
 _SHORTEST_ALIAS = 4  # letters; shorter ones are codes, and often everyday words
-_SHORTEST_WITHIN = 6  # letters of a name that is looked for inside other words
-_CITY = 80_000  # people
-_NEAR_KM = 50
+_SHORTEST_INSIDE_WORDS = 6  # letters; a local name this long is also looked for inside other words
+_WELL_KNOWN_POPULATION = 80_000  # the name of a town this large counts wherever the photo was taken
+_NEAR_KM = 50  # the name of a smaller place counts only this close to the photo, if its position is known
 
 # No gazetteer of ours has streets, and most users have none with sights.
 _STREET_OR_SIGHT = re.compile(
@@ -33,7 +33,7 @@ _CAMEL_CASE_JOINT = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")
 _HASHTAG = re.compile(r"#(\w{1,60})")
 
 
-def _key(name: str) -> str:
+def _comparable(name: str) -> str:
     """The name in the form that is compared: folded words, with single spaces."""
     return " ".join(words(name))
 
@@ -55,16 +55,19 @@ def _is_near(feature: Feature, position: Position) -> bool:
 class PlaceFilter:
     """Finds places in texts, for one export.
 
-    When in doubt it takes a name for a place's, unless that is also an everyday word.
+    When in doubt, a name counts as a place, unless it is also an everyday word such as "bath".
     """
 
     def __init__(self, gazetteer: Gazetteer, own_places: Iterable[str]) -> None:
-        self._own = {_key(name) for name in own_places}
-        self._well_known = {_key(name) for name in gazetteer.well_known_names(_CITY)}
+        self._own_place_names = {_comparable(name) for name in own_places}
+        self._well_known = {_comparable(name) for name in gazetteer.well_known_names(_WELL_KNOWN_POPULATION)}
         self._features_called = cache(gazetteer.features_called)
 
     def _is_place(self, name: str, position: Position | None, is_whole_text: bool) -> bool:
-        """Whether this run of words is the name of a place that could tell where a photo at this position was."""
+        """Whether this run of words is the name of a place that could tell where a photo at this position was.
+
+        An everyday word counts only if it is the whole text, and the place is well known or near.
+        """
         is_everyday = " " not in name and is_common(name)
         if name in self._well_known:
             return is_whole_text or not is_everyday
@@ -77,10 +80,13 @@ class PlaceFilter:
         return False
 
     def _has_name(self, text: str, local_names: set[str], position: Position | None) -> bool:
-        """Whether the text, or any run of its words, is one of the local names or the name of a known place."""
+        """Whether the text, or any run of its words, names a known place or is one of `local_names`.
+
+        Those are the names of the user's own places, and of the places around the photo.
+        """
         parts = words(text)
         for start in range(len(parts)):
-            last_end = min(start + _LONGEST_NAME, len(parts))
+            last_end = min(start + _MOST_WORDS_IN_NAME, len(parts))
             for end in range(start + 1, last_end + 1):
                 name = " ".join(parts[start:end])
                 if name in local_names:
@@ -88,7 +94,7 @@ class PlaceFilter:
                 is_whole_text = end - start == len(parts)
                 if not name.isdecimal() and self._is_place(name, position, is_whole_text):
                     return True
-        return _key(text) in local_names
+        return _comparable(text) in local_names
 
     def _is_in_hashtag(self, text: str) -> bool:
         """Whether a hashtag starts or ends with a well-known name: "#visitfrance"."""
@@ -99,20 +105,20 @@ class PlaceFilter:
                         return True
         return False
 
-    def names_a_place(self, text: str, its_places: Iterable[str], position: Position | None) -> bool:
-        """Whether the text could tell where a photo was, which is known to be at or near the places of these names."""
-        in_words = _CAMEL_CASE_JOINT.sub(" ", _POSSESSIVE.sub("", text))  # for "Newquay's" and "#NewquayBeach"
-        spellings = {text, in_words}
+    def names_a_place(self, text: str, nearby_names: Iterable[str], position: Position | None) -> bool:
+        """Whether the text could tell where a photo was taken. `nearby_names` are those of the places around it."""
+        split_up = _CAMEL_CASE_JOINT.sub(" ", _POSSESSIVE.sub("", text))  # for "Newquay's" and "#NewquayBeach"
+        spellings = {text, split_up}
         if _POSITION_OR_LINK.search(text):
             return True
         if any(_STREET_OR_SIGHT.search(spelling) for spelling in spellings):
             return True
         if self._is_in_hashtag(text):
             return True
-        local_names = self._own | {_key(name) for name in its_places}
+        local_names = self._own_place_names | {_comparable(name) for name in nearby_names}
         local_names.discard("")
         run_together = (name.replace(" ", "") for name in local_names)  # for "#newquaybeach"
-        key = _key(text)
-        if any(len(name) >= _SHORTEST_WITHIN and name in key for name in run_together):
+        folded = _comparable(text)
+        if any(len(name) >= _SHORTEST_INSIDE_WORDS and name in folded for name in run_together):
             return True
         return any(self._has_name(spelling, local_names, position) for spelling in spellings)

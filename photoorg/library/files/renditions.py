@@ -1,4 +1,4 @@
-"""What a new JPEG may say. It starts with no tags at all, and gets only what is listed here."""
+"""What a rendition, the new JPEG that an export makes, may say. It starts with no tags, and gets only those here."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -11,7 +11,7 @@ from photoorg.clock import Precision
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.place_names import read_places
 from photoorg.library.files.changes import is_position_estimated, position_of, word_of
-from photoorg.library.files.drafts import Rendition
+from photoorg.library.files.drafts import RenditionJob
 from photoorg.library.files.lookout import Checked
 from photoorg.library.files.privacy import PlaceFilter, names_of
 from photoorg.library.queries import browse
@@ -25,7 +25,7 @@ _MaySay = Callable[[str], bool]  # whether a text that somebody typed may go int
 
 
 def _exif(photo: browse.Photo, utc_offset: str) -> dict[int, str]:
-    """The JPEG's EXIF tags, which have no way to say a rough date."""
+    """The JPEG's EXIF tags for when it was taken. A rough date gets none, since EXIF cannot express one."""
     if photo.precision != Precision.SECOND:
         return {}
     exif = {_EXIF_DATE_TAKEN: f"{photo.taken:%Y:%m:%d %H:%M:%S}"}
@@ -35,7 +35,7 @@ def _exif(photo: browse.Photo, utc_offset: str) -> dict[int, str]:
 
 
 def _stem(photo: browse.Photo, source: str, may_say: _MaySay) -> str:
-    """The JPEG's name without its extension: that of its source, unless that says too much."""
+    """The JPEG's name without its extension: the source's if that may be said, or else a neutral one."""
     stem = Path(source).stem
     if may_say(stem):
         return stem
@@ -44,7 +44,7 @@ def _stem(photo: browse.Photo, source: str, may_say: _MaySay) -> str:
     return f"Photo {photo.id}"
 
 
-class Renditions:
+class RenditionPlanner:
     """Plans the new JPEGs of one export."""
 
     def __init__(
@@ -62,12 +62,12 @@ class Renditions:
         return PlaceFilter(self._gazetteers.current(), self._catalog.statements.of_library(fields.OWN_PLACE))
 
     def _place_names(self, photo: browse.Photo, files: Sequence[Checked]) -> list[str]:
-        """All that the catalog and the photo's files call its place, its event's and its trip's."""
+        """Every name of the places of the photo, its event and its trip, from the catalog and the photo's files."""
         event = self._catalog.events.get(photo.event)
         trip = self._catalog.trips.get(event.trip) if event else None
-        around = read_places(self._catalog, {row.place for row in (event, trip) if row})
+        wider_places = read_places(self._catalog, {row.place for row in (event, trip) if row})
         names = [photo.notes.place]
-        for place in (photo.place, *around.values()):
+        for place in (photo.place, *wider_places.values()):
             names += names_of(place)
         for checked in files:
             names += checked.facts.place.split(", ")
@@ -95,7 +95,7 @@ class Renditions:
             statements.append(fields.CAPTION.of(id, notes.caption))
         if photo.rating:
             statements.append(fields.RATING.of(id, photo.rating))
-        if photo.precision < Precision.NONE:
+        if photo.precision != Precision.NONE:
             statements.append(fields.TAKEN.of(id, Taken(clock, photo.precision)))
         position = position_of(photo)
         if self._keep_location and position and not is_position_estimated(photo):
@@ -103,7 +103,7 @@ class Renditions:
         return statements
 
     def _labels(self, labels: Sequence[tuple[str, str]], may_say: _MaySay) -> list[tuple[str, str]]:
-        """The user's labels that the JPEG may have. An event's title goes in only if everything does."""
+        """The user's labels that the JPEG may have. An event's title needs both location and names kept."""
         if self._keep_all:
             return list(labels)
         return [(branch, name) for branch, name in labels if branch != Branch.EVENT and may_say(name)]
@@ -116,12 +116,13 @@ class Renditions:
 
     def plan(
         self, folder: Path, photo: browse.Photo, source: str, files: Sequence[Checked], changes: Changes
-    ) -> Rendition:
+    ) -> RenditionJob:
         """The job of making the photo's JPEG from `source`, with only as much of `changes` as the user allows."""
         may_say = self._text_filter(photo, files)
         utc_offset = changes.utc_offset if self._keep_location else ""  # it tells the part of the world
         statements = self._statements(photo, changes.clock, may_say)
         allowed = Changes(
+            # A JPEG's XMP does not record when a word was said, so any time will do.
             words=[word_of(Dated(statement, at=0)) for statement in statements],
             labels=self._labels(changes.labels, may_say),
             guesses=[name for name in changes.guesses or () if may_say(name)],
@@ -129,7 +130,7 @@ class Renditions:
             place=changes.place if self._may_name_place(photo) else (),
             utc_offset=utc_offset,
         )
-        return Rendition(
+        return RenditionJob(
             folder=folder,
             source=source,
             stem=_stem(photo, source, may_say),

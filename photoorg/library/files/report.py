@@ -8,5 +8,5 @@ Progress = Callable[[int, int], None]  # photos so far, and in all
 
 @dataclass
 class Report:
-    count: int = 0
+    count: int = 0  # of the photos that were exported, or the sidecars that were written
     problems: list[str] = field(default_factory=list)  # one line for each file that was left out

@@ -23,12 +23,12 @@ from photoorg.media.words import Word
 from photoorg.workers import Pool
 
 _PHOTOS_PER_QUERY = 500
-_FILES_PER_BATCH = 50  # of a worker's
-_BATCHES_AHEAD = 4
+_FILES_PER_BATCH = 50  # that a worker writes at a time
+_BATCHES_AHEAD = 4  # queued for each worker
 
 
 def changes_for_file(catalog: Catalog, checked: Checked, changes: Changes) -> Changes:
-    """The photo's changes, for the sidecar of one of its files."""
+    """The photo's changes for one of its files, marked if that file's sidecar was written for another photo."""
     return replace(changes, is_anothers=is_anothers(catalog, checked.file.photo, checked.facts))
 
 
@@ -61,11 +61,12 @@ def _jobs(catalog: Catalog, lookout: Lookout, ids: Sequence[int], report: Report
 
 def _with_words(file: FileRow, words: tuple[Word, ...]) -> FileRow:
     """The file's row, once we have written its sidecar with these words."""
+    # `writer` and `written_for` described the sidecar as it was before.
     facts = facts_of(file)._replace(words=words, writer="", written_for=None)
     return file._replace(facts=plain_facts(facts))
 
 
-def _remember(catalog: Catalog, words_by_file: dict[int, tuple[Word, ...]]) -> None:
+def _record_written_words(catalog: Catalog, words_by_file: dict[int, tuple[Word, ...]]) -> None:
     """Note what these files' sidecars now hold, so that another program's next change can be told from ours."""
     with catalog.db.writing():
         files = catalog.files.by_id(words_by_file).values()
@@ -82,12 +83,12 @@ def write_sidecars(library: Library, ids: Sequence[int], progress: Progress = la
         for batch in pool.map(_write, jobs, _FILES_PER_BATCH, ahead=_BATCHES_AHEAD, may_hang=False):
             written = {}
             for job, result in batch:
-                if isinstance(result, tuple):
+                if isinstance(result, tuple):  # the words that were written
                     written[job.file] = result
-                elif result is not None:
+                elif result is not None:  # what went wrong, which may be that the worker died
                     report.problems.append(f"{job.entry.path}: {result}.")
             if written:
-                _remember(library.catalog, written)
+                _record_written_words(library.catalog, written)
             report.count += len(written)
             done += len(batch)
             progress(min(done, len(ids)), len(ids))  # `done` counts files, of which a photo may have several

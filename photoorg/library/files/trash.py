@@ -1,4 +1,7 @@
-"""Moving files to the system's trash: the one thing that touches originals. It is a step that undo takes back."""
+"""Moving files to the system's trash, which can be undone. Nothing else in photoorg removes an original.
+
+`plan_photos` lists what would go. Once the user has agreed, `trash` checks the files again and moves them.
+"""
 
 import os
 from collections.abc import Sequence
@@ -43,7 +46,7 @@ class Plan:
 
 
 def _attendants_still_needed(lookout: Lookout, plan: Plan) -> set[str]:
-    """The paths of the attendants that belong to a file which stays, in the folders of the plan's own."""
+    """The paths of the attendants that belong to a file which stays, in the folders of the plan's attendants."""
     leaving = {checked.path for checked in plan.files}
     leaving_families = {family_name(os.path.basename(path)) for path in leaving}
     needed = set[str]()
@@ -51,6 +54,7 @@ def _attendants_still_needed(lookout: Lookout, plan: Plan) -> set[str]:
         for path, entry in lookout.entries_in(folder).items():
             if path in leaving:
                 continue
+            # Finding a file's edits takes several looks at the disk, so that is done only within a leaving family.
             if family_name(os.path.basename(path)) in leaving_families:
                 needed.update(attendants(entry))
             else:
@@ -84,32 +88,34 @@ def plan_photos(library: Library, photos: Sequence[int]) -> Plan:
 
 
 def still_agreed(lookout: Lookout, agreed: Plan) -> Plan:
-    """The part of the plan that still holds, now that the user has answered."""
+    """Check the agreed plan's files again, and return the part that still holds. Nothing new is added to it."""
     plan = plan_files(lookout, [checked.file for checked in agreed.files])
     plan.attendants = {path: owners for path, owners in plan.attendants.items() if path in agreed.attendants}
     return plan
 
 
-def _listed(plan: Plan) -> list[TrashedFile]:
-    """The plan's files as the journal keeps them, the photos' own first."""
+def _journal_entries(plan: Plan) -> list[TrashedFile]:
+    """The plan's files as the journal keeps them, with the attendants last, since they follow their owners."""
     ids = {checked.path: checked.file.id for checked in plan.files}
     listed = []
     for path in (*ids, *plan.attendants):
-        with suppress(OSError):
+        with suppress(OSError):  # a file that has gone meanwhile, or cannot be reached, is left out
             status = os.lstat(path)
+            id = ids.get(path, 0)  # an attendant has no row
             owners = plan.attendants.get(path, [])
-            listed.append(TrashedFile(path, status.st_size, status.st_mtime_ns, file=ids.get(path, 0), owners=owners))
+            listed.append(TrashedFile(path, status.st_size, status.st_mtime_ns, file=id, owners=owners))
     return listed
 
 
 def _move(files: list[TrashedFile], bin: Bin) -> tuple[list[TrashedFile], list[str]]:
-    """Move these files to the trash. Returns those that went, and lines that say what kept the others."""
+    """Move these files to the trash. Returns those that went, and a line for each that the trash refused."""
     moved: dict[str, TrashedFile] = {}
     problems = []
     for file in files:
         if not all(owner in moved for owner in file.owners):  # a sidecar stays with its photo
             continue
-        if not os.path.lexists(file.path):  # a folder that the library has under two names lists a file twice
+        # If the library has a folder under two names, the file has already gone under its other path.
+        if not os.path.lexists(file.path):
             moved[file.path] = file
             continue
         try:
@@ -139,14 +145,14 @@ def _forget_thumbnails(catalog: Catalog, home: Home, files: Sequence[FileRow]) -
 
 
 def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
-    """Trash the files of a plan that was just checked, in one step with the correction that `build` makes.
+    """Trash the files of a plan that was just checked, and make the correction from `build`, as one step for undo.
 
     The step is in the journal before any file moves, so that undo works however the program ends.
     """
     catalog = library.catalog
-    listed = _listed(plan)
+    listed = _journal_entries(plan)
     if not listed:
-        return Outcome("", changed=False, problems=plan.staying)
+        return Outcome(name="", changed=False, problems=plan.staying)
     with catalog.db.writing(durable=True):
         correction = build(catalog)
         inverse = catalog.statements.put(correction.statements)
@@ -156,7 +162,7 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
     with catalog.db.writing(durable=True):
         if moved:
             catalog.history.set_trashed(step, moved)
-        else:  # nothing happened, so there is nothing to undo
+        else:  # no file moved, so drop the step and take back its correction
             catalog.history.remove(step)
             catalog.statements.put(inverse)
         gone = _mark_gone(catalog, moved)
@@ -166,8 +172,8 @@ def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
 
 
 def trash(library: Library, agreed: Plan, bin: Bin) -> Outcome:
-    """Trash what still holds of the plan. What the user said of the photos is kept, for if they are put back."""
+    """Trash what still holds of the plan. What the user said of the photos is kept, in case they are put back."""
     with closing(Pool()) as pool:
         plan = still_agreed(Lookout(library.catalog, pool, library.new_refresh), agreed)
     name = f"Move {counted(plan.photo_count, 'photo')} to the trash"
-    return carry_out(library, plan, bin, lambda _: Correction(name, []))
+    return carry_out(library, plan, bin, lambda _: Correction(name, statements=[]))

@@ -21,9 +21,10 @@ def known_path(catalog: Catalog, folder: Path) -> str:
     typed = os.path.abspath(folder)
     if known.holds(typed) and catalog.directories.having(path=os.fsencode(typed)):
         return typed
-    path = as_on_disk(typed)
+    path = as_on_disk(typed)  # with the disk's own case and accents
     if known.holds(path):
         return path
+    # The folder may be inside one of the library's, with a link leading to either.
     real = Path(as_on_disk(os.path.realpath(path)))
     for above in (real, *real.parents):
         for root in known.included:
@@ -39,11 +40,11 @@ def is_known(catalog: Catalog, path: str) -> bool:
 
 class Added(NamedTuple):
     paths: list[str]  # to scan
-    complaints: list[str]  # about those that cannot be added
+    complaints: list[str]  # one for each folder that cannot be added
 
 
 def add_folders(catalog: Catalog, given: Iterable[Path]) -> Added:
-    """Add the folders to the library, and return what to scan. One whose drive is away is scanned too."""
+    """Add the folders to the library, and return what to scan. A known folder counts even if its drive is away."""
     added = Added([], [])
     for path in (known_path(catalog, folder) for folder in given):
         if is_known(catalog, path):
@@ -57,7 +58,7 @@ def add_folders(catalog: Catalog, given: Iterable[Path]) -> Added:
     known = folders(catalog)
     if new := [path for path in added.paths if not known.holds(path)]:
         with catalog.db.writing(durable=True):
-            catalog.statements.put(folder_statement(path, True) for path in new)
+            catalog.statements.put(folder_statement(path, is_included=True) for path in new)
     return added
 
 

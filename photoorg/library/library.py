@@ -23,7 +23,7 @@ StandIns = Mapping[Model[Any], Any]
 
 
 class Library:
-    """Any thread may use it, and several programs may have the same one open."""
+    """The catalog, models and gazetteers of one home. Any thread may use it, and several programs may open it."""
 
     def __init__(self, home: Home, stand_ins: StandIns | None = None) -> None:
         """`stand_ins` take the place of these models, which are then never downloaded."""
@@ -31,7 +31,7 @@ class Library:
         try:
             home.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.catalog = Catalog(home.catalog)
-            self.notice = recover(self.catalog)  # what opening had to repair
+            self.notice = recover(self.catalog)  # tells the user what was repaired; empty if nothing was
         except OSError as error:
             advice = "Make it writable, or set PHOTOORG_HOME to a folder that is."
             raise PhotoorgError(f"The catalog cannot be kept in {home.data}: {error.strerror}. {advice}") from error
@@ -49,7 +49,7 @@ class Library:
         return self.models.is_ready(SIGLIP)
 
     def new_refresh(self) -> Refresh:
-        """Something to work off the catalog's to-do list with."""
+        """A new `Refresh`, which works off the catalog's to-do list."""
         return Refresh(self.catalog, self.annotator, self.gazetteers)
 
     def close(self) -> None:

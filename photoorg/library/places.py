@@ -33,7 +33,7 @@ __all__ = [
     "suggest",
 ]
 
-Progress = Callable[[str, int, int], None]  # a file's name, and how far along it is; the total may be 0
+Progress = Callable[[str, int, int], None]  # a file's name, how much is done, and the total (0 if unknown)
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,12 @@ class Country:
 
 @dataclass(frozen=True)
 class Added:
-    done: list[str]
-    problems: list[str]
+    done: list[str]  # one line for each source that was added, saying what it held
+    problems: list[str]  # one line for each that was not
 
 
 _POSITION = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*")
-_LONGEST_NAME = 200
+_LONGEST_NAME = 200  # characters; typed text is cut to this before it is looked up
 
 
 def _add_file(home: Home, path: Path, progress: Progress) -> str:
@@ -70,17 +70,26 @@ def _add_download(home: Home, name: str, progress: Progress) -> str:
 
 
 def _add_country(home: Home, code: str, progress: Progress) -> str:
-    from photoorg.places.geonames import TABLES
+    """Download and add a country's places, and return a line on them.
 
-    # The tables name regions, with keys such as GB.ENG, and then counties, with keys such as GB.ENG.C6.
-    known_depths = {key.count(".") for key in dumps.read_names(home.gazetteers / dumps.NAMES_FILE)}
-    for depth, table in enumerate(TABLES, 1):
-        if depth not in known_depths:
-            _add_download(home, table, progress)
+    They give their regions and counties only as codes. GeoNames has the names in two more files, for the whole world,
+    which are downloaded first unless we have them.
+    """
+    from photoorg.places.geonames import TABLES  # slow to import
+
+    regions_file, counties_file = TABLES
+    known_codes = dumps.read_names(home.gazetteers / dumps.NAMES_FILE)
+    has_regions = any(known.count(".") == 1 for known in known_codes)  # such as GB.ENG
+    has_counties = any(known.count(".") == 2 for known in known_codes)  # such as GB.ENG.C6
+    if not has_regions:
+        _add_download(home, regions_file, progress)
+    if not has_counties:
+        _add_download(home, counties_file, progress)
     return _add_download(home, f"{code}.zip", progress)
 
 
 def _add_one(home: Home, source: str, progress: Progress) -> str:
+    """Add the file at this path, or download the country with this two-letter code, and return a line on it."""
     path = Path(source)
     if path.exists() or not re.fullmatch("[A-Za-z]{2}", source):
         return f"{path.name}: {_add_file(home, path, progress)}"
@@ -104,12 +113,13 @@ def add(home: Home, sources: Sequence[str], progress: Progress = lambda name, do
 def missing_countries(library: Library) -> list[Country]:
     """The countries where the library has photos but no landmarks, the most photographed first."""
     snapshot = library.catalog.snapshot()
-    by_area = np.bincount(snapshot.places.area[snapshot.photos.place[snapshot.listed]])
+    photo_places = snapshot.photos.place[snapshot.listed]
+    photos_by_area = np.bincount(snapshot.places.area[photo_places])
     counts = Counter[str]()
     names = {}
-    for area in library.catalog.areas.by_id(np.flatnonzero(by_area).tolist()).values():
+    for area in library.catalog.areas.by_id(np.flatnonzero(photos_by_area).tolist()).values():
         if area.country_code:
-            counts[area.country_code] += int(by_area[area.id])
+            counts[area.country_code] += int(photos_by_area[area.id])
             names[area.country_code] = area.country
     if not counts:  # then the gazetteer need not be prepared
         return []
@@ -123,16 +133,18 @@ def own(catalog: Catalog) -> list[OwnPlace]:
 
 
 def suggest(library: Library, text: str) -> list[Suggestion]:
-    """Places whose names start so: the user's own, then the gazetteers'. "51.5, -0.14" is a position."""
+    """The places whose names start with the text, the user's own first. A text such as "51.5, -0.14" is a position."""
     if match := _POSITION.fullmatch(text):
         position = valid_position(float(match[1]), float(match[2]))
         if position is None:
             return []
         place = library.gazetteers.current().name(position, own(library.catalog))
-        return [Suggestion("", place.text if place else text, *position)]
+        lat, lon = position
+        # The user typed no name, so photos that are put here are named by the gazetteer like any others.
+        return [Suggestion(name="", text=place.text if place else text, lat=lat, lon=lon)]
     start = text.strip().casefold()
-    users = [place for place in own(library.catalog) if start and place.name.casefold().startswith(start)]
-    suggestions = [Suggestion(place.name, place.name, place.lat, place.lon) for place in users]
+    own_matches = [place for place in own(library.catalog) if start and place.name.casefold().startswith(start)]
+    suggestions = [Suggestion(name=place.name, text=place.name, lat=place.lat, lon=place.lon) for place in own_matches]
     return suggestions + library.gazetteers.current().suggest(text[:_LONGEST_NAME])
 
 

@@ -5,7 +5,7 @@ from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
 from photoorg.workers import TIMEOUT_SECONDS, Worker
 
-Bitmap = tuple[bytes, int, int]  # upright sRGB, with its width and height
+Bitmap = tuple[bytes, int, int]  # the sRGB pixels of an upright picture, its width and its height
 
 
 def _bitmap(path: str, long_side: int) -> Bitmap:
@@ -15,7 +15,7 @@ def _bitmap(path: str, long_side: int) -> Bitmap:
 
 
 class Decoder:
-    """For one thread. A file that is out of reach, or cannot be decoded, gives None."""
+    """Decodes pictures for one thread. A file that is out of reach, or cannot be decoded, gives None."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -23,7 +23,7 @@ class Decoder:
 
     def warm_up(self) -> None:
         """Have the worker start and import its decoders before a picture is wanted."""
-        self.file("", 1)
+        self.file(path="", long_side=1)  # there is no such file, but the imports come first
 
     def file(self, path: str, long_side: int) -> Bitmap | None:
         try:
@@ -33,7 +33,7 @@ class Decoder:
 
     def photo(self, id: int, long_side: int) -> Bitmap | None:
         file = self._catalog.files[self._catalog.photos[id].file]
-        if file.state != State.PRESENT:  # one that is only in the cloud stays there
+        if file.state != State.PRESENT:  # opening one that is only in the cloud would download it
             return None
         return self.file(self._catalog.path_of(file), long_side)
 

@@ -1,4 +1,4 @@
-"""Noticing that a folder has changed. It is only a hint to scan again: network drives say nothing."""
+"""Noticing that a folder has changed, as a hint to scan again. Changes on network drives may go unnoticed."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -18,7 +18,8 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     events.DirDeletedEvent,
     events.DirMovedEvent,
 ]
-_EXTENSIONS = {*MEDIUM_BY_EXTENSION, "xmp", "json"}
+_EXTENSIONS = {*MEDIUM_BY_EXTENSION, "xmp", "json"}  # of photos, clips and their sidecars
+_CLOSING_SECONDS = 2  # the longest that closing waits for the watching thread
 
 
 class _Handler(events.FileSystemEventHandler):
@@ -40,18 +41,21 @@ class _Handler(events.FileSystemEventHandler):
 
 
 class Watcher:
-    """Calls `changed` with a root, from a thread of its own. Starting walks the folders, so it takes a while."""
+    """Calls `changed` with the root below which something changed, from a thread of its own.
+
+    Making one walks the folders, so it takes a while.
+    """
 
     def __init__(self, roots: Sequence[str], ignored: Sequence[str], changed: Callable[[str], None]) -> None:
         self._observer = Observer()
         self._observer.start()
         ignored_starts = tuple(os.path.join(folder, "") for folder in ignored)
         for root in roots:
-            with suppress(OSError):  # it is away, or the system has no more watches to give
+            with suppress(OSError):  # the folder is away, or the system has no more watches to give
                 self._observer.schedule(
                     _Handler(root, ignored_starts, changed), root, recursive=True, event_filter=_CHANGES
                 )
 
     def close(self) -> None:
         self._observer.stop()
-        self._observer.join(2)
+        self._observer.join(_CLOSING_SECONDS)

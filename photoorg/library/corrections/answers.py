@@ -10,5 +10,5 @@ from photoorg.library.queries.review import Question
 def answer(catalog: Catalog, question: Question, is_right: bool) -> Correction:
     """The correction that confirms the question's label, or takes it off."""
     if question.event:
-        return set_event_label(catalog, [question.event], question.label if is_right else "")
+        return set_event_label(catalog, [question.event], label=question.label if is_right else "")
     return set_scene(catalog, [question.photo], question.label, is_right)

@@ -20,12 +20,15 @@ _TIME_AT_END = re.compile(r"[ ,T]+(\d\d?:\d\d(?::\d\d)?)$")
 
 
 def _unpinned(catalog: Catalog, ids: Ids) -> Statements:
-    """The statements that free these photos to find their events at new times, unless a whole event goes with them."""
+    """The statements that unpin these photos, so that they are regrouped at their new times.
+
+    Where all the photos of an event are among them, they stay pinned, and the event moves with them.
+    """
     chosen = set(ids)
-    pins = {photo.pin for photo in catalog.photos.by_id(ids).values()} - {0}
-    members = catalog.photos.of_events(pins)
-    partly_staying = {photo.event for photo in members if photo.id not in chosen}
-    leaving = [photo.id for photo in members if photo.id in chosen and photo.event in partly_staying]
+    pinned_events = {photo.pin for photo in catalog.photos.by_id(ids).values() if photo.pin}
+    members = catalog.photos.of_events(pinned_events)
+    split_events = {photo.event for photo in members if photo.id not in chosen}
+    leaving = [photo.id for photo in members if photo.id in chosen and photo.event in split_events]
     return fields.PIN.of_each(leaving, None)
 
 
@@ -44,7 +47,7 @@ def _iso_of_span(first: date, end: date) -> str | None:
 
 
 def typed_date(text: str) -> Stamp | None:
-    """The year, month or day that the text names as search reads it, or a day with its time. None for anything else."""
+    """The year, month, day, or day and time that the text names, or else None. Dates are read as in a search."""
     text = text.strip()[:MAX_NAME]
     time = _TIME_AT_END.search(text)
     period = parse_period(text[: time.start()] if time else text, date.today())
@@ -52,13 +55,18 @@ def typed_date(text: str) -> Stamp | None:
         return None
     first, end = period.spans[0]
     iso = _iso_of_span(first, end)
-    if iso is None or (time and end - first > timedelta(days=1)):
+    if iso is None:
+        return None
+    if time and end - first > timedelta(days=1):  # a time of day needs a single day
         return None
     return dates.from_tag(f"{iso} {time[1]}" if time else iso, DateSource.USER)
 
 
 def set_date(catalog: Catalog, ids: Ids, text: str) -> Correction:
-    """With a time, the earliest photo gets it, and others whose times are known keep their distance from that one."""
+    """Give the photos the typed date.
+
+    If that has a time of day, photos with exact times keep their intervals, and the earliest gets the typed time.
+    """
     stamp = typed_date(text)
     if stamp is None:
         raise PhotoorgError(f"{text[:40]!r} is not one past date, such as June 1987 or 1987-06-20 14:30.")
@@ -82,8 +90,8 @@ def _shifted(clock: int, by: timedelta, years: int) -> int:
 
 
 def shift_time(catalog: Catalog, ids: Ids, by: timedelta, years: int = 0) -> Correction:
-    """It is the new times that are kept, not the shift, so no later change to a file can add it twice."""
-    photos = [photo for photo in catalog.photos.by_id(ids).values() if photo.precision < Precision.NONE]
+    """Shift the dated photos. Their new times are stored, not the shift, so a changed file is never shifted twice."""
+    photos = [photo for photo in catalog.photos.by_id(ids).values() if photo.precision != Precision.NONE]
     statements = Statements()
     for photo in photos:
         taken = Taken(_shifted(photo.clock, by, years), Precision(photo.precision))

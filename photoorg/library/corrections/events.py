@@ -1,6 +1,6 @@
 """Corrections to events.
 
-Whatever is said of one pins its photos to it, so that regrouping cannot take the word from them.
+Any statement about an event also pins its photos to it, so that regrouping cannot part them from what was said.
 """
 
 from collections.abc import Iterable
@@ -25,7 +25,8 @@ def _pinned_as_they_are(catalog: Catalog, events: Iterable[int]) -> Statements:
     """The statements that keep these events' photos in them."""
     events = set(events)
     members = catalog.photos.of_events(events)
-    if events - {photo.event for photo in members}:
+    emptied = events - {photo.event for photo in members}
+    if emptied:
         raise PhotoorgError("That event has just been regrouped. Choose it again.")
     return fields.PINNED.of_each(events, True) + [fields.PIN.of(photo.id, photo.event) for photo in members]
 
@@ -36,12 +37,15 @@ def about_events(catalog: Catalog, events: Ids, field: Field[Value], value: Valu
 
 
 def set_event_title(catalog: Catalog, events: Ids, title: str) -> Correction:
-    """An empty title goes back to ours."""
+    """An empty title brings back the one that we make."""
     return Correction("Rename event", about_events(catalog, events, fields.TITLE, clean_line(title)))
 
 
 def _against_wrong_guesses(catalog: Catalog, events: Ids, label: str) -> Statements:
-    """The statements that our guesses at these events were wrong, to learn from. The label's category was not."""
+    """The statements that the labels which we guessed for these events were wrong, for lessons to be learned from.
+
+    A guess was not wrong if it was the user's `label`, or that label's category.
+    """
     not_wrong = {"", label, vocabulary.event_label(label).category}
     return [
         fields.NOT_LABEL.of(event.id, True, event.label)
@@ -51,7 +55,7 @@ def _against_wrong_guesses(catalog: Catalog, events: Ids, label: str) -> Stateme
 
 
 def set_event_label(catalog: Catalog, events: Ids, label: str) -> Correction:
-    """An empty label, or "none", says that it is no particular occasion."""
+    """An empty label, or "none", says that the events are no particular occasion."""
     if label.strip().lower() in ("", "none"):
         id = ""
         name = "Remove event label"
@@ -59,7 +63,7 @@ def set_event_label(catalog: Catalog, events: Ids, label: str) -> Correction:
         id = label_id(clean_name(label), vocabulary.event_labels().values(), catalog.events.labels())
         name = f"Label event {vocabulary.event_label(id).name}"
     statements = about_events(catalog, events, fields.LABEL, id)
-    statements += fields.NOT_LABEL.of_each(events, None, id)
+    statements += fields.NOT_LABEL.of_each(events, None, key=id)  # take back any statement that this label is wrong
     statements += _against_wrong_guesses(catalog, events, id)
     return Correction(name, statements)
 
@@ -69,7 +73,7 @@ def set_cover(catalog: Catalog, photo: int) -> Correction:
 
 
 def merge_events(catalog: Catalog, events: Ids) -> Correction:
-    """Merge them into the largest, which takes over any title or label that it lacks."""
+    """Merge the events into the largest, which takes over any title or label that it lacks."""
     smallest_first = sorted(catalog.events.by_id(events).values(), key=lambda event: (event.size, -event.start))
     if len(smallest_first) < 2:
         raise PhotoorgError("Choose photos from two or more events to merge them.")
@@ -80,7 +84,7 @@ def merge_events(catalog: Catalog, events: Ids) -> Correction:
         statement
         for event in smallest_first
         for statement in about[event.id].restated_of(kept)
-        if statement.value or statement.field is not fields.TITLE
+        if statement.value or statement.field is not fields.TITLE  # an empty title must not replace a real one
     ]
     photos = [photo.id for photo in catalog.photos.of_events(events)]
     return Correction("Merge events", taken_over + _pinned(kept, photos))
@@ -88,12 +92,12 @@ def merge_events(catalog: Catalog, events: Ids) -> Correction:
 
 def move_photos(catalog: Catalog, ids: Ids, event: int | None) -> Correction:
     """Move the photos to an event, or with None to a new one of their own."""
-    left = browse.events_of(catalog, ids)
+    old_events = browse.events_of(catalog, ids)
     if event:
-        return Correction("Move to event", _pinned_as_they_are(catalog, [*left, event]) + _pinned(event, ids))
+        return Correction("Move to event", _pinned_as_they_are(catalog, [*old_events, event]) + _pinned(event, ids))
     new = catalog.events.next_id()
-    catalog.events.reserve([new])  # for good, so that it is still free for a redo
-    return Correction("Make new event", _pinned_as_they_are(catalog, left) + _pinned(new, ids))
+    catalog.events.reserve([new])  # undo does not release the id, so no other event has it at a redo
+    return Correction("Make new event", _pinned_as_they_are(catalog, old_events) + _pinned(new, ids))
 
 
 def split_event(catalog: Catalog, photo: int) -> Correction:

@@ -19,8 +19,9 @@ def leave_out_folder(catalog: Catalog, folder: Path) -> Correction:
         raise PhotoorgError(f"{path} is not in the library.")
     if path not in known.included and not folders.is_known(catalog, path):
         raise PhotoorgError(f"There is no folder {path}. Check the name.")
-    inner = [folder_statement(other, None) for other in known.included if parts_below(other, path) is not None]
+    # Take back the statements that include this folder or any within it.
+    taken_back = [folder_statement(other, None) for other in known.included if parts_below(other, path) is not None]
     name = readable(Path(path).name)
     if path in known.roots:
-        return Correction(f"Remove folder “{name}”", inner)
-    return Correction(f"Exclude folder “{name}”", [*inner, folder_statement(path, False)])
+        return Correction(f"Remove folder “{name}”", taken_back)
+    return Correction(f"Exclude folder “{name}”", [*taken_back, folder_statement(path, False)])

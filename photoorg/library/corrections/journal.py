@@ -1,4 +1,4 @@
-"""Making corrections, and taking them back. Each is one transaction, with its neighbours inferred again inside it."""
+"""Making, undoing and redoing corrections. Each is one transaction, which also updates the photos that it affects."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -21,16 +21,21 @@ Build = Callable[[Catalog], Correction]  # it is called inside the correction's 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a correction, an undo or a redo did, for telling the user."""
+
     name: str
     changed: bool
     also: str = ""  # what else it changed: "removed Coast from 6 photos"
     rescan: bool = False  # the library's folders changed, or the files in them
     problems: Sequence[str] = ()  # one line for each file that could not be moved
-    can_redo: bool = True  # files go to the trash only when the user has just seen the list
+    can_redo: bool = True  # False for trashing, since the user has to agree to the list of files each time
 
 
 def settle(library: Library, name: str, changed: Statements) -> Outcome:
-    """Infer again what these changes bear on, inside their transaction, and return what they came to."""
+    """Update what follows from statements that were just stored, inside their transaction, and return the outcome.
+
+    `changed` has a statement for each topic that changed. Its values are not used, so the inverse will do.
+    """
     changed_folders = [path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
     for path in changed_folders:
         drop_what_is_left_out(library.catalog, path)
@@ -40,7 +45,7 @@ def settle(library: Library, name: str, changed: Statements) -> Outcome:
 
 
 def _readdressed(catalog: Catalog, statements: Statements) -> Statements:
-    """The statements, with any photo that has joined another since the user chose it replaced by that other."""
+    """The statements, with their photos' ids up to date: a photo may have become part of another since it was shown."""
     joined = catalog.photos.joined_to({each.id for each in statements if each.field.subject == Subject.PHOTO})
 
     def readdress(statement: Statement[Any]) -> Statement[Any]:
@@ -61,10 +66,11 @@ def apply(library: Library, *parts: Build) -> Outcome:
     inverse = Statements()
     with catalog.db.writing(durable=True):
         for build in parts:
-            if inverse:
+            if inverse:  # an earlier part changed something
                 library.new_refresh().regroup_corrected()
             correction = build(catalog)
             names.append(correction.name)
+            # The earliest part's inverse goes last, where it wins, so that undo restores the original value.
             inverse = catalog.statements.put(_readdressed(catalog, correction.statements)) + inverse
         if inverse:
             catalog.history.add(", ".join(names), inverse)
@@ -84,13 +90,17 @@ def _mark_as_back(catalog: Catalog, ids: set[int]) -> None:
 
 
 def _undo_trashing(library: Library, step: Step) -> Outcome:
+    """Put the step's files back. If some fail, the step stays in the journal for one more try."""
     catalog = library.catalog
     still_away, problems = put_back(step.trashed)
-    restored = {file.file for file in step.trashed} - {file.file for file in still_away} - {0}
+    trashed_ids = {trashed.file for trashed in step.trashed if trashed.file}  # an attendant has no id
+    restored = trashed_ids - {trashed.file for trashed in still_away}
     _mark_as_back(catalog, restored)
-    # What a kept duplicate took over stays with it, unless its source is back.
+    # The statements gave a kept duplicate what the trashed one said, so they are undone only if every file is back.
     changed = [] if problems else catalog.history.take(step, redo=False)
-    if still_away and not still_away[0].has_failed:  # only once, or an emptied trash would bar the way to older steps
+    # After a second failure the step is dropped, or an emptied trash would block the undoing of older steps.
+    is_first_failure = bool(still_away) and not still_away[0].has_failed
+    if is_first_failure:
         catalog.history.set_trashed(step.id, [file._replace(has_failed=True) for file in still_away])
         problems.append("Undo again to try once more.")
     else:

@@ -20,12 +20,12 @@ def clean_text(text: str, limit: int = MAX_NAME) -> str:
 
 
 def clean_line(text: str) -> str:
-    """The clean text on one line, with single spaces. It may be empty."""
+    """The same as `clean_text`, but on one line and with single spaces. It may be empty."""
     return " ".join(clean_text(text).split())
 
 
 def clean_name(text: str) -> str:
-    """The clean line. Raises PhotoorgError if it is empty."""
+    """The same as `clean_line`, but raises PhotoorgError if nothing is left."""
     name = clean_line(text)
     if not name:
         raise PhotoorgError("A name cannot be empty.")
@@ -37,7 +37,7 @@ def is_same_name(one: str, other: str) -> bool:
 
 
 def known_spelling(typed: str, known: Iterable[str]) -> str:
-    """The known name that was meant, so that "grandma" is no second keyword beside "Grandma"; or else a new name."""
+    """The known name that differs at most in case and spacing, or else a new one: "grandma" gives "Grandma"."""
     same = [name for name in known if is_same_name(name, typed)]
     if typed in same:
         return typed
@@ -45,7 +45,7 @@ def known_spelling(typed: str, known: Iterable[str]) -> str:
 
 
 def label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
-    """The id of the label of ours that has this id or name, or else of one of the user's own."""
+    """The id of our label with the typed id or name. If we have none, it is the user's own, whose id is its name."""
     for label in ours:
         if terms(typed) in (terms(label.id), terms(label.name)):
             return label.id

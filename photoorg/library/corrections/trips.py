@@ -1,4 +1,4 @@
-"""Corrections to trips. Trips change with regrouping, so what is said of it is kept on its first event."""
+"""Corrections to trips. Trips change with regrouping, so a trip's title is kept on its first event."""
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog

@@ -28,7 +28,7 @@ from photoorg.places.place import Place
 
 __all__ = ["DateSource", "Event", "Label", "LocationSource", "Photo", "Place", "Trip"]
 
-_BATCH = 2000
+_PHOTOS_PER_QUERY = 2000
 
 
 class LocationSource(StrEnum):
@@ -73,7 +73,7 @@ class Photo:
     is_favourite: bool
     is_hidden: bool
     is_offline: bool
-    problem: str
+    problem: str  # why its file could not be read; empty if it could
 
 
 @dataclass(frozen=True)
@@ -100,13 +100,19 @@ class Trip:
 
 
 def _label(known: vocabulary.Label, confidence: float) -> Label:
+    """The label as it is shown. A stored confidence of USERS_WORD, which is above 1, marks the user's own."""
     return Label(known.id, known.name, min(confidence, 1), is_users=confidence == USERS_WORD)
 
 
 def _paths(files: list[FileWithFacts], folders: dict[int, DirectoryRow], displaced: set[int]) -> list[str]:
-    """The files' paths. One that now leads to another drive is listed only for a photo that has no other."""
+    """The files' paths. `displaced` are the ids of folders at whose paths another drive is mounted now.
+
+    An offline file in such a folder is left out. If that leaves none, the shown file is listed anyway.
+    """
     listed = [file for file, _ in files if file.state == State.PRESENT or file.directory not in displaced]
-    return [os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file in listed or [files[0].row]]
+    if not listed:
+        listed = [files[0].row]
+    return [os.fsdecode(os.path.join(folders[file.directory].path, file.name)) for file in listed]
 
 
 def _location_source(row: PhotoRow) -> LocationSource | None:
@@ -166,14 +172,14 @@ def _batch_of_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
 
 def photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
     """Yield those of these photos that are in the library, in the order given, with a batch in memory at a time."""
-    for batch in in_batches(ids, _BATCH):
+    for batch in in_batches(ids, _PHOTOS_PER_QUERY):
         yield from _batch_of_photos(catalog, batch)
 
 
 def every_photo(catalog: Catalog) -> list[int]:
     """The ids of all photos, hidden and offline ones too, the oldest first."""
     columns = catalog.snapshot().photos
-    ids = np.flatnonzero(columns.state < State.GONE)
+    ids = np.flatnonzero(columns.state != State.GONE)
     return list(ids[np.argsort(columns.instant[ids], kind="stable")].tolist())
 
 
@@ -204,6 +210,7 @@ def events(catalog: Catalog, ids: Iterable[int] | None = None) -> list[Event]:
 
 
 def trips(catalog: Catalog, ids: Iterable[int]) -> dict[int, Trip]:
+    """These trips, by id. A title that we made includes the dates, so only a named trip has them separately."""
     rows = catalog.trips.by_id(ids).values()
     return {row.id: Trip(row.id, row.title, dates_text(row.start, row.end) if row.is_named else "") for row in rows}
 
@@ -213,12 +220,14 @@ def photo_of_file(catalog: Catalog, file: Path) -> int:
     directories = catalog.directories.having(path=os.fsencode(known_path(catalog, file.parent)))
 
     def rows_named(name: str) -> list[FileRow]:
+        """The folder's files of this name that have not gone, present ones before offline ones."""
         family = os.fsencode(family_name(name))
         rows = []
         for directory in directories:
             rows += catalog.files.having(directory=directory.id, family=family, name=os.fsencode(name))
         return sorted((row for row in rows if row.state != State.GONE), key=lambda row: row.state)
 
+    # Try the name as it was typed, and then with the disk's own case and accents.
     for row in rows_named(file.name) or rows_named(os.path.basename(as_on_disk(str(file)))):
         photo = catalog.photos.get(row.photo)
         if photo and photo.event:
@@ -269,7 +278,7 @@ def keyword_choices(catalog: Catalog) -> list[str]:
 
 
 def albums(catalog: Catalog) -> list[str]:
-    """The names of the user's albums and of those that files are in, in order."""
+    """The sorted names of the albums: those that the user made, and those that files' metadata names."""
     return sorted(
         {*catalog.statements.of_library(fields.ALBUM_EXISTS), *catalog.tags.names(TagKind.ALBUM)}, key=str.casefold
     )

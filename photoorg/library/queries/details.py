@@ -9,15 +9,15 @@ from photoorg.library.library import Annotator, Catalog
 from photoorg.library.queries import browse, review
 from photoorg.library.queries.browse import Event, Label, Photo
 
-_SAMPLE = 500
-_MOST_WORDS = 30
+_MOST_PHOTOS_READ = 500  # a larger selection is described from an even sample
+_MOST_LISTED = 30  # of scenes, of keywords and of albums; the commonest are kept
 
 
 @dataclass(frozen=True)
 class SceneDetail:
-    label: Label  # the user's only if it is theirs on all these photos
-    photos: list[int]
-    why: str
+    label: Label  # its `is_users` is true only if the user gave the scene to all of `photos`
+    photos: list[int]  # those that have the scene
+    why: str  # empty unless a single photo is selected
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,15 @@ class Details:
     keywords: list[tuple[str, int]]  # each with how many of `photos` have it
     albums: list[tuple[str, int]]
     events: list[Event]
-    event_reason: str
+    event_reason: str  # why the event has its label; empty unless there is exactly one event
+    # What the user can choose from when adding a scene or a keyword, or labelling an event
     scene_choices: list[str]
     keyword_choices: list[str]
     event_choices: list[Label]
 
     @property
     def is_whole(self) -> bool:
-        """Whether `photos` is all of the selection, and no sample."""
+        """Whether `photos` is all of the selection, rather than a sample."""
         return len(self.photos) == len(self.ids)
 
     @property
@@ -51,14 +52,14 @@ def _scene_details(photos: list[Photo], reasons: dict[str, str]) -> list[SceneDe
         for scene in photo.scenes:
             labels[scene.id][photo.id] = scene
     scenes = []
-    for id in sorted(labels, key=lambda id: -len(labels[id]))[:_MOST_WORDS]:
-        guess_if_any = min(labels[id].values(), key=lambda label: label.is_users)
+    for id in sorted(labels, key=lambda id: -len(labels[id]))[:_MOST_LISTED]:
+        guess_if_any = min(labels[id].values(), key=lambda label: label.is_users)  # False sorts first
         scenes.append(SceneDetail(guess_if_any, list(labels[id]), reasons.get(id, "")))
     return scenes
 
 
 def details(catalog: Catalog, annotator: Annotator, ids: Sequence[int]) -> Details:
-    photos = list(browse.photos(catalog, even_sample(list(ids), _SAMPLE)))
+    photos = list(browse.photos(catalog, even_sample(list(ids), _MOST_PHOTOS_READ)))
     events = browse.events(catalog, {photo.event for photo in photos})
     scene_reasons = {}
     if len(ids) == 1 and photos and photos[0].scenes:
@@ -67,8 +68,8 @@ def details(catalog: Catalog, annotator: Annotator, ids: Sequence[int]) -> Detai
         ids=list(ids),
         photos=photos,
         scenes=_scene_details(photos, scene_reasons),
-        keywords=Counter(word for photo in photos for word in photo.notes.keywords).most_common(_MOST_WORDS),
-        albums=Counter(album for photo in photos for album in photo.notes.albums).most_common(_MOST_WORDS),
+        keywords=Counter(keyword for photo in photos for keyword in photo.notes.keywords).most_common(_MOST_LISTED),
+        albums=Counter(album for photo in photos for album in photo.notes.albums).most_common(_MOST_LISTED),
         events=events,
         event_reason=review.explain_event(catalog, annotator, events[0].id) if len(events) == 1 else "",
         scene_choices=[label.name for label in browse.scene_choices(catalog)],

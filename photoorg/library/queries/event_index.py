@@ -1,4 +1,4 @@
-"""What heads each event, held in memory, so that a view can paint any part of the timeline without a query."""
+"""Each event's heading, held in memory, so that a view can paint any part of the timeline without a query."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -23,10 +23,13 @@ class EventSummary(NamedTuple):
 
 @dataclass(frozen=True)
 class EventIndex:
-    """It never changes, so one thread may read it while another makes the next."""
+    """The summaries of all events at one revision.
 
-    _revision: int = -1
-    _records: Mapping[int, str] = field(default_factory=dict)
+    An index never changes, so one thread may read it while another makes the next.
+    """
+
+    _revision: int = -1  # before any, so that the first update reads everything
+    _records: Mapping[int, str] = field(default_factory=dict)  # by event id, its `HeadingColumns` as JSON
     _places: Mapping[int, Place] = field(default_factory=dict)
     _trips: Mapping[int, Trip] = field(default_factory=dict)
     _label_names: Mapping[str, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Ways into the library, with counts. Each is a query, so browsing and searching are one mechanism."""
+"""The sidebar's entries, called facets: a year, a trip, a keyword. Each is a query, so clicking one is a search."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ from photoorg.library.queries.searching import quote
 from photoorg.search.filters import of_kind
 from photoorg.text import readable
 
-_MOST = 300  # of any one list; search finds the rest
+_MOST_FACETS = 300  # a longer list of trips, labels, places or keywords is cut to this; search finds the rest
 
 
 class Group(StrEnum):
@@ -51,13 +51,13 @@ class Kind(StrEnum):
 class Facet:
     name: str
     query: str
-    count: int | None = None
+    count: int | None = None  # of its photos; None if they are not counted
     children: list["Facet"] = field(default_factory=list)
     key: str = ""  # what corrections know it by: an album's name, a folder's path, a trip's id
 
 
 def _largest(facets: Iterable[Facet]) -> list[Facet]:
-    return sorted(facets, key=lambda facet: (-(facet.count or 0), facet.name))[:_MOST]
+    return sorted(facets, key=lambda facet: (-(facet.count or 0), facet.name))[:_MOST_FACETS]
 
 
 def _kinds(snapshot: Snapshot) -> list[Facet]:
@@ -79,19 +79,21 @@ def _years(snapshot: Snapshot) -> list[Facet]:
 
 
 def _trips(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
-    counts = np.bincount(snapshot.events.trip[snapshot.photos.event[snapshot.shown]])
+    photo_events = snapshot.photos.event[snapshot.shown]
+    counts = np.bincount(snapshot.events.trip[photo_events])  # of photos, by trip id
     ids = [id for id in np.flatnonzero(counts).tolist() if id]  # 0 is for photos on no trip
-    latest = sorted(ids, key=lambda id: -snapshot.trips.start[id])[:_MOST]
+    latest = sorted(ids, key=lambda id: -snapshot.trips.start[id])[:_MOST_FACETS]
     trips = browse.trips(catalog, latest)
     return [Facet(trips[id].title, f"trip:{id}", int(counts[id]), key=str(id)) for id in latest if id in trips]
 
 
 def _event_labels(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
-    """Each label counts towards its category too."""
-    by_event = np.bincount(snapshot.photos.event[snapshot.shown], minlength=len(snapshot.events.start))
+    """A facet for each event label. A label's photos also count towards its category."""
+    photos_by_event = np.bincount(snapshot.photos.event[snapshot.shown], minlength=len(snapshot.events.start))
     counts = Counter[str]()
     for id in catalog.events.labels():
-        count = int(look_up(by_event, np.array(catalog.events.ids_labelled([id]), int)).sum())
+        events = np.array(catalog.events.ids_labelled([id]), int)
+        count = int(look_up(photos_by_event, events).sum())
         for label in {id, vocabulary.event_label(id).category or id}:
             counts[label] += count
     return _largest(
@@ -101,10 +103,11 @@ def _event_labels(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
 
 def _places(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
     """The user's own places, then countries with their towns."""
-    by_area = np.bincount(snapshot.places.area[snapshot.best_known_place[snapshot.shown]])
+    photo_places = snapshot.best_known_place[snapshot.shown]
+    photos_by_area = np.bincount(snapshot.places.area[photo_places])
     by_country = defaultdict[str, Counter[str]](Counter)
-    for area in catalog.areas.by_id(np.flatnonzero(by_area).tolist()).values():
-        by_country[area.country][area.town] += int(by_area[area.id])
+    for area in catalog.areas.by_id(np.flatnonzero(photos_by_area).tolist()).values():
+        by_country[area.country][area.town] += int(photos_by_area[area.id])
 
     def country_facet(country: str, by_town: Counter[str]) -> Facet:
         query = quote("place", country)
@@ -116,17 +119,19 @@ def _places(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
 
 
 def _folders(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
-    by_directory = np.bincount(snapshot.photos.directory[snapshot.shown], minlength=catalog.directories.next_id())
+    photos_by_directory = np.bincount(
+        snapshot.photos.directory[snapshot.shown], minlength=catalog.directories.next_id()
+    )
     found = []
     for path in folders(catalog).roots:
         if directories := catalog.directories.under(path):
-            count = sum(int(by_directory[row.id]) for row in directories if row.id < len(by_directory))
+            count = sum(int(photos_by_directory[row.id]) for row in directories if row.id < len(photos_by_directory))
             found.append(Facet(readable(PurePath(path).name or path), quote("folder", path), count, key=path))
     return found
 
 
 def facets(catalog: Catalog) -> dict[str, list[Facet]]:
-    """By group, the sidebar's facets. Hidden photos count only under their own."""
+    """By group, the sidebar's facets. Hidden photos are counted only in the facet `Kind.HIDDEN`."""
     snapshot = catalog.snapshot()
     hidden_tags = catalog.tags.of(np.flatnonzero(snapshot.listed & ~snapshot.shown).tolist())
 

@@ -15,7 +15,7 @@ class Health:
     events: int
     trips: int
     offline: int
-    unlabelled: int
+    unlabelled: int  # photos that the model has not looked at yet
     problems: list[str]  # one line for each file or folder that could not be read
 
 
@@ -28,10 +28,11 @@ def _problems(catalog: Catalog) -> list[str]:
 def health(catalog: Catalog) -> Health:
     snapshot = catalog.snapshot()
     events = np.unique(snapshot.photos.event[snapshot.listed])
+    trips = np.unique(snapshot.events.trip[events])  # with 0 for events on no trip
     return Health(
         photos=int(np.count_nonzero(snapshot.listed)),
         events=len(events),
-        trips=int(np.count_nonzero(np.unique(snapshot.events.trip[events]))),
+        trips=int(np.count_nonzero(trips)),
         offline=int(np.count_nonzero(snapshot.listed & (snapshot.photos.state == State.OFFLINE))),
         unlabelled=int(np.count_nonzero(snapshot.listed & ~snapshot.embedded)),
         problems=_problems(catalog),

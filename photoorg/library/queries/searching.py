@@ -29,7 +29,7 @@ from photoorg.workers import cores
 
 __all__ = ["MAX_QUERY", "Chip", "ChipKind", "Results", "Searcher", "quote", "within", "without"]
 
-_CACHED_TEXTS = 256
+_CACHED_TEXTS = 256  # the embeddings of so many recent texts are kept
 _MOST_THREADS = 4  # of the text encoder
 _BOX_MARGIN = 1e-4  # degrees, so that rounding loses no photo on the edge
 
@@ -41,7 +41,7 @@ class Ranking(NamedTuple):
 
 
 class Searcher:
-    """Keeps what is worth keeping between keystrokes. Without the model, all but search by content works."""
+    """Runs queries, and keeps the text encoder and its caches between them. Only search by content needs the model."""
 
     def __init__(self, library: Library, fields: Sequence[SearchField] = SEARCH_FIELDS) -> None:
         self._library = library
@@ -65,13 +65,13 @@ class Searcher:
                 self._encode("a photo")
 
     def _context(self) -> Context:
-        """The library as it is now."""
+        """What a query is run against: the library as it is now."""
         library = self._library
         snapshot = library.catalog.snapshot()
         if self._keywords is None or self._keywords.snapshot is not snapshot:
             self._keywords = Keywords(library.catalog.words, snapshot)
-        pictures = Content(library.vectors, self._encode) if library.can_see() else None
-        return Context(library.catalog, snapshot, self._keywords, library.vectors, pictures)
+        content = Content(library.vectors, self._encode) if library.can_see() else None
+        return Context(library.catalog, snapshot, self._keywords, library.vectors, content)
 
     def search(self, text: str) -> tuple[Results, Snapshot]:
         """What the query finds, and the state of the library that it was found in."""
@@ -93,14 +93,14 @@ class Searcher:
 
 
 def without(text: str, chip: Chip) -> str:
-    """The query less one of its parts."""
-    for start, end in sorted(chip.spans, reverse=True):
+    """The query without the part that this chip shows."""
+    for start, end in sorted(chip.spans, reverse=True):  # from the end, so that the other spans stay where they are
         text = f"{text[:start].rstrip()} {text[end:].lstrip()}"
     return text.strip()
 
 
 def within(text: str, south: float, west: float, north: float, east: float) -> str:
-    """The query, narrowed to a region in place of any that it had."""
+    """The query with a `within:` for this box on the map, which replaces any that it had."""
     edges = (south - _BOX_MARGIN, west - _BOX_MARGIN, north + _BOX_MARGIN, east + _BOX_MARGIN)
     box = ",".join(f"{edge:.4f}" for edge in edges)
     other_words = re.sub(r"\bwithin:\S*", "", text).split()

@@ -14,6 +14,8 @@ from photoorg.catalog.snapshot import DEGREE, NOWHERE, Snapshot
 from photoorg.clock import DAY_ENDS
 from photoorg.library.queries.searching import Results
 
+_ASPECT_SCALE = 1000  # the snapshot holds aspects in thousandths
+
 
 class Grouping(StrEnum):
     EVENTS = "events"
@@ -24,8 +26,10 @@ class Grouping(StrEnum):
 
 
 class Section(IntEnum):
+    """The kinds of section. A section is the tiles under one heading."""
+
     EVENT = 0
-    EVERYDAY = 1  # a run of stray photos
+    EVERYDAY = 1  # consecutive strays, which the window puts under the heading "Everyday"
     UNDATED = 2
     MONTH = 3
     YEAR = 4
@@ -39,18 +43,20 @@ class Tile(NamedTuple):
     fingerprint: int
     rotation: int
     event: int
-    stacked: int  # photos that it stands for
+    stacked: int  # how many photos it represents: 1, or all those of a closed stack or of a cover's event
     is_video: bool
     is_raw: bool
     is_live: bool
     is_favourite: bool
     is_offline: bool
     is_unreadable: bool
-    stack: int  # the burst that it is in, open or closed
+    stack: int  # the burst that it is in, open or closed; 0 for none
 
 
 @dataclass(frozen=True)
 class Arrangement:
+    """What the user has chosen to see, and how. `arranging.arrange` makes a `Timeline` of it."""
+
     query: str = ""
     grouping: Grouping = Grouping.EVENTS
     newest_first: bool = False
@@ -86,22 +92,26 @@ def _tiles(snapshot: Snapshot, ids: Ints, stacked: Ints, stacks: Ints) -> list[T
     return [Tile._make(row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
 
-def _position_in(positions: Ints, photo: int) -> int | None:
-    if photo < len(positions) and positions[photo] >= 0:
-        return int(positions[photo])
+def _look_up(table: Ints, photo: int) -> int | None:
+    """The photo's entry in an array from `Timeline._lookup_table`; None if it has none."""
+    if photo < len(table) and table[photo] >= 0:
+        return int(table[photo])
     return None
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """A photo's index is its place among the tiles, `ids`. Its rank is its place among all that are `matching`."""
+    """The photos to show, in order and in sections.
+
+    Not every photo gets a tile, so a photo has two numbers: its rank in `matching`, and its index in `ids`.
+    """
 
     arrangement: Arrangement = field(default_factory=Arrangement)
     snapshot: Snapshot = field(default_factory=Snapshot)
     results: Results | None = None
     matching: Ints = field(default_factory=_no_ids)  # every photo that was asked for, in order
     ids: Ints = field(default_factory=_no_ids)  # those that get a tile
-    stacked: Ints = field(default_factory=_no_ids)  # how many photos each tile stands for
+    stacked: Ints = field(default_factory=_no_ids)  # how many photos each tile represents
     bounds: Ints = field(default_factory=lambda: np.zeros(1, int))  # where each section starts in `ids`, then the end
     kinds: Ints = field(default_factory=_no_ids)  # each section's `Section`
     sizes: Ints = field(default_factory=_no_ids)  # photos in each section, with or without a tile
@@ -113,7 +123,7 @@ class Timeline:
     @cached_property
     def aspects(self) -> Floats:
         """Each tile's width over its height."""
-        return self.snapshot.photos.aspect[self.ids] / 1000
+        return self.snapshot.photos.aspect[self.ids] / _ASPECT_SCALE
 
     @cached_property
     def clocks(self) -> Ints:
@@ -127,22 +137,22 @@ class Timeline:
 
     @cached_property
     def trips(self) -> Ints:
-        """For each section, its trip; 0 if it is on none, or is no single event."""
+        """For each section, its trip; 0 if it is on none, or is not one event."""
         return np.where(self.kinds == Section.EVENT, self.snapshot.events.trip[self.events], 0)
 
     @cached_property
     def _indexes(self) -> Ints:
-        return self._positions_of(self.ids)
+        return self._lookup_table(self.ids)
 
     @cached_property
     def _ranks(self) -> Ints:
-        return self._positions_of(self.matching)
+        return self._lookup_table(self.matching)
 
-    def _positions_of(self, ids: Ints) -> Ints:
-        """By photo id, where it is in `ids`, or -1."""
-        positions = np.full(len(self.snapshot.listed), -1, np.int32)
-        positions[ids] = np.arange(len(ids))
-        return positions
+    def _lookup_table(self, ids: Ints) -> Ints:
+        """By photo id, where the photo is in these ids, or -1."""
+        table = np.full(len(self.snapshot.listed), -1, np.int32)
+        table[ids] = np.arange(len(ids))
+        return table
 
     def precompute(self) -> None:
         """Work out the cached arrays now, so that the window's thread does not have to."""
@@ -151,16 +161,17 @@ class Timeline:
 
     def index_of(self, photo: int) -> int | None:
         """The index of the photo's tile, if it has one."""
-        return _position_in(self._indexes, photo)
+        return _look_up(self._indexes, photo)
 
     def rank_of(self, photo: int) -> int | None:
         """Where the photo is in `matching`, if it is there."""
-        return _position_in(self._ranks, photo)
+        return _look_up(self._ranks, photo)
 
     def tile_for(self, photo: int) -> int | None:
         """The index of the photo's own tile, or else of the one closest to it in time."""
         index = self.index_of(photo)
-        if index is None and len(self.ids) and photo < len(self._indexes):
+        is_in_snapshot = photo < len(self._indexes)
+        if index is None and len(self.ids) and is_in_snapshot:
             return int(np.abs(self.clocks - self.snapshot.photos.clock[photo]).argmin())
         return index
 
@@ -177,25 +188,28 @@ class Timeline:
     def tile_of(self, photo: int) -> Tile:
         """A tile for the photo alone, whether or not it has one in the timeline."""
         ids = np.array([photo])
-        return _tiles(self.snapshot, ids, np.ones(1, int), self.snapshot.photos.stack[ids])[0]
+        return _tiles(self.snapshot, ids, stacked=np.ones(1, int), stacks=self.snapshot.photos.stack[ids])[0]
 
     def still_matching(self, photos: Collection[int]) -> list[int]:
         """Those of the photos that are in the timeline, in its order."""
         ids = np.fromiter(photos, int, len(photos))
-        ranks = self._ranks[ids[ids < len(self._ranks)]]
-        return list(self.matching[np.sort(ranks[ranks >= 0])].tolist())
+        ids = ids[ids < len(self._ranks)]  # without photos that are newer than the snapshot
+        ranks = self._ranks[ids]
+        ranks = np.sort(ranks[ranks >= 0])
+        return list(self.matching[ranks].tolist())
 
     def with_stacks(self, photos: Sequence[int]) -> list[int]:
-        """The photos, and those that their tiles stand for: the rest of a closed stack, or of a cover's event."""
+        """The photos, and those that their tiles represent: the rest of a closed stack, or of a cover's event."""
         columns = self.snapshot.photos
         group_of = columns.event if self.arrangement.grouping == Grouping.COVERS else columns.stack
         indexes = self._indexes[list(photos)]
         indexes = indexes[indexes >= 0]
-        closed_groups = group_of[self.ids[indexes[self.stacked[indexes] > 1]]]
-        beneath = []
+        group_tiles = indexes[self.stacked[indexes] > 1]  # those that represent several photos
+        closed_groups = group_of[self.ids[group_tiles]]
+        members = []
         if len(closed_groups):
-            beneath = self.matching[np.isin(group_of[self.matching], closed_groups)].tolist()
-        return list(dict.fromkeys([*photos, *beneath]))
+            members = self.matching[np.isin(group_of[self.matching], closed_groups)].tolist()
+        return list(dict.fromkeys([*photos, *members]))
 
     def events_of(self, photos: Collection[int]) -> list[int]:
         """The ids of these photos' events."""
@@ -203,10 +217,11 @@ class Timeline:
 
     def first_of_event(self, event: int) -> int:
         """The id of the event's first photo in the timeline."""
-        return int(self.matching[(self.snapshot.photos.event[self.matching] == event).argmax()])
+        is_in_event = self.snapshot.photos.event[self.matching] == event
+        return int(self.matching[is_in_event.argmax()])  # argmax finds the first True
 
     def day_clock(self, section: int) -> int:
-        """A time on the day that the section starts on."""
+        """A clock time whose date is the section's first day. A late night counts as the day before."""
         return int(self.snapshot.events.start[self.events[section]]) - DAY_ENDS
 
     def positions(self) -> tuple[Ints, Floats, Floats]:

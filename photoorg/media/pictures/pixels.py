@@ -13,7 +13,7 @@ from photoorg.media.formats import Format, FormatName, Medium, identify
 from photoorg.media.orientation import UPRIGHT, displayed_size
 
 MAX_PIXELS = 300_000_000
-Image.MAX_IMAGE_PIXELS = None  # ours is checked instead, with a message of our own
+Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a message of our own
 ImageFile.LOAD_TRUNCATED_IMAGES = True  # half a photo is better than none
 
 # EXIF's tags
@@ -31,11 +31,12 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_CLOSE_ENOUGH = 1.15  # a picture this near the wanted size is not resampled
-_SMALLEST_HEIF_PREVIEW = 240  # pixels on the short side
-_FAIR_RAW_PREVIEW = 720  # the same
-_HEAD = 16_384  # the bytes that hold the format's magic, and a HEIF's boxes for turning and mirroring
-_WIDE_TO_BYTE = 257  # 65,535 / 255
+_CLOSE_ENOUGH = 1.15  # a picture within this factor of the wanted size is not resampled
+# In pixels on the short side
+_SMALLEST_HEIF_PREVIEW = 240  # a HEIF's preview of this size will do for a picture of up to twice the size
+_LARGE_RAW_PREVIEW = 720  # a RAW's preview of this size is used however large a picture is wanted
+_HEAD_BYTES = 16_384  # enough for the format's magic, and for a HEIF's boxes for turning and mirroring
+_16_TO_8_BITS_DIVISOR = 257  # 65,535 / 255
 
 
 class Picture(NamedTuple):
@@ -66,13 +67,16 @@ class _Opened(NamedTuple):
 
 
 def _orientation(image: Image.Image, head: bytes = b"") -> int:
-    """The turn that is still to be made. Pillow turns a TIFF as it loads, and libheif a HEIC, resetting the tag."""
+    """The EXIF orientation that is still to be applied to the image. `head` is the start of its file.
+
+    Pillow turns a TIFF as it loads. libheif turns a HEIC by its irot and imir boxes, and the tag is then reset.
+    """
     if image.format == "TIFF":
         return UPRIGHT
     exif = image.getexif()
     value = exif.get(_ORIENTATION, UPRIGHT)
     if image.format == "HEIF" and b"irot" not in head and b"imir" not in head:
-        # Converters leave a HEIC's turn in EXIF alone; the stored width shows that they did not make it.
+        # Converters record a HEIC's turn only in EXIF. If the width is still EXIF's, they did not turn the pixels.
         is_unturned = exif.get_ifd(EXIF_DIRECTORY).get(_STORED_WIDTH) == image.width
         value = image.info.get("original_orientation") if is_unturned else UPRIGHT
     return int(value) if value in _TURNS else UPRIGHT
@@ -93,7 +97,7 @@ def _open_still(file: BinaryIO, format: Format, head: bytes) -> _Opened:
 
 
 def _open_raw(file: BinaryIO, box: Box) -> _Opened:
-    """The RAW file's preview; or, if it has no fair one, the RAW itself developed at half its size."""
+    """The RAW file's preview; or, if it has none that is large enough, the RAW itself developed at half its size."""
     from photoorg.media import exiv
     from photoorg.media.metadata import tags
 
@@ -101,7 +105,7 @@ def _open_raw(file: BinaryIO, box: Box) -> _Opened:
     found, width, height = exiv.read_tags(content, ["Exif.Image.Orientation"])
     encoded = exiv.preview(content, box.short)
     preview = Image.open(io.BytesIO(encoded), formats=["JPEG", "TIFF"]) if encoded else None
-    if preview is None or min(preview.size) < min(box.short, _FAIR_RAW_PREVIEW):
+    if preview is None or min(preview.size) < min(box.short, _LARGE_RAW_PREVIEW):
         import rawpy
 
         try:
@@ -112,6 +116,7 @@ def _open_raw(file: BinaryIO, box: Box) -> _Opened:
         except rawpy.LibRawError as error:
             if preview is None:
                 raise PhotoorgError("the RAW file is damaged, or from a camera that is not supported") from error
+            # The small preview will have to do.
     is_larger_than_preview = width > preview.width and height > preview.height
     size = (width, height) if is_larger_than_preview else preview.size
     orientation = tags.orientation(found) if found else _orientation(preview)
@@ -126,7 +131,7 @@ def _open_video(file: BinaryIO, format: Format) -> _Opened:
 
 
 @lru_cache(maxsize=16)
-def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+def _srgb_transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
     """The transform from this colour profile to sRGB; None if none is needed, or none can be made."""
     try:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
@@ -140,7 +145,7 @@ def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
 def _resizable(image: Image.Image) -> Image.Image:
     """The image with eight bits a channel, and no palette."""
     if image.mode.startswith("I"):  # 16-bit grey
-        return image.convert("I").point(lambda value: value / _WIDE_TO_BYTE).convert("L")
+        return image.convert("I").point(lambda value: value / _16_TO_8_BITS_DIVISOR).convert("L")
     if image.mode == "F":  # grey from 0 to 1
         return image.point(lambda value: value * 255).convert("L")
     if image.has_transparency_data:
@@ -158,7 +163,8 @@ def _reduced(image: Image.Image, box: Box, *, exact: bool) -> Image.Image:
     slack = 1 if exact else _CLOSE_ENOUGH
     least_size = (round(width / slack), round(height / slack))
     if image.format == "HEIF" and not exact and min(width, height) < 2 * _SMALLEST_HEIF_PREVIEW:
-        least_size = Box(_SMALLEST_HEIF_PREVIEW, box.long).fit(image.size)  # decoding it whole takes 20 times longer
+        # Settle for a small preview, since decoding the whole picture takes 20 times longer.
+        least_size = Box(_SMALLEST_HEIF_PREVIEW, box.long).fit(image.size)
     image.draft(None, least_size)  # lets the decoder skip detail, or use a preview
     image = _resizable(image)
     if max(image.size) > max(width, height) * slack:
@@ -171,14 +177,14 @@ def _in_srgb(image: Image.Image, profile: object) -> Image.Image:
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     if isinstance(profile, bytes) and profile:
-        transform = _to_srgb(profile, image.mode)
+        transform = _srgb_transform(profile, image.mode)
         if transform:
             return transform.apply(image)
     return image.convert("RGB")
 
 
 def _decode(file: BinaryIO, name: str, box: Box, *, exact: bool) -> Picture:
-    head = file.read(_HEAD)
+    head = file.read(_HEAD_BYTES)
     format = identify(head, name)
     if format is None:
         raise PhotoorgError("the file is not a picture or a video")
@@ -201,7 +207,7 @@ def _decode(file: BinaryIO, name: str, box: Box, *, exact: bool) -> Picture:
 def decode(path: str, box: Box, *, exact: bool = False) -> Picture:
     """The file's picture, upright and in sRGB, reduced to fit the box: roughly, unless `exact`.
 
-    Raises PhotoorgError if what the file holds cannot be decoded; OSError and MemoryError are no verdict on it.
+    Raises PhotoorgError if the file's content cannot be decoded. After OSError or MemoryError, it may still be sound.
     """
     with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
         try:

@@ -16,7 +16,7 @@ THUMBNAIL = Box(short=360, long=1440)
 MAX_XMP_BYTES = 65_000  # what one segment of a JPEG holds
 _LONGEST_JPEG_SIDE = 65_500
 _COPY_QUALITY = 92
-_SMALL_THUMBNAIL = 300  # pixels on the short side
+_SMALL_THUMBNAIL = 300  # one with fewer pixels than this on its short side is saved at a higher quality
 
 
 class ThumbnailResult(NamedTuple):
@@ -32,7 +32,7 @@ class ThumbnailResult(NamedTuple):
 def make_thumbnail(job: tuple[str, Signature, Path]) -> ThumbnailResult:
     """Write a thumbnail, given the photo's path, the signature that it should have, and the thumbnail's path.
 
-    A bad photo is a result; a thumbnail that cannot be written (a full disk) is an OSError.
+    Trouble with the photo is told in the result. Raises OSError if the thumbnail cannot be written (a full disk).
     """
     source, known, target = job
     try:
@@ -47,7 +47,7 @@ def make_thumbnail(job: tuple[str, Signature, Path]) -> ThumbnailResult:
     except OSError:
         return ThumbnailResult(retry=True)
     target.parent.mkdir(mode=0o700, exist_ok=True)
-    # A small picture is enlarged for the model, artefacts and all, so it gets fewer of them.
+    # A small picture is enlarged for the model, and so are its JPEG artefacts, so it is compressed less.
     is_small = min(image.size) < _SMALL_THUMBNAIL
     quality = 94 if is_small else 82
     subsampling = "4:4:4" if is_small else "4:2:0"
@@ -72,13 +72,13 @@ def square_rgb(thumbnail: Path, side: int) -> bytes:
 
 
 def bitmap(source: str, long: int) -> tuple[bytes, int, int]:
-    """RGB bytes, width and height, with the long side about so many pixels, or as it is if smaller."""
+    """The photo's RGB bytes, width and height, reduced to about `long` pixels on its long side. It is not enlarged."""
     image = decode(source, Box(long, long)).image
     return image.tobytes(), image.width, image.height
 
 
 def save_copy(source: str, target: Path, long: int | None, rotation: int, xmp: bytes, exif: dict[int, str]) -> None:
-    """Write a new JPEG that says nothing but `xmp` and the given tags of the EXIF directory.
+    """Write the photo as a new JPEG whose only tags are `xmp` and `exif` (by number, for the EXIF directory).
 
     Its long side is at most `long` pixels, and it is turned clockwise by `rotation` degrees.
     """

@@ -35,20 +35,20 @@ def family_name(name: str) -> str:
 
 
 def same_shot(one: Facts, other: Facts) -> bool:
-    """Whether two files may be of one shot: they are unless both say when, or by what, it was taken, and disagree."""
+    """Whether two files may be of one shot. Only a time or a camera that both give, and that differs, rules it out."""
     is_same_medium = one.medium == other.medium
     if is_same_medium and one.camera and other.camera and one.camera != other.camera:
         return False
     if not one.has_own_time or not other.has_own_time:
         return True
     tolerance = 0 if is_same_medium else _LIVE_SECONDS
-    if one.taken.is_utc != other.taken.is_utc:
+    if one.taken.is_utc != other.taken.is_utc:  # one is local time, so they may differ by any zone's offset
         return zone_between(one.taken.clock, other.taken.clock, tolerance) is not None
     return abs(one.taken.clock - other.taken.clock) <= tolerance
 
 
 def _is_too_long_to_be_live(clip: Facts, picture: Facts) -> bool:
-    """Whether the first is a video that is too long to be the moving part of the second, which is no video."""
+    """Whether `clip` is a video and `picture` is not, and the video is too long for the two to be a Live Photo."""
     return clip.medium == Medium.VIDEO and picture.medium != Medium.VIDEO and clip.seconds > _LIVE_SECONDS
 
 
@@ -60,7 +60,8 @@ def are_companions(name: str, facts: Facts, other_name: str, other: Facts) -> bo
         return False
     if _is_too_long_to_be_live(facts, other) or _is_too_long_to_be_live(other, facts):
         return False
-    if is_edited(name) != is_edited(other_name) and facts.medium == other.medium:
+    is_original_and_edit = is_edited(name) != is_edited(other_name) and facts.medium == other.medium
+    if is_original_and_edit:  # such a pair needs no times in its tags
         return facts.screenshot == other.screenshot
     return facts.has_own_time and other.has_own_time
 

@@ -9,15 +9,18 @@ from functools import lru_cache
 from photoorg.clock import DAY, HOUR, MINUTE, MONTHS, Precision, local_offset, to_clock
 from photoorg.media.facts import DateSource, Stamp
 
-_FIRST_PHOTOGRAPH = 1826
-_EPOCH_DAYS = {(1904, 1, 1), (1969, 12, 31), (1970, 1, 1), (1980, 1, 1)}  # a clock that was never set
-_DEFAULTS = {datetime(2000, 1, 1), datetime(2002, 12, 8, 12)}  # many cameras; Qualcomm's Android driver
+_YEAR_OF_FIRST_PHOTOGRAPH = 1826
+_FARTHEST_AHEAD = 366 * DAY  # a date in a tag or a name that is further in the future is ignored
+# Placeholders, which a device writes when its clock was never set: any time on these days, and these very moments
+_EPOCH_DAYS = {(1904, 1, 1), (1969, 12, 31), (1970, 1, 1), (1980, 1, 1)}
+_DEFAULT_MOMENTS = {datetime(2000, 1, 1), datetime(2002, 12, 8, 12)}  # many cameras; Qualcomm's Android driver
 _MONTH_NUMBERS = {month[:3].lower(): number for number, month in enumerate(MONTHS, 1)}
 _NOON = 12
 
-_ZONE_STEP = 15 * MINUTE
+_ZONE_STEP = 15 * MINUTE  # every zone's offset is a multiple of this
 _LARGEST_OFFSET_HOURS = 14
-_SAME_MOMENT = 4 * MINUTE  # a clip's tags may give its end, and its name its start
+# Two of a file's times that are this close count as one moment: a clip's tags may give its end, and its name its start.
+_SAME_MOMENT_TOLERANCE = 4 * MINUTE
 
 _EARLIEST_UNIX_TIME = -5e9  # in 1811
 _LATEST_FILE_TIME = 2**32  # in 2106; not every system can convert a later one
@@ -62,19 +65,22 @@ _DAY_PATTERNS = _compiled(
     rf"(?<!\d)(?P<day>[0-3]?\d)(?:st|nd|rd|th)?[-_ ]{_MONTH_NAME}[-_ ,]+{_YEAR}(?!\d)",  # 7th June 2019
     rf"(?<![a-z]){_MONTH_NAME}[-_ ](?P<day>[0-3]?\d)[-_ ,]+{_YEAR}(?!\d)",  # June 7, 2019
 )
-_ROUGH_PATTERNS = _compiled(
+_MONTH_OR_YEAR_PATTERNS = _compiled(
     rf"{_WORD_START}{_YEAR}[-_. ](?P<month>0[1-9]|1[0-2]){_WORD_END}",  # 2019-06
     rf"(?<![a-z]){_MONTH_NAME}[-_ ,]+{_YEAR}(?!\d)",  # June 2019
     rf"{_WORD_START}{_YEAR}[-_ ]+{_MONTH_NAME}(?![a-z])",  # 2019 June
     rf"{_WORD_START}{_YEAR}{_WORD_END}",  # Summer 2019
 )
 _NAME_PATTERNS = _TIME_PATTERNS + _DAY_PATTERNS
-_FOLDER_PATTERNS = _DAY_PATTERNS + _ROUGH_PATTERNS
+_FOLDER_PATTERNS = _DAY_PATTERNS + _MONTH_OR_YEAR_PATTERNS
+# A path that ends in 2019/06 or 2019/06/07, perhaps with more words in its last name
 _NESTED_FOLDERS = re.compile(rf"(?:^|/){_YEAR}/(?P<month>[01]\d)(?:/(?P<day>[0-3]\d))?{_WORD_END}[^/]*$")
 
-_UNIX_NAME = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_|IMG_|VID_)?(1[2-9]\d{8})\d{3}\.", re.IGNORECASE)  # in ms
+# A name that is a Unix time in milliseconds, from 2008 to 2033. The group is the whole seconds.
+_UNIX_NAME = re.compile(r"(?:FB_IMG_|mmexport|wx_camera_|IMG_|VID_)?(1[2-9]\d{8})\d{3}\.", re.IGNORECASE)
 _UTC_NAME = re.compile(r"PXL_|\d{8}_\d{9}_iOS")  # Pixel phones and OneDrive's uploads name files in UTC
-_WHEN_COPIED = re.compile(r"backup|takeout|export|import|download|scanned", re.IGNORECASE)
+# A date in the name of such a folder says when the photos were copied, not when they were taken.
+_COPY_FOLDER = re.compile(r"backup|takeout|export|import|download|scanned", re.IGNORECASE)
 
 _Parts = dict[str, str | None]  # a match's groups by name
 
@@ -102,7 +108,10 @@ def _precision(parts: _Parts) -> Precision:
 
 
 def _moment(parts: _Parts) -> datetime:
-    """The moment that the parts give. A rough date stands at noon on its first day. Raises ValueError for no date."""
+    """The moment that the parts give. A missing month or day is the first, and a missing time is noon.
+
+    Raises ValueError if there is no such date.
+    """
     if month_name := parts.get("month_name"):
         month = _MONTH_NUMBERS[month_name[:3].casefold()]
     else:
@@ -120,7 +129,7 @@ def _moment(parts: _Parts) -> datetime:
 
 
 def _is_placeholder(moment: datetime) -> bool:
-    return (moment.year, moment.month, moment.day) in _EPOCH_DAYS or moment in _DEFAULTS
+    return (moment.year, moment.month, moment.day) in _EPOCH_DAYS or moment in _DEFAULT_MOMENTS
 
 
 def _stamp(match: re.Match[str], source: DateSource) -> Stamp | None:
@@ -134,14 +143,14 @@ def _stamp(match: re.Match[str], source: DateSource) -> Stamp | None:
     if _is_placeholder(moment) and precision == Precision.SECOND and source != DateSource.USER:
         return None
     clock = to_clock(moment)
-    if moment.year < _FIRST_PHOTOGRAPH or clock > time.time() + 366 * DAY:
+    if moment.year < _YEAR_OF_FIRST_PHOTOGRAPH or clock > time.time() + _FARTHEST_AHEAD:
         return None
     zone = parts.get("zone") or ""
     return Stamp(clock, source, parse_offset(zone), precision, is_utc=zone == "Z")
 
 
 def from_tag(text: str, source: DateSource) -> Stamp | None:
-    """The date in EXIF's "2019:06:07 08:15:30", or in ISO 8601 as far as it goes."""
+    """The date in EXIF's "2019:06:07 08:15:30", or in ISO 8601 with any precision; None if there is none."""
     match = _TAG.match(text)
     return _stamp(match, source) if match else None
 
@@ -179,7 +188,7 @@ def from_folders(names: tuple[str, ...]) -> Stamp | None:
     if nested and (stamp := _stamp(nested, DateSource.FOLDER)):
         return stamp
     for name in reversed(names):
-        if _WHEN_COPIED.search(name):
+        if _COPY_FOLDER.search(name):
             continue
         if stamp := _first_date(_FOLDER_PATTERNS, name, DateSource.FOLDER):
             return stamp
@@ -187,7 +196,7 @@ def from_folders(names: tuple[str, ...]) -> Stamp | None:
 
 
 def from_file_time(mtime_ns: int) -> Stamp:
-    """A file's modification time, on this computer's clock."""
+    """A file's modification time, on this computer's clock, and clamped to between 2 January 1970 and 2106."""
     seconds = min(max(mtime_ns // 10**9, DAY), _LATEST_FILE_TIME)
     return Stamp(seconds + local_offset(seconds), DateSource.FILE, precision=Precision.NONE)
 
@@ -204,14 +213,15 @@ def zone_between(local: int, utc: int, tolerance: int) -> int | None:
 def _completed(chosen: Stamp, other: Stamp) -> Stamp:
     """The chosen stamp with the time of day or the offset of a less trusted one, if that is of the same moment."""
     if chosen.precision == Precision.DAY and chosen.clock // DAY == other.clock // DAY:
-        return other
+        return other  # it is on the same day, and has the time too
     if chosen.clock == other.clock and chosen.offset is None:
-        # digiKam copies a clip's UTC into its sidecar as if it were local; a name in UTC is only a name.
+        # digiKam copies a clip's UTC into its sidecar as if it were local, so a sidecar's time may turn out to be UTC.
+        # Any other local time stays local, even if the file's name gives the same time as UTC.
         may_be_utc = chosen.is_utc or chosen.source == DateSource.SIDECAR
         return chosen._replace(offset=other.offset, is_utc=may_be_utc and other.is_utc)
-    if chosen.is_utc and not other.is_utc:
-        offset = zone_between(other.clock, chosen.clock, _SAME_MOMENT)
-        if offset is not None:
+    if chosen.is_utc and not other.is_utc:  # the difference between the two tells the zone
+        offset = zone_between(other.clock, chosen.clock, _SAME_MOMENT_TOLERANCE)
+        if offset is not None:  # an offset of 0 is recorded as unknown
             return Stamp(chosen.clock + offset, chosen.source, offset or None)
     return chosen
 

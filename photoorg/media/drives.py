@@ -10,7 +10,8 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 _BY_UUID = Path("/dev/disk/by-uuid")
-_ID_FROM_UUID = ("ext2", "ext3", "ext4", "btrfs", "f2fs")  # on others, statvfs's id is only the device's number
+# On these file systems, statvfs's id is made from the UUID. On others it is only the device's number.
+_FILE_SYSTEMS_WITH_LASTING_ID = ("ext2", "ext3", "ext4", "btrfs", "f2fs")
 
 
 class Mount(NamedTuple):
@@ -32,7 +33,7 @@ def _linux_uuid(mount: Mount) -> str | None:
     for link in _BY_UUID.glob("*"):
         if os.path.realpath(link) == device:
             return link.name
-    if sys.platform == "linux" and mount.kind in _ID_FROM_UUID:
+    if sys.platform == "linux" and mount.kind in _FILE_SYSTEMS_WITH_LASTING_ID:
         return f"{os.statvfs(mount.point).f_fsid:x}"
     return None
 
@@ -49,7 +50,10 @@ def _escaped(text: str) -> str:
 
 
 def _id_of(mount: Mount) -> str:
-    """The id of the mounted drive. Raises OSError if the drive does not answer."""
+    """The id of the mounted drive. For a disk with no UUID to be found, that is only its kind of file system.
+
+    Raises OSError if the drive does not answer.
+    """
     if sys.platform == "win32":
         return _serial_number(mount.point)
     if not mount.source.startswith("/dev/"):  # a share, or a pool's data set
@@ -62,7 +66,7 @@ class Drives:
     """The drives that are mounted now. Make a new one for each scan."""
 
     def __init__(self) -> None:
-        self._by_device: dict[int, str] = {}
+        self._ids_by_device: dict[int, str] = {}
 
     @cached_property
     def _mounts(self) -> list[Mount]:
@@ -72,22 +76,22 @@ class Drives:
         return [Mount(each.device, each.mountpoint, each.fstype) for each in partitions]
 
     def _mount_of(self, folder: str) -> Mount:
-        """The innermost mount that holds the folder; of two at one point, the later."""
+        """The innermost mount that holds the folder; of two at one point, the one that was mounted later."""
         real = PurePath(os.path.realpath(folder))
         above = [mount for mount in reversed(self._mounts) if real.is_relative_to(mount.point)]
-        return max(above, key=lambda mount: len(mount.point), default=Mount("", "", "unknown"))
+        return max(above, key=lambda mount: len(mount.point), default=Mount(source="", point="", kind="unknown"))
 
     def of(self, folder: str) -> str:
         """The id of the drive that the folder is on. Raises OSError if there is no such folder."""
         if sys.platform == "win32":
             return _serial_number(folder)
         device = os.stat(folder).st_dev
-        if device not in self._by_device:
-            self._by_device[device] = _id_of(self._mount_of(folder))
-        return self._by_device[device]
+        if device not in self._ids_by_device:
+            self._ids_by_device[device] = _id_of(self._mount_of(folder))
+        return self._ids_by_device[device]
 
     def mount_points(self, drive: str) -> list[str]:
-        """Where the drive with this id is mounted; nowhere if it is away."""
+        """The paths at which the drive with this id is mounted; none if it is not connected."""
         points = []
         for mount in self._mounts:
             with suppress(OSError):
@@ -97,7 +101,7 @@ class Drives:
 
 
 def is_on_a_card(folder: str) -> bool:
-    """Whether the folder is, or is within, the DCIM folder of a memory card or a phone, or the card itself."""
+    """Whether the folder is the top of a memory card or a phone, or is its DCIM folder, or is within that."""
     path = Path(os.path.realpath(folder))
     for top in (path, *path.parents):
         is_storage = os.path.ismount(top) or "gvfs" in top.parts  # where Linux desktops show phones and cameras

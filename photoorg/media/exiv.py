@@ -1,4 +1,4 @@
-"""The home of exiv2: tags as plain strings, RAW previews, and XMP packets."""
+"""Tags as plain strings, RAW previews, and XMP packets (a packet is the XML text). Only this module imports exiv2."""
 
 import json
 import mmap
@@ -24,6 +24,7 @@ class FileTags(NamedTuple):
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 exiv2.XmpProperties.registerNs("urn:photoorg:xmp:1/", "photoorg")
 
+# The properties that we write as unordered lists, as ordered lists, and as a text for each language
 _XMP_BAGS = {
     "Xmp.dc.subject",
     "Xmp.lr.hierarchicalSubject",
@@ -50,7 +51,7 @@ def _exif_key(key: str) -> Any:
 
 
 def _legacy_text(text: str) -> str:
-    """An EXIF or IPTC text, decoded and unpadded. They name no encoding; what is not UTF-8 came from Windows."""
+    """An EXIF or IPTC text, decoded and unpadded. They name no encoding, so what is not UTF-8 is read as Windows'."""
     if not text.isascii() and _UNDECODED_BYTE.search(text):
         text = text.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
     return text.partition("\0")[0].strip()
@@ -69,7 +70,7 @@ def _exif(data: Any, keys: Iterable[str]) -> Tags:
 
 
 def _xmp_values(datum: Any) -> list[str]:
-    """A property's texts. Of one with translations, that is the default language's, or else the first's."""
+    """A property's texts. One with translations gives only its default language's text, or else its first."""
     kind = datum.typeName()
     if kind == "LangAlt":
         by_language = dict(datum.value())
@@ -86,7 +87,7 @@ def _xmp(data: Any) -> Tags:
 
 
 def _open(content: bytes | mmap.mmap) -> Any:
-    """exiv2's image, opened from memory: any file name works that way, and exiv2 cannot take one for an address."""
+    """exiv2's image, opened from memory: that works for any file name, and exiv2 cannot mistake the name for a URL."""
     image = exiv2.ImageFactory.open(content)
     with suppress(exiv2.Exiv2Error):  # a file that is cut short still gives the tags before the cut
         image.readMetadata()
@@ -115,7 +116,7 @@ def embedded_xmp(content: mmap.mmap) -> bytes:
 
 
 def preview(content: mmap.mmap, pixels: int) -> bytes | None:
-    """The smallest preview in a RAW file with this many pixels a side, or else the largest."""
+    """A RAW file's smallest preview with at least this many pixels a side, or else its largest; None if it has none."""
     try:
         image = _open(content)
         manager = exiv2.PreviewManager(image)
@@ -130,6 +131,7 @@ def preview(content: mmap.mmap, pixels: int) -> bytes | None:
 
 
 def _decode(packet: bytes) -> Any:
+    """exiv2's XmpData for the packet. Raises PhotoorgError if the packet is not valid."""
     sidecar = exiv2.ImageFactory.create(exiv2.ImageType.xmp)
     try:
         encoding = json.detect_encoding(packet)  # it tells UTF-8, -16 and -32 apart, in XML as well as in JSON
@@ -153,7 +155,7 @@ def cleaned(text: str) -> str:
 
 
 def is_same(name: str, values: list[str], stored: Tags) -> bool:
-    """Whether a property already has these values. The order of a list's is of no account."""
+    """Whether a property already has these values. Their order does not matter."""
     return sorted(values) == sorted(stored.get(name, []))
 
 
@@ -177,14 +179,14 @@ def parse_xmp(packet: bytes) -> Tags:
 
 
 def _translated_value(text: str, old_texts: dict[str, str]) -> Any:
-    """A value with this text as the default. Of the old texts by language, the translations stay."""
+    """A value with this text as the default. The old texts by language stay, unless they repeat the old default."""
     replaced = old_texts.get(_DEFAULT_LANGUAGE) or next(iter(old_texts.values()), None)
     translations = {language: old for language, old in old_texts.items() if old != replaced}
     return exiv2.LangAltValue(translations | {_DEFAULT_LANGUAGE: text})
 
 
 def _text_value(text: str) -> Any:
-    if text.startswith("type="):  # exiv2 would take that for a prefix of its own
+    if text.startswith("type="):  # exiv2 would read that as naming the value's type, and not as text
         text = " " + text
     value = exiv2.XmpTextValue()
     value.read(text)
@@ -192,7 +194,7 @@ def _text_value(text: str) -> Any:
 
 
 def _value(key: str, values: list[str], old: Any) -> Any:
-    """exiv2's value for a property whose `old` datum may be None. A list stays the kind of list that it was."""
+    """exiv2's value for these texts. `old` is the property's present datum, or None. A list keeps its kind."""
     old_kind = old.typeName() if old is not None else ""
     if key in _XMP_TRANSLATED:
         return _translated_value(values[0], dict(old.value()) if old_kind == "LangAlt" else {})
@@ -208,8 +210,8 @@ def _value(key: str, values: list[str], old: Any) -> Any:
 def _replace_property(data: Any, key: str, values: list[str]) -> None:
     old = next((datum for datum in data if datum.key() == key), None)
     value = _value(key, values, old) if values else None
-    parts = (f"{key}[", f"{key}/")  # how the keys of its items and its fields start
-    _erase(data, lambda other: other == key or other.startswith(parts))
+    child_prefixes = (f"{key}[", f"{key}/")  # how the keys of its items and its fields start
+    _erase(data, lambda other: other == key or other.startswith(child_prefixes))
     if value is not None:
         data.add(exiv2.XmpKey(key), value)
 

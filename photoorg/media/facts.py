@@ -26,11 +26,11 @@ class DateSource(StrEnum):
 
 
 DATE_SOURCES: tuple[str, ...] = tuple(DateSource)
-_OWN_SOURCES = (DateSource.SIDECAR, DateSource.EXIF, DateSource.VIDEO, DateSource.TAKEOUT)
+_TAG_SOURCES = (DateSource.SIDECAR, DateSource.EXIF, DateSource.VIDEO, DateSource.TAKEOUT)
 
 
 class Stamp(NamedTuple):
-    """When a photo was taken. With `is_utc`, the clock is Greenwich's, and the local one is still to be found."""
+    """When a photo was taken, by one source. With `is_utc`, `clock` is in UTC, and the local time is not yet known."""
 
     clock: int
     source: str  # a DateSource
@@ -40,14 +40,16 @@ class Stamp(NamedTuple):
 
     @property
     def trust(self) -> int:
-        """The rank of its source; lower is better."""
+        """The index of its source in DateSource, so a lower number is more trusted."""
         return DATE_SOURCES.index(self.source)
 
 
 class Facts(NamedTuple):
+    """What one file says, with its sidecars. The catalog stores these as JSON, under the fields' names."""
+
     medium: Medium
     taken: Stamp
-    displaced: Stamp | None = None  # what it would be without a sidecar's date
+    displaced: Stamp | None = None  # if `taken` is a sidecar's date, what it would be without that
     position: Position | None = None
     width: int = 0  # as displayed
     height: int = 0
@@ -56,29 +58,30 @@ class Facts(NamedTuple):
     seconds: float = 0.0  # a clip's length
     live_id: str = ""  # shared by a Live Photo's still and clip
     screenshot: bool = False
-    drawn: bool = False  # a PNG or GIF from no camera
-    stub: bool = False  # known by its name alone: a cloud placeholder, or a file with no picture to be had
-    retry: bool = False  # it could not be opened, which may pass without the file changing
-    crashed: bool = False  # reading it ended the reader, or took too long; that too may pass
+    drawn: bool = False  # a PNG, GIF or BMP that names no camera
+    stub: bool = False  # only its path was read: it is a cloud placeholder, is unreadable, or is no picture
+    retry: bool = False  # it or a sidecar could not be opened, so read it again even if it does not change
+    crashed: bool = False  # the worker that read it died or timed out, which may not happen the next time
     keywords: tuple[str, ...] = ()
     caption: str = ""
-    title: str = ""  # one beside its caption, which is not shown
+    title: str = ""  # if it has a title as well as a caption; we do not show it
     rating: int = 0
     favourite: bool = False
     albums: tuple[str, ...] = ()
-    place: str = ""
-    place_keywords: tuple[str, ...] = ()  # those that are filed under "Places" or the like
-    # Of the sidecar that we write
+    place: str = ""  # the place names in its tags, with commas between them
+    place_keywords: tuple[str, ...] = ()  # the keywords that are filed under "Places" or the like
+    # The next three come from our record in a sidecar (see metadata/record.py).
     words: tuple[Word, ...] = ()  # the user's; the facts above are as they would be without them
-    writer: str = ""  # the catalog that wrote them, if they have no times
+    writer: str = ""  # the name of the catalog that wrote the words, if they have no times
     written_for: int | None = None  # the sample of the picture that they were written for, if it is not this file's
-    stated: Mapping[str, Any] = {}  # by slot, its values if it has no record; this is not stored
-    problem: str = ""
+    # By slot, the caption, rating, date and position in a sidecar that has no record of ours. This is not stored.
+    stated: Mapping[str, Any] = {}
+    problem: str = ""  # what went wrong in reading the file or a sidecar, for the user
 
     @property
     def has_own_time(self) -> bool:
         """Whether its time is from tags, and not from its name or its folder, which another file could share."""
-        return self.taken.source in _OWN_SOURCES
+        return self.taken.source in _TAG_SOURCES
 
     @property
     def without_sidecars_time(self) -> "Facts":
@@ -106,5 +109,7 @@ class Facts(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """The result of reading one file."""
+
     signature: Signature
     facts: Facts

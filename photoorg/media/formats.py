@@ -75,8 +75,8 @@ _MAGIC = (  # the first that fits decides
 
 # An MPEG transport stream has no header, but each of its packets starts with the same byte.
 _TS_SYNC_BYTE = b"G"
-_TS_PACKET = 188  # bytes
-_TS_TIMESTAMP = 4  # the bytes that camcorders put before each packet
+_TS_PACKET_SIZE = 188  # bytes
+_TS_TIMESTAMP_SIZE = 4  # camcorders put a timestamp before each packet
 
 
 def extension(name: str) -> str:
@@ -93,9 +93,10 @@ def _by_magic(head: bytes) -> Format | None:
 
 
 def _is_transport_stream(head: bytes) -> bool:
-    """Whether the file starts with three of MPEG's packets."""
-    for prefix in (0, _TS_TIMESTAMP):
-        starts = [prefix + packet * (prefix + _TS_PACKET) for packet in range(3)]
+    """Whether the file starts with three of MPEG's packets, with or without a timestamp before each."""
+    for timestamp_size in (0, _TS_TIMESTAMP_SIZE):
+        stride = timestamp_size + _TS_PACKET_SIZE
+        starts = [timestamp_size + packet * stride for packet in range(3)]
         if all(head.startswith(_TS_SYNC_BYTE, start) for start in starts):
             return True
     return False

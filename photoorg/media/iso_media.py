@@ -11,11 +11,13 @@ from collections.abc import Iterator
 from photoorg.media.spans import MOST_PARTS, Span, read_big_endian
 
 _BOX_HEADER = struct.Struct(">I4s")  # the size of the whole box, and its kind
+# Two values of that size have special meanings.
 _SIZE_IS_TO_THE_END = 0
-_SIZE_FOLLOWS = 1  # after the header, as a long size
-_LONG_SIZE = 8  # bytes
+_SIZE_FOLLOWS = 1  # the real size comes after the header
+_LONG_SIZE_BYTES = 8  # the width of that real size
 _VERSION_AND_FLAGS = 4  # the bytes that start the content of a "full box"; the first is its version
 
+# A HEIF file is made of items: pictures, their tiles, and tags. Its iinf box lists them, and its iloc box locates them.
 # An entry of the iinf box has the item's id, two bytes that we skip, and the item's type.
 _ITEM_INFO = struct.Struct(">H2x4s")
 _ITEM_INFO_FROM_VERSION_3 = struct.Struct(">I2x4s")
@@ -32,11 +34,11 @@ def _boxes(content: mmap.mmap, within: Span) -> Iterator[tuple[bytes, Span]]:
             return
         size, kind = _BOX_HEADER.unpack_from(content, at)
         if size == _SIZE_FOLLOWS:
-            size = read_big_endian(content, start, _LONG_SIZE)
-            start += _LONG_SIZE
+            size = read_big_endian(content, start, _LONG_SIZE_BYTES)
+            start += _LONG_SIZE_BYTES
         end = within.end if size == _SIZE_IS_TO_THE_END else at + size
         yield kind, Span(start, end)
-        at = max(end, start)
+        at = max(end, start)  # go forward even if a damaged box claims to be smaller than its header
 
 
 def media_data_spans(content: mmap.mmap) -> list[Span]:
@@ -65,11 +67,12 @@ def _nibbles(byte: int) -> tuple[int, int]:
 
 
 def _item_extents(content: mmap.mmap, iloc: Span) -> Iterator[tuple[int, Span]]:
-    """Yield each item's id with each of its extents in the file, from the box of item locations."""
+    """Yield each item's id with each of its extents (runs of bytes) in the file, from the box of item locations."""
     version = content[iloc.start]
     at = iloc.start + _VERSION_AND_FLAGS
 
     def take(width: int) -> int:
+        """Read the next number, which is so many bytes wide, and move past it."""
         nonlocal at
         at += width
         if at > iloc.end:
@@ -85,12 +88,12 @@ def _item_extents(content: mmap.mmap, iloc: Span) -> Iterator[tuple[int, Span]]:
     for _ in range(item_count):
         id = take(id_size)
         construction_method = take(2) if version > 0 else _AT_FILE_OFFSET
-        take(2)  # the data reference's index
+        take(2)  # skip the data reference's index
         base_offset = take(base_offset_size)
         extent_count = take(2)
         for _ in range(extent_count):
             if version > 0:
-                take(index_size)
+                take(index_size)  # skip the extent's index
             start = base_offset + take(offset_size)
             length = take(length_size or 4)
             if construction_method == _AT_FILE_OFFSET:

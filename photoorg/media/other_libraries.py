@@ -1,4 +1,4 @@
-"""Folders that another program keeps its own books on. Adding or removing a file there would damage its library."""
+"""Folders that are another program's library. Adding or removing a file there would damage that library."""
 
 import os
 import re
@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from photoorg.errors import PhotoorgError
 
-_PACKAGE = re.compile(
+_LIBRARY_FOLDER = re.compile(
     r".*\.(photoslibrary|photolibrary|migratedphotolibrary|aplibrary|migratedaplibrary|lrlibrary|cocatalog)"
     r"|iphoto library",
     re.IGNORECASE,
@@ -16,5 +16,5 @@ _PACKAGE = re.compile(
 def check_not_in_other_library(path: str) -> None:
     """Raise PhotoorgError if the path is in a library of Photos, iPhoto, Aperture, Lightroom or Capture One."""
     for name in (*PurePath(path).parts, *PurePath(os.path.realpath(path)).parts):
-        if _PACKAGE.fullmatch(name):
+        if _LIBRARY_FOLDER.fullmatch(name):
             raise PhotoorgError(f"it is inside “{name}”, which only its own program may change")

@@ -40,27 +40,34 @@ _TIFF_FIRST_DIRECTORY_AT = 4
 _TIFF_ENTRY_SIZE = 12  # a tag, a type, a count, and the values if they fit or else their offset
 _TIFF_VALUES_AT = 8  # within an entry
 _TIFF_INTEGER_TYPES = {3: "H", 4: "I", 13: "I"}  # SHORT, LONG and IFD, with their codes in `struct`
-_TIFF_SUB_IMAGES = 330
-_TIFF_PARTS = {273: 279, 324: 325}  # the tags for the offsets of strips and of tiles, and those for their lengths
-_PANASONIC_RAW_OFFSET = 280
-_TIFF_WANTED_TAGS = {_TIFF_SUB_IMAGES, _PANASONIC_RAW_OFFSET, *_TIFF_PARTS, *_TIFF_PARTS.values()}
+_TIFF_SUB_IMAGES_TAG = 330
+_TIFF_LENGTHS_TAG_BY_OFFSETS_TAG = {273: 279, 324: 325}  # for strips, and for tiles
+_PANASONIC_RAW_OFFSET_TAG = 280
+_TIFF_WANTED_TAGS = {
+    _TIFF_SUB_IMAGES_TAG,
+    _PANASONIC_RAW_OFFSET_TAG,
+    *_TIFF_LENGTHS_TAG_BY_OFFSETS_TAG,
+    *_TIFF_LENGTHS_TAG_BY_OFFSETS_TAG.values(),
+}
 
 # CRW, Canon's oldest RAW: a header and then a heap, whose last four bytes give the offset of its directory within it
 _CRW_HEADER_SIZE_AT = 2
 _CRW_ENTRY = struct.Struct("<HII")  # a tag, and its data's size and offset within the heap
-_CRW_RAW_DATA = 0x2005
+_CRW_RAW_DATA_TAG = 0x2005
+
+_ENTRY_COUNT_SIZE = 2  # the bytes that start a directory, in TIFF and in CRW
 
 _RAF_RAW_DATA_AT = 100  # where Fujifilm's header has the offset and the length of the sensor's data
 
 
-def _read(content: mmap.mmap, layout: str, at: int) -> int:
+def _read_number(content: mmap.mmap, layout: str, at: int) -> int:
     """The one number with this layout (in the codes of `struct`) at this offset."""
     number: int = struct.unpack_from(layout, content, at)[0]
     return number
 
 
 def _jpeg(content: mmap.mmap) -> list[Span]:
-    """The file from its first scan on."""
+    """The file from its first scan on. The scans hold the pixels, and the tags come before them."""
     at = _JPEG_MARKER_SIZE  # the first marker has no segment
     while content[at] == _JPEG_MARKER_START:
         kind = content[at + 1]
@@ -82,7 +89,7 @@ def _png(content: mmap.mmap) -> list[Span]:
         if kind == b"IDAT":
             break
         first += _PNG_CHUNK_OVERHEAD + length
-    last = content.rfind(b"IDAT") - _PNG_LENGTH_SIZE
+    last = content.rfind(b"IDAT") - _PNG_LENGTH_SIZE  # a chunk's length comes before its kind
     last_length = read_big_endian(content, last, _PNG_LENGTH_SIZE)
     return [Span(first, last + _PNG_CHUNK_OVERHEAD + last_length)]
 
@@ -126,8 +133,8 @@ class _TiffDirectory(NamedTuple):
 
 
 def _tiff_directory(content: mmap.mmap, byte_order: str, at: int) -> _TiffDirectory:
-    entry_count = _read(content, f"{byte_order}H", at)
-    start = at + 2
+    entry_count = _read_number(content, f"{byte_order}H", at)
+    start = at + _ENTRY_COUNT_SIZE
     end = start + _TIFF_ENTRY_SIZE * entry_count
     values = {}
     for entry in range(start, end, _TIFF_ENTRY_SIZE):
@@ -136,14 +143,14 @@ def _tiff_directory(content: mmap.mmap, byte_order: str, at: int) -> _TiffDirect
             layout = f"{byte_order}{count}{_TIFF_INTEGER_TYPES[kind]}"
             fits_in_entry = struct.calcsize(layout) <= _TIFF_ENTRY_SIZE - _TIFF_VALUES_AT
             values[tag] = struct.unpack_from(layout, content, entry + _TIFF_VALUES_AT if fits_in_entry else offset)
-    return _TiffDirectory(values, _read(content, f"{byte_order}I", end))
+    return _TiffDirectory(values, _read_number(content, f"{byte_order}I", end))
 
 
 def _tiff(content: mmap.mmap) -> list[Span]:
     """The strips or tiles of every page and sub-image."""
     byte_order = "<" if content[:2] == b"II" else ">"
     is_panasonic = content[2] == ord("U")  # where TIFF itself has 42
-    waiting = [_read(content, f"{byte_order}I", _TIFF_FIRST_DIRECTORY_AT)]
+    waiting = [_read_number(content, f"{byte_order}I", _TIFF_FIRST_DIRECTORY_AT)]
     seen = {0}  # the offset that stands for no directory
     spans: list[Span] = []
     while waiting and len(spans) + len(seen) < MOST_PARTS:
@@ -152,10 +159,10 @@ def _tiff(content: mmap.mmap) -> list[Span]:
             continue
         seen.add(at)
         values, next_offset = _tiff_directory(content, byte_order, at)
-        if is_panasonic and _PANASONIC_RAW_OFFSET in values:
-            return [Span(values[_PANASONIC_RAW_OFFSET][0], len(content))]
-        waiting += [next_offset, *values.get(_TIFF_SUB_IMAGES, ())]
-        for offsets_tag, lengths_tag in _TIFF_PARTS.items():
+        if is_panasonic and _PANASONIC_RAW_OFFSET_TAG in values:
+            return [Span(values[_PANASONIC_RAW_OFFSET_TAG][0], len(content))]
+        waiting += [next_offset, *values.get(_TIFF_SUB_IMAGES_TAG, ())]
+        for offsets_tag, lengths_tag in _TIFF_LENGTHS_TAG_BY_OFFSETS_TAG.items():
             parts = zip(values.get(offsets_tag, ()), values.get(lengths_tag, ()), strict=False)
             spans += [Span(offset, offset + length) for offset, length in parts]
     return spans
@@ -163,19 +170,19 @@ def _tiff(content: mmap.mmap) -> list[Span]:
 
 def _crw(content: mmap.mmap) -> list[Span]:
     """The sensor's data in a CRW file."""
-    heap = _read(content, "<I", _CRW_HEADER_SIZE_AT)
-    directory = heap + _read(content, "<I", len(content) - 4)
-    entry_count = _read(content, "<H", directory)
-    start = directory + 2
+    heap = _read_number(content, "<I", _CRW_HEADER_SIZE_AT)
+    directory = heap + _read_number(content, "<I", len(content) - 4)
+    entry_count = _read_number(content, "<H", directory)
+    start = directory + _ENTRY_COUNT_SIZE
     entries = _CRW_ENTRY.iter_unpack(content[start : start + _CRW_ENTRY.size * entry_count])
-    return [Span(heap + offset, heap + offset + size) for tag, size, offset in entries if tag == _CRW_RAW_DATA]
+    return [Span(heap + offset, heap + offset + size) for tag, size, offset in entries if tag == _CRW_RAW_DATA_TAG]
 
 
 def _raw(content: mmap.mmap) -> list[Span]:
     """The picture data of a RAW file, by its maker's layout; none for a layout that we do not know."""
     if content[4:8] == b"ftyp":  # Canon's CR3
         return media_data_spans(content)
-    if content[6:14] == b"HEAPCCDR":
+    if content[6:14] == b"HEAPCCDR":  # Canon's CRW
         return _crw(content)
     if content[:8] == b"FUJIFILM":
         start, length = struct.unpack_from(">II", content, _RAF_RAW_DATA_AT)
@@ -210,6 +217,6 @@ def picture_spans(content: mmap.mmap, format: Format) -> list[Span]:
         return whole_file
     clipped = [Span(start, min(end, size)) for start, end in claimed]
     spans = [span for span in clipped if span.start >= 0 and span.length > 0]
-    if not spans or sum(span.length for span in spans) > size:
+    if not spans or sum(span.length for span in spans) > size:  # only overlapping spans can add up to more
         return whole_file
     return spans

@@ -1,4 +1,7 @@
-"""What a file is known by. Samples of its bytes nominate the files that it may be, and digests of them all decide."""
+"""The hashes that identify a file.
+
+A sample hashes a few of its bytes, and finds the known files that it may be. A digest hashes them all, and decides.
+"""
 
 import hashlib
 import mmap
@@ -12,14 +15,13 @@ from photoorg.media.formats import Format, Medium, extension, identify
 from photoorg.media.payload import picture_spans
 from photoorg.media.spans import Span
 
-# In bytes
-HEAD = 65_536
-_SAMPLE = 8_192
-_PICTURE_SAMPLE = 4_096
-_CHUNK = 2**20
+HEAD_BYTES = 65_536  # from the start of a file; they tell its format, and go into its sample
+_PIECE_BYTES = 8_192  # of each further piece in the sample
+_PICTURE_PIECE_BYTES = 4_096  # from each end of the picture, for the picture's sample
+_CHUNK_BYTES = 2**20  # read at a time for a digest
 
-UNCOMPRESSED = ("tiff", "tif", "bmp")  # the extensions, among which are the names of the formats
-_UNCOMPRESSED_SAMPLES = 16
+UNCOMPRESSED = ("tiff", "tif", "bmp")  # matched against extensions, and against FormatName's values
+_PIECES_IF_UNCOMPRESSED = 16  # any other file's sample has one piece, its tail
 
 
 class Signature(NamedTuple):
@@ -33,6 +35,7 @@ class Signature(NamedTuple):
     picture_digest: str = ""
 
     def has_status_of(self, other: "Signature") -> bool:
+        """Whether both have the same size and modification time."""
         return (self.size, self.mtime_ns) == (other.size, other.mtime_ns)
 
     def is_unchanged_from(self, known: "Signature") -> bool:
@@ -40,16 +43,16 @@ class Signature(NamedTuple):
         return self.sample == known.sample and (known.mtime_ns is None or self.has_status_of(known))
 
     def may_have_bytes_of(self, other: "Signature") -> bool:
-        """Whether all that is known of both files agrees with their being copies."""
-        return self.sample == other.sample and _agree(self.digest, other.digest)
+        """Whether the files may be copies: their samples match, and so do their digests if both have one."""
+        return self.sample == other.sample and _digests_may_match(self.digest, other.digest)
 
     def may_have_picture_of(self, other: "Signature") -> bool:
-        """Whether all that is known of both files agrees with their differing in their tags at most."""
-        is_nominated = self.picture_sample is not None and self.picture_sample == other.picture_sample
-        return is_nominated and _agree(self.picture_digest, other.picture_digest)
+        """Whether the files may differ only in their tags: as `may_have_bytes_of`, but for their pictures alone."""
+        samples_match = self.picture_sample is not None and self.picture_sample == other.picture_sample
+        return samples_match and _digests_may_match(self.picture_digest, other.picture_digest)
 
 
-def _agree(one: str, other: str) -> bool:
+def _digests_may_match(one: str, other: str) -> bool:
     """Whether two digests are the same, or either is not known."""
     return one == other or not one or not other
 
@@ -72,12 +75,12 @@ def mapped(file: BinaryIO) -> mmap.mmap:
 def _sample(file: BinaryIO, size: int, head: bytes, format: Format) -> int:
     """A hash of the file's size, head and tail; and, if it is uncompressed, of evenly spaced pieces between them."""
     parts = [str(size).encode(), head]
-    if size > HEAD:
-        count = _UNCOMPRESSED_SAMPLES if format.name in UNCOMPRESSED else 1
+    if size > HEAD_BYTES:
+        count = _PIECES_IF_UNCOMPRESSED if format.name in UNCOMPRESSED else 1
         for number in range(1, count + 1):
             end = size * number // count
-            file.seek(max(end - _SAMPLE, 0))
-            parts.append(file.read(_SAMPLE))
+            file.seek(max(end - _PIECE_BYTES, 0))
+            parts.append(file.read(_PIECE_BYTES))
     return short_hash(*parts)
 
 
@@ -85,16 +88,16 @@ def _picture_sample(content: mmap.mmap, spans: list[Span]) -> int:
     """A hash of the length, the beginning and the ending of the picture in these spans."""
     length = sum(span.length for span in spans)
     first, last = spans[0], spans[-1]
-    beginning = content[first.start : min(first.start + _PICTURE_SAMPLE, first.end)]
-    ending = content[max(last.end - _PICTURE_SAMPLE, last.start) : last.end]
+    beginning = content[first.start : min(first.start + _PICTURE_PIECE_BYTES, first.end)]
+    ending = content[max(last.end - _PICTURE_PIECE_BYTES, last.start) : last.end]
     return short_hash(str(length).encode(), beginning, ending)
 
 
 def _chunks(file: BinaryIO, spans: Iterable[Span]) -> Iterator[bytes]:
     for start, end in spans:
         file.seek(start)
-        for at in range(start, end, _CHUNK):
-            yield file.read(min(_CHUNK, end - at))
+        for at in range(start, end, _CHUNK_BYTES):
+            yield file.read(min(_CHUNK_BYTES, end - at))
 
 
 def _digest(chunks: Iterable[bytes]) -> str:
@@ -121,12 +124,12 @@ def sign(file: BinaryIO, head: bytes, format: Format, *, whole: bool) -> Signatu
 
 
 def signature_of(path: str, *, whole: bool = False) -> Signature:
-    """The signature of the file at this path. One that is no picture or video is known by the path itself.
+    """The signature of the file at this path. If it is no picture or video, that is its `unread_signature`.
 
     Raises OSError if the file cannot be read.
     """
     with open(path, "rb", buffering=0) as file:
-        head = file.read(HEAD)
+        head = file.read(HEAD_BYTES)
         format = identify(head, path) if head else None
         if format:
             return sign(file, head, format, whole=whole)
@@ -135,5 +138,5 @@ def signature_of(path: str, *, whole: bool = False) -> Signature:
 
 
 def unread_signature(path: str, size: int, mtime_ns: int) -> Signature:
-    """The signature of a file whose content cannot be had. It is nobody's copy."""
+    """The signature of a file whose content cannot be read. Its sample hashes the path, so it matches no other file."""
     return Signature(short_hash(os.fsencode(path)), size=size, mtime_ns=mtime_ns)

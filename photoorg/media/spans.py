@@ -3,7 +3,7 @@
 import mmap
 from typing import NamedTuple
 
-MOST_PARTS = 100_000  # boxes, chunks or strips in one file
+MOST_PARTS = 100_000  # a parser reads no more boxes, chunks or strips than this, whatever the file claims
 
 
 class Span(NamedTuple):

@@ -8,17 +8,18 @@ from pathlib import Path
 
 from photoorg.media.companions import without_edit_mark
 
-_CUT = 46  # characters of a JSON's name before any "(n)" and ".json"
+_LONGEST_NAME = 46  # Takeout cuts a JSON's name to so many characters, before it adds any "(n)" and ".json"
 
 
 def _shortenings(text: str) -> Iterable[str]:
     """The text as Takeout may have left it: whole, or cut to its limit in characters or in UTF-16's two-byte units."""
     utf16 = text.encode("utf-16-le", "surrogatepass")
-    cut_in_utf16 = utf16[: 2 * _CUT].decode("utf-16-le", "ignore")
-    return dict.fromkeys([text, text[:_CUT], cut_in_utf16])
+    cut_in_utf16 = utf16[: 2 * _LONGEST_NAME].decode("utf-16-le", "ignore")
+    return dict.fromkeys([text, text[:_LONGEST_NAME], cut_in_utf16])
 
 
 def _names_for(stem: str, extension: str, copy_number: str) -> Iterator[str]:
+    """Yield the JSON names for a file's stem and extension. `copy_number` is a text such as "(1)", or is empty."""
     for base in dict.fromkeys([stem, without_edit_mark(stem)]):
         for ending in (f"{extension}.supplemental-metadata", extension, ".supplemental-metadata", ""):
             for start in _shortenings(base + ending):
@@ -34,12 +35,13 @@ def json_names(name: str) -> Iterator[str]:
 
 
 def _is_export_part(path: Path) -> bool:
+    """Whether it is named like one of the archives that a large export comes in, or like the folder of one."""
     return path.name.lower().startswith("takeout")
 
 
 @lru_cache(maxsize=8)
 def _export_parts_in(folder: Path, mtime_ns: int) -> list[Path]:
-    """The unpacked parts of an export in this folder. Its `mtime_ns` keeps the cache from going stale."""
+    """The unpacked parts of an export in this folder. `mtime_ns` is only for the cache, to keep it fresh."""
     return sorted(path for path in folder.iterdir() if _is_export_part(path))
 
 

@@ -3,11 +3,11 @@
 from photoorg.media.companions import same_shot
 from photoorg.media.facts import Facts
 
-_SMALLEST_SEEN_CROP = 0.5  # of the pixels; a smaller part is too often not found in a thumbnail
+_SMALLEST_RECOGNISED_CROP = 0.5  # as a share of the pixels; a smaller crop is too often not found in a thumbnail
 
 
 def is_one_shot(old: Facts, new: Facts) -> bool:
-    """Whether both may be of one shot: they are unless the files themselves disagree on its time or its camera."""
+    """Whether both may be of one shot, going by their own times and cameras, and not by any sidecar's date."""
     return same_shot(old.without_sidecars_time, new.without_sidecars_time)
 
 
@@ -19,8 +19,8 @@ def are_dated(old: Facts, new: Facts) -> bool:
 def may_be_edited_beyond_recognition(old: Facts, new: Facts) -> bool:
     """Whether the new file may be an edit of the old, given that they look unlike but have one time and camera.
 
-    That alone is not enough, since a batch of scans has one time and camera too.
+    The time and camera are not enough, since a batch of scans shares them too.
     """
     has_same_exposure = bool(old.exposure) and old.exposure == new.exposure
-    is_small_crop = new.width * new.height < _SMALLEST_SEEN_CROP * old.width * old.height
+    is_small_crop = new.width * new.height < _SMALLEST_RECOGNISED_CROP * old.width * old.height
     return has_same_exposure or is_small_crop

@@ -1,4 +1,4 @@
-"""The home of PyAV: a clip's date, position and one frame."""
+"""A clip's date, position and one frame. Only this module imports PyAV."""
 
 import re
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ from photoorg.media.formats import FormatName
 _APPLE = "com.apple.quicktime."
 _DATE_TAGS = (f"{_APPLE}creationdate", "creation_time", "date")  # the best first
 _ISO_6709 = re.compile(r"([+-]\d+(?:\.\d*)?)([+-]\d+(?:\.\d*)?)")  # a latitude and a longitude
-_LONG_CLIP_SECONDS = 10
-_OPENING_SECONDS = 2  # what is skipped of a long clip
+_LONG_CLIP_SECONDS = 10  # a clip that is longer has its opening skipped when a frame is taken
+_OPENING_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _angle(text: str, degree_digits: int) -> float:
         digits = digits[:-2]
     parts.append(float(digits))
     parts.reverse()
-    parts[-1] += float(f"0.{fraction}")
+    parts[-1] += float(f"0.{fraction}")  # the fraction belongs to the smallest unit
     return sign * to_degrees(parts)
 
 
@@ -88,7 +88,7 @@ def read_clip(file: BinaryIO, demuxer: FormatName) -> Clip:
 
 
 def frame(file: BinaryIO, demuxer: FormatName) -> Image.Image:
-    """An upright key frame from a little way in, since clips often open on black."""
+    """An upright key frame. That of a long clip is from a little way in, since clips often open on black."""
     with _opened(file, demuxer) as container:
         stream = container.streams.video[0]
         stream.thread_count = 1

@@ -18,9 +18,10 @@ _SKIPPED_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _APPLE_ORIGINALS = ("originals", "masters")  # the rest of a .photoslibrary is previews
-_SIDECARS = ("xmp", "json")
-_ALBUM_JSON = re.compile(r"[^.\d]{,20}\.json")  # a short name in the user's language, with no media extension in it
-_MOST_ALBUM_JSONS = 3
+_SIDECAR_EXTENSIONS = ("xmp", "json")
+# Takeout's JSON for an album has a short name in the user's language, with no media extension in it.
+_ALBUM_JSON = re.compile(r"[^.\d]{,20}\.json")
+_MOST_ALBUM_JSONS = 3  # that are read in one folder
 
 # Windows' file attributes
 _WINDOWS_HIDDEN = 0x2
@@ -32,6 +33,8 @@ _MAC_DATALESS = 0x40000000  # one of macOS's file flags
 
 
 class Status(NamedTuple):
+    """What `stat` tells of a file."""
+
     size: int
     mtime_ns: int
     in_cloud: bool  # only a placeholder is here, and opening it would download the file
@@ -46,7 +49,7 @@ class Entry(NamedTuple):
     version: int
 
 
-def _digest(value: object) -> int:
+def _version_of(value: object) -> int:
     """A hash of the value's repr that fits SQLite's integers. It is stored, so pass plain lists and tuples."""
     digest = hashlib.blake2b(ascii(value).encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
@@ -94,7 +97,7 @@ class _SidecarIndex:
         return [self._by_name[sidecar] for sidecar in wanted if sidecar in self._by_name]
 
     def of_album(self, claimed: set[str]) -> list[str]:
-        """The paths of the JSON files that may describe the folder as an album, given those that are some photo's."""
+        """The paths of the JSON files that may describe the folder as an album. `claimed` has photos' own sidecars."""
         is_from_takeout = any(path.lower().endswith(".json") for path in claimed)
         if not is_from_takeout:
             return []
@@ -110,8 +113,8 @@ class Listing:
     device: int
     inode: int
     media: dict[str, Status]  # by name
-    sidecars: dict[str, Status]  # by path, since Takeout's may be in a sister folder
-    is_empty: bool = False
+    sidecars: dict[str, Status]  # by path, since Takeout's may be in another part of the export
+    is_empty: bool = False  # it has no media, and nothing else but names that start with a dot
     problem: str = ""
 
     @property
@@ -119,7 +122,7 @@ class Listing:
         """A number that stays the same while nothing in the folder changes, so that a rescan compares only that."""
         media = sorted((name, *status) for name, status in self.media.items())
         sidecars = sorted((path, *status) for path, status in self.sidecars.items())
-        return _digest([media, sidecars])
+        return _version_of([media, sidecars])
 
     def entries(self) -> list[Entry]:
         """The folder's media files in order of their names, each with its sidecars."""
@@ -132,11 +135,11 @@ class Listing:
     def _entry(self, name: str, sidecars: tuple[str, ...]) -> Entry:
         status = self.media[name]
         sidecar_statuses = [(os.path.basename(path), *self.sidecars[path]) for path in sidecars]
-        version = _digest((*status, sidecar_statuses))
+        version = _version_of((*status, sidecar_statuses))
         return Entry(os.path.join(self.path, name), status, sidecars, version)
 
 
-def _sisters_json(folder: str) -> dict[str, Status]:
+def _json_in_other_export_parts(folder: str) -> dict[str, Status]:
     """By path, the JSON files of the same album in the other parts of a Takeout export."""
     found: dict[str, Status] = {}
     for sister in takeout_files.sister_folders(folder):
@@ -153,23 +156,23 @@ def _scan(path: str, stat: os.stat_result) -> tuple[Listing, list[os.DirEntry[st
         items = list(scan)
     for item in items:
         name = item.name
-        kind = extension(name)
+        ending = extension(name)
         try:
-            if kind == "icloud" and extension(name[: -len(".icloud")]) in MEDIUM_BY_EXTENSION:
-                real_name = name[len(".") : -len(".icloud")]  # .IMG_1.HEIC.icloud stands for IMG_1.HEIC
+            if ending == "icloud" and extension(name[: -len(".icloud")]) in MEDIUM_BY_EXTENSION:
+                real_name = name[len(".") : -len(".icloud")]  # .IMG_1.HEIC.icloud is the placeholder for IMG_1.HEIC
                 media[real_name] = status_of(item.stat())._replace(in_cloud=True)
             elif name.startswith("."):
                 continue
-            elif kind in MEDIUM_BY_EXTENSION and item.is_file():
+            elif ending in MEDIUM_BY_EXTENSION and item.is_file():
                 media[name] = status_of(item.stat())
-            elif kind in _SIDECARS and item.is_file():
+            elif ending in _SIDECAR_EXTENSIONS and item.is_file():
                 sidecars[item.path] = status_of(item.stat())
             elif item.is_dir() or (item.is_symlink() and not item.is_file()):
                 folders.append(item)
         except OSError:
             continue  # it went away, or is a link that leads in a circle
     if media:
-        sidecars = _sisters_json(path) | sidecars  # the folder's own come last, and so win
+        sidecars = _json_in_other_export_parts(path) | sidecars  # the folder's own come last, and so win
     readable_sidecars = {sidecar: status for sidecar, status in sidecars.items() if not status.in_cloud}
     is_empty = not media and all(item.name.startswith(".") for item in items)
     return Listing(path, stat.st_dev, stat.st_ino, media, readable_sidecars, is_empty), folders
@@ -196,7 +199,7 @@ def _is_loop(link: str, root: str) -> bool:
 def walk(root: str, is_excluded: Callable[[str], bool] = lambda path: False) -> Iterator[Listing]:
     """Yield the listing of the root and of every folder under it, once.
 
-    Links are followed last, so a folder is known by its real path where it has one here.
+    Links are followed last, so a folder that is both under the root and linked to is listed by its real path.
     """
     waiting = deque([root])
     seen = set()
@@ -217,7 +220,7 @@ def walk(root: str, is_excluded: Callable[[str], bool] = lambda path: False) -> 
         for folder in sorted(folders, key=lambda item: item.name):
             if _is_skipped(path, folder.name) or is_excluded(folder.path):
                 continue
-            if not folder.is_symlink():
+            if not folder.is_symlink():  # real folders go to the front of the queue, and links to the back
                 waiting.appendleft(folder.path)
             elif not _is_loop(folder.path, root):
                 waiting.append(folder.path)

@@ -1,6 +1,7 @@
-"""The user's word as a sidecar carries it from one catalog to another, and which of two words stands.
+"""Words, which a sidecar carries from one catalog to another, and which of two words wins.
 
-A word is one statement of the user's, such as a rating or a keyword, with the time at which it was made.
+A word is one statement of the user's, such as a rating or a keyword, with the time at which it was made. We list the
+words in our record, which is a property of our own in the sidecar (see metadata/record.py).
 """
 
 import hashlib
@@ -8,14 +9,14 @@ import re
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-NO_TIME = 1  # the time of all that was said in format 1
-PIN = "photo event"  # the name of the word that gives the photo's event, which any words about an event then refer to
+NO_TIME = 1  # for whatever was said in format 1 (photoorg 1.0.0), which kept no times; any real time is later
+PIN = "photo event"  # the name of the word that pins the photo to an event; its value is that event's key
 NO_KEY = ""  # the key of a word that a photo has only one of, such as its rating
 _MASKED = re.compile(r"#[0-9a-f]{16}")
 
 
 def masked(key: str) -> str:
-    """A hash to stand for the key of a word that was taken back, so that an undone keyword is not left to be read."""
+    """A hash of the key. It is written for a word that was taken back, so that nobody can read an undone keyword."""
     if key == NO_KEY:
         return NO_KEY
     return "#" + hashlib.sha256(key.encode()).hexdigest()[:16]
@@ -26,11 +27,11 @@ class Topic(NamedTuple):
 
     name: str
     event: str
-    masked_key: str
+    masked_key: str  # always masked, so that a word and its taking back have the same topic
 
 
 class Slot(StrEnum):
-    """Where a word stands in a sidecar. Other programs can read and change it in any but the first."""
+    """Which of a sidecar's properties hold a word. Other programs can read and change every slot but RECORD."""
 
     RECORD = "record"  # only in our own record
     KEYWORD = "keyword"
@@ -42,7 +43,7 @@ class Slot(StrEnum):
 
 
 class Word(NamedTuple):
-    """One statement. Its values are plain JSON, and None for one that was taken back."""
+    """One statement. Its values are plain JSON, and `value` is None if it was taken back."""
 
     name: str  # of its subject and field: "photo rating"
     event: str  # for a statement about an event, the key that the event has in every catalog
@@ -72,7 +73,7 @@ class Word(NamedTuple):
         return self.edited_to if self.is_edited else self.value
 
     def outranks(self, value: Any, at: int) -> bool:
-        """Whether this word in a sidecar is later than a catalog's on the same topic, which has this value and time."""
-        if self.at == at:  # the catalog's is the one that was written
+        """Whether this word, from a sidecar, wins over a catalog's word on its topic, which has this value and time."""
+        if self.at == at:  # it wins only if it is the catalog's own word, which another program has edited since
             return self.is_edited and value == self.value
         return self.at > at

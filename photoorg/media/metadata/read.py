@@ -13,7 +13,7 @@ from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, FormatName, Medi
 from photoorg.media.metadata import tags, takeout
 from photoorg.media.metadata.layering import Layers
 from photoorg.media.orientation import displayed_size
-from photoorg.media.signature import HEAD, Signature, mapped, sign, unread_signature
+from photoorg.media.signature import HEAD_BYTES, Signature, mapped, sign, unread_signature
 from photoorg.media.walk import Entry
 from photoorg.text import readable
 
@@ -84,7 +84,7 @@ def read_own(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
         return signature, layers
     try:
         with open(entry.path, "rb", buffering=0) as file:
-            head = file.read(HEAD)
+            head = file.read(HEAD_BYTES)
             if not head:
                 layers.change(problem="the file is empty")
                 return signature, layers

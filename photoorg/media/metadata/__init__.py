@@ -1,5 +1,5 @@
 """Reading what a file's tags and sidecars say, and writing our sidecars.
 
-Throughout, `found` is a set of tags, as read or as changed so far. Functions return new tags rather than change
-those that they get. `below` is what the photo's file and its other sidecars say without the sidecar in hand.
+Functions here return new tags rather than change those that they get. A sidecar is laid over the photo's file and its
+other sidecars, so `below` is what those say without it.
 """

@@ -14,7 +14,7 @@ from photoorg.errors import MALFORMED
 from photoorg.media import dates
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import DateSource, Facts
-from photoorg.media.metadata import keywords, tags
+from photoorg.media.metadata import keywords, schema
 from photoorg.media.metadata.record import Inherited, Record, Written, texts_by_tag
 from photoorg.media.metadata.slots import HOLDERS, is_same_spot
 from photoorg.media.words import NO_KEY, NO_TIME, PIN, Slot, Word
@@ -67,12 +67,12 @@ def _private_words(corrections: dict[str, Any], clock: int, writer: str) -> Iter
             yield Written(Word(f"event {name}", event, NO_KEY, value, NO_TIME), before={})
 
 
-def _taken_back(found: Tags, changes: Any) -> Tags:
+def _taken_back(tags: Tags, changes: Any) -> Tags:
     """The tags as they were before these changes."""
     added, removed = _added_and_removed(changes)
-    restored = dict(found)
+    restored = dict(tags)
     for name in added:
-        kept = [text for text in found.get(name, []) if text not in added[name]]
+        kept = [text for text in tags.get(name, []) if text not in added[name]]
         restored[name] = kept + removed[name]
     return restored
 
@@ -102,26 +102,26 @@ def _single_values(added: Tags, removed: Tags, inherited: Inherited, below: Fact
 
 
 def _inherited(copied: Tags) -> Inherited:
-    stamp = tags.sidecar_stamp(copied)
+    stamp = schema.sidecar_stamp(copied)
     return Inherited(
         keywords=keywords.listed_keywords(copied),
-        caption=tags.caption(copied),
-        rating=tags.rating(copied) or 0,
+        caption=schema.caption(copied),
+        rating=schema.rating(copied) or 0,
         position=HOLDERS[Slot.POSITION].read(copied, NO_KEY),
         clock=stamp.clock if stamp else None,
     )
 
 
-def _without_guesses(found: Tags, plain: Any) -> Tags:
+def _without_guesses(tags: Tags, plain: Any) -> Tags:
     """The tags without our guesses, our branch of keywords and the event's title, which is among the corrections."""
-    title = {name: changes for name, changes in plain["said"].items() if name == tags.EVENT}
-    found = _taken_back(found, plain["guessed"])
-    found = _taken_back(found, title)
-    return keywords.without_branch(found, [keywords.OUR_BRANCH])
+    title = {name: changes for name, changes in plain["said"].items() if name == schema.EVENT}
+    tags = _taken_back(tags, plain["guessed"])
+    tags = _taken_back(tags, title)
+    return keywords.without_branch(tags, [keywords.OUR_BRANCH])
 
 
-def _convert(found: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
-    found = _without_guesses(found, plain)
+def _convert(tags: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
+    tags = _without_guesses(tags, plain)
     corrections = plain["corrections"]
     writer, _, _ = str(plain["writer"]).partition("/")
     added, removed = _added_and_removed(plain["said"])
@@ -132,7 +132,7 @@ def _convert(found: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
     for keyword in corrections.get("keyword", {}):  # those that the user took off
         words.append(_written("photo keyword", keyword, False, Slot.KEYWORD, removed))
     for album in corrections.get("album", {}):
-        found = HOLDERS[Slot.ALBUM].write(found, album, True)
+        tags = HOLDERS[Slot.ALBUM].write(tags, album, True)
         words.append(_written("photo album", album, True, Slot.ALBUM))
 
     copied, _ = _added_and_removed(plain["inherited"])
@@ -142,14 +142,14 @@ def _convert(found: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
     for slot, value in values.items():
         words.append(_written(_WORD_NAMES[slot], NO_KEY, value, slot, removed))
 
-    stamp = tags.sidecar_stamp(found) or below.taken
+    stamp = schema.sidecar_stamp(tags) or below.taken
     words += _private_words(corrections, stamp.clock, writer)
-    return found, Record(inherited=inherited, words=words, writer=writer)
+    return tags, Record(inherited=inherited, words=words, writer=writer)
 
 
-def convert_first_record(found: Tags, below: Facts) -> tuple[Tags, Record | None]:
+def convert_first_record(tags: Tags, below: Facts) -> tuple[Tags, Record | None]:
     """The tags without our guesses, and the record in today's form; or the tags as they are, if they have none."""
     try:
-        return _convert(found, json.loads(found[KEY][0]), below)
+        return _convert(tags, json.loads(tags[KEY][0]), below)
     except MALFORMED:
-        return found, None
+        return tags, None

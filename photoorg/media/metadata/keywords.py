@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from photoorg.media.exiv import Tags, cleaned
-from photoorg.media.metadata.tags import first
+from photoorg.media.metadata.schema import first
 
 OUR_BRANCH = "photoorg"
 ALBUM_BRANCH = (OUR_BRANCH, "Album")

@@ -12,7 +12,7 @@ from typing import Any
 from photoorg.media import dates
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import DateSource, Facts, Stamp
-from photoorg.media.metadata import keywords, tags
+from photoorg.media.metadata import keywords, schema
 from photoorg.media.metadata.first_record import convert_first_record
 from photoorg.media.metadata.record import (
     OUR_PREFIX,
@@ -37,12 +37,12 @@ def _unique(*lists: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for names in lists for name in names))
 
 
-def _without_our_writing(found: Tags, record: Record) -> Tags:
+def _without_our_writing(tags: Tags, record: Record) -> Tags:
     """The tags as they were before we wrote to them, but for what other programs have changed since."""
-    found = without_words(found, record)
-    found = without_inherited(found, record.inherited)
-    found = keywords.without_branch(found, [keywords.OUR_BRANCH])
-    return {name: values for name, values in found.items() if values or name not in WRITTEN}
+    tags = without_words(tags, record)
+    tags = without_inherited(tags, record.inherited)
+    tags = keywords.without_branch(tags, [keywords.OUR_BRANCH])
+    return {name: values for name, values in tags.items() if values or name not in WRITTEN}
 
 
 @dataclass
@@ -74,26 +74,26 @@ class Layers:
         self.stamps += stamps
         self.own_clock = stamps[0].clock if stamps else None
 
-    def add_own_tags(self, found: Tags) -> None:
-        self.add_own_stamps(list(tags.stamps(found)))
-        if not any(map(_DESCRIBES.match, found)):  # as a camera leaves them
-            self.change(position=tags.position(found), caption=tags.caption(found))
+    def add_own_tags(self, tags: Tags) -> None:
+        self.add_own_stamps(list(schema.stamps(tags)))
+        if not any(map(_DESCRIBES.match, tags)):  # as a camera leaves them
+            self.change(position=schema.position(tags), caption=schema.caption(tags))
             return
-        self._lay(found)
-        self._own_properties = tuple(found)
-        listed = keywords.in_lists(found)
+        self._lay(tags)
+        self._own_properties = tuple(tags)
+        listed = keywords.in_lists(tags)
         if listed:
             self.listed[KeywordSource.FILE] = listed
         # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
-        self._own_keywords = set(listed) - set(keywords.people(found))
+        self._own_keywords = set(listed) - set(keywords.people(tags))
 
     def add_sidecar(self, stored: Tags) -> None:
-        found, record = self._lay(stored)
-        listed = keywords.every_keyword(found)
+        tags, record = self._lay(stored)
+        listed = keywords.every_keyword(tags)
         self._own_keywords -= set(listed)
         self.listed[KeywordSource.SIDECAR] = listed
-        self.change(stated={} if record else stated_values(found))
-        stamp = tags.sidecar_stamp(found)
+        self.change(stated={} if record else stated_values(tags))
+        stamp = schema.sidecar_stamp(tags)
         if stamp is None:
             return
         is_our_copy = record is not None and stamp.clock == record.inherited.clock
@@ -115,22 +115,22 @@ class Layers:
         if takeout.taken:
             self.stamps.insert(0, takeout.taken)
 
-    def record_in(self, found: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
+    def record_in(self, tags: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
         """Tags that are to be laid over these, without what we derived; and our record in them, if they have one.
 
         All that we wrote for another photo of the same name is taken back out, and that record is dropped.
         """
-        if not any(name.startswith(OUR_PREFIX) for name in found):
-            return found, None
-        record = parse_record(found)
+        if not any(name.startswith(OUR_PREFIX) for name in tags):
+            return tags, None
+        record = parse_record(tags)
         if record is None:
-            found, record = convert_first_record(found, self.facts)
+            tags, record = convert_first_record(tags, self.facts)
         if record is None:
-            return found, None
-        found, record = as_it_stands(found, record, self._facts)
+            return tags, None
+        tags, record = as_it_stands(tags, record, self._facts)
         if is_anothers or record.is_of_another_picture(self.picture, self.own_clock):
-            return _without_our_writing(found, record), None
-        return found, record
+            return _without_our_writing(tags, record), None
+        return tags, record
 
     def removed_since(self, inherited: Inherited) -> set[str]:
         """The keywords that have left the list that they were copied from. A list that has gone says nothing."""
@@ -142,64 +142,64 @@ class Layers:
 
     def _lay(self, stored: Tags) -> tuple[Tags, Record | None]:
         """Lay these tags over the facts, all but their date. Returns them without the user's words, and our record."""
-        found, record = self.record_in(stored)
+        tags, record = self.record_in(stored)
         if record is None:
-            self._lay_values(self._with_removals(found))
+            self._lay_values(self._with_removals(tags))
         else:
-            found = without_words(found, record)
-            self._lay_changes(found, record.inherited)
+            tags = without_words(tags, record)
+            self._lay_changes(tags, record.inherited)
             self._lay_words(record)
         self.change(
-            albums=_unique(self._facts.albums, keywords.albums(found)),
-            title=tags.title_beside_caption(found) or self._facts.title,
-            place=tags.place(found) or self._facts.place,
+            albums=_unique(self._facts.albums, keywords.albums(tags)),
+            title=schema.title_beside_caption(tags) or self._facts.title,
+            place=schema.place(tags) or self._facts.place,
             place_keywords=_unique(self._facts.place_keywords, keywords.filed_under_places(stored)),
         )
-        return found, record
+        return tags, record
 
-    def _with_removals(self, found: Tags) -> Tags:
+    def _with_removals(self, tags: Tags) -> Tags:
         """The tags with a blank for the file's keywords or caption, where their absence means that they were removed.
 
         It does in a sidecar that has the camera's tags, since that began as a copy of all the file's XMP.
         """
-        if not tags.first(found, "Xmp.tiff.Make", "Xmp.tiff.Model"):
-            return found
-        blanks = {keywords.FLAT: [], tags.DESCRIPTION: [""]}
-        return {name: blank for name, blank in blanks.items() if name in self._own_properties} | found
+        if not schema.first(tags, "Xmp.tiff.Make", "Xmp.tiff.Model"):
+            return tags
+        blanks = {keywords.FLAT: [], schema.DESCRIPTION: [""]}
+        return {name: blank for name, blank in blanks.items() if name in self._own_properties} | tags
 
-    def _lay_values(self, found: Tags) -> None:
+    def _lay_values(self, tags: Tags) -> None:
         """Lay tags that we never wrote to: whatever they speak of replaces the facts so far."""
         facts = self._facts
-        caption = tags.caption(found)
-        is_blanked = bool(found.get(tags.DESCRIPTION)) and not tags.first(found, tags.DESCRIPTION)
+        caption = schema.caption(tags)
+        is_blanked = bool(tags.get(schema.DESCRIPTION)) and not schema.first(tags, schema.DESCRIPTION)
         if not caption and not is_blanked:
             caption = facts.caption
-        rating = tags.rating(found)
+        rating = schema.rating(tags)
         kept = facts.keywords
-        if keywords.has_keyword_list(found):
+        if keywords.has_keyword_list(tags):
             kept = tuple(keyword for keyword in kept if keyword not in self._own_keywords)
         self.change(
-            keywords=_unique(kept, keywords.every_keyword(found)),
+            keywords=_unique(kept, keywords.every_keyword(tags)),
             caption=caption,
             rating=facts.rating if rating is None else rating,
-            position=tags.position(found) or facts.position,
+            position=schema.position(tags) or facts.position,
         )
 
-    def _lay_changes(self, found: Tags, inherited: Inherited) -> None:
+    def _lay_changes(self, tags: Tags, inherited: Inherited) -> None:
         """Lay tags that began as our copy of the facts so far: whichever of the two has changed since then counts."""
         facts = self._facts
-        caption = tags.caption(found)
+        caption = schema.caption(tags)
         if caption == inherited.caption:
             caption = facts.caption or caption
-        rating = tags.rating(found) or 0
+        rating = schema.rating(tags) or 0
         if rating == inherited.rating:
             rating = facts.rating or rating
-        position = tags.position(found)
+        position = schema.position(tags)
         if position is None or is_same_spot(position, inherited.position):
             position = facts.position or position
         added_since = [keyword for keyword in facts.keywords if keyword not in inherited.keywords]
         removed_since = self.removed_since(inherited)
-        kept = [keyword for keyword in keywords.every_keyword(found) if keyword not in removed_since]
+        kept = [keyword for keyword in keywords.every_keyword(tags) if keyword not in removed_since]
         self.change(
             keywords=_unique(kept, added_since),
             caption=caption,

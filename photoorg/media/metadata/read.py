@@ -10,7 +10,7 @@ from photoorg.errors import PhotoorgError, reason
 from photoorg.media import dates, exiv
 from photoorg.media.facts import Facts, Reading
 from photoorg.media.formats import MEDIUM_BY_EXTENSION, Format, FormatName, Medium, extension, identify
-from photoorg.media.metadata import tags, takeout
+from photoorg.media.metadata import schema, takeout
 from photoorg.media.metadata.layering import Layers
 from photoorg.media.orientation import displayed_size
 from photoorg.media.signature import HEAD_BYTES, Signature, mapped, sign, unread_signature
@@ -41,20 +41,20 @@ def from_path(entry: Entry) -> Reading:
 
 
 def _read_picture(file: BinaryIO, head: bytes, format: Format, layers: Layers) -> None:
-    found, stored_width, stored_height = exiv.read_tags(mapped(file), tags.EXIF_KEYS)
-    width, height = displayed_size((stored_width, stored_height), tags.orientation(found))
-    camera = tags.camera(found)
+    tags, stored_width, stored_height = exiv.read_tags(mapped(file), schema.EXIF_KEYS)
+    width, height = displayed_size((stored_width, stored_height), schema.orientation(tags))
+    camera = schema.camera(tags)
     live_id = _LIVE_ID.search(head) if camera.startswith("Apple") else None
     layers.change(
         width=width,
         height=height,
         camera=camera,
-        exposure=tags.exposure(found),
+        exposure=schema.exposure(tags),
         live_id=live_id[1].decode() if live_id else "",
-        screenshot=not camera and (layers.facts.screenshot or tags.is_screenshot(found)),
+        screenshot=not camera and (layers.facts.screenshot or schema.is_screenshot(tags)),
         drawn=not camera and format.name in _DRAWING_FORMATS,
     )
-    layers.add_own_tags(found)
+    layers.add_own_tags(tags)
 
 
 def _read_video(file: BinaryIO, format: Format, layers: Layers) -> None:
@@ -69,7 +69,7 @@ def _read_video(file: BinaryIO, format: Format, layers: Layers) -> None:
         position=clip.position,
         width=clip.width,
         height=clip.height,
-        camera=tags.camera_name(clip.make, clip.model),
+        camera=schema.camera_name(clip.make, clip.model),
         seconds=clip.seconds,
         live_id=clip.live_id,
     )

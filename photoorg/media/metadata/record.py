@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 from photoorg.errors import MALFORMED
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import Facts
-from photoorg.media.metadata import keywords, tags
+from photoorg.media.metadata import keywords, schema
 from photoorg.media.metadata.slots import HOLDERS, is_same_spot
 from photoorg.media.words import NO_KEY, PIN, Slot, Word
 from photoorg.text import readable
 
 OUR_PREFIX = "Xmp.photoorg."  # of the properties in our own namespace
 KEY = f"{OUR_PREFIX}Record"
-WRITTEN = {*tags.WRITTEN, keywords.FLAT, *keywords.ALL_TREES}  # every standard property that we may write
+WRITTEN = {*schema.WRITTEN, keywords.FLAT, *keywords.ALL_TREES}  # every standard property that we may write
 _LATEST = 2**53  # a time later than this is nobody's
 _SQLITE_INTEGERS = range(-(2**63), 2**63)
 _REJECTED = -1
@@ -71,7 +71,7 @@ class Record:
             return False
         return self.picture != picture and self.clock != clock
 
-    def without_history(self, found: Tags, beside: Facts) -> "Record":
+    def without_history(self, tags: Tags, beside: Facts) -> "Record":
         """The record for a copy that goes to somebody else, with nothing of what the user took off or replaced.
 
         It names only what its sidecar's tags, and the files that go `beside` it, say anyway.
@@ -81,7 +81,7 @@ class Record:
             is_removal = word.slot in (Slot.KEYWORD, Slot.ALBUM) and not word.now
             if word.now is not None and not is_removal:
                 words.append(Written(word._replace(value=word.now, replaced=None, edited_to=None), before={}))
-        return replace(self, words=words, inherited=_only_what_is_told(self.inherited, found, beside))
+        return replace(self, words=words, inherited=_only_what_is_told(self.inherited, tags, beside))
 
     def to_tags(self) -> Tags:
         """The record as JSON in its one property."""
@@ -96,11 +96,11 @@ class Record:
         return {KEY: [json.dumps(plain, sort_keys=True, separators=(",", ":"))]}
 
 
-def _only_what_is_told(inherited: Inherited, found: Tags, beside: Facts) -> Inherited:
+def _only_what_is_told(inherited: Inherited, tags: Tags, beside: Facts) -> Inherited:
     """The note of what was inherited, without whatever neither the tags nor the files beside them still say."""
-    told_keywords = {*keywords.every_keyword(found), *beside.keywords}
-    is_caption_told = inherited.caption in (tags.caption(found), beside.caption)
-    is_spot_told = any(is_same_spot(inherited.position, spot) for spot in (tags.position(found), beside.position))
+    told_keywords = {*keywords.every_keyword(tags), *beside.keywords}
+    is_caption_told = inherited.caption in (schema.caption(tags), beside.caption)
+    is_spot_told = any(is_same_spot(inherited.position, spot) for spot in (schema.position(tags), beside.position))
 
     def told(names: list[str]) -> list[str]:
         return [name for name in names if name in told_keywords]
@@ -162,12 +162,12 @@ def _parse_inherited(plain: Any) -> Inherited:
     )
 
 
-def parse_record(found: Tags) -> Record | None:
+def parse_record(tags: Tags) -> Record | None:
     """Our record in the tags; None if they have none that can be understood."""
-    if not found.get(KEY):
+    if not tags.get(KEY):
         return None
     try:
-        plain = json.loads(found[KEY][0])
+        plain = json.loads(tags[KEY][0])
         return Record(
             picture=_optional_integer(plain["picture"]),
             clock=_optional_integer(plain["clock"]),
@@ -180,14 +180,14 @@ def parse_record(found: Tags) -> Record | None:
         return None
 
 
-def _finish_removals(found: Tags, record: Record) -> Tags:
+def _finish_removals(tags: Tags, record: Record) -> Tags:
     """The tags without each keyword that has left any one of the lists, since most programs know only some of them."""
-    list_names = [keywords.FLAT, *(tree for tree in keywords.TREES if tree in found)]
-    by_list = [keywords.names_in({name: found.get(name, [])}) for name in list_names]
+    list_names = [keywords.FLAT, *(tree for tree in keywords.TREES if tree in tags)]
+    by_list = [keywords.names_in({name: tags.get(name, [])}) for name in list_names]
     for keyword in record.keywords:
         if any(keyword not in names for names in by_list):
-            found = HOLDERS[Slot.KEYWORD].write(found, keyword, False)
-    return found
+            tags = HOLDERS[Slot.KEYWORD].write(tags, keyword, False)
+    return tags
 
 
 def is_in_slot(word: Word) -> bool:
@@ -195,13 +195,13 @@ def is_in_slot(word: Word) -> bool:
     return word.slot in HOLDERS and word.value is not None
 
 
-def _with_edit(written: Written, found: Tags, below: Facts) -> Written | None:
+def _with_edit(written: Written, tags: Tags, below: Facts) -> Written | None:
     """The word with what another program has made of it; None if its value is none that its slot can hold."""
     word = written.word
     if not is_in_slot(word):
         return written
     try:
-        edited_to = HOLDERS[word.slot].edited_to(found, word.key, word.value)
+        edited_to = HOLDERS[word.slot].edited_to(tags, word.key, word.value)
     except MALFORMED:
         return None
     is_position_removed = word.slot == Slot.POSITION and word.value == []
@@ -210,49 +210,49 @@ def _with_edit(written: Written, found: Tags, below: Facts) -> Written | None:
     return written._replace(word=word._replace(edited_to=edited_to))
 
 
-def _without_derived(found: Tags, derived: Tags) -> Tags:
+def _without_derived(tags: Tags, derived: Tags) -> Tags:
     """The tags without what we filled in from a track or a title, unless another program has changed it."""
     holder = HOLDERS[Slot.POSITION]
     track_position = holder.read(derived, NO_KEY)
-    if track_position and is_same_spot(track_position, holder.read(found, NO_KEY)):
-        found = holder.write(found, NO_KEY, [])
-    return found | {name: [] for name, values in derived.items() if found.get(name) == values}
+    if track_position and is_same_spot(track_position, holder.read(tags, NO_KEY)):
+        tags = holder.write(tags, NO_KEY, [])
+    return tags | {name: [] for name, values in derived.items() if tags.get(name) == values}
 
 
-def as_it_stands(found: Tags, record: Record, below: Facts) -> tuple[Tags, Record]:
+def as_it_stands(tags: Tags, record: Record, below: Facts) -> tuple[Tags, Record]:
     """The tags without what we derived, and the record with what other programs have changed since it was written."""
-    found = _finish_removals(found, record)
-    found = _without_derived(found, record.derived)
-    words = [_with_edit(written, found, below) for written in record.words]
-    return found, replace(record, words=[written for written in words if written], derived={})
+    tags = _finish_removals(tags, record)
+    tags = _without_derived(tags, record.derived)
+    words = [_with_edit(written, tags, below) for written in record.words]
+    return tags, replace(record, words=[written for written in words if written], derived={})
 
 
-def without_word(found: Tags, written: Written) -> Tags:
+def without_word(tags: Tags, written: Written) -> Tags:
     """The tags with the word taken back. What another program has changed it to stays."""
     word = written.word
     if not is_in_slot(word) or word.is_edited:
-        return found
-    return HOLDERS[word.slot].restore(found, word.key, written.before)
+        return tags
+    return HOLDERS[word.slot].restore(tags, word.key, written.before)
 
 
-def without_words(found: Tags, record: Record) -> Tags:
+def without_words(tags: Tags, record: Record) -> Tags:
     for written in record.words:
-        found = without_word(found, written)
-    return found
+        tags = without_word(tags, written)
+    return tags
 
 
-def without_inherited(found: Tags, inherited: Inherited) -> Tags:
+def without_inherited(tags: Tags, inherited: Inherited) -> Tags:
     """The tags without what we copied into them, unless another program has changed it."""
     for keyword in inherited.keywords:
-        found = HOLDERS[Slot.KEYWORD].write(found, keyword, False)
-    stamp = tags.sidecar_stamp(found)
+        tags = HOLDERS[Slot.KEYWORD].write(tags, keyword, False)
+    stamp = schema.sidecar_stamp(tags)
     is_unchanged_by_slot = {
-        Slot.CAPTION: HOLDERS[Slot.CAPTION].read(found, NO_KEY) == inherited.caption,
-        Slot.RATING: HOLDERS[Slot.RATING].read(found, NO_KEY) == inherited.rating,
-        Slot.POSITION: is_same_spot(HOLDERS[Slot.POSITION].read(found, NO_KEY), inherited.position),
+        Slot.CAPTION: HOLDERS[Slot.CAPTION].read(tags, NO_KEY) == inherited.caption,
+        Slot.RATING: HOLDERS[Slot.RATING].read(tags, NO_KEY) == inherited.rating,
+        Slot.POSITION: is_same_spot(HOLDERS[Slot.POSITION].read(tags, NO_KEY), inherited.position),
         Slot.DATE: stamp is not None and stamp.clock == inherited.clock,
     }
     for slot, is_unchanged in is_unchanged_by_slot.items():
         if is_unchanged:
-            found = HOLDERS[slot].restore(found, NO_KEY, {})
-    return found
+            tags = HOLDERS[slot].restore(tags, NO_KEY, {})
+    return tags

@@ -17,7 +17,7 @@ from photoorg.geo import Position
 from photoorg.media import exiv
 from photoorg.media.exiv import Tags
 from photoorg.media.formats import extension
-from photoorg.media.metadata import first_record, keywords, tags
+from photoorg.media.metadata import first_record, keywords, schema
 from photoorg.media.metadata.inheritance import catch_up, inherit, starting_packet
 from photoorg.media.metadata.layering import Layers
 from photoorg.media.metadata.read import add_sidecars, read_own, read_sidecar
@@ -64,26 +64,26 @@ class Merged(NamedTuple):
     words: tuple[Word, ...]
 
 
-def _with_word(found: Tags, word: Word, utc_offset: str) -> Tags:
+def _with_word(tags: Tags, word: Word, utc_offset: str) -> Tags:
     """The tags with the word written into its slot, if it has one. A date with a time of day gets the offset."""
     if not is_in_slot(word):
-        return found
-    found = HOLDERS[word.slot].write(found, word.key, word.value)
+        return tags
+    tags = HOLDERS[word.slot].write(tags, word.key, word.value)
     if word.slot == Slot.DATE:
-        (created,) = found[tags.DATE_CREATED]
+        (created,) = tags[schema.DATE_CREATED]
         if "T" in created:
-            found[tags.DATE_CREATED] = [created + utc_offset]
-    return found
+            tags[schema.DATE_CREATED] = [created + utc_offset]
+    return tags
 
 
-def _about_to_be_written(found: Tags, word: Word) -> Written:
+def _about_to_be_written(tags: Tags, word: Word) -> Written:
     """The word together with what its slot holds now, which it is going to replace."""
-    before = HOLDERS[word.slot].held(found, word.key) if is_in_slot(word) else {}
+    before = HOLDERS[word.slot].held(tags, word.key) if is_in_slot(word) else {}
     replaced = HOLDERS[word.slot].read(before, word.key) if before else None
     return Written(word._replace(replaced=replaced), before)
 
 
-def _with_words(found: Tags, record: Record, changes: Changes) -> tuple[Tags, list[Written]]:
+def _with_words(tags: Tags, record: Record, changes: Changes) -> tuple[Tags, list[Written]]:
     """The tags and the record's words, changed on just those topics where the catalog's word is the later."""
     by_topic = {written.word.topic: written for written in record.words}
     updates = [word for word in changes.updates if word.topic in by_topic]
@@ -95,36 +95,36 @@ def _with_words(found: Tags, record: Record, changes: Changes) -> tuple[Tags, li
             if old.word.value == word.value and not old.word.is_edited:  # it was only said again
                 by_topic[word.topic] = old._replace(word=old.word._replace(at=word.at))
                 continue
-            found = without_word(found, old)
-        by_topic[word.topic] = _about_to_be_written(found, word)
-        found = _with_word(found, word, changes.utc_offset)
+            tags = without_word(tags, old)
+        by_topic[word.topic] = _about_to_be_written(tags, word)
+        tags = _with_word(tags, word, changes.utc_offset)
 
     # Words about an event that the photo is no longer in are dropped.
     pin = by_topic.get(_PIN_TOPIC)
     event = pin.word.value if pin and pin.word.value else changes.event
-    return found, [written for written in by_topic.values() if written.word.event in ("", event)]
+    return tags, [written for written in by_topic.values() if written.word.event in ("", event)]
 
 
-def _with_labels(found: Tags, changes: Changes) -> Tags:
+def _with_labels(tags: Tags, changes: Changes) -> Tags:
     """The tags with every keyword in every list, and with the labels in the place of those that we wrote before."""
     for outdated in _USERS_BRANCHES:
-        found = keywords.without_branch(found, [keywords.OUR_BRANCH, outdated])
+        tags = keywords.without_branch(tags, [keywords.OUR_BRANCH, outdated])
     if changes.guesses is not None:
-        found = keywords.without_branch(found, [keywords.OUR_BRANCH, Branch.GUESS])
-    found = keywords.with_lists_completed(found)
+        tags = keywords.without_branch(tags, [keywords.OUR_BRANCH, Branch.GUESS])
+    tags = keywords.with_lists_completed(tags)
     for branch, name in changes.labels:
-        found = keywords.with_path(found, [keywords.OUR_BRANCH, branch, name])
+        tags = keywords.with_path(tags, [keywords.OUR_BRANCH, branch, name])
     for name in changes.guesses or ():
         leaf = f"Looks like {name}"  # that says what it is, even in a program that shows only the leaves
-        found = keywords.with_path(found, [keywords.OUR_BRANCH, Branch.GUESS, leaf], is_flat_too=False)
-    return found
+        tags = keywords.with_path(tags, [keywords.OUR_BRANCH, Branch.GUESS, leaf], is_flat_too=False)
+    return tags
 
 
-def _derived_tags(found: Tags, changes: Changes) -> Tags:
+def _derived_tags(tags: Tags, changes: Changes) -> Tags:
     """What follows from the photo's title and position, for the properties that are empty."""
-    texts = {tags.EVENT: changes.title} | dict(zip(tags.PLACES, changes.place, strict=False))
-    derived = {name: [exiv.cleaned(text)] for name, text in texts.items() if text and not tags.first(found, name)}
-    if changes.track_position and not tags.position(found):
+    texts = {schema.EVENT: changes.title} | dict(zip(schema.PLACES, changes.place, strict=False))
+    derived = {name: [exiv.cleaned(text)] for name, text in texts.items() if text and not schema.first(tags, name)}
+    if changes.track_position and not schema.position(tags):
         derived |= HOLDERS[Slot.POSITION].write({}, NO_KEY, changes.track_position)
     return derived
 
@@ -137,17 +137,17 @@ def own_sidecar(entry: Entry) -> str | None:
     return next((path for path in entry.sidecars if path.lower() == usual.lower()), None)
 
 
-def _start_record(found: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
+def _start_record(tags: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
     """The tags with what they inherit, and a first record, for a sidecar that is new or that we never wrote to."""
     below = layers.facts
     if not is_new:
-        ours_blanked: Tags = {name: [] for name in found if name.startswith(OUR_PREFIX)}
-        layers.add_sidecar(found | ours_blanked)
+        ours_blanked: Tags = {name: [] for name in tags if name.startswith(OUR_PREFIX)}
+        layers.add_sidecar(tags | ours_blanked)
     now = layers.facts
     if any(word.slot == Slot.POSITION for word in changes.words):
         now = now._replace(position=None)  # or the record would hold the position that the user took off
-    found, inherited = inherit(found, below, now, is_new=is_new, clock=changes.clock)
-    return found, Record(inherited=replace(inherited, listed=layers.listed if is_new else {}))
+    tags, inherited = inherit(tags, below, now, is_new=is_new, clock=changes.clock)
+    return tags, Record(inherited=replace(inherited, listed=layers.listed if is_new else {}))
 
 
 def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
@@ -158,31 +158,31 @@ def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
 
 def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
     """The tags that the sidecar should have, but for the derived ones, and the record that goes with them."""
-    found, record = layers.record_in(stored, is_anothers=changes.is_anothers)
+    tags, record = layers.record_in(stored, is_anothers=changes.is_anothers)
     had_record = record is not None
     if record is None:
-        found, record = _start_record(found, layers, changes, is_new=is_new)
-    found, words = _with_words(keywords.with_lists_completed(found), record, changes)
+        tags, record = _start_record(tags, layers, changes, is_new=is_new)
+    tags, words = _with_words(keywords.with_lists_completed(tags), record, changes)
     inherited = record.inherited
     if had_record:
-        found, inherited = catch_up(found, inherited, layers, [written.word for written in words])
-    found = _with_labels(found, changes)
-    in_all_lists = keywords.common_to_all_lists(found).intersection(keywords.listed_keywords(found))
-    return found, Record(
+        tags, inherited = catch_up(tags, inherited, layers, [written.word for written in words])
+    tags = _with_labels(tags, changes)
+    in_all_lists = keywords.common_to_all_lists(tags).intersection(keywords.listed_keywords(tags))
+    return tags, Record(
         picture=layers.picture,
         clock=layers.own_clock,
         inherited=inherited,
         words=words,
         keywords=sorted(in_all_lists),
-        derived=_derived_tags(found, changes),
+        derived=_derived_tags(tags, changes),
     )
 
 
-def _differences(stored: Tags, found: Tags, record: Record) -> Tags:
-    """The properties that have to change for a sidecar with the `stored` tags to hold `found` and the record."""
-    removed: Tags = {name: [] for name in WRITTEN if name not in found}
+def _differences(stored: Tags, tags: Tags, record: Record) -> Tags:
+    """The properties that have to change for a sidecar with the `stored` tags to hold `tags` and the record."""
+    removed: Tags = {name: [] for name in WRITTEN if name not in tags}
     removed[first_record.KEY] = []
-    wanted = found | removed | record.derived | record.to_tags()
+    wanted = tags | removed | record.derived | record.to_tags()
     return {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
 
 
@@ -198,12 +198,12 @@ def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Mer
     stored = exiv.parse_xmp(packet)
     layers = _read_below(entry, lower)
     below = layers.facts
-    found, record = _merged_tags(stored, layers, changes, is_new=not existing)
+    tags, record = _merged_tags(stored, layers, changes, is_new=not existing)
     if is_for_export:
         if lower != lower_xmp:  # an export leaves Takeout's JSON behind
             below = _read_below(entry, lower_xmp).facts
-        record = record.without_history(found, below)
-    differences = _differences(stored, found, record)
+        record = record.without_history(tags, below)
+    differences = _differences(stored, tags, record)
     if not differences:
         return None
     return Merged(exiv.update_xmp(packet, differences), tuple(written.word for written in record.words))
@@ -211,12 +211,12 @@ def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Mer
 
 def plain_packet(changes: Changes) -> bytes:
     """XMP that says just this, with no record of ours: for a new file, which has no history."""
-    found = Tags()
+    tags = Tags()
     for word in changes.words:
-        found = _with_word(found, word, changes.utc_offset)
-    found = _with_labels(found, changes)
-    found |= _derived_tags(found, changes)
-    return exiv.update_xmp(b"", {name: values for name, values in found.items() if name not in tags.CAPTION_COPIES})
+        tags = _with_word(tags, word, changes.utc_offset)
+    tags = _with_labels(tags, changes)
+    tags |= _derived_tags(tags, changes)
+    return exiv.update_xmp(b"", {name: values for name, values in tags.items() if name not in schema.CAPTION_COPIES})
 
 
 def write_sidecar(entry: Entry, changes: Changes) -> tuple[Word, ...] | None:

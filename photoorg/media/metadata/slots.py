@@ -7,7 +7,7 @@ from photoorg.clock import Precision, iso_text, to_datetime
 from photoorg.geo import Position
 from photoorg.media import exiv
 from photoorg.media.exiv import Tags
-from photoorg.media.metadata import keywords, tags
+from photoorg.media.metadata import keywords, schema
 from photoorg.media.words import NO_KEY, Slot
 
 _SAME_SPOT = 1e-5  # degrees; programs round positions differently
@@ -22,24 +22,24 @@ class Holder(ABC):
     """
 
     @abstractmethod
-    def read(self, found: Tags, key: str) -> Any:
+    def read(self, tags: Tags, key: str) -> Any:
         """The value that the tags give; None if they say nothing of it."""
 
     @abstractmethod
-    def held(self, found: Tags, key: str) -> Tags:
+    def held(self, tags: Tags, key: str) -> Tags:
         """The part of the tags that gives that value."""
 
     @abstractmethod
-    def restore(self, found: Tags, key: str, held: Tags) -> Tags:
+    def restore(self, tags: Tags, key: str, held: Tags) -> Tags:
         """The tags with this part in the place of the one that they have."""
 
     @abstractmethod
-    def write(self, found: Tags, key: str, value: Any) -> Tags:
+    def write(self, tags: Tags, key: str, value: Any) -> Tags:
         """The tags changed to give this value."""
 
-    def edited_to(self, found: Tags, key: str, written: Any) -> Any:
+    def edited_to(self, tags: Tags, key: str, written: Any) -> Any:
         """What another program has changed the written value to; None if it has not."""
-        now = self.read(found, key)
+        now = self.read(tags, key)
         return None if now == self._read_back(key, written) else now
 
     def _read_back(self, key: str, value: Any) -> Any:
@@ -62,34 +62,34 @@ class _Keyword(Holder):
         path = keywords.branches(entry, keywords.ALL_TREES[list_name])
         return path[-1] == keywords.as_typed(key) and path[0] != keywords.OUR_BRANCH
 
-    def read(self, found: Tags, key: str) -> bool:
-        return keywords.as_typed(key) in keywords.listed_keywords(found)
+    def read(self, tags: Tags, key: str) -> bool:
+        return keywords.as_typed(key) in keywords.listed_keywords(tags)
 
-    def held(self, found: Tags, key: str) -> Tags:
+    def held(self, tags: Tags, key: str) -> Tags:
         held = {}
         for name in (keywords.FLAT, *keywords.ALL_TREES):
-            entries = [entry for entry in found.get(name, []) if self._is_entry_for(key, entry, name)]
+            entries = [entry for entry in tags.get(name, []) if self._is_entry_for(key, entry, name)]
             if entries:
                 held[name] = entries
         return held
 
-    def restore(self, found: Tags, key: str, held: Tags) -> Tags:
-        held_now = self.held(found, key)
+    def restore(self, tags: Tags, key: str, held: Tags) -> Tags:
+        held_now = self.held(tags, key)
         changed = {}
         for name in {*held_now, *held}:
-            others = [entry for entry in found.get(name, []) if entry not in held_now.get(name, [])]
+            others = [entry for entry in tags.get(name, []) if entry not in held_now.get(name, [])]
             changed[name] = others + held.get(name, [])
-        if _CATEGORIES in found and not held:  # digiKam's copy for ACDSee, which it reads when the lists are empty
+        if _CATEGORIES in tags and not held:  # digiKam's copy for ACDSee, which it reads when the lists are empty
             leaf = f'<Category Assigned="1">{key}</Category>'
-            changed[_CATEGORIES] = [text.replace(leaf, "") for text in found[_CATEGORIES]]
-        return found | changed
+            changed[_CATEGORIES] = [text.replace(leaf, "") for text in tags[_CATEGORIES]]
+        return tags | changed
 
-    def write(self, found: Tags, key: str, value: bool) -> Tags:
+    def write(self, tags: Tags, key: str, value: bool) -> Tags:
         if not value:
-            return self.restore(found, key, {})
-        if self.read(found, key):
-            return found
-        return keywords.with_path(found, self._path(key))
+            return self.restore(tags, key, {})
+        if self.read(tags, key):
+            return tags
+        return keywords.with_path(tags, self._path(key))
 
 
 class _Album(_Keyword):
@@ -103,15 +103,15 @@ class _Album(_Keyword):
             return False
         return keywords.branches(entry, keywords.ALL_TREES[list_name]) == self._path(key)
 
-    def read(self, found: Tags, key: str) -> bool:
-        return key in keywords.albums(found)
+    def read(self, tags: Tags, key: str) -> bool:
+        return key in keywords.albums(tags)
 
-    def restore(self, found: Tags, key: str, held: Tags) -> Tags:
-        restored = super().restore(found, key, held)
-        if held or key in keywords.listed_keywords(found):
+    def restore(self, tags: Tags, key: str, held: Tags) -> Tags:
+        restored = super().restore(tags, key, held)
+        if held or key in keywords.listed_keywords(tags):
             return restored
         # The flat keyword of its name stood only for the album.
-        flat = [word for word in found.get(keywords.FLAT, []) if keywords.as_typed(word) != key]
+        flat = [word for word in tags.get(keywords.FLAT, []) if keywords.as_typed(word) != key]
         return restored | {keywords.FLAT: flat}
 
 
@@ -120,58 +120,58 @@ class _Properties(Holder):
 
     names: tuple[str, ...]
 
-    def held(self, found: Tags, key: str) -> Tags:
-        return {name: found[name] for name in self.names if found.get(name)}
+    def held(self, tags: Tags, key: str) -> Tags:
+        return {name: tags[name] for name in self.names if tags.get(name)}
 
-    def restore(self, found: Tags, key: str, held: Tags) -> Tags:
-        return found | {name: held.get(name, []) for name in self.names}
+    def restore(self, tags: Tags, key: str, held: Tags) -> Tags:
+        return tags | {name: held.get(name, []) for name in self.names}
 
 
 class _Caption(_Properties):
-    names = (tags.DESCRIPTION, *tags.CAPTION_COPIES)
+    names = (schema.DESCRIPTION, *schema.CAPTION_COPIES)
 
-    def read(self, found: Tags, key: str) -> str:
-        return tags.first(found, tags.DESCRIPTION)
+    def read(self, tags: Tags, key: str) -> str:
+        return schema.first(tags, schema.DESCRIPTION)
 
-    def write(self, found: Tags, key: str, value: str) -> Tags:
-        old = self.read(found, key)
-        names = [tags.DESCRIPTION, tags.TIFF_DESCRIPTION]  # Immich prefers the second
+    def write(self, tags: Tags, key: str, value: str) -> Tags:
+        old = self.read(tags, key)
+        names = [schema.DESCRIPTION, schema.TIFF_DESCRIPTION]  # Immich prefers the second
         if old:  # digiKam adds copies of its own, and falls back on them
-            names += [name for name in tags.DIGIKAM_CAPTIONS if tags.first(found, name) == old]
-        return found | {name: [exiv.cleaned(value) or _BLANK] for name in names}
+            names += [name for name in schema.DIGIKAM_CAPTIONS if schema.first(tags, name) == old]
+        return tags | {name: [exiv.cleaned(value) or _BLANK] for name in names}
 
 
 class _Rating(_Properties):
-    names = (tags.RATING,)
+    names = (schema.RATING,)
 
-    def read(self, found: Tags, key: str) -> int:
-        return tags.rating(found) or 0
+    def read(self, tags: Tags, key: str) -> int:
+        return schema.rating(tags) or 0
 
-    def write(self, found: Tags, key: str, value: int) -> Tags:
-        return found | {tags.RATING: [str(value)]}
+    def write(self, tags: Tags, key: str, value: int) -> Tags:
+        return tags | {schema.RATING: [str(value)]}
 
 
 class _Date(_Properties):
     """Its value is a clock and a precision."""
 
-    names = (tags.DATE_ORIGINAL, tags.CREATE_DATE, tags.DATE_CREATED)
+    names = (schema.DATE_ORIGINAL, schema.CREATE_DATE, schema.DATE_CREATED)
 
-    def read(self, found: Tags, key: str) -> list[int] | None:
-        stamp = tags.sidecar_stamp(found)
+    def read(self, tags: Tags, key: str) -> list[int] | None:
+        stamp = schema.sidecar_stamp(tags)
         return [stamp.clock, int(stamp.precision)] if stamp else None
 
-    def write(self, found: Tags, key: str, value: list[int]) -> Tags:
+    def write(self, tags: Tags, key: str, value: list[int]) -> Tags:
         moment = to_datetime(value[0])
         precision = Precision(value[1])
         # Some readers take only a whole time with no offset, and digiKam takes the one that most properties give.
-        return found | {
-            tags.DATE_ORIGINAL: [moment.isoformat()],
-            tags.CREATE_DATE: [moment.isoformat()],
-            tags.DATE_CREATED: [iso_text(moment, precision, "T")],
+        return tags | {
+            schema.DATE_ORIGINAL: [moment.isoformat()],
+            schema.CREATE_DATE: [moment.isoformat()],
+            schema.DATE_CREATED: [iso_text(moment, precision, "T")],
         }
 
-    def edited_to(self, found: Tags, key: str, written: list[int]) -> list[int] | None:
-        now = self.read(found, key)
+    def edited_to(self, tags: Tags, key: str, written: list[int]) -> list[int] | None:
+        now = self.read(tags, key)
         read_back = self._read_back(key, written)
         if not now or not read_back:
             return None
@@ -199,22 +199,22 @@ def _coordinate(degrees: float, *, positive: str, negative: str) -> str:
 class _Position(_Properties):
     """Its value is a latitude and a longitude, or is empty for nowhere."""
 
-    names = (tags.XMP_LATITUDE, tags.XMP_LONGITUDE)
+    names = (schema.XMP_LATITUDE, schema.XMP_LONGITUDE)
 
-    def read(self, found: Tags, key: str) -> list[float]:
-        held = self.held(found, key)
-        position = tags.position(held) if held else None
+    def read(self, tags: Tags, key: str) -> list[float]:
+        held = self.held(tags, key)
+        position = schema.position(held) if held else None
         return list(position) if position else []
 
-    def write(self, found: Tags, key: str, value: list[float]) -> Tags:
+    def write(self, tags: Tags, key: str, value: list[float]) -> Tags:
         if not value:
-            return self.restore(found, key, {})
+            return self.restore(tags, key, {})
         lat = _coordinate(value[0], positive="N", negative="S")
         lon = _coordinate(value[1], positive="E", negative="W")
-        return found | {tags.XMP_LATITUDE: [lat], tags.XMP_LONGITUDE: [lon]}
+        return tags | {schema.XMP_LATITUDE: [lat], schema.XMP_LONGITUDE: [lon]}
 
-    def edited_to(self, found: Tags, key: str, written: list[float]) -> list[float] | None:
-        now = self.read(found, key)
+    def edited_to(self, tags: Tags, key: str, written: list[float]) -> list[float] | None:
+        now = self.read(tags, key)
         return None if is_same_spot(now, written) else now
 
 
@@ -228,7 +228,7 @@ HOLDERS: dict[str, Holder] = {
 }
 
 
-def stated_values(found: Tags) -> dict[str, Any]:
+def stated_values(tags: Tags) -> dict[str, Any]:
     """By slot, the single values that the tags give."""
     single = (Slot.CAPTION, Slot.RATING, Slot.DATE, Slot.POSITION)
-    return {slot: HOLDERS[slot].read(found, NO_KEY) for slot in single if HOLDERS[slot].held(found, NO_KEY)}
+    return {slot: HOLDERS[slot].read(tags, NO_KEY) for slot in single if HOLDERS[slot].held(tags, NO_KEY)}

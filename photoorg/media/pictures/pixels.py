@@ -99,10 +99,10 @@ def _open_still(file: BinaryIO, format: Format, head: bytes) -> _Opened:
 def _open_raw(file: BinaryIO, box: Box) -> _Opened:
     """The RAW file's preview; or, if it has none that is large enough, the RAW itself developed at half its size."""
     from photoorg.media import exiv
-    from photoorg.media.metadata import tags
+    from photoorg.media.metadata import schema
 
     content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    found, width, height = exiv.read_tags(content, ["Exif.Image.Orientation"])
+    tags, width, height = exiv.read_tags(content, ["Exif.Image.Orientation"])
     encoded = exiv.preview(content, box.short)
     preview = Image.open(io.BytesIO(encoded), formats=["JPEG", "TIFF"]) if encoded else None
     if preview is None or min(preview.size) < min(box.short, _LARGE_RAW_PREVIEW):
@@ -119,7 +119,7 @@ def _open_raw(file: BinaryIO, box: Box) -> _Opened:
             # The small preview will have to do.
     is_larger_than_preview = width > preview.width and height > preview.height
     size = (width, height) if is_larger_than_preview else preview.size
-    orientation = tags.orientation(found) if found else _orientation(preview)
+    orientation = schema.orientation(tags) if tags else _orientation(preview)
     return _Opened(preview, orientation, size)
 
 

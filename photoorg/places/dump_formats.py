@@ -1,4 +1,4 @@
-"""The features in the rows of a GeoNames dump, or of an NGA GNS file, old or current."""
+"""The features in the rows of a GeoNames dump, or of a file from the NGA's GEOnet Names Server (GNS)."""
 
 import itertools
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from photoorg.errors import PhotoorgError
 from photoorg.geo import Position, is_on_globe
-from photoorg.places.kinds import AREA_CODES, exact_code, kinds
+from photoorg.places.kinds import AREA_CODES, kinds, refined_code
 from photoorg.places.store import Feature
 from photoorg.places.tables import Row
 from photoorg.places.towns import countries
@@ -20,13 +20,13 @@ _LATITUDE = 4
 _LONGITUDE = 5
 _FEATURE_CODE = 7
 _COUNTRY = 8
-_ADMIN1 = 10
-_ADMIN2 = 11
+_REGION_CODE = 10  # GeoNames' admin1
+_COUNTY_CODE = 11  # admin2
 _POPULATION = 14
 FEWEST_GEONAMES_COLUMNS = _POPULATION + 1
-_POPULATION_DIGITS = 12  # so that any number fits SQLite's integers
+_MOST_POPULATION_DIGITS = 12  # further ones are dropped, so that any number fits SQLite's integers
 
-_GNS_COLUMNS = {  # by field of _GnsName, the current header and then the old one
+_GNS_COLUMNS = {  # for each field of _GnsName, its column's title in current files, and then in old ones
     "feature_id": ("ufi",),
     "name": ("full_name", "full_name_ro"),
     "name_type": ("nt",),
@@ -37,8 +37,9 @@ _GNS_COLUMNS = {  # by field of _GnsName, the current header and then the old on
     "ended": ("term_dt_f", "f_term_dt"),
 }
 _GNS_REQUIRED = ("name", "lat", "lon", "code")
-_GNS_NAME_TYPES = ("C", "N", "VA", "P", "D", "V")  # conventional English first, other scripts last
-_MOST_GNS_NAMES = 1000  # of one feature
+# The types of name, the best to show first. C is conventional English; those not listed (other scripts) come last.
+_GNS_NAME_TYPES = ("C", "N", "VA", "P", "D", "V")
+_MOST_GNS_NAMES = 1000  # that are read of one feature
 
 
 class _GnsName(NamedTuple):
@@ -80,11 +81,11 @@ def geonames_features(rows: Iterable[Row]) -> Iterator[Feature]:
             name=name,
             lat=lat,
             lon=lon,
-            code=exact_code(fields[_FEATURE_CODE], name),
+            code=refined_code(fields[_FEATURE_CODE], name),
             country=fields[_COUNTRY],
-            region=fields[_ADMIN1],
-            county=fields[_ADMIN2],
-            population=int(digits[:_POPULATION_DIGITS] or 0),
+            region=fields[_REGION_CODE],
+            county=fields[_COUNTY_CODE],
+            population=int(digits[:_MOST_POPULATION_DIGITS] or 0),
             fame=len(aliases),
             aliases="\n".join(aliases),
         )
@@ -120,7 +121,7 @@ def _iso_codes() -> dict[str, str]:
 def gns_features(header: list[str], rows: Iterable[Row]) -> Iterator[Feature]:
     """Yield the features of a GNS file that still exist and are of a kind that we use. `header` is in lower case.
 
-    The rows of one feature stand together, or else it appears twice, harmlessly.
+    A feature's rows are expected to be consecutive. If they are not, it is yielded more than once, which does no harm.
     """
     iso_codes = _iso_codes()
     for _, names in itertools.groupby(_gns_names(header, rows), key=lambda name: name.feature_id):

@@ -1,4 +1,4 @@
-"""The folder of added gazetteers: a store for each GeoNames dump or NGA GNS file, and the names of regions."""
+"""The folder of added gazetteers: a store (see store.py) for each GeoNames or NGA file, and the names of regions."""
 
 import itertools
 import json
@@ -18,12 +18,12 @@ from photoorg.places.store import Feature, write_store
 from photoorg.places.tables import Row, largest_table, read_rows
 
 MAX_UNPACKED_BYTES = 8 * 10**9  # the whole world is 1.7 GB from GeoNames and about 4 GB from NGA
-TILE_KM = 6
+TILE_KM = 6  # the width of the tiles in these stores
 NAMES_FILE = "names.json"
 
-_STORES = "[!.]*.sqlite"  # a store that is still being written is hidden
+_STORE_PATTERN = "[!.]*.sqlite"  # the name of a store that is still being written starts with a dot
 _PROGRESS_EVERY = 20_000  # features
-_ROWS_TO_RECOGNISE = 5
+_ROWS_TO_RECOGNISE = 5  # a file is refused if none of its first so many rows tells its kind
 # How the rows of GeoNames' small tables start
 _ADMIN_CODE = re.compile(r"[A-Z]{2}(\.[^.]+){1,2}")  # GB.ENG, GB.ENG.C6
 _FEATURE_CODE = re.compile(r"[A-Z]\.\w+")  # S.MUS
@@ -43,7 +43,7 @@ def stores_in(folder: Path) -> list[Path]:
     A store is NAME.TIME.sqlite. It is replaced under a new time, since Windows will not replace a file that is open.
     """
     newest = {}
-    for path in sorted(folder.glob(_STORES)):
+    for path in sorted(folder.glob(_STORE_PATTERN)):
         name = path.stem.rpartition(".")[0] or path.stem
         newest[name] = path
     return list(newest.values())
@@ -85,8 +85,8 @@ def _add_features(folder: Path, name: str, features: Iterator[Feature], progress
             yield feature
 
     write_store(folder / f"{name}.{time.time_ns()}.sqlite", counted(), TILE_KM)
-    for outdated in set(folder.glob(_STORES)) - set(stores_in(folder)):
-        with suppress(OSError):
+    for outdated in set(folder.glob(_STORE_PATTERN)) - set(stores_in(folder)):
+        with suppress(OSError):  # Windows will not delete one that is open; a later import tries again
             outdated.unlink()
     return f"{count:,} places"
 
@@ -95,12 +95,12 @@ def _add_rows(rows: Iterator[Row], name: str, folder: Path, progress: Callable[[
     """Tell the kind of file from its first rows, and add it. Returns what it held, in words."""
     for row in itertools.islice(rows, _ROWS_TO_RECOGNISE):
         header = [field.lower() for field in row.fields]
-        if "ufi" in header:
+        if "ufi" in header:  # the title of the column of ids in NGA's files
             return _add_features(folder, f"gns-{name}", gns_features(header, rows), progress)
         first_field = row.fields[0]
         is_wide = len(row.fields) >= FEWEST_GEONAMES_COLUMNS
         from_this_row = itertools.chain([row], rows)
-        if is_wide and first_field.isdigit():
+        if is_wide and first_field.isdigit():  # a GeoNames dump's rows start with an id
             return _add_features(folder, name, geonames_features(from_this_row), progress)
         if _ADMIN_CODE.fullmatch(first_field) and len(row.fields) > 1:
             return _add_names(folder / NAMES_FILE, from_this_row)

@@ -1,7 +1,8 @@
 """Naming a position as a person standing there would.
 
-The paper takes the nearest entry by distance in degrees. Here distance is on the globe, entries compete by
-kind, extent and fame, districts give way to their city, and time zones keep a spot on its side of a border.
+Chen, Oakes and Tait (section 2) take the nearest entry by distance in degrees. Here distance is on the globe, entries
+compete by kind, extent and fame (their number of aliases), districts give way to their city, and time zones keep a spot
+on its side of a border.
 """
 
 from collections.abc import Sequence
@@ -18,18 +19,18 @@ from photoorg.places.town_finder import TownFinder
 from photoorg.places.towns import countries, country_name
 
 # From a town's edge
-_COUNTRYSIDE_KM = 1.5  # beyond this, a village that the spot is in names it
+_COUNTRYSIDE_KM = 1.5  # beyond this, a spot is named after the village that it is in, if there is one
 _OUTSKIRTS_KM = 3  # beyond this, the spot is only near the town
 
-_DECIMALS = 4  # of a degree, which is about ten metres
-_METROPOLIS = 500_000  # people
+_CACHE_DECIMALS = 4  # positions are rounded to about ten metres, so that close ones are looked up once
+_METROPOLIS = 500_000  # the aliases of a city with this many people count as well known
 _NO_TOWN = Feature(name="", lat=0, lon=0, code="", country="")
 
-_SUGGESTIONS = 8
+_MOST_SUGGESTIONS = 8
 _SUGGESTIONS_TO_NARROW = 200  # how many are fetched when a region or country is to choose among them
-_SUGGESTIONS_BY_ALIAS = 3
+_MOST_SUGGESTIONS_BY_ALIAS = 3
 _SHORTEST_TYPED_NAME = 2
-_FAMOUS = 20  # other names
+_FAMOUS = 20  # if a place of just the typed name has more aliases than this, no others are sought by alias
 _PEOPLE_PER_ALIAS = 3000  # in ranking suggestions, each other name counts as this many people
 
 
@@ -37,6 +38,7 @@ class Gazetteer:
     """The world's towns, the added dumps, and the user's own places."""
 
     def __init__(self, towns: Path, added: Path) -> None:
+        """`towns` is the store of the world's towns, and `added` is the folder of stores made from dumps."""
         self._added = added
         self._towns = Store(towns)
         self._dumps = [Store(path) for path in dumps.stores_in(added)]
@@ -66,7 +68,7 @@ class Gazetteer:
         return [feature for store in self._stores for feature in store.called(name)]
 
     def well_known_names(self, population: int) -> list[str]:
-        """The names of countries, regions and the cities with so many people; the largest cities' in any language."""
+        """The names of countries, regions, and cities with at least so many people; and the largest cities' aliases."""
         names = [country_name(code) for code in countries()] + self._towns.regions()
         names += [alias for aliases in country_aliases().values() for alias in aliases]
         for city in self._towns.cities(population):
@@ -78,7 +80,7 @@ class Gazetteer:
     def name(self, position: Position, own: Sequence[OwnPlace] = ()) -> Place | None:
         """The place at a position; None on the open sea. The smallest of the user's own places around it wins."""
         lat, lon = position
-        place = self._cached_place(round(lat, _DECIMALS), round(lon, _DECIMALS))
+        place = self._cached_place(round(lat, _CACHE_DECIMALS), round(lon, _CACHE_DECIMALS))
         if own_place := _smallest_around(position, own):
             return renamed(place, own_place.name, PlaceKind.OWN)
         return place
@@ -87,13 +89,13 @@ class Gazetteer:
         """The landmark or village at a spot, or else its town, or else its country."""
         where = self._town_finder.find(lat, lon)
         sights = self._landmark_finder.find(lat, lon, where.country)
-        landmark = sights.sight
+        landmark = sights.landmark
         if landmark and landmark.country and landmark.country != where.country:  # it stands on a border
             where = self._town_finder.find(lat, lon, landmark.country)
         if not landmark and where.km_outside > _COUNTRYSIDE_KM:
             landmark = sights.village
         region, county = self._region_and_county(sights.closest, where.country)
-        area = self._cached_area(where.row, where.country, region, county)
+        area = self._cached_area(where.town_row, where.country, region, county)
 
         nearby_names = {name for name in (*sights.nearby, where.district) if name}
         if landmark:
@@ -102,7 +104,7 @@ class Gazetteer:
 
         if landmark:
             return Place(landmark.name, kinds()[landmark.code].words, area, nearby=nearby, aliases=landmark.aliases)
-        if where.row:
+        if where.town_row:
             return Place(area.town, PlaceKind.TOWN, area, near=where.km_outside > _OUTSKIRTS_KM, nearby=nearby)
         if where.country:
             return Place(area.country, PlaceKind.COUNTRY, area, nearby=nearby)
@@ -117,7 +119,7 @@ class Gazetteer:
         return self._admin_names.get(region_code, ""), self._admin_names.get(county_code, "")
 
     def _area(self, town_row: int, country_code: str, region: str, county: str) -> Area:
-        """The area of a town (row 0 for none). A `region` and `county` from a dump know better than the town's."""
+        """The area of a town (row 0 for none). `region` and `county` are from a dump, and win over the town's own."""
         town = self._towns.row(town_row) if town_row else _NO_TOWN
         county = county or town.county
         region = region or town.region
@@ -135,9 +137,10 @@ class Gazetteer:
         folded = name.casefold()
         features = [feature for store in self._stores for feature in store.starting_with(name, count)]
         if not any(feature.name.casefold() == folded and feature.fame > _FAMOUS for feature in features):
-            features += self._towns.also_called(name, _SUGGESTIONS_BY_ALIAS)
+            features += self._towns.also_called(name, _MOST_SUGGESTIONS_BY_ALIAS)
 
         def likelihood(feature: Feature) -> tuple[bool, int]:
+            """A sort key: whether the typed text is one of its names in full, and then how large and famous it is."""
             all_names = f"{feature.name}\n{feature.aliases}".casefold().split("\n")
             return folded in all_names, feature.population + _PEOPLE_PER_ALIAS * feature.fame
 
@@ -158,12 +161,12 @@ class Gazetteer:
         if len(name) < _SHORTEST_TYPED_NAME:
             return []
         suggestions: dict[str, Suggestion] = {}
-        for feature in self._candidates(name, _SUGGESTIONS_TO_NARROW if within else _SUGGESTIONS):
+        for feature in self._candidates(name, _SUGGESTIONS_TO_NARROW if within else _MOST_SUGGESTIONS):
             full_name = self._full_name(feature)
             surroundings = ", ".join([full_name, feature.country, *country_aliases().get(feature.country, ())])
             if within.casefold() in surroundings.casefold():
                 suggestions.setdefault(full_name, Suggestion(feature.name, full_name, feature.lat, feature.lon))
-        return list(suggestions.values())[:_SUGGESTIONS]
+        return list(suggestions.values())[:_MOST_SUGGESTIONS]
 
 
 def _is_abbreviation(alias: str) -> bool:

@@ -1,6 +1,6 @@
-"""Fetching one file from GeoNames. Call it only once the user has agreed: it tells where they have been.
+"""Fetching one file from GeoNames. Call it only once the user has agreed: the request tells where they have been.
 
-GeoNames makes its files anew every day and keeps no old ones, so none can be pinned. A zip carries its own checksums.
+GeoNames makes its files anew every day and keeps no old ones, so we cannot know their checksums. A zip has its own.
 """
 
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 from photoorg.download import DownloadError, Progress, Source, download
 from photoorg.errors import PhotoorgError, reason
 
-TABLES = ("admin1CodesASCII.txt", "admin2Codes.txt")
+TABLES = ("admin1CodesASCII.txt", "admin2Codes.txt")  # the names of regions, and of counties
 MAX_BYTES = 10**9
 
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from photoorg.shipped import RESOURCES
 from photoorg.text import words
 
-AREA_CODES = ("PCLI", "PCLD", "ADM1", "ADM2")  # kept for their other names
+AREA_CODES = ("PCLI", "PCLD", "ADM1", "ADM2")  # countries, regions and counties; kept only for their aliases
 _PLAIN_BUILDINGS = ("BLDG", "BLDO", "RUIN")
 
 
 class Kind(NamedTuple):
     words: str  # what the kind is called: "historic site"
     reach_km: float  # how far from its point a person would still say they were there
-    interest: float  # how much they would want to
+    interest: float  # how much they would want a photo named after it
     name_words: str = ""  # a plain building with one of these in its name is of this kind
 
 
@@ -34,8 +34,8 @@ def _codes_by_name_word() -> dict[str, str]:
     return {word: code for code, kind in kinds().items() for word in kind.name_words.split()}
 
 
-def exact_code(code: str, name: str) -> str:
-    """The feature's code, or the one that its name suggests: gazetteers file many a château as just a building."""
+def refined_code(code: str, name: str) -> str:
+    """The feature's code, or the one that its name suggests: gazetteers list many castles as plain buildings."""
     if code in _PLAIN_BUILDINGS:
         for word in words(name):
             if word in _codes_by_name_word():

@@ -31,9 +31,9 @@ class Place(NamedTuple):
     name: str
     kind: str  # a PlaceKind, or a landmark's kind
     area: Area = Area()
-    near: bool = False  # not at it, but it is the nearest thing with a name
+    near: bool = False  # the spot is not at this place, which is only the nearest thing with a name
     nearby: str = ""  # notable places around, one a line
-    aliases: str = ""
+    aliases: str = ""  # its other names, one a line
 
     @property
     def text(self) -> str:

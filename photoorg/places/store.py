@@ -18,27 +18,33 @@ from photoorg.text import words
 
 POPULATED_PLACE = "PPL"  # the feature code of a town, and how those of all kinds of town and village start
 
-# A tile's number has its x, y and z as three digits in base _SPAN.
+# Space is cut into cubic tiles. A tile's number has its x, y and z as three digits in base _SPAN.
 _SPAN = 4096  # tiles along an axis, with room to spare
 _X_STEP = _SPAN**2
 _Y_STEP = _SPAN
 
-_BATCH = 20_000  # features
-_LAST_CHARACTER = chr(sys.maxunicode)
+_FEATURES_PER_BATCH = 20_000  # whose tiles are computed at once
+_LAST_CHARACTER = chr(sys.maxunicode)  # sorts after any other, and so ends the range of keys with a prefix
+
+_MOST_TOWNS_OF_ZONE = 200
+_SMALLEST_LISTED_TOWN = 5000  # `largest` leaves out towns with fewer people
+_OBSCURE = 5  # a feature with no more aliases than this is not found by them
 
 
 class Feature(NamedTuple):
+    """A named point: a town, a landmark, or the middle of an area."""
+
     name: str
     lat: float
     lon: float
     code: str  # GeoNames' feature code
     country: str  # ISO 3166
-    region: str = ""  # a name among the world's towns, a code in a dump; the same for county
+    region: str = ""  # this and `county` are names in the store of the world's towns, and codes in a dump's
     county: str = ""
     population: int = 0
     fame: int = 0  # how many other names it has
-    zone: str = ""
-    city: int = 0  # for a district, the row of the city it is part of
+    zone: str = ""  # its time zone; only the world's towns have one
+    city: int = 0  # for a district, the row of the city that it is part of; otherwise 0
     aliases: str = ""  # one a line
 
 
@@ -51,7 +57,7 @@ def tiles_of(points: Floats, km: float) -> Ints:
 
     Tiles are cubes in space, `km` wide, so that a neighbourhood is the same shape at the poles and on the date line.
     """
-    xyz = np.floor(points / km).astype(np.int64) + _SPAN // 2
+    xyz = np.floor(points / km).astype(np.int64) + _SPAN // 2  # shifted so that none is negative
     tiles: Ints = xyz @ np.array([_X_STEP, _Y_STEP, 1])
     return tiles
 
@@ -64,7 +70,7 @@ def _key(name: str) -> str:
 def _rows(features: Iterable[Feature], tile_km: float) -> Iterator[tuple[object, ...]]:
     """Yield each feature's row: its tile, its key, and then its fields."""
     remaining = iter(features)
-    while batch := list(itertools.islice(remaining, _BATCH)):
+    while batch := list(itertools.islice(remaining, _FEATURES_PER_BATCH)):
         points = to_points([feature.lat for feature in batch], [feature.lon for feature in batch])
         for tile, feature in zip(tiles_of(points, tile_km).tolist(), batch, strict=True):
             yield tile, _key(feature.name), *feature
@@ -120,12 +126,13 @@ class Store:
         return self._select("rowid = ?", number)[0]
 
     def largest_in_zone(self, zone: str) -> list[Feature]:
-        return self._select("zone = ? ORDER BY population DESC LIMIT 200", zone)
+        return self._select(f"zone = ? ORDER BY population DESC LIMIT {_MOST_TOWNS_OF_ZONE}", zone)
 
     def largest(self, count: int) -> list[tuple[str, float, float]]:
         """The name, latitude and longitude of so many towns, the largest first, leaving out districts."""
-        query = "SELECT name, lat, lon FROM features WHERE city = 0 AND population >= 5000 ORDER BY population DESC"
-        return self._db.execute(f"{query} LIMIT ?", (count,)).fetchall()
+        where = f"city = 0 AND population >= {_SMALLEST_LISTED_TOWN}"
+        query = f"SELECT name, lat, lon FROM features WHERE {where} ORDER BY population DESC LIMIT ?"
+        return self._db.execute(query, (count,)).fetchall()
 
     def called(self, name: str) -> list[Feature]:
         return self._select("key = ?", _key(name))
@@ -145,6 +152,8 @@ class Store:
 
     def also_called(self, text: str, count: int) -> list[Feature]:
         """At most so many well-known features that have the text as one of their aliases, the largest first."""
+        # With a newline on each side of both, only a whole alias can match.
         alias_lines = "char(10) || lower(aliases) || char(10)"
         line = f"\n{text.lower()}\n"
-        return self._select(f"fame > 5 AND instr({alias_lines}, ?) ORDER BY population DESC LIMIT ?", line, count)
+        where = f"fame > {_OBSCURE} AND instr({alias_lines}, ?)"
+        return self._select(f"{where} ORDER BY population DESC LIMIT ?", line, count)

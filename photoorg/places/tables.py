@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from photoorg.errors import PhotoorgError
 
-MAX_LINE = 100_000
+MAX_LINE = 100_000  # characters; a file with a longer line is refused
 _DOCUMENTS = re.compile(r"readme|disclaimer|guide|__MACOSX", re.IGNORECASE)
 
 
@@ -28,7 +28,10 @@ def largest_table(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 
 
 def _split(line: str) -> list[str]:
-    """The line's fields. A spreadsheet quotes fields when it saves; the publishers never do, and their quotes stay."""
+    """The line's fields. Quotes that a spreadsheet put around fields are removed.
+
+    GeoNames and NGA never quote fields, so a quote in their own files is part of a name.
+    """
     fields = line.split("\t")
     if '\t"' in line:
         unquoted = next(csv.reader([line], "excel-tab"))

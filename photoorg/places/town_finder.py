@@ -12,21 +12,21 @@ from photoorg.places.towns import radius_km
 from photoorg.places.zones import zone_at
 
 NEAR_KM = 60  # farther from a town than this, only the country is named
-_DECIMALS = 3  # of a degree, which is about a hundred metres
-_LEAST_RADIUS_KM = 0.3  # added to every town's, so that one with no known population draws spots too
+_CACHE_DECIMALS = 3  # positions are rounded to about a hundred metres, so that close ones are looked up once
+_LEAST_RADIUS_KM = 0.3  # added to every town's, so that one with no known population can be chosen too
 _ANTARCTICA = "AQ"
 _ANTARCTIC_Z_KM = -5500  # points below this are south of about 60 degrees
 
 
 class Whereabouts(NamedTuple):
     country: str  # empty on the open sea
-    row: int = 0  # of the town, or of the city that it is a district of; 0 if there is none in reach
-    district: str = ""
+    town_row: int = 0  # in the store; for a district, its city's row; 0 if no town is in reach
+    district: str = ""  # the name of the city's district that the spot is in, if any
     km_outside: float = np.inf  # from the town's edge
 
 
 class _Around:
-    """The towns around one tile. Each array has an item for each of the `towns`."""
+    """The towns within `ring` tiles of one tile. Each array has an item for each of the `towns`."""
 
     def __init__(self, store: Store, tile: int, ring: int) -> None:
         found = store.around(tile, ring)
@@ -34,8 +34,8 @@ class _Around:
         self.towns = [town for _, town in found]
         self.points = to_points([town.lat for town in self.towns], [town.lon for town in self.towns])
         self.radii = radius_km(np.array([town.population for town in self.towns], float))
-        # A large town draws spots from farther off, but less than in proportion: its small neighbours keep theirs.
-        self._pull = np.sqrt(self.radii + _LEAST_RADIUS_KM)
+        # Distances are divided by these. A large town wins from farther off, but the root leaves its neighbours room.
+        self._weights = np.sqrt(self.radii + _LEAST_RADIUS_KM)
         self.anywhere = np.ones(len(found), bool)
         self.in_zone = cache(self._in_zone)
         self.in_country = cache(self._in_country)
@@ -47,11 +47,15 @@ class _Around:
         return np.array([town.country == country for town in self.towns], bool)
 
     def best(self, km: Floats, among: Mask) -> int | None:
-        """The index of the town that draws most strongly a spot at these distances; None if none is in reach."""
+        """The index of the closest town for its size, `among` those marked; None if none is in reach.
+
+        `km` has the spot's distance to each town.
+        """
         candidates = np.flatnonzero(among & (km < NEAR_KM))
         if not len(candidates):
             return None
-        return int(candidates[(km[candidates] / self._pull[candidates]).argmin()])
+        weighted_km = km[candidates] / self._weights[candidates]
+        return int(candidates[weighted_km.argmin()])
 
 
 class TownFinder:
@@ -63,13 +67,14 @@ class TownFinder:
 
     def find(self, lat: float, lon: float, country: str = "") -> Whereabouts:
         """The town and the country of a spot. If its `country` is known, only that one's towns are considered."""
-        zone = zone_at((lat, lon))  # a hundred metres make no odds to the town, but may to the zone
-        return self._cached_find(round(lat, _DECIMALS), round(lon, _DECIMALS), zone, country)
+        zone = zone_at((lat, lon))  # before rounding, which could move the spot over a border
+        return self._cached_find(round(lat, _CACHE_DECIMALS), round(lon, _CACHE_DECIMALS), zone, country)
 
     def _find(self, lat: float, lon: float, zone: str, country: str) -> Whereabouts:
         point = to_points(lat, lon)
         tile = int(tiles_of(point, self._tile_km))
-        # A zone does not name a country (Hanoi is in Bangkok's), but it does choose between those of nearby towns.
+        # First settle the country: it is that of the best town in the spot's time zone. The zone alone would not tell,
+        # since some span countries (Hanoi is in Bangkok's).
         for ring in (1, 2):
             around = self._around(tile, ring)
             km = km_between(around.points, point)
@@ -79,12 +84,13 @@ class TownFinder:
                 break
         country = country or self._country_of_zone(point, zone)
 
+        # Then choose among that country's towns, in the last ring that was searched.
         best = around.best(km, around.in_country(country) if country else around.anywhere)
         if best is None:
             return Whereabouts(country)
         town = around.towns[best]
         km_outside = float(km[best] - around.radii[best])
-        if town.city:
+        if town.city:  # it is a district
             return Whereabouts(town.country, town.city, district=town.name, km_outside=km_outside)
         return Whereabouts(town.country, around.rows[best], km_outside=km_outside)
 

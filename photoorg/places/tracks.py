@@ -16,18 +16,20 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 MAX_GPX_BYTES = 500_000_000
-MAX_DEPTH = 100
+MAX_DEPTH = 100  # of nested elements
 
 _LONGEST_MOVE_KM = 20  # between two fixes, for a straight line to be believed
+# Two fixes that are within both of these of each other are taken for a pause in one spot.
 _LONGEST_PAUSE = 4 * HOUR
 _PAUSE_KM = 1
+# How near in time another photo has to be, to lend its position
 _WITHIN_FOR_SAME_CAMERA = 30 * MINUTE
 _WITHIN_FOR_ANY_CAMERA = 15 * MINUTE
 
 
 class Track(NamedTuple):
     instants: Floats  # ascending
-    points: Floats
+    points: Floats  # x, y, z for each instant (see geo.py)
 
 
 class _Fix(NamedTuple):
@@ -55,7 +57,7 @@ def _fix(track_point: "Element") -> _Fix | None:
 
 
 def _track_points(file: BinaryIO, name: str) -> Iterator["Element"]:
-    """Yield each track point's element. Each is dropped afterwards, so that memory follows the points, not the file."""
+    """Yield each track point's element. Each is dropped afterwards, so that the whole file is never in memory."""
     from defusedxml import ElementTree
 
     ancestors = []
@@ -68,7 +70,7 @@ def _track_points(file: BinaryIO, name: str) -> Iterator["Element"]:
         ancestors.pop()
         if _is_track_point(element):
             yield element
-        if ancestors and not _is_track_point(ancestors[-1]):
+        if ancestors and not _is_track_point(ancestors[-1]):  # a track point keeps its children until it is yielded
             ancestors[-1].remove(element)
 
 
@@ -97,8 +99,8 @@ def read_gpx(path: Path) -> Track:
 def locate(track: Track, instants: Floats, within: float = 10 * MINUTE) -> Floats:
     """The point where the track was at each instant, or NaN.
 
-    Between two fixes that are close in time it moved evenly; between two that are close in space it stood still
-    (loggers pause); otherwise only a fix within `within` seconds counts.
+    A point is interpolated between two fixes that are close in time, or close in space (loggers pause when they are
+    still). Otherwise it is that of the closest fix, if that is at most `within` seconds away.
     """
     times, points = track
     # For each instant, the indexes of the fixes on either side
@@ -123,12 +125,13 @@ def locate(track: Track, instants: Floats, within: float = 10 * MINUTE) -> Float
 def estimate(instants: Floats, points: Floats, cameras: list[str]) -> Floats:
     """The points of one event's photos, with the missing ones filled in where the fixes of others allow.
 
-    The same camera's fixes are tried first, and then those of any.
+    The fixes of the same camera are tried first, and then those of any camera. `instants` must be ascending.
     """
     has_fix = is_located(points)
     estimated = points.copy()
 
     def fill_in(among: Mask, within: float) -> None:
+        """Treat the fixes of the marked photos as a track, and locate the other marked photos on it."""
         fixes = among & has_fix
         missing = among & ~is_located(estimated)
         if fixes.any() and missing.any():

@@ -22,7 +22,7 @@ def zone_at(position: Position) -> str:
 
 
 def offset_at(position: Position, clock: int, *, is_utc: bool = False) -> int | None:
-    """Seconds east of UTC there, at a time on the local clock or on Greenwich's; None if the zone is not known."""
+    """Seconds east of UTC there, at this local time (or UTC time, with `is_utc`); None if the zone is not known."""
     try:
         zone = ZoneInfo(zone_at(position))
         moment = to_datetime(clock)

@@ -1,7 +1,8 @@
-"""Reading our record in a sidecar of format 1.
+"""Converting our record in a sidecar from format 1, which photoorg 1.0.0 wrote, to the form in record.py.
 
-That format lists, for each property, the values that were added and removed: as the user's word, as our guesses, and
-as copies of the file's own tags. What XMP has no place for is under "corrections". Nothing in it has a time.
+That record is JSON. It lists, for each property, the values that we added and removed: under "said" for the user's,
+"guessed" for our guesses, and "inherited" for copies of the file's own tags. What XMP has no place for is under
+"corrections". Nothing in it has a time. `below` is what the photo's file and its other sidecars say.
 """
 
 import json
@@ -15,12 +16,12 @@ from photoorg.media import dates
 from photoorg.media.exiv import Tags
 from photoorg.media.facts import DateSource, Facts
 from photoorg.media.metadata import keywords, schema
-from photoorg.media.metadata.record import Inherited, Record, Written, texts_by_tag
+from photoorg.media.metadata.record import Inherited, Record, WrittenWord, texts_by_tag
 from photoorg.media.metadata.slots import HOLDERS, is_same_spot
 from photoorg.media.words import NO_KEY, NO_TIME, PIN, Slot, Word
 from photoorg.text import readable
 
-KEY = "Xmp.photoorg.Imprint"
+FIRST_RECORD_PROPERTY = "Xmp.photoorg.Imprint"
 
 _WORD_NAMES = {  # of the slots that hold a single value
     Slot.CAPTION: "photo caption",
@@ -37,12 +38,12 @@ def _added_and_removed(changes: Any) -> tuple[Tags, Tags]:
     return added, removed
 
 
-def _written(name: str, key: str, value: Any, slot: Slot = Slot.RECORD, removed: Tags | None = None) -> Written:
-    """A word about the photo. What it replaced is its slot's part of the `removed` values."""
+def _photo_word(name: str, key: str, value: Any, slot: Slot = Slot.RECORD, removed: Tags | None = None) -> WrittenWord:
+    """A word about the photo. What it replaced is looked up in `removed`, the values that we took out."""
     before = HOLDERS[slot].held(removed, key) if removed else {}
     replaced = HOLDERS[slot].read(before, key) if before else None
     word = Word(name, event="", key=readable(key), value=value, at=NO_TIME, slot=slot, replaced=replaced)
-    return Written(word, before)
+    return WrittenWord(word, before)
 
 
 def _is_from_takeout(clock: int, below: Facts) -> bool:
@@ -52,23 +53,23 @@ def _is_from_takeout(clock: int, below: Facts) -> bool:
     return dates.zone_between(clock, below.taken.clock, tolerance=0) is not None
 
 
-def _private_words(corrections: dict[str, Any], clock: int, writer: str) -> Iterator[Written]:
+def _record_only_words(corrections: dict[str, Any], clock: int, writer: str) -> Iterator[WrittenWord]:
     """Yield the words that have no slot in standard XMP."""
     for scene, is_on in corrections.get("scene", {}).items():
-        yield _written("photo scene", scene, is_on)
+        yield _photo_word("photo scene", scene, is_on)
     for name in ("favourite", "hidden", "turn", "place"):
         if name in corrections:
-            yield _written(f"photo {name}", NO_KEY, corrections[name])
+            yield _photo_word(f"photo {name}", NO_KEY, corrections[name])
     of_event = {name: corrections[f"event_{name}"] for name in ("title", "label") if f"event_{name}" in corrections}
-    if of_event:  # it did not say which photos make an event, so those of one day with the same words do
+    if of_event:  # format 1 had no keys for events, so photos of one day with the same title and label share one
         event = json.dumps([writer, day_of(clock), of_event])
-        yield _written(PIN, NO_KEY, event)
+        yield _photo_word(PIN, NO_KEY, event)
         for name, value in of_event.items():
-            yield Written(Word(f"event {name}", event, NO_KEY, value, NO_TIME), before={})
+            yield WrittenWord(Word(f"event {name}", event, NO_KEY, value, NO_TIME), before={})
 
 
-def _taken_back(tags: Tags, changes: Any) -> Tags:
-    """The tags as they were before these changes."""
+def _before_changes(tags: Tags, changes: Any) -> Tags:
+    """The tags as they were before these changes, which are JSON as for `_added_and_removed`."""
     added, removed = _added_and_removed(changes)
     restored = dict(tags)
     for name in added:
@@ -78,9 +79,9 @@ def _taken_back(tags: Tags, changes: Any) -> Tags:
 
 
 def _single_values(added: Tags, removed: Tags, inherited: Inherited, below: Facts) -> tuple[dict[Slot, Any], Inherited]:
-    """By slot, the values that were the user's; and `inherited` with those that only passed for the user's.
+    """The user's caption, rating, date and position, by slot; and `inherited`, brought up to date.
 
-    Format 1 wrote all of a photo's state, the file's own position and Takeout's date too.
+    Format 1 listed the file's own position and Takeout's date as if the user had given them. Those go to `inherited`.
     """
     values = {}
     for slot in _WORD_NAMES:
@@ -101,7 +102,7 @@ def _single_values(added: Tags, removed: Tags, inherited: Inherited, below: Fact
     return values, inherited
 
 
-def _inherited(copied: Tags) -> Inherited:
+def _inherited_from(copied: Tags) -> Inherited:
     stamp = schema.sidecar_stamp(copied)
     return Inherited(
         keywords=keywords.listed_keywords(copied),
@@ -113,10 +114,10 @@ def _inherited(copied: Tags) -> Inherited:
 
 
 def _without_guesses(tags: Tags, plain: Any) -> Tags:
-    """The tags without our guesses, our branch of keywords and the event's title, which is among the corrections."""
+    """The tags without our guesses, our branch of keywords and the event's title ("corrections" has that too)."""
     title = {name: changes for name, changes in plain["said"].items() if name == schema.EVENT}
-    tags = _taken_back(tags, plain["guessed"])
-    tags = _taken_back(tags, title)
+    tags = _before_changes(tags, plain["guessed"])
+    tags = _before_changes(tags, title)
     return keywords.without_branch(tags, [keywords.OUR_BRANCH])
 
 
@@ -128,28 +129,31 @@ def _convert(tags: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
 
     words = []
     for keyword in added.get(keywords.FLAT, []):
-        words.append(_written("photo keyword", keyword, True, Slot.KEYWORD))
+        words.append(_photo_word("photo keyword", keyword, True, Slot.KEYWORD))
     for keyword in corrections.get("keyword", {}):  # those that the user took off
-        words.append(_written("photo keyword", keyword, False, Slot.KEYWORD, removed))
+        words.append(_photo_word("photo keyword", keyword, False, Slot.KEYWORD, removed))
     for album in corrections.get("album", {}):
         tags = HOLDERS[Slot.ALBUM].write(tags, album, True)
-        words.append(_written("photo album", album, True, Slot.ALBUM))
+        words.append(_photo_word("photo album", album, True, Slot.ALBUM))
 
     copied, _ = _added_and_removed(plain["inherited"])
-    values, inherited = _single_values(added, removed, _inherited(copied), below)
+    values, inherited = _single_values(added, removed, _inherited_from(copied), below)
     if corrections.get("no_position"):
         values[Slot.POSITION] = []
     for slot, value in values.items():
-        words.append(_written(_WORD_NAMES[slot], NO_KEY, value, slot, removed))
+        words.append(_photo_word(_WORD_NAMES[slot], NO_KEY, value, slot, removed))
 
     stamp = schema.sidecar_stamp(tags) or below.taken
-    words += _private_words(corrections, stamp.clock, writer)
+    words += _record_only_words(corrections, stamp.clock, writer)
     return tags, Record(inherited=inherited, words=words, writer=writer)
 
 
 def convert_first_record(tags: Tags, below: Facts) -> tuple[Tags, Record | None]:
-    """The tags without our guesses, and the record in today's form; or the tags as they are, if they have none."""
+    """The tags without our guesses, and the converted record.
+
+    If the tags have no record in format 1, or it is malformed, they are returned as they are, with None.
+    """
     try:
-        return _convert(tags, json.loads(tags[KEY][0]), below)
+        return _convert(tags, json.loads(tags[FIRST_RECORD_PROPERTY][0]), below)
     except MALFORMED:
         return tags, None

@@ -2,6 +2,8 @@
 
 digiKam reads IMG.jpg.xmp in place of IMG.xmp and of the file's own tags, so it has to repeat what they say of the
 photo. How the photo was developed is not repeated: another program would apply it a second time.
+
+`below` is what the file and its other sidecars say. `inherited` is our note, in the record, of what we copied.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,8 +22,8 @@ from photoorg.media.metadata.slots import HOLDERS, is_same_spot
 from photoorg.media.signature import mapped
 from photoorg.media.words import NO_KEY, Slot, Word
 
-# How the keys start of the properties that describe a photo, as opposed to its development
-_DESCRIPTIVE = tuple(
+# The properties that describe a photo, as opposed to its development
+_DESCRIPTIVE_PREFIXES = tuple(
     f"Xmp.{start}"
     for start in """dc. lr. iptc. iptcExt. xmpRights. plus. mwg-rs. mwg-kw. MP. MicrosoftPhoto. mediapro. acdsee.
     xmp.Rating xmp.Label xmp.CreateDate exif.GPS exif.DateTime exif.UserComment tiff.ImageDescription
@@ -35,19 +37,20 @@ _CREDITS = {  # each with its older tags, in IPTC and in EXIF
 }
 
 
-def starting_packet(photo: str, lower_sidecar: str | None) -> bytes:
+def starting_packet(photo: str, other_sidecar: str | None) -> bytes:
     """The XMP that a new sidecar starts from: what IMG.xmp, or else the file's own XMP, says of the photo.
 
-    The file's credits and place names are added where that lacks them.
+    `photo` is the file's path, and `other_sidecar` that of IMG.xmp if there is one. The file's credits and place names
+    are added where the XMP lacks them.
     """
     own_tags = Tags()
-    packet = read_sidecar(lower_sidecar) if lower_sidecar else b""
+    packet = read_sidecar(other_sidecar) if other_sidecar else b""
     if MEDIUM_BY_EXTENSION[extension(photo)] != Medium.VIDEO:
         with open(photo, "rb") as file:
             if file.peek(1):  # an empty file cannot be mapped
                 own_tags = exiv.read_tags(mapped(file), [exif_key for _, exif_key in _CREDITS.values()]).tags
                 packet = packet or exiv.embedded_xmp(mapped(file))
-    packet = exiv.only_properties(packet, _DESCRIPTIVE)
+    packet = exiv.only_properties(packet, _DESCRIPTIVE_PREFIXES)
     present = exiv.parse_xmp(packet)
     additions = {}
     for name, older_names in (_CREDITS | schema.PLACES).items():
@@ -58,36 +61,38 @@ def starting_packet(photo: str, lower_sidecar: str | None) -> bytes:
 
 
 def _with_keywords(tags: Tags, names: Iterable[str]) -> Tags:
-    """The tags with those of these keywords added that they do not have in any form, not even as a face's name."""
+    """The tags with these keywords added. One that is there in any form, even as a face's name, is skipped."""
     for name in names:
         if name not in keywords.every_keyword(tags):
             tags = HOLDERS[Slot.KEYWORD].write(tags, name, True)
     return tags
 
 
-def inherit(tags: Tags, below: Facts, now: Facts, *, is_new: bool, clock: int) -> tuple[Tags, Inherited]:
-    """A sidecar's tags, made to say all that the photo is shown with `now`, and a note of what lay `below` it.
+def inherit(tags: Tags, below: Facts, shown: Facts, *, is_new: bool, clock: int) -> tuple[Tags, Inherited]:
+    """A sidecar's tags with the photo's facts copied into them, and the note of what was inherited.
 
-    `clock` is the photo's local time, for a date from Takeout, which the file itself lacks.
+    `shown` has the facts from `below` with this sidecar's own laid over them. `is_new` means that the sidecar does not
+    exist yet. `clock` is the photo's local time, which is written in place of a date from Takeout, since that is UTC.
     """
-    tags = _with_keywords(tags, now.keywords)
-    tags = keywords.with_lists_completed(tags)  # or a flat keyword would pass for the leaf of an album of its name
-    for album in now.albums:
+    tags = _with_keywords(tags, shown.keywords)
+    # Do this before the albums, or a keyword that is only in the flat list would be taken for an album of its name.
+    tags = keywords.with_lists_completed(tags)
+    for album in shown.albums:
         tags = HOLDERS[Slot.ALBUM].write(tags, album, True)
-    if now.caption != schema.caption(tags):
-        tags = HOLDERS[Slot.CAPTION].write(tags, NO_KEY, now.caption)
-    if now.rating != (schema.rating(tags) or 0):
-        tags = HOLDERS[Slot.RATING].write(tags, NO_KEY, now.rating)
+    if shown.caption != schema.caption(tags):
+        tags = HOLDERS[Slot.CAPTION].write(tags, NO_KEY, shown.caption)
+    if shown.rating != (schema.rating(tags) or 0):
+        tags = HOLDERS[Slot.RATING].write(tags, NO_KEY, shown.rating)
 
     copied_position = []
-    if now.position and (is_new or not schema.position(tags)):
-        copied_position = list(now.position)
+    if shown.position and (is_new or not schema.position(tags)):
+        copied_position = list(shown.position)
         tags = HOLDERS[Slot.POSITION].write(tags, NO_KEY, copied_position)
 
     copied_stamp = None
     has_own_date = not is_new and schema.sidecar_stamp(tags) is not None
     if not has_own_date:
-        if now.taken.source == DateSource.TAKEOUT:
+        if shown.taken.source == DateSource.TAKEOUT:
             tags = HOLDERS[Slot.DATE].write(tags, NO_KEY, [clock, Precision.SECOND])
         copied_stamp = schema.sidecar_stamp(tags)
 
@@ -95,7 +100,7 @@ def inherit(tags: Tags, below: Facts, now: Facts, *, is_new: bool, clock: int) -
         keywords=list(below.keywords),
         caption=exiv.cleaned(below.caption),
         rating=below.rating,
-        favourite=now.favourite,
+        favourite=shown.favourite,
         position=copied_position,
         clock=copied_stamp.clock if copied_stamp else None,
     )
@@ -104,7 +109,7 @@ def inherit(tags: Tags, below: Facts, now: Facts, *, is_new: bool, clock: int) -
 def _with_current_keywords(
     tags: Tags, inherited: Inherited, below: Layers, users_keywords: set[str]
 ) -> tuple[Tags, Inherited]:
-    """The tags and the note, with the keywords that came and went below, but for those that the user has spoken of."""
+    """The tags and the note, with the keywords that were added and removed `below`, except for `users_keywords`."""
     added = [name for name in below.facts.keywords if name not in inherited.keywords and name not in users_keywords]
     removed = below.removed_since(inherited) - users_keywords
     tags = _with_keywords(tags, added)
@@ -165,9 +170,9 @@ _WITH_CURRENT_VALUE = {
 
 
 def catch_up(tags: Tags, inherited: Inherited, below: Layers, words: Sequence[Word]) -> tuple[Tags, Inherited]:
-    """The tags and the note, with what has changed `below` the sidecar, where it still has only our copy of that.
+    """The tags and the note, with our copies brought up to date where the originals have changed `below`.
 
-    Whatever the user's `words` speak of is left alone.
+    A copy that another program has edited is left alone, and so is anything that one of the user's `words` is about.
     """
     standing = [word for word in words if word.value is not None]
     users_keywords = {word.key for word in standing if word.slot == Slot.KEYWORD}

@@ -1,7 +1,7 @@
 """Laying one set of tags over the facts so far: the file's own, then IMG.xmp's, then IMG.jpg.xmp's.
 
-What a sidecar says replaces what the file's own tags say, removals, 0 and -1 included. The facts leave out the user's
-words that we wrote ourselves, and list them apart, so that undoing one shows what it had replaced.
+What a sidecar says replaces what the file's own tags say, even a removal, or a rating of 0 or -1. The facts leave out
+the user's words that we wrote ourselves, and list them apart, so that undoing one shows what it had replaced.
 """
 
 import re
@@ -15,13 +15,13 @@ from photoorg.media.facts import DateSource, Facts, Stamp
 from photoorg.media.metadata import keywords, schema
 from photoorg.media.metadata.first_record import convert_first_record
 from photoorg.media.metadata.record import (
+    ALL_WRITABLE,
     OUR_PREFIX,
-    WRITTEN,
     Inherited,
     KeywordSource,
     Record,
-    as_it_stands,
     parse_record,
+    reconcile,
     without_inherited,
     without_words,
 )
@@ -29,7 +29,7 @@ from photoorg.media.metadata.slots import is_same_spot, stated_values
 from photoorg.media.metadata.takeout import Takeout
 from photoorg.text import readable
 
-_DESCRIBES = re.compile(r"Xmp\.|Iptc\.|Exif\.Image\.(XPKeywords|Rating)")  # the tags that a person's program adds
+_ADDED_BY_SOFTWARE = re.compile(r"Xmp\.|Iptc\.|Exif\.Image\.(XPKeywords|Rating)")  # as opposed to a camera's tags
 
 
 def _unique(*lists: Iterable[str]) -> tuple[str, ...]:
@@ -38,21 +38,21 @@ def _unique(*lists: Iterable[str]) -> tuple[str, ...]:
 
 
 def _without_our_writing(tags: Tags, record: Record) -> Tags:
-    """The tags as they were before we wrote to them, but for what other programs have changed since."""
+    """The tags as they were before we wrote to them. What other programs have changed since then stays."""
     tags = without_words(tags, record)
     tags = without_inherited(tags, record.inherited)
     tags = keywords.without_branch(tags, [keywords.OUR_BRANCH])
-    return {name: values for name, values in tags.items() if values or name not in WRITTEN}
+    return {name: values for name, values in tags.items() if values or name not in ALL_WRITABLE}
 
 
 @dataclass
 class Layers:
     """What has been read of one file so far. Its own tags come first, and then its sidecars, the likeliest last."""
 
-    _facts: Facts  # with only the date that the file's path gives
+    _facts: Facts  # its date stays the one from the file's path; all the other dates are in `stamps`
     picture: int | None = None  # the sample of the file's picture
     stamps: list[Stamp] = field(default_factory=list)  # of two from one source, the earlier in the list wins
-    own_clock: int | None = None  # from inside the file
+    own_clock: int | None = None  # the best date from inside the file
     listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords in each KeywordSource
     _own_keywords: set[str] = field(default_factory=set)  # those from inside the file, which a sidecar's list replaces
     _own_properties: tuple[str, ...] = ()  # the names of the tags inside the file
@@ -68,6 +68,7 @@ class Layers:
         return self._facts._replace(taken=taken, displaced=displaced)
 
     def change(self, **facts: Any) -> None:
+        """Set these fields of the facts so far."""
         self._facts = self._facts._replace(**facts)
 
     def add_own_stamps(self, stamps: list[Stamp]) -> None:
@@ -76,28 +77,28 @@ class Layers:
 
     def add_own_tags(self, tags: Tags) -> None:
         self.add_own_stamps(list(schema.stamps(tags)))
-        if not any(map(_DESCRIBES.match, tags)):  # as a camera leaves them
+        if not any(map(_ADDED_BY_SOFTWARE.match, tags)):  # they are as the camera left them, so there is little to read
             self.change(position=schema.position(tags), caption=schema.caption(tags))
             return
         self._lay(tags)
         self._own_properties = tuple(tags)
-        listed = keywords.in_lists(tags)
+        listed = keywords.listed_in_xmp_or_iptc(tags)
         if listed:
             self.listed[KeywordSource.FILE] = listed
-        # Faces and Windows' own field are no part of the list that another program's sidecar repeats.
+        # Another program's sidecar does not repeat faces or Windows' keywords, so its list must not replace those.
         self._own_keywords = set(listed) - set(keywords.people(tags))
 
     def add_sidecar(self, stored: Tags) -> None:
         tags, record = self._lay(stored)
         listed = keywords.every_keyword(tags)
-        self._own_keywords -= set(listed)
+        self._own_keywords -= set(listed)  # they are this sidecar's too, so the next one's list does not replace them
         self.listed[KeywordSource.SIDECAR] = listed
         self.change(stated={} if record else stated_values(tags))
         stamp = schema.sidecar_stamp(tags)
         if stamp is None:
             return
         is_our_copy = record is not None and stamp.clock == record.inherited.clock
-        if not is_our_copy or not self.stamps:  # our copy of a date counts only where the original has gone
+        if not is_our_copy or not self.stamps:  # our copy of a date counts only if there is no other
             self.stamps.insert(0, stamp)
 
     def add_takeout(self, takeout: Takeout) -> None:
@@ -116,9 +117,10 @@ class Layers:
             self.stamps.insert(0, takeout.taken)
 
     def record_in(self, tags: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
-        """Tags that are to be laid over these, without what we derived; and our record in them, if they have one.
+        """A sidecar's tags without what we derived (see `Record.derived`), and our record in them, if they have one.
 
-        All that we wrote for another photo of the same name is taken back out, and that record is dropped.
+        If the record was written for another photo of the same name, or `is_anothers` says that it was, then all that
+        we wrote is taken out of the tags, and the record is None.
         """
         if not any(name.startswith(OUR_PREFIX) for name in tags):
             return tags, None
@@ -127,13 +129,13 @@ class Layers:
             tags, record = convert_first_record(tags, self.facts)
         if record is None:
             return tags, None
-        tags, record = as_it_stands(tags, record, self._facts)
+        tags, record = reconcile(tags, record, self._facts)
         if is_anothers or record.is_of_another_picture(self.picture, self.own_clock):
             return _without_our_writing(tags, record), None
         return tags, record
 
     def removed_since(self, inherited: Inherited) -> set[str]:
-        """The keywords that have left the list that they were copied from. A list that has gone says nothing."""
+        """The keywords that we copied, and that have since left their source. A source that has gone is ignored."""
         copied = set()
         for source, names in inherited.listed.items():
             if source in self.listed:
@@ -144,10 +146,10 @@ class Layers:
         """Lay these tags over the facts, all but their date. Returns them without the user's words, and our record."""
         tags, record = self.record_in(stored)
         if record is None:
-            self._lay_values(self._with_removals(tags))
+            self._lay_foreign_tags(self._with_blanks_for_removals(tags))
         else:
             tags = without_words(tags, record)
-            self._lay_changes(tags, record.inherited)
+            self._lay_our_copy(tags, record.inherited)
             self._lay_words(record)
         self.change(
             albums=_unique(self._facts.albums, keywords.albums(tags)),
@@ -157,18 +159,18 @@ class Layers:
         )
         return tags, record
 
-    def _with_removals(self, tags: Tags) -> Tags:
-        """The tags with a blank for the file's keywords or caption, where their absence means that they were removed.
+    def _with_blanks_for_removals(self, tags: Tags) -> Tags:
+        """The tags with a blank for the file's keywords or caption, if a sidecar has dropped them.
 
-        It does in a sidecar that has the camera's tags, since that began as a copy of all the file's XMP.
+        A sidecar that names the camera began as a copy of all the file's XMP, so whatever it lacks was removed.
         """
         if not schema.first(tags, "Xmp.tiff.Make", "Xmp.tiff.Model"):
             return tags
         blanks = {keywords.FLAT: [], schema.DESCRIPTION: [""]}
         return {name: blank for name, blank in blanks.items() if name in self._own_properties} | tags
 
-    def _lay_values(self, tags: Tags) -> None:
-        """Lay tags that we never wrote to: whatever they speak of replaces the facts so far."""
+    def _lay_foreign_tags(self, tags: Tags) -> None:
+        """Lay tags that have no record of ours: each value that they have replaces the one so far."""
         facts = self._facts
         caption = schema.caption(tags)
         is_blanked = bool(tags.get(schema.DESCRIPTION)) and not schema.first(tags, schema.DESCRIPTION)
@@ -185,8 +187,12 @@ class Layers:
             position=schema.position(tags) or facts.position,
         )
 
-    def _lay_changes(self, tags: Tags, inherited: Inherited) -> None:
-        """Lay tags that began as our copy of the facts so far: whichever of the two has changed since then counts."""
+    def _lay_our_copy(self, tags: Tags, inherited: Inherited) -> None:
+        """Lay tags into which we once copied the facts so far. `inherited` is what we copied.
+
+        A value that differs from it was edited in the sidecar, and wins. Otherwise the facts so far win, if they have
+        one, since they may have changed.
+        """
         facts = self._facts
         caption = schema.caption(tags)
         if caption == inherited.caption:

@@ -18,7 +18,7 @@ from photoorg.media.walk import Entry
 from photoorg.text import readable
 
 MAX_SIDECAR_BYTES = 16_000_000
-_SCREENSHOT = re.compile(
+_SCREENSHOT_NAME = re.compile(
     r"screen[-_ ]?(shot|cap|record)|bildschirmfoto|capture d.{1,2}cran|captura de|schermafbeelding|schermata"
     r"|sk.{1,2}rm(avbild|bild)|zrzut ekranu|снимок экрана|スクリーンショット|截屏|截图|스크린샷",
     re.IGNORECASE,
@@ -30,17 +30,18 @@ _LIVE_ID = re.compile(rb"Apple iOS\0.{0,4000}?([0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0
 
 
 def from_path(entry: Entry) -> Reading:
-    """What is known of a file that is not, or cannot be, opened."""
+    """The stub for a file: what its path and its status say, without opening it."""
     *all_folders, name = PurePath(entry.path).parts
     folders = tuple(all_folders[-_FOLDERS_READ:])
     taken = dates.from_name(name) or dates.from_folders(folders) or dates.from_file_time(entry.status.mtime_ns)
     parent = folders[-1] if folders else ""
-    is_screenshot = bool(_SCREENSHOT.search(name) or _SCREENSHOT.match(parent))
+    is_screenshot = bool(_SCREENSHOT_NAME.search(name) or _SCREENSHOT_NAME.match(parent))
     facts = Facts(MEDIUM_BY_EXTENSION[extension(name)], taken, screenshot=is_screenshot, stub=True)
     return Reading(unread_signature(entry.path, entry.status.size, entry.status.mtime_ns), facts)
 
 
 def _read_picture(file: BinaryIO, head: bytes, format: Format, layers: Layers) -> None:
+    """Add what the tags of a still or a RAW file say to `layers`."""
     tags, stored_width, stored_height = exiv.read_tags(mapped(file), schema.EXIF_KEYS)
     width, height = displayed_size((stored_width, stored_height), schema.orientation(tags))
     camera = schema.camera(tags)
@@ -58,6 +59,7 @@ def _read_picture(file: BinaryIO, head: bytes, format: Format, layers: Layers) -
 
 
 def _read_video(file: BinaryIO, format: Format, layers: Layers) -> None:
+    """Add what a clip's tags say to `layers`, or else the problem with it."""
     from photoorg.media.video import read_clip
 
     try:
@@ -76,8 +78,8 @@ def _read_video(file: BinaryIO, format: Format, layers: Layers) -> None:
     layers.add_own_stamps(clip.stamps)
 
 
-def read_own(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
-    """The file's signature, and what it says without its sidecars."""
+def read_without_sidecars(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
+    """The file's signature, and what it says without its sidecars. A failure is told in the facts' `problem`."""
     signature, facts = from_path(entry)
     layers = Layers(facts)
     if entry.status.in_cloud:
@@ -107,7 +109,7 @@ def read_own(entry: Entry, *, whole: bool = False) -> tuple[Signature, Layers]:
 
 
 def read_sidecar(path: str) -> bytes:
-    """The sidecar's bytes. Raises PhotoorgError if there are too many."""
+    """The sidecar's bytes. Raises PhotoorgError if it is too large."""
     with open(path, "rb") as file:
         if os.fstat(file.fileno()).st_size > MAX_SIDECAR_BYTES:
             raise PhotoorgError(f"it is larger than {MAX_SIDECAR_BYTES // 10**6} MB")
@@ -133,6 +135,6 @@ def read_file(entry: Entry, *, whole: bool = False) -> Reading:
 
     It never fails for a bad file: `problem` says what was wrong, beside whatever could be read.
     """
-    signature, layers = read_own(entry, whole=whole)
+    signature, layers = read_without_sidecars(entry, whole=whole)
     add_sidecars(layers, entry.sidecars)
     return Reading(signature, layers.facts)

@@ -1,6 +1,7 @@
 """Our own record in a sidecar: the user's words with their times, and what each one replaced.
 
-It lets any catalog see which words another program has changed since, and take back those that it has not.
+It is JSON in one XMP property. With it, any catalog can see which words another program has edited since, and can undo
+the others. `below` is what the photo's file and its other sidecars say.
 """
 
 import json
@@ -17,11 +18,11 @@ from photoorg.media.words import NO_KEY, PIN, Slot, Word
 from photoorg.text import readable
 
 OUR_PREFIX = "Xmp.photoorg."  # of the properties in our own namespace
-KEY = f"{OUR_PREFIX}Record"
-WRITTEN = {*schema.WRITTEN, keywords.FLAT, *keywords.ALL_TREES}  # every standard property that we may write
-_LATEST = 2**53  # a time later than this is nobody's
+_RECORD_PROPERTY = f"{OUR_PREFIX}Record"
+ALL_WRITABLE = {*schema.WRITABLE, keywords.FLAT, *keywords.ALL_TREES}  # every standard property that we may write
+_TIME_LIMIT = 2**53  # a record with a word this late is malformed
 _SQLITE_INTEGERS = range(-(2**63), 2**63)
-_REJECTED = -1
+_REJECTED_RATING = -1
 _MOST_STARS = 5
 
 
@@ -32,7 +33,7 @@ class KeywordSource(StrEnum):
     SIDECAR = "sidecar"  # IMG.xmp
 
 
-class Written(NamedTuple):
+class WrittenWord(NamedTuple):
     """A word that we have written into a sidecar."""
 
     word: Word
@@ -43,14 +44,15 @@ class Written(NamedTuple):
 class Inherited:
     """What the photo's own tags and its other sidecars said when we last copied that into this one.
 
-    Where they say something else now, they were changed since, and that counts though the sidecar lacks it.
+    If they say something else now, they have changed since, and the change counts even though this sidecar lacks it.
     """
 
     keywords: list[str] = field(default_factory=list)
     caption: str = ""
     rating: int = 0
     favourite: bool = False  # Takeout's, which XMP has no place for
-    position: list[float] = field(default_factory=list)  # this and the next only if the sidecar got them from there
+    # The position and the clock are noted only if the sidecar had none of its own, and so got a copy.
+    position: list[float] = field(default_factory=list)
     clock: int | None = None
     listed: dict[str, list[str]] = field(default_factory=dict)  # the keywords copied from each KeywordSource
 
@@ -60,13 +62,13 @@ class Record:
     picture: int | None = None  # the sample of the picture that it was written for
     clock: int | None = None  # that picture's own time
     inherited: Inherited = Inherited()
-    words: list[Written] = field(default_factory=list)
-    keywords: list[str] = field(default_factory=list)  # those that we left in all three lists
-    derived: Tags = field(default_factory=dict)  # properties that we filled in from a position or a title
+    words: list[WrittenWord] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)  # all that we left in the flat list and in both trees
+    derived: Tags = field(default_factory=dict)  # what we filled in: place names, event title, a track's position
     writer: str = ""  # only in format 1, whose words have no times: the name of the catalog that wrote it
 
     def is_of_another_picture(self, picture: int | None, clock: int | None) -> bool:
-        """Whether it was written for a photo that had this file's name before, going by the picture and its time."""
+        """Whether it was written for a photo that had this file's name before: both picture and time differ."""
         if self.picture is None or picture is None:
             return False
         return self.picture != picture and self.clock != clock
@@ -74,14 +76,14 @@ class Record:
     def without_history(self, tags: Tags, beside: Facts) -> "Record":
         """The record for a copy that goes to somebody else, with nothing of what the user took off or replaced.
 
-        It names only what its sidecar's tags, and the files that go `beside` it, say anyway.
+        It keeps only what can be read anyway: in the sidecar's `tags`, or in the files that are exported `beside` it.
         """
         words = []
         for word, _ in self.words:
             is_removal = word.slot in (Slot.KEYWORD, Slot.ALBUM) and not word.now
             if word.now is not None and not is_removal:
-                words.append(Written(word._replace(value=word.now, replaced=None, edited_to=None), before={}))
-        return replace(self, words=words, inherited=_only_what_is_told(self.inherited, tags, beside))
+                words.append(WrittenWord(word._replace(value=word.now, replaced=None, edited_to=None), before={}))
+        return replace(self, words=words, inherited=_only_what_is_visible(self.inherited, tags, beside))
 
     def to_tags(self) -> Tags:
         """The record as JSON in its one property."""
@@ -93,24 +95,25 @@ class Record:
             "keywords": self.keywords,
             "derived": self.derived,
         }
-        return {KEY: [json.dumps(plain, sort_keys=True, separators=(",", ":"))]}
+        return {_RECORD_PROPERTY: [json.dumps(plain, sort_keys=True, separators=(",", ":"))]}
 
 
-def _only_what_is_told(inherited: Inherited, tags: Tags, beside: Facts) -> Inherited:
+def _only_what_is_visible(inherited: Inherited, tags: Tags, beside: Facts) -> Inherited:
     """The note of what was inherited, without whatever neither the tags nor the files beside them still say."""
-    told_keywords = {*keywords.every_keyword(tags), *beside.keywords}
-    is_caption_told = inherited.caption in (schema.caption(tags), beside.caption)
-    is_spot_told = any(is_same_spot(inherited.position, spot) for spot in (schema.position(tags), beside.position))
+    visible_keywords = {*keywords.every_keyword(tags), *beside.keywords}
+    is_caption_visible = inherited.caption in (schema.caption(tags), beside.caption)
+    visible_positions = (schema.position(tags), beside.position)
+    is_position_visible = any(is_same_spot(inherited.position, position) for position in visible_positions)
 
-    def told(names: list[str]) -> list[str]:
-        return [name for name in names if name in told_keywords]
+    def visible(names: list[str]) -> list[str]:
+        return [name for name in names if name in visible_keywords]
 
     return replace(
         inherited,
-        keywords=told(inherited.keywords),
-        caption=inherited.caption if is_caption_told else beside.caption,
-        position=inherited.position if is_spot_told else [],
-        listed={source: told(names) for source, names in inherited.listed.items()},
+        keywords=visible(inherited.keywords),
+        caption=inherited.caption if is_caption_visible else beside.caption,
+        position=inherited.position if is_position_visible else [],
+        listed={source: visible(names) for source, names in inherited.listed.items()},
     )
 
 
@@ -120,24 +123,24 @@ def _texts(plain: Any) -> list[str]:
 
 def texts_by_tag(plain: Any) -> Tags:
     """The tags in a piece of JSON, without any that we never write."""
-    return {str(name): _texts(texts) for name, texts in plain.items() if name in WRITTEN}
+    return {str(name): _texts(texts) for name, texts in plain.items() if name in ALL_WRITABLE}
 
 
-def _plain_word(written: Written) -> list[Any]:
+def _plain_word(written: WrittenWord) -> list[Any]:
     word, before = written
     key = word.topic.masked_key if word.value is None else word.key
     return [word.name, word.event, key, word.value, word.at, word.slot, word.replaced, before]
 
 
-def _parse_word(plain: Any) -> Written:
+def _parse_word(plain: Any) -> WrittenWord:
     """The inverse of `_plain_word`."""
     name, event, key, value, at, slot, replaced, before = plain
-    if not 0 < int(at) < _LATEST:
+    if not 0 < int(at) < _TIME_LIMIT:
         raise ValueError(at)
     if name == PIN and value is not None:
         value = readable(value)
     word = Word(readable(name), readable(event), readable(key), value, int(at), str(slot), replaced)
-    return Written(word, texts_by_tag(before))
+    return WrittenWord(word, texts_by_tag(before))
 
 
 def _optional_integer(plain: Any) -> int | None:
@@ -154,7 +157,7 @@ def _parse_inherited(plain: Any) -> Inherited:
     return Inherited(
         keywords=_texts(plain["keywords"]),
         caption=str(plain["caption"]),
-        rating=min(max(int(plain["rating"]), _REJECTED), _MOST_STARS),
+        rating=min(max(int(plain["rating"]), _REJECTED_RATING), _MOST_STARS),
         favourite=bool(plain["favourite"]),
         position=[float(degrees) for degrees in plain["position"]] if has_position else [],
         clock=_optional_integer(plain["clock"]),
@@ -164,10 +167,10 @@ def _parse_inherited(plain: Any) -> Inherited:
 
 def parse_record(tags: Tags) -> Record | None:
     """Our record in the tags; None if they have none that can be understood."""
-    if not tags.get(KEY):
+    if not tags.get(_RECORD_PROPERTY):
         return None
     try:
-        plain = json.loads(tags[KEY][0])
+        plain = json.loads(tags[_RECORD_PROPERTY][0])
         return Record(
             picture=_optional_integer(plain["picture"]),
             clock=_optional_integer(plain["clock"]),
@@ -181,8 +184,8 @@ def parse_record(tags: Tags) -> Record | None:
 
 
 def _finish_removals(tags: Tags, record: Record) -> Tags:
-    """The tags without each keyword that has left any one of the lists, since most programs know only some of them."""
-    list_names = [keywords.FLAT, *(tree for tree in keywords.TREES if tree in tags)]
+    """The tags with each keyword that has left one list taken out of all, since most programs edit only some lists."""
+    list_names = [keywords.FLAT, *(tree for tree in keywords.WRITTEN_TREES if tree in tags)]
     by_list = [keywords.names_in({name: tags.get(name, [])}) for name in list_names]
     for keyword in record.keywords:
         if any(keyword not in names for names in by_list):
@@ -191,12 +194,12 @@ def _finish_removals(tags: Tags, record: Record) -> Tags:
 
 
 def is_in_slot(word: Word) -> bool:
-    """Whether the word stands in standard properties: it has a slot other than our record, and is not taken back."""
+    """Whether standard properties hold the word: it has a slot other than our record, and is not taken back."""
     return word.slot in HOLDERS and word.value is not None
 
 
-def _with_edit(written: Written, tags: Tags, below: Facts) -> Written | None:
-    """The word with what another program has made of it; None if its value is none that its slot can hold."""
+def _with_edit(written: WrittenWord, tags: Tags, below: Facts) -> WrittenWord | None:
+    """The word with `edited_to` set, if another program has changed it; None if its value is malformed."""
     word = written.word
     if not is_in_slot(word):
         return written
@@ -219,15 +222,15 @@ def _without_derived(tags: Tags, derived: Tags) -> Tags:
     return tags | {name: [] for name, values in derived.items() if tags.get(name) == values}
 
 
-def as_it_stands(tags: Tags, record: Record, below: Facts) -> tuple[Tags, Record]:
-    """The tags without what we derived, and the record with what other programs have changed since it was written."""
+def reconcile(tags: Tags, record: Record, below: Facts) -> tuple[Tags, Record]:
+    """The tags without what we derived, and the record with other programs' edits marked on its words."""
     tags = _finish_removals(tags, record)
     tags = _without_derived(tags, record.derived)
     words = [_with_edit(written, tags, below) for written in record.words]
     return tags, replace(record, words=[written for written in words if written], derived={})
 
 
-def without_word(tags: Tags, written: Written) -> Tags:
+def without_word(tags: Tags, written: WrittenWord) -> Tags:
     """The tags with the word taken back. What another program has changed it to stays."""
     word = written.word
     if not is_in_slot(word) or word.is_edited:
@@ -254,5 +257,5 @@ def without_inherited(tags: Tags, inherited: Inherited) -> Tags:
     }
     for slot, is_unchanged in is_unchanged_by_slot.items():
         if is_unchanged:
-            tags = HOLDERS[slot].restore(tags, NO_KEY, {})
+            tags = HOLDERS[slot].restore(tags, NO_KEY, held={})
     return tags

@@ -48,7 +48,7 @@ _CAPTIONS = (  # the best first
     "Exif.Image.XPComment",
 )
 # What cameras and programs put where a caption belongs
-_CAMERA_CAPTION = re.compile(
+_PLACEHOLDER_CAPTION = re.compile(
     r".*digital (still )?camera|sony dsc|default|dcim[\\/].*|exif_jpeg_\w+|dav|cof|mde|sdr|rbt|hdr|rpt|ptr|oznor\w*"
     r"|<?samsung.*|<kenox.*|picture|lavc.*|created with gimp|lead technologies.*|\W*",
     re.IGNORECASE,
@@ -59,7 +59,7 @@ _EXPOSURE: dict[str, Callable[[float], str]] = {  # each with how it is shown
     "Exif.Photo.ExposureTime": lambda seconds: f"1/{1 / seconds:.0f} s" if seconds < 0.4 else f"{seconds:.3g} s",
     "Exif.Photo.ISOSpeedRatings": lambda iso: f"ISO {iso:.0f}",
 }
-_OTHERS = (
+_OTHER_EXIF_KEYS = (
     "Exif.Image.Make",
     "Exif.Image.Model",
     "Exif.Image.Orientation",
@@ -69,14 +69,14 @@ _OTHERS = (
     "Exif.Photo.UserComment",
     "Exif.GPSInfo.GPSStatus",
 )
-_READ = dict.fromkeys([*_DATES, *_DATES.values(), *_EXIF_GPS, *_CAPTIONS, *_EXPOSURE, *_OTHERS])
-EXIF_KEYS = tuple(key for key in _READ if key.startswith("Exif."))
+_ALL_READ = dict.fromkeys([*_DATES, *_DATES.values(), *_EXIF_GPS, *_CAPTIONS, *_EXPOSURE, *_OTHER_EXIF_KEYS])
+EXIF_KEYS = tuple(key for key in _ALL_READ if key.startswith("Exif."))  # only these are fetched from a file's EXIF
 
 TIFF_DESCRIPTION = "Xmp.tiff.ImageDescription"
-DIGIKAM_CAPTIONS = ("Xmp.exif.UserComment", "Xmp.acdsee.notes")
+DIGIKAM_CAPTIONS = ("Xmp.exif.UserComment", "Xmp.acdsee.notes")  # where digiKam repeats a caption
 CAPTION_COPIES = (TIFF_DESCRIPTION, *DIGIKAM_CAPTIONS)
 # The properties that we may write, beside the keywords
-WRITTEN = {
+WRITABLE = {
     DESCRIPTION,
     RATING,
     DATE_ORIGINAL,
@@ -122,7 +122,7 @@ def stamps(tags: Tags) -> Iterator[Stamp]:
     if stamp := dates.from_tag(f"{iptc_date} {iptc_time}".strip(), DateSource.EXIF):
         yield stamp._replace(offset=stamp.offset or None)  # exiv2 shows a missing offset as +00:00
 
-    if camera(tags):
+    if camera(tags):  # the time of the last change counts only in a file from a camera
         last_changed = dates.from_tag(first(tags, "Exif.Image.DateTime"), DateSource.EDITED)
         if last_changed:
             yield last_changed
@@ -131,7 +131,7 @@ def stamps(tags: Tags) -> Iterator[Stamp]:
 def sidecar_stamp(tags: Tags) -> Stamp | None:
     """The date in a sidecar's tags, if they have one.
 
-    DateTimeOriginal is a plain clock. Where DateCreated agrees with it, that adds the offset, or how little is known.
+    DateTimeOriginal wins, unless DateCreated has the same clock and may say more: an offset, or a rough precision.
     """
     original = dates.from_tag(first(tags, DATE_ORIGINAL), DateSource.SIDECAR)
     created = dates.from_tag(first(tags, DATE_CREATED), DateSource.SIDECAR)
@@ -154,7 +154,7 @@ def _degrees(text: str) -> float | None:
 
 def _exif_position(tags: Tags) -> Position | None:
     lat, north_or_south, lon, east_or_west = (first(tags, key) for key in _EXIF_GPS)
-    is_void = first(tags, "Exif.GPSInfo.GPSStatus") == "V" and not north_or_south
+    is_void = first(tags, "Exif.GPSInfo.GPSStatus") == "V" and not north_or_south  # V: the receiver had no fix
     if is_void:
         return None
     return valid_position(_degrees(lat + north_or_south), _degrees(lon + east_or_west))
@@ -200,7 +200,7 @@ def caption(tags: Tags) -> str:
     for key in _CAPTIONS:
         if key in tags:
             text = first(tags, key)
-            if not _CAMERA_CAPTION.fullmatch(text):
+            if not _PLACEHOLDER_CAPTION.fullmatch(text):
                 return text
     return ""
 

@@ -1,6 +1,7 @@
 """Merging the user's changes into IMG.jpg.xmp as it is now, for digiKam, darktable, Immich and other catalogs.
 
 Keywords go in as they are. Albums, titles and labels go under a branch of the keyword tree, photoorg/Album/Best.
+`below` is what the photo's file and its other sidecars say, and `stored` is the sidecar's tags before the merge.
 """
 
 import os
@@ -20,8 +21,8 @@ from photoorg.media.formats import extension
 from photoorg.media.metadata import first_record, keywords, schema
 from photoorg.media.metadata.inheritance import catch_up, inherit, starting_packet
 from photoorg.media.metadata.layering import Layers
-from photoorg.media.metadata.read import add_sidecars, read_own, read_sidecar
-from photoorg.media.metadata.record import OUR_PREFIX, WRITTEN, Record, Written, is_in_slot, without_word
+from photoorg.media.metadata.read import add_sidecars, read_sidecar, read_without_sidecars
+from photoorg.media.metadata.record import ALL_WRITABLE, OUR_PREFIX, Record, WrittenWord, is_in_slot, without_word
 from photoorg.media.metadata.slots import HOLDERS
 from photoorg.media.walk import Entry
 from photoorg.media.words import NO_KEY, PIN, Slot, Topic, Word
@@ -43,10 +44,10 @@ _USERS_BRANCHES = (Branch.SCENE, Branch.OCCASION, Branch.EVENT)
 
 @dataclass(frozen=True)
 class Changes:
-    """What a catalog has to say to one sidecar."""
+    """What a catalog wants written into one sidecar."""
 
     words: Sequence[Word] = ()
-    updates: Sequence[Word] = ()  # written only over an earlier word on their topic
+    updates: Sequence[Word] = ()  # words that are written only if the sidecar already has one on their topic
     event: str = ""  # the key of the photo's event
     # The rest follows from the words, and is for other programs alone.
     labels: Sequence[tuple[str, str]] = ()  # the user's, by Branch and name: ("Scene", "Coast")
@@ -54,14 +55,14 @@ class Changes:
     title: str = ""
     place: Sequence[str] = ()  # name, town, region, country
     track_position: Position | None = None
-    clock: int = 0
-    utc_offset: str = ""
+    clock: int = 0  # the photo's local time
+    utc_offset: str = ""  # such as "+02:00"
     is_anothers: bool = False  # the catalog knows that the sidecar was written for another photo of this name
 
 
 class Merged(NamedTuple):
-    packet: bytes
-    words: tuple[Word, ...]
+    packet: bytes  # the sidecar's new content
+    words: tuple[Word, ...]  # all that it then holds
 
 
 def _with_word(tags: Tags, word: Word, utc_offset: str) -> Tags:
@@ -71,19 +72,19 @@ def _with_word(tags: Tags, word: Word, utc_offset: str) -> Tags:
     tags = HOLDERS[word.slot].write(tags, word.key, word.value)
     if word.slot == Slot.DATE:
         (created,) = tags[schema.DATE_CREATED]
-        if "T" in created:
+        if "T" in created:  # ISO 8601's mark before a time of day
             tags[schema.DATE_CREATED] = [created + utc_offset]
     return tags
 
 
-def _about_to_be_written(tags: Tags, word: Word) -> Written:
+def _about_to_be_written(tags: Tags, word: Word) -> WrittenWord:
     """The word together with what its slot holds now, which it is going to replace."""
     before = HOLDERS[word.slot].held(tags, word.key) if is_in_slot(word) else {}
     replaced = HOLDERS[word.slot].read(before, word.key) if before else None
-    return Written(word._replace(replaced=replaced), before)
+    return WrittenWord(word._replace(replaced=replaced), before)
 
 
-def _with_words(tags: Tags, record: Record, changes: Changes) -> tuple[Tags, list[Written]]:
+def _with_words(tags: Tags, record: Record, changes: Changes) -> tuple[Tags, list[WrittenWord]]:
     """The tags and the record's words, changed on just those topics where the catalog's word is the later."""
     by_topic = {written.word.topic: written for written in record.words}
     updates = [word for word in changes.updates if word.topic in by_topic]
@@ -92,7 +93,7 @@ def _with_words(tags: Tags, record: Record, changes: Changes) -> tuple[Tags, lis
         if old:
             if old.word.outranks(word.value, word.at):
                 continue
-            if old.word.value == word.value and not old.word.is_edited:  # it was only said again
+            if old.word.value == word.value and not old.word.is_edited:  # said again, so only its time changes
                 by_topic[word.topic] = old._replace(word=old.word._replace(at=word.at))
                 continue
             tags = without_word(tags, old)
@@ -115,13 +116,13 @@ def _with_labels(tags: Tags, changes: Changes) -> Tags:
     for branch, name in changes.labels:
         tags = keywords.with_path(tags, [keywords.OUR_BRANCH, branch, name])
     for name in changes.guesses or ():
-        leaf = f"Looks like {name}"  # that says what it is, even in a program that shows only the leaves
+        leaf = f"Looks like {name}"  # so that it reads as a guess even in a program that shows only leaves
         tags = keywords.with_path(tags, [keywords.OUR_BRANCH, Branch.GUESS, leaf], is_flat_too=False)
     return tags
 
 
 def _derived_tags(tags: Tags, changes: Changes) -> Tags:
-    """What follows from the photo's title and position, for the properties that are empty."""
+    """The event's title, the place names and a track's position, for just those properties that are empty."""
     texts = {schema.EVENT: changes.title} | dict(zip(schema.PLACES, changes.place, strict=False))
     derived = {name: [exiv.cleaned(text)] for name, text in texts.items() if text and not schema.first(tags, name)}
     if changes.track_position and not schema.position(tags):
@@ -130,7 +131,7 @@ def _derived_tags(tags: Tags, changes: Changes) -> Tags:
 
 
 def own_sidecar(entry: Entry) -> str | None:
-    """The path of IMG.jpg.xmp, if there is one, in whatever case it is."""
+    """The path of IMG.jpg.xmp, in any mix of upper and lower case; None if there is none."""
     usual = f"{entry.path}.xmp"
     if os.path.lexists(usual):
         return usual
@@ -138,26 +139,29 @@ def own_sidecar(entry: Entry) -> str | None:
 
 
 def _start_record(tags: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
-    """The tags with what they inherit, and a first record, for a sidecar that is new or that we never wrote to."""
+    """The tags with what they inherit, and a fresh record, for a sidecar that is new or that we never wrote to.
+
+    If the sidecar exists, this adds it to `layers`.
+    """
     below = layers.facts
     if not is_new:
         ours_blanked: Tags = {name: [] for name in tags if name.startswith(OUR_PREFIX)}
         layers.add_sidecar(tags | ours_blanked)
-    now = layers.facts
+    shown = layers.facts
     if any(word.slot == Slot.POSITION for word in changes.words):
-        now = now._replace(position=None)  # or the record would hold the position that the user took off
-    tags, inherited = inherit(tags, below, now, is_new=is_new, clock=changes.clock)
+        shown = shown._replace(position=None)  # or the record would hold the position that the user took off
+    tags, inherited = inherit(tags, below, shown, is_new=is_new, clock=changes.clock)
     return tags, Record(inherited=replace(inherited, listed=layers.listed if is_new else {}))
 
 
 def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
-    _, layers = read_own(entry)
+    _, layers = read_without_sidecars(entry)
     add_sidecars(layers, sidecars)
     return layers
 
 
 def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
-    """The tags that the sidecar should have, but for the derived ones, and the record that goes with them."""
+    """The tags that the sidecar should have, and its record, which holds the derived tags. This may add to `layers`."""
     tags, record = layers.record_in(stored, is_anothers=changes.is_anothers)
     had_record = record is not None
     if record is None:
@@ -180,28 +184,31 @@ def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool
 
 def _differences(stored: Tags, tags: Tags, record: Record) -> Tags:
     """The properties that have to change for a sidecar with the `stored` tags to hold `tags` and the record."""
-    removed: Tags = {name: [] for name in WRITTEN if name not in tags}
-    removed[first_record.KEY] = []
+    removed: Tags = {name: [] for name in ALL_WRITABLE if name not in tags}
+    removed[first_record.FIRST_RECORD_PROPERTY] = []  # a record in format 1 gives way to the new one
     wanted = tags | removed | record.derived | record.to_tags()
     return {name: values for name, values in wanted.items() if not exiv.is_same(name, values, stored)}
 
 
 def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Merged | None:
-    """What the file's sidecar should hold; None if it holds that already."""
+    """What the file's sidecar should hold after these changes; None if it holds that already. Nothing is written.
+
+    With `is_for_export`, its record tells nothing of what the user took off or replaced.
+    """
     existing = own_sidecar(entry)
-    lower = [path for path in entry.sidecars if path != existing]  # IMG.xmp, and Takeout's JSON
-    lower_xmp = [path for path in lower if extension(path) == "xmp"]
+    other_sidecars = [path for path in entry.sidecars if path != existing]  # IMG.xmp, and Takeout's JSON
+    other_xmp = [path for path in other_sidecars if extension(path) == "xmp"]
     if existing:
         packet = read_sidecar(existing)
     else:
-        packet = starting_packet(entry.path, lower_sidecar=lower_xmp[0] if lower_xmp else None)
+        packet = starting_packet(entry.path, other_sidecar=other_xmp[0] if other_xmp else None)
     stored = exiv.parse_xmp(packet)
-    layers = _read_below(entry, lower)
-    below = layers.facts
+    layers = _read_below(entry, other_sidecars)
+    below = layers.facts  # taken now, since the next step may add to the layers
     tags, record = _merged_tags(stored, layers, changes, is_new=not existing)
     if is_for_export:
-        if lower != lower_xmp:  # an export leaves Takeout's JSON behind
-            below = _read_below(entry, lower_xmp).facts
+        if other_sidecars != other_xmp:  # an export leaves Takeout's JSON behind
+            below = _read_below(entry, other_xmp).facts
         record = record.without_history(tags, below)
     differences = _differences(stored, tags, record)
     if not differences:
@@ -210,7 +217,7 @@ def merge(entry: Entry, changes: Changes, *, is_for_export: bool = False) -> Mer
 
 
 def plain_packet(changes: Changes) -> bytes:
-    """XMP that says just this, with no record of ours: for a new file, which has no history."""
+    """XMP with just these changes, and no record of ours: for a new file, which has no history."""
     tags = Tags()
     for word in changes.words:
         tags = _with_word(tags, word, changes.utc_offset)

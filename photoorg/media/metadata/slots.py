@@ -10,9 +10,9 @@ from photoorg.media.exiv import Tags
 from photoorg.media.metadata import keywords, schema
 from photoorg.media.words import NO_KEY, Slot
 
-_SAME_SPOT = 1e-5  # degrees; programs round positions differently
-_BLANK = " "  # exiv2 cannot write an empty text, and without any, readers would show the file's own
-_CATEGORIES = "Xmp.acdsee.categories"
+_SAME_SPOT_DEGREES = 1e-5  # positions that are closer count as one, since programs round them differently
+_BLANK_CAPTION = " "  # exiv2 cannot write an empty one, and if there were none, readers would show the file's own
+_ACDSEE_CATEGORIES = "Xmp.acdsee.categories"
 
 
 class Holder(ABC):
@@ -31,7 +31,7 @@ class Holder(ABC):
 
     @abstractmethod
     def restore(self, tags: Tags, key: str, held: Tags) -> Tags:
-        """The tags with this part in the place of the one that they have."""
+        """The tags with `held` put back in place of the part that they have now. An empty `held` removes the value."""
 
     @abstractmethod
     def write(self, tags: Tags, key: str, value: Any) -> Tags:
@@ -48,7 +48,7 @@ class Holder(ABC):
 
 
 class _Keyword(Holder):
-    """Readers stop at the first list of keywords that they find, so a keyword goes into all three."""
+    """Readers stop at the first list of keywords that they find, so a keyword goes into the flat one and both trees."""
 
     def _path(self, key: str) -> list[str]:
         return [key]
@@ -59,7 +59,7 @@ class _Keyword(Holder):
             return keywords.as_typed(entry) == keywords.as_typed(key)
         if entry == key:
             return True
-        path = keywords.branches(entry, keywords.ALL_TREES[list_name])
+        path = keywords.path_of(entry, keywords.ALL_TREES[list_name])
         return path[-1] == keywords.as_typed(key) and path[0] != keywords.OUR_BRANCH
 
     def read(self, tags: Tags, key: str) -> bool:
@@ -79,14 +79,15 @@ class _Keyword(Holder):
         for name in {*held_now, *held}:
             others = [entry for entry in tags.get(name, []) if entry not in held_now.get(name, [])]
             changed[name] = others + held.get(name, [])
-        if _CATEGORIES in tags and not held:  # digiKam's copy for ACDSee, which it reads when the lists are empty
+        # digiKam copies keywords into ACDSee's categories, and reads them back when the lists are empty.
+        if _ACDSEE_CATEGORIES in tags and not held:
             leaf = f'<Category Assigned="1">{key}</Category>'
-            changed[_CATEGORIES] = [text.replace(leaf, "") for text in tags[_CATEGORIES]]
+            changed[_ACDSEE_CATEGORIES] = [text.replace(leaf, "") for text in tags[_ACDSEE_CATEGORIES]]
         return tags | changed
 
     def write(self, tags: Tags, key: str, value: bool) -> Tags:
         if not value:
-            return self.restore(tags, key, {})
+            return self.restore(tags, key, held={})
         if self.read(tags, key):
             return tags
         return keywords.with_path(tags, self._path(key))
@@ -101,7 +102,7 @@ class _Album(_Keyword):
     def _is_entry_for(self, key: str, entry: str, list_name: str) -> bool:
         if list_name == keywords.FLAT:
             return False
-        return keywords.branches(entry, keywords.ALL_TREES[list_name]) == self._path(key)
+        return keywords.path_of(entry, keywords.ALL_TREES[list_name]) == self._path(key)
 
     def read(self, tags: Tags, key: str) -> bool:
         return key in keywords.albums(tags)
@@ -110,13 +111,13 @@ class _Album(_Keyword):
         restored = super().restore(tags, key, held)
         if held or key in keywords.listed_keywords(tags):
             return restored
-        # The flat keyword of its name stood only for the album.
-        flat = [word for word in tags.get(keywords.FLAT, []) if keywords.as_typed(word) != key]
+        # The flat keyword of this name was there only for the album, so it goes too.
+        flat = [keyword for keyword in tags.get(keywords.FLAT, []) if keywords.as_typed(keyword) != key]
         return restored | {keywords.FLAT: flat}
 
 
-class _Properties(Holder):
-    """A value that has some properties to itself."""
+class _SingleValue(Holder):
+    """A slot with a single value, which fills the properties in `names`."""
 
     names: tuple[str, ...]
 
@@ -127,7 +128,7 @@ class _Properties(Holder):
         return tags | {name: held.get(name, []) for name in self.names}
 
 
-class _Caption(_Properties):
+class _Caption(_SingleValue):
     names = (schema.DESCRIPTION, *schema.CAPTION_COPIES)
 
     def read(self, tags: Tags, key: str) -> str:
@@ -138,10 +139,10 @@ class _Caption(_Properties):
         names = [schema.DESCRIPTION, schema.TIFF_DESCRIPTION]  # Immich prefers the second
         if old:  # digiKam adds copies of its own, and falls back on them
             names += [name for name in schema.DIGIKAM_CAPTIONS if schema.first(tags, name) == old]
-        return tags | {name: [exiv.cleaned(value) or _BLANK] for name in names}
+        return tags | {name: [exiv.cleaned(value) or _BLANK_CAPTION] for name in names}
 
 
-class _Rating(_Properties):
+class _Rating(_SingleValue):
     names = (schema.RATING,)
 
     def read(self, tags: Tags, key: str) -> int:
@@ -151,7 +152,7 @@ class _Rating(_Properties):
         return tags | {schema.RATING: [str(value)]}
 
 
-class _Date(_Properties):
+class _Date(_SingleValue):
     """Its value is a clock and a precision."""
 
     names = (schema.DATE_ORIGINAL, schema.CREATE_DATE, schema.DATE_CREATED)
@@ -177,7 +178,8 @@ class _Date(_Properties):
             return None
         # Only the clocks are compared: other programs know no rough dates, and fill them in, which is no edit.
         clock, _ = now
-        return None if clock in (read_back[0], written[0]) else now
+        clock_read_back, _ = read_back
+        return None if clock in (clock_read_back, written[0]) else now
 
 
 def is_same_spot(one: Position | list[float] | None, other: Position | list[float] | None) -> bool:
@@ -186,7 +188,7 @@ def is_same_spot(one: Position | list[float] | None, other: Position | list[floa
         return not one and not other
     lat_apart = abs(one[0] - other[0])
     lon_apart = abs(one[1] - other[1])
-    return lat_apart < _SAME_SPOT and lon_apart < _SAME_SPOT
+    return lat_apart < _SAME_SPOT_DEGREES and lon_apart < _SAME_SPOT_DEGREES
 
 
 def _coordinate(degrees: float, *, positive: str, negative: str) -> str:
@@ -196,7 +198,7 @@ def _coordinate(degrees: float, *, positive: str, negative: str) -> str:
     return f"{whole_degrees:.0f},{minutes:.6f}{side}"
 
 
-class _Position(_Properties):
+class _Position(_SingleValue):
     """Its value is a latitude and a longitude, or is empty for nowhere."""
 
     names = (schema.XMP_LATITUDE, schema.XMP_LONGITUDE)
@@ -208,7 +210,7 @@ class _Position(_Properties):
 
     def write(self, tags: Tags, key: str, value: list[float]) -> Tags:
         if not value:
-            return self.restore(tags, key, {})
+            return self.restore(tags, key, held={})
         lat = _coordinate(value[0], positive="N", negative="S")
         lon = _coordinate(value[1], positive="E", negative="W")
         return tags | {schema.XMP_LATITUDE: [lat], schema.XMP_LONGITUDE: [lon]}
@@ -229,6 +231,6 @@ HOLDERS: dict[str, Holder] = {
 
 
 def stated_values(tags: Tags) -> dict[str, Any]:
-    """By slot, the single values that the tags give."""
+    """By slot, the caption, rating, date and position, as far as the tags give them."""
     single = (Slot.CAPTION, Slot.RATING, Slot.DATE, Slot.POSITION)
     return {slot: HOLDERS[slot].read(tags, NO_KEY) for slot in single if HOLDERS[slot].held(tags, NO_KEY)}

@@ -16,6 +16,8 @@ _UNTITLED = re.compile(r"(untitled|sans titre|unbenannt|sin título|(ph|f)oto\w*
 
 @dataclass(frozen=True)
 class Takeout:
+    """What one JSON file says. An album's gives only `album`, and a photo's gives the rest."""
+
     taken: Stamp | None = None
     position: Position | None = None
     caption: str = ""

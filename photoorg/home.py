@@ -10,13 +10,14 @@ from pathlib import Path
 from platformdirs import user_cache_path, user_data_path
 
 _APP = "photoorg"
-_FIRST_MODEL = "siglip-1"
+_FIRST_MODEL = "siglip-1"  # existing libraries keep its embeddings in a file that is not named after it
+# A thumbnail is named by its fingerprint in hexadecimal, and lies in a folder named by the first two digits.
 _THUMBNAIL_NAME = re.compile(r"[0-9a-f]{16}\.jpg")
 
 
 @dataclass(frozen=True)
 class Home:
-    data: Path  # cannot be made again, or only slowly
+    data: Path  # the folder for what cannot be made again, or only slowly
     thumbnails: Path
     shared: Path  # the prepared model and towns, which are the same for every library
 
@@ -50,16 +51,16 @@ class Home:
         return self.data / "logs"
 
     def vectors(self, model: str) -> Path:
-        """The file of this model's embeddings. Each has its own, since those of two models cannot be compared."""
+        """The file of this model's embeddings. Each model has its own, since two models' cannot be compared."""
         return self.data / ("vectors.bin" if model == _FIRST_MODEL else f"vectors-{model}.bin")
 
     def thumbnail(self, fingerprint: int) -> str:
-        """The path of the thumbnail for this content, whether or not it has been made."""
-        name = f"{fingerprint % 2**64:016x}"
+        """The path of the thumbnail with this fingerprint, whether or not it has been made."""
+        name = f"{fingerprint % 2**64:016x}"  # as unsigned, so that there is no minus sign
         return f"{self.thumbnails}{os.sep}{name[:2]}{os.sep}{name}.jpg"
 
     def thumbnail_files(self) -> Iterator[os.DirEntry[str]]:
-        """Yield every thumbnail's entry, passing over whatever else has found its way among them."""
+        """Yield every thumbnail's directory entry. Other files, and folders that cannot be listed, are skipped."""
         for number in range(256):
             with suppress(OSError), os.scandir(self.thumbnails / f"{number:02x}") as entries:
                 yield from (entry for entry in entries if _THUMBNAIL_NAME.fullmatch(entry.name))

@@ -16,11 +16,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
 
-MAX_BYTES = 1_000_000
-_OLDER_FILES = 2
-_LOCK_SECONDS = 0.5  # a record is dropped rather than wait longer
+MAX_BYTES = 1_000_000  # a file that would grow beyond this is rotated
+_OLDER_FILES_KEPT = 2
+_LOCK_SECONDS = 0.5  # a record is dropped if the lock takes longer than this to get
 _LOG = "photoorg.log"
-_CRASHES = "crashes.log"  # what a process that native code ended had time to write, until it is moved to the log
+_CRASHES = "crashes.log"  # the tracebacks of crashes in native code, until the next start moves them to the log
 
 _logger = logging.getLogger("photoorg")
 _logger.addHandler(logging.NullHandler())  # or Python would print warnings before the log is started
@@ -53,7 +53,7 @@ class _Formatter(logging.Formatter):
         super().__init__("%(asctime)s %(process)d %(levelname)s %(name)s: %(message)s")
 
     def format(self, record: logging.LogRecord) -> str:
-        record.exc_text = None  # another handler may have left the message there
+        record.exc_text = None  # another handler may have cached a traceback there, with the exception's message
         return _without_account_name(super().format(record))
 
     def formatException(self, info: tuple[object, BaseException | None, object]) -> str:
@@ -61,7 +61,7 @@ class _Formatter(logging.Formatter):
 
 
 class _SharedFile(logging.Handler):
-    """Opens the file for each record, under a lock, since one that another process holds open cannot be rotated."""
+    """Opens the log anew for each record, under a lock: a file that another process holds open cannot be rotated."""
 
     def __init__(self, settings: LogSettings) -> None:
         super().__init__()
@@ -77,14 +77,16 @@ class _SharedFile(logging.Handler):
             suppress(OSError),
             FileLock(folder / ".lock", timeout=_LOCK_SECONDS, mode=0o600),
             closing(
-                RotatingFileHandler(folder / _LOG, "a", MAX_BYTES, _OLDER_FILES, "utf-8", errors="replace")
+                RotatingFileHandler(
+                    folder / _LOG, maxBytes=MAX_BYTES, backupCount=_OLDER_FILES_KEPT, encoding="utf-8", errors="replace"
+                )
             ) as file,
         ):
             file.setFormatter(self.formatter)
             if file.shouldRollover(record):
                 file.doRollover()
             (folder / _LOG).chmod(0o600)
-            print(file.format(record), file=file.stream)
+            print(file.format(record), file=file.stream)  # `file.emit` would print a failure on standard error
 
 
 def _log_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
@@ -107,7 +109,7 @@ def _record_crashes(path: Path) -> None:
 
 
 def start_log(settings: LogSettings) -> None:
-    """Log from this process, uncaught errors and crashes too. A folder that cannot be written stops nothing."""
+    """Start this process's log, with uncaught errors and crashes. An unwritable folder raises no error."""
     _logger.handlers = [_SharedFile(settings)]
     if settings.verbose and sys.stderr:
         # A copy of the stream, since workers silence their own.

@@ -24,13 +24,16 @@ from photoorg.logs import LogSettings, current_settings, start_log
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-TIMEOUT_SECONDS = 60.0  # for one batch of files
+TIMEOUT_SECONDS = 60.0  # a worker that takes longer over one batch of files counts as hung
+_KILL_WAIT_SECONDS = 5  # limited, since a process that is stuck on a dead network drive cannot even be killed
+_BACKGROUND_NICENESS = 10
+_STDERR_DESCRIPTOR = 2
 
 _log = logging.getLogger(__name__)
 
 
 class WorkerDiedError(PhotoorgError):
-    """It crashed, hung, ran out of memory, or was stopped."""
+    """The worker crashed, hung, ran out of memory, or was stopped."""
 
 
 Batch = list[tuple[Item, Result | WorkerDiedError]]  # each item with its result, or with why it has none
@@ -54,10 +57,12 @@ def lower_priority() -> None:
         kernel = ctypes.windll.kernel32
         kernel.SetPriorityClass(ctypes.c_void_p(kernel.GetCurrentProcess()), below_normal)
     else:
-        os.nice(max(10 - os.nice(0), 0))
+        niceness = os.nice(0)  # `nice` adds its argument, and returns the sum
+        os.nice(max(_BACKGROUND_NICENESS - niceness, 0))
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
+    """Wait until the parent process has ended, and then end this one."""
     parent = multiprocessing.parent_process()
     assert parent
     wait([parent.sentinel])
@@ -79,11 +84,11 @@ def _serve(pipe: Connection, is_background: bool, log_settings: LogSettings | No
         pipe.send((_Reply.REPORT, news))
         return pipe.recv()
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     if log_settings:
         start_log(log_settings)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # decoders print their own complaints
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), _STDERR_DESCRIPTOR)  # silences the warnings that decoders print
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     if is_background:
         lower_priority()
     while True:
@@ -96,9 +101,9 @@ def _serve(pipe: Connection, is_background: bool, log_settings: LogSettings | No
             _log.warning("A worker ran out of memory", exc_info=True)
             pipe.send((_Reply.ERROR, WorkerDiedError("there was not enough memory for it")))
         except Exception as error:
-            level = logging.DEBUG if isinstance(error, PhotoorgError | OSError) else logging.ERROR
-            _log.log(level, "A worker's job failed", exc_info=True)
-            error.add_note(traceback.format_exc())
+            is_expected = isinstance(error, PhotoorgError | OSError)  # anything else is a bug
+            _log.log(logging.DEBUG if is_expected else logging.ERROR, "A worker's job failed", exc_info=True)
+            error.add_note(traceback.format_exc())  # the traceback itself is lost in pickling
             pipe.send((_Reply.ERROR, error))
 
 
@@ -126,7 +131,10 @@ class Worker:
             return self._running.pipe
 
     def _exchange(self, pipe: Connection, message: Any, timeout: float | None) -> tuple[_Reply, Any]:
-        """Send the message, and return the worker's reply. Raises WorkerDiedError if none comes."""
+        """Send the message, and return the worker's reply. Raises WorkerDiedError if none comes.
+
+        The error's text is shown to the user beside the name of a file, so "it" there means that file.
+        """
         try:
             pipe.send(message)
             if pipe.poll(timeout):
@@ -152,7 +160,8 @@ class Worker:
         With `report`, the function gets one more argument, which calls `report` here and returns its answer.
         """
         pipe = self.start()
-        reply, value = self._exchange(pipe, (function, arguments, report is not None), timeout)
+        wants_reports = report is not None
+        reply, value = self._exchange(pipe, (function, arguments, wants_reports), timeout)
         while reply is _Reply.REPORT and report:
             reply, value = self._exchange(pipe, report(*value), timeout)
         if reply is _Reply.ERROR:
@@ -167,24 +176,25 @@ class Worker:
                 self._running.process.kill()
 
     def end(self) -> int | None:
-        """End the process until the next call, and return its exit code."""
+        """Kill the process, wait for it, and return its exit code. The next call starts another."""
         with self._starting:
             running = self._running
             self._running = None
         if running is None:
             return None
         running.process.kill()
-        running.process.join(5)  # one that is stuck on a dead network drive cannot even be killed
+        running.process.join(_KILL_WAIT_SECONDS)
         running.pipe.close()
         return running.process.exitcode
 
     def close(self) -> None:
+        """Kill the process for good, and wait for it."""
         self.stop()
         self.end()
 
 
 def run_apart(function: Callable[..., Result], *arguments: Any, report: Callable[..., Any] | None = None) -> Result:
-    """Return what the function returns in a process of its own, which takes its memory with it."""
+    """Run the function in a process of its own, and return its result. Its memory is freed when that ends."""
     with closing(Worker()) as worker:
         try:
             return worker.call(function, *arguments, report=report)
@@ -192,7 +202,7 @@ def run_apart(function: Callable[..., Result], *arguments: Any, report: Callable
             raise PhotoorgError("A helper process was ended, perhaps for lack of memory. Try again.") from error
 
 
-def _each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def _apply_to_each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     return [function(item) for item in items]
 
 
@@ -201,7 +211,7 @@ class Pool:
 
     def __init__(self) -> None:
         self._workers = [Worker() for _ in range(cores())]
-        self._idle = queue.LifoQueue[Worker]()  # so that a small job starts one process, not all
+        self._idle = queue.LifoQueue[Worker]()  # last in, first out: a small job starts one process, not all
         self._threads = ThreadPoolExecutor(len(self._workers))
         for worker in self._workers:
             self._idle.put(worker)
@@ -211,13 +221,13 @@ class Pool:
     ) -> Batch[Item, Result]:
         worker = self._idle.get()
         try:
-            return list(zip(items, worker.call(_each, function, items, timeout=timeout), strict=True))
+            return list(zip(items, worker.call(_apply_to_each, function, items, timeout=timeout), strict=True))
         except WorkerDiedError as error:
             if len(items) == 1:
                 return [(items[0], error)]
         finally:
             self._idle.put(worker)
-        # One of them ended the worker. Doing them singly finds which.
+        # The worker died on one of several items. Doing them singly finds which.
         return [result for item in items for result in self._run_batch(function, [item], timeout)]
 
     def map(
@@ -231,7 +241,8 @@ class Pool:
     ) -> Iterator[Batch[Item, Result]]:
         """Yield batches of `size` items with their results, in order.
 
-        `items` is drawn on only `ahead` batches a worker ahead. With `may_hang`, a batch has a time limit.
+        `items` is read lazily: at most `ahead` batches for each worker are under way at a time.
+        With `may_hang`, a worker is killed if a batch takes longer than TIMEOUT_SECONDS.
         """
         timeout = TIMEOUT_SECONDS if may_hang else None
         remaining = iter(items)
@@ -243,13 +254,13 @@ class Pool:
                 return
             yield running.popleft().result()
 
-    def rest(self) -> None:
-        """End the processes, for their memory. They start again when there is work."""
+    def end_processes(self) -> None:
+        """End the processes, to free their memory. They start again when there is work."""
         for worker in self._workers:
             worker.end()
 
     def close(self) -> None:
-        for worker in self._workers:
+        for worker in self._workers:  # first, or shutting down would wait for the batches in progress
             worker.stop()
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers:

@@ -24,9 +24,11 @@ _FAILED = 1
 _MISUSED = 2
 _INTERRUPTED = 130  # as a shell reports Ctrl+C
 
+_STDERR_DESCRIPTOR = 2  # the highest of the three standard ones
+
 
 class _Commands(click.Group):
-    """A group that takes a first argument which is no command for a folder to open."""
+    """The commands. If the first argument is a path and not a command, `photoorg PATH` means `photoorg open PATH`."""
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -47,12 +49,13 @@ def _start_log(*, verbose: bool) -> None:
 
 
 def _start_verbose_log(context: click.Context, option: click.Parameter, is_given: bool) -> None:
+    """Start the log again, verbosely, if --verbose came after the command's name."""
     if is_given:
         _start_log(verbose=True)
 
 
 _VERBOSE_HELP = "Log in more detail, and to the terminal too."
-# Each command has it too, so that it may come before or after the command's name.
+# The group has a --verbose, and this gives each command one, so that it may come before or after the command's name.
 _verbose = click.option("--verbose", is_flag=True, expose_value=False, callback=_start_verbose_log, help=_VERBOSE_HELP)
 
 
@@ -100,8 +103,11 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def _fill_standard_streams() -> None:
-    """Open the null device in the place of any that is closed, or a pipe to a worker would get its number."""
-    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+    """Open the null device in the place of each standard stream that is closed.
+
+    A newly opened file gets the lowest free descriptor, so a pipe to a worker would otherwise become that stream.
+    """
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= _STDERR_DESCRIPTOR:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)
 

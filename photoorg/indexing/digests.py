@@ -1,4 +1,7 @@
-"""Keeping what reading all of a file found, and parting supposed copies that turn out to differ."""
+"""Storing the digests of files, and separating supposed copies whose digests turn out to differ.
+
+Supposed copies are files that were taken for copies by their samples alone.
+"""
 
 from pathlib import Path
 
@@ -10,12 +13,12 @@ from photoorg.media.signature import Signature, short_hash
 
 
 def fingerprint_by_digest(signature: Signature) -> int:
-    """The fingerprint of a content whose sample is already another content's."""
+    """A fingerprint for a file that cannot use its sample as one, since a file with other bytes already does."""
     return short_hash(signature.digest.encode())
 
 
 def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -> None:
-    """Keep what reading all of a known file found. If that is not what its supposed copies hold, they come apart."""
+    """Store the digests of the file with this id, and separate it from any supposed copies that have others."""
     file = catalog.files[id]._replace(**signature._asdict())
     catalog.files.save([file])
     if unequal := catalog.files.unequal_to(file):
@@ -23,7 +26,10 @@ def store_digests(catalog: Catalog, home: Home, id: int, signature: Signature) -
 
 
 def _separate_unequal(catalog: Catalog, home: Home, file: FileRow, unequal: list[FileRow]) -> None:
-    """Part a file from its supposed copies. The one that is shown keeps the photo; the others join or start another."""
+    """Separate a file from its supposed copies. If it is the file that its photo shows, they leave; otherwise it does.
+
+    What leaves joins the photo of a true copy, if there is one, and otherwise becomes a new photo.
+    """
     photo = catalog.photos.get(file.photo)
     leaving = unequal if photo and photo.file == file.id else [file]
     same_bytes = catalog.files.having(sample=file.sample, digest=leaving[0].digest)
@@ -35,7 +41,7 @@ def _separate_unequal(catalog: Catalog, home: Home, file: FileRow, unequal: list
         fingerprint = fingerprint_by_digest(leaving[0].signature)
         new_photo = catalog.files.next_photo_id()
     move_to_photo(catalog, [each._replace(fingerprint=fingerprint) for each in leaving], new_photo)
-    # Either may have been the one that the thumbnail was made from.
+    # The thumbnail may have been made from a file that has left, so it and the embedding are made again.
     Path(home.thumbnail(file.fingerprint)).unlink(missing_ok=True)
     if photo:
         catalog.photos.save([photo._replace(embedded=0)])

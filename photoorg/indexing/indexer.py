@@ -20,12 +20,13 @@ from photoorg.inference.refresh import Refresh
 from photoorg.inference.tally import describe_tally
 from photoorg.workers import run_apart
 
-_LARGE = 1000  # photos waiting for a model, beyond which a few of each event go through every stage first
-_FEW_AN_EVENT = 4
-# Seconds between showings of partial results, with and without somebody watching.
-_SHOW_TIMELINE_SECONDS = 0.5
-_SHOW_LABELS_SECONDS = 1
-_UNWATCHED_LABELS_SECONDS = 20
+# If more photos than this wait for a model, a preview comes first: a few photos of each event go through every stage.
+_PREVIEW_ABOVE = 1000
+_PREVIEW_PER_EVENT = 4
+# Seconds between updates of what can be seen while a stage runs
+_TIMELINE_UPDATE_SECONDS = 0.5
+_WATCHED_UPDATE_SECONDS = 1  # in the stages after the timeline, if somebody is looking
+_UNWATCHED_UPDATE_SECONDS = 20  # and if nobody is
 
 _log = logging.getLogger(__name__)
 
@@ -40,8 +41,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Summary:
-    read: int = 0  # files
-    model_problem: str = ""
+    read: int = 0  # how many files were read
+    model_problem: str = ""  # why a model could not be downloaded or loaded, for the user
     learned: str = ""  # what the lessons from corrections changed
 
 
@@ -54,12 +55,12 @@ def _photo_stages_until(last: Stage | None) -> Sequence[PhotoStage]:
 
 
 def _few_of_each_event(snapshot: Snapshot) -> Mask:
-    """By photo id, a choice that is spread evenly through each event: enough for a first label and cover."""
+    """By photo id, whether it is one of a few spread evenly through its event: enough for a first label and cover."""
     ids = np.flatnonzero(snapshot.listed)
-    ids = ids[np.lexsort((snapshot.photos.instant[ids], snapshot.photos.event[ids]))]
-    sizes = np.diff(run_bounds(snapshot.photos.event[ids]))
+    ids = ids[np.lexsort((snapshot.photos.instant[ids], snapshot.photos.event[ids]))]  # by event, then by time
+    event_sizes = np.diff(run_bounds(snapshot.photos.event[ids]))
     chosen = np.zeros_like(snapshot.listed)
-    chosen[ids] = spread_in_runs(sizes, _FEW_AN_EVENT)
+    chosen[ids] = spread_in_runs(event_sizes, _PREVIEW_PER_EVENT)
     return chosen
 
 
@@ -75,16 +76,16 @@ class Indexer:
         self._refresh = refresh
         self._gazetteers = gazetteers
         self._reporter = reporter
-        self._early_thumbnails = StageRunner(THUMBNAILS, context, reporter)
+        self._early_thumbnails = StageRunner(THUMBNAILS, context, reporter)  # for photos on screen, out of turn
         self._model_problems: dict[str, str] = {}  # by the name of the stage that cannot run
 
     # The timeline
 
     def _prepare_towns(self) -> None:
-        """Prepare them before any transaction needs them, since that would hold it open for seconds."""
+        """Prepare the gazetteer of towns now, if it is needed. Done on first use, it would hold up a transaction."""
         if not self._gazetteers.are_towns_ready() and self._catalog.photos.any_located():
             self._reporter.tell(TOWNS)
-            self._gazetteers.current()
+            self._gazetteers.current()  # the first call prepares the towns, which takes seconds
 
     def _make_thumbnails_on_screen(self) -> None:
         photos = self._catalog.photos.by_id(self._reporter.on_screen)
@@ -94,7 +95,7 @@ class Indexer:
         self._early_thumbnails.do_now([id for id in self._reporter.on_screen if id in lacking])
 
     def _show_timeline_so_far(self) -> None:
-        self._refresh.photos()
+        self._refresh.photos()  # first, since only their rows tell whether any photo has a position
         self._prepare_towns()
         self._refresh.everything()
         self._make_thumbnails_on_screen()
@@ -110,7 +111,7 @@ class Indexer:
     def _fetch_models(self, stage: PhotoStage) -> bool:
         """Download the stage's models if need be and if allowed. Returns whether all are ready."""
         store = self._context.models
-        thumbnails_on_screen = Throttled(_SHOW_TIMELINE_SECONDS, self._make_thumbnails_on_screen)
+        thumbnails_on_screen = Throttled(_TIMELINE_UPDATE_SECONDS, self._make_thumbnails_on_screen)
 
         def report(done: int, total: int) -> None:
             self._reporter.tell(DOWNLOADING, done, total)
@@ -123,14 +124,17 @@ class Indexer:
         return all(store.is_ready(model) for model in stage.models)
 
     def _load_models(self, runner: StageRunner) -> bool:
-        """Returns whether the stage can run. A model that cannot be had stops its own stage, and no other."""
+        """Fetch the stage's models, and load them if it has photos to do. Returns whether the stage can run.
+
+        A model that cannot be had stops its own stage, and no other.
+        """
         stage = runner.stage
         if stage.name in self._model_problems:
             return False
-        self._context.pool.rest()  # a model wants the workers' memory
+        self._context.pool.end_processes()  # a model needs the workers' memory
         snapshot = self._catalog.snapshot()
         try:
-            # They are fetched though no photo is missing, since search needs them too.
+            # The models are fetched even if every photo has its result, since search needs them too.
             if not runner.work.applies_to(snapshot).any() or not self._fetch_models(stage):
                 return False
             if runner.has_work(snapshot):
@@ -144,18 +148,20 @@ class Indexer:
     def _run_stage(self, runner: StageRunner, among: Mask | None = None) -> None:
         if runner.stage.models and not self._load_models(runner):
             return
-        seconds = _SHOW_LABELS_SECONDS if self._request.watched else _UNWATCHED_LABELS_SECONDS
-        runner.do_missing(Throttled(seconds, self._refresh.everything), self._refresh.everything, among)
+        seconds = _WATCHED_UPDATE_SECONDS if self._request.watched else _UNWATCHED_UPDATE_SECONDS
+        runner.do_missing(
+            after_batch=Throttled(seconds, self._refresh.everything), after_round=self._refresh.everything, among=among
+        )
 
     def _run_photo_stages(self, stages: Sequence[PhotoStage]) -> None:
         runners = [StageRunner(stage, self._context, self._reporter) for stage in stages]
         for runner in runners:
             runner.mend()
         snapshot = self._catalog.snapshot()
-        if any(runner.missing(snapshot).sum() > _LARGE for runner in runners if runner.stage.models):
-            few = _few_of_each_event(snapshot)
+        if any(runner.missing(snapshot).sum() > _PREVIEW_ABOVE for runner in runners if runner.stage.models):
+            preview = _few_of_each_event(snapshot)
             for runner in runners:
-                self._run_stage(runner, few)
+                self._run_stage(runner, among=preview)
         for runner in runners:
             self._run_stage(runner)
         for runner in runners:
@@ -163,18 +169,16 @@ class Indexer:
         self._refresh.everything()
 
     def run(self) -> Summary:
-        meanwhile = self._show_timeline_so_far if self._request.watched else self._refresh.photos
-        context = self._context
-        files = FileReading(
-            self._catalog, context.home, context.pool, self._reporter, Throttled(_SHOW_TIMELINE_SECONDS, meanwhile)
-        )
-        read = files.read(self._request.scan) if self._request.scan else 0
+        update = self._show_timeline_so_far if self._request.watched else self._refresh.photos
+        after_batch = Throttled(_TIMELINE_UPDATE_SECONDS, update)
+        reading = FileReading(self._catalog, self._context.home, self._context.pool, self._reporter, after_batch)
+        files_read = reading.read(self._request.scan) if self._request.scan else 0
         self._group_into_events()
         learned = describe_tally(self._refresh.learned)
         if stages := _photo_stages_until(self._request.until):
             self._run_photo_stages(stages)
             if self._request.scan:
-                files.digest_uncompressed()
+                reading.digest_uncompressed()
                 self._refresh.everything()
-        self._catalog.db.back_up()
-        return Summary(read, " ".join(self._model_problems.values()), learned)
+        self._catalog.db.back_up()  # if the daily one is due
+        return Summary(files_read, " ".join(self._model_problems.values()), learned)

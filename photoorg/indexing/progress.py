@@ -6,12 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-_REPORT_SECONDS = 0.1
+_REPORT_SECONDS = 0.1  # the least time between two reports within one step
+_PAUSE_PER_SECOND_WORKED = 3  # so that a throttled function takes at most a quarter of the time
 
 _log = logging.getLogger(__name__)
 
 
 class Phase(Enum):
+    """The kind of work that a step is."""
+
     READING = auto()  # if indexing is stopped here, the scan has to be done again
     DOWNLOAD = auto()  # counted in bytes
     PHOTOS = auto()  # a stage after the timeline, which may take hours
@@ -44,15 +47,18 @@ class Reporter:
     """Passes progress on at each new step, at a step's end, and ten times a second between."""
 
     def __init__(self, report: Report) -> None:
-        self.on_screen: Sequence[int] = ()  # it stays the same object until the photos on screen change
+        # The ids of the photos on screen. It stays the same object until they change, so `is` can tell a change.
+        self.on_screen: Sequence[int] = ()
         self._report = report
         self._step = WAITING
         self._reported_at = 0.0
 
     def tell(self, step: Step, done: int = 0, total: int = 0) -> None:
+        """Report this progress if a report is due, and update `on_screen` from the answer."""
         is_new = step != self._step
         is_finished = total > 0 and done == total
-        if not (is_new or is_finished or time.monotonic() > self._reported_at + _REPORT_SECONDS):
+        is_time = time.monotonic() > self._reported_at + _REPORT_SECONDS
+        if not (is_new or is_finished or is_time):
             return
         if is_new:
             _log.debug("%s", step.title)
@@ -76,4 +82,4 @@ class Throttled:
         if started >= self._due_at:
             self._function()
             ended = time.monotonic()
-            self._due_at = ended + max(self._seconds, 3 * (ended - started))
+            self._due_at = ended + max(self._seconds, _PAUSE_PER_SECOND_WORKED * (ended - started))

@@ -21,18 +21,18 @@ class Folders:
 
     @cached_property
     def _is_included(self) -> dict[tuple[str, ...], bool]:
-        """By the parts of each folder's path."""
+        """Whether each folder that the user named is included, by the parts of its path."""
         return {tuple(parts_of(path)): path in self.included for path in (*self.included, *self.excluded)}
 
     def _holds_parts(self, parts: Sequence[str]) -> bool:
-        for length in range(len(parts), -1, -1):
+        for length in range(len(parts), -1, -1):  # the path itself, and then each folder above it
             above = tuple(parts[:length])
             if above in self._is_included:
                 return self._is_included[above]
         return False
 
     def holds(self, path: str) -> bool:
-        """Whether the path is in the library. The innermost folder that the user spoke of decides."""
+        """Whether the path is in the library. The innermost folder that the user included or excluded decides."""
         return self._holds_parts(parts_of(path))
 
     def _is_root(self, path: str) -> bool:
@@ -46,8 +46,9 @@ class Folders:
 
 
 def folder_statement(path: str, is_included: bool | None) -> Statement[bool]:
-    """The statement that includes or excludes a folder. The key is quoted, since a path need not be valid text."""
-    return fields.FOLDER.of(0, is_included, quote_from_bytes(os.fsencode(path)))
+    """The statement that includes or excludes a folder. With None, it takes back what was said of the folder."""
+    key = quote_from_bytes(os.fsencode(path))  # percent-encoded, since a path need not be valid text
+    return fields.FOLDER.of(fields.LIBRARY_ID, is_included, key)
 
 
 def path_of(key: str) -> str:
@@ -86,6 +87,7 @@ class Exclusions:
         }
 
     def _follow_rename(self, old: str, new: str) -> None:
+        """Exclude the folder at its new path instead of its old one, and move its rows there."""
         catalog = self._catalog
         with catalog.db.writing(durable=True):
             catalog.statements.put([folder_statement(old, None), folder_statement(new, False)])
@@ -94,6 +96,7 @@ class Exclusions:
                 catalog.directories.save(row._replace(path=os.fsencode(new)) for row in rows)
 
     def is_left_out(self, path: str) -> bool:
+        """Whether a scan is to skip this folder. If it is an excluded one at a new path, that move is recorded."""
         if not self._known.excluded:
             return False
         if not self._known.holds(path):
@@ -104,9 +107,8 @@ class Exclusions:
             status = os.stat(path)
         except OSError:
             return False
-        former_path = self._lost.pop(
-            _FolderIdentity(os.path.basename(path), str(status.st_dev), str(status.st_ino)), None
-        )
+        identity = _FolderIdentity(os.path.basename(path), str(status.st_dev), str(status.st_ino))
+        former_path = self._lost.pop(identity, None)
         if former_path:
             self._follow_rename(former_path, path)
         return former_path is not None
@@ -123,11 +125,12 @@ def drop_what_is_left_out(catalog: Catalog, path: str) -> None:
             catalog.set_directory_state(directory, State.GONE)
 
 
-def drop_strays(catalog: Catalog) -> None:
-    """Take out any folder that is in none of the library's, as a restored backup may have."""
+def drop_folders_outside(catalog: Catalog) -> None:
+    """Mark as gone the files of any folder that is outside the library. A restored backup may have such folders."""
     known = folders(catalog)
-    outside = [row for row in catalog.directories.having() if not known.holds(os.fsdecode(row.path))]
-    if strays := [row for row in outside if catalog.files.has_other_than(row.id, State.GONE)]:
+    every_directory = catalog.directories.having()
+    outside = [row for row in every_directory if not known.holds(os.fsdecode(row.path))]
+    if with_live_files := [row for row in outside if catalog.files.has_other_than(row.id, State.GONE)]:
         with catalog.db.writing():
-            for row in strays:
+            for row in with_live_files:
                 drop_what_is_left_out(catalog, os.fsdecode(row.path))

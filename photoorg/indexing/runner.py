@@ -1,4 +1,7 @@
-"""Running one of the stages after the timeline: finding the photos that it lacks, and recording those that it does."""
+"""Running one of the stages after the timeline: finding the photos that lack its result, and doing them.
+
+Such a photo is called "missing" here. That says nothing about its files.
+"""
 
 import logging
 import time
@@ -26,16 +29,16 @@ def _on_screen_first(ids: Ints, missing: Mask, reporter: Reporter) -> Iterator[i
 
     def take(wanted: Sequence[int]) -> Iterator[int]:
         for id in wanted:
-            if id < len(waiting) and waiting[id]:
+            if id < len(waiting) and waiting[id]:  # a photo on screen may be newer than the mask
                 waiting[id] = False
                 yield id
 
-    served: Sequence[int] = ()
-    for following in ids.tolist():
-        while reporter.on_screen is not served:
-            served = reporter.on_screen
-            yield from take(served)
-        yield from take([following])
+    last_on_screen: Sequence[int] = ()
+    for next_in_order in ids.tolist():
+        while reporter.on_screen is not last_on_screen:  # it may change again while these are yielded
+            last_on_screen = reporter.on_screen
+            yield from take(last_on_screen)
+        yield from take([next_in_order])
 
 
 class StageRunner:
@@ -49,12 +52,15 @@ class StageRunner:
         self._version = stage.full_version(context.models)
         self._is_started = False
         self._tried: list[int] = []  # the fingerprints of the photos that `do_missing` has tried
-        self._done: tuple[Snapshot, Mask] | None = None
+        self._done = np.zeros(0, bool)  # what `_are_done` last returned
+        self._done_as_of: Snapshot | None = None  # and for which snapshot
 
     def _are_done(self, snapshot: Snapshot) -> Mask:
-        if self._done is None or self._done[0] is not snapshot:
-            self._done = snapshot, self._catalog.results.are_current(self.stage.name, self._version, snapshot)
-        return self._done[1]
+        """By photo id, whether a result of this version is recorded for the photo's present picture."""
+        if snapshot is not self._done_as_of:
+            self._done = self._catalog.results.are_current(self.stage.name, self._version, snapshot)
+            self._done_as_of = snapshot
+        return self._done
 
     def mend(self) -> None:
         self.work.mend(self._are_done(self._catalog.snapshot()))
@@ -70,26 +76,27 @@ class StageRunner:
         return bool(missing.any() and (missing & self.work.has_input(snapshot)).any())
 
     def start(self) -> None:
-        """Have the stage load what it needs, unless it has."""
+        """Have the stage load what it needs, unless it already has."""
         if not self._is_started:
             self.work.start()
             self._is_started = True
 
-    def _row_to_try(self, id: int) -> PhotoRow:
+    def _begin_try(self, id: int) -> PhotoRow:
+        """Note that the photo has been tried, and return its row."""
         photo = self._catalog.photos[id]
         self._tried.append(photo.fingerprint)
         return photo
 
     def _do(self, ids: Iterator[int]) -> Iterator[int]:
-        """Do these photos, and yield how many more are through after each batch."""
+        """Compute and store the results of these photos, and yield the size of each batch."""
         self.start()
-        for batch in self.work.compute_all(map(self._row_to_try, ids)):
+        for batch in self.work.compute_all(map(self._begin_try, ids)):
             with self._catalog.db.writing():
                 self._catalog.results.save(self.stage.name, self._version, self.work.store(batch))
             yield len(batch)
 
     def do_now(self, ids: Sequence[int]) -> None:
-        """Do those of a few photos that the stage applies to, without looking at the rest of the library."""
+        """Do these few photos, if the stage applies to them, without looking at the rest of the library."""
         applies = self.work.applies_to(self._catalog.snapshot())
         for _ in self._do(id for id in ids if id < len(applies) and applies[id]):
             pass
@@ -97,8 +104,8 @@ class StageRunner:
     def do_missing(self, after_batch: Callable[[], None], after_round: Callable[[], None], among: Mask | None) -> None:
         """Do the missing photos: all, or only those that `among` marks and those on screen. Each gets one try.
 
-        It takes further rounds if one makes more photos missing, as when a file that cannot be decoded gives way to
-        its companion.
+        A round can make more photos missing, as when a photo whose file cannot be decoded switches to that file's
+        companion. Then another round follows.
         """
         self._tried.clear()
         while self._do_round(after_batch, among):
@@ -107,20 +114,22 @@ class StageRunner:
     def _do_round(self, after_batch: Callable[[], None], among: Mask | None) -> bool:
         """Do the photos that are missing now and have not been tried. Returns whether there were any."""
         snapshot = self._catalog.snapshot()
-        missing = self.missing(snapshot) & ~np.isin(snapshot.photos.fingerprint, np.array(self._tried, np.int64))
+        were_tried = np.isin(snapshot.photos.fingerprint, np.array(self._tried, np.int64))
+        missing = self.missing(snapshot) & ~were_tried
         total = int(missing.sum())
         if not total:
             return False
         missing &= self.work.has_input(snapshot)
         chosen = missing.copy()
         if among is not None:
-            chosen[: len(among)] &= among
+            chosen[: len(among)] &= among  # photos that are newer than `among` stay chosen
         if not chosen.any():
             return False
         started = time.monotonic()
         done = 0
         self._reporter.tell(self.stage.step, done, total)
-        for count in self._do(_on_screen_first(_in_time_order(snapshot, chosen), missing, self._reporter)):
+        ids = _on_screen_first(_in_time_order(snapshot, chosen), missing, self._reporter)
+        for count in self._do(ids):
             done += count
             self._reporter.tell(self.stage.step, done, total)
             after_batch()

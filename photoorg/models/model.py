@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-Loaded = TypeVar("Loaded")
+Loaded = TypeVar("Loaded")  # the type that a model's `load` returns
 
 
 class PublishedFile(NamedTuple):
@@ -16,18 +16,19 @@ class PublishedFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Model(Generic[Loaded]):
-    # It names the model's folder, and is recorded with each result. Change it with the files or their preparing, and
-    # every result is made again.
+    # Our own name for the model. It names its folder, and is recorded with each result. Change it whenever `files` or
+    # `prepare` changes: every result is then made again.
     name: str
     title: str
     maker: str
     licence: str
-    purpose: str  # ends "The model that ..."
+    purpose: str  # completes the phrase "The model that ..."
     repository: str  # on Hugging Face
-    revision: str
+    revision: str  # a commit in that repository
     files: tuple[PublishedFile, ...]
-    prepare: Callable[[Mapping[str, Path], Path], None]  # from the published files, by name, into the folder
-    prepared_files: tuple[str, ...]  # those that it cannot run without
+    # Given the published files' paths by name, and a folder, it writes the files that `load` needs into that folder.
+    prepare: Callable[[Mapping[str, Path], Path], None]
+    prepared_files: tuple[str, ...]  # the names of the files in that folder that the model cannot run without
     load: Callable[[Path], Loaded]  # from that folder
 
     @property

@@ -12,7 +12,9 @@ from photoorg.errors import PhotoorgError, reason
 from photoorg.models.model import Model, PublishedFile
 from photoorg.seals import sha256_of
 
-_LEAST_SILENCE_SECONDS = 30
+_LEAST_SILENCE_SECONDS = (
+    30  # a download waits at least this long for its next byte, even if the hub's timeout is shorter
+)
 
 
 def _local_copies(model: Model[Any], file: PublishedFile, downloads: Path) -> Iterator[Path]:
@@ -21,7 +23,7 @@ def _local_copies(model: Model[Any], file: PublishedFile, downloads: Path) -> It
         yield Path(folder).expanduser() / file.name
     yield downloads / file.name
     cached = try_to_load_from_cache(model.repository, file.name, revision=model.revision)
-    if isinstance(cached, str):
+    if isinstance(cached, str):  # anything else means that Hugging Face's own cache lacks it
         yield Path(cached)
 
 
@@ -41,15 +43,15 @@ def obtain(model: Model[Any], downloads: Path, progress: Progress = lambda done,
     """By name, the path of a sound copy of each published file. The network is asked only for what is not here."""
     paths = {}
     total = sum(file.size for file in model.files)
-    finished = 0
+    finished_bytes = 0
 
-    def report(done: int, _of_file: int) -> None:
-        progress(finished + done, total)
+    def report(done: int, _file_size: int) -> None:
+        progress(finished_bytes + done, total)
 
     try:
         for file in model.files:
             paths[file.name] = _obtain_file(model, file, downloads, report)
-            finished += file.size
+            finished_bytes += file.size
     except (DownloadError, OSError) as error:
         raise PhotoorgError(
             f"The model that {model.purpose} could not be downloaded ({reason(error)}). "

@@ -16,10 +16,11 @@ from photoorg.seals import verify_seal, write_seal
 
 @dataclass(frozen=True)
 class ModelStore:
-    """It is sent to worker processes, so a stand-in has to be one that can be pickled."""
+    """Fetches and loads models. A store is sent to worker processes, so its stand-ins must be picklable."""
 
     cache: Path
-    stand_ins: Mapping[Model[Any], Any] = field(default_factory=dict)  # each in the place of what `Model.load` returns
+    # By model, an object to use in the place of what its `load` would return. Tests use these to avoid the download.
+    stand_ins: Mapping[Model[Any], Any] = field(default_factory=dict)
 
     def name_in_use(self, model: Model[Any]) -> str:
         """The name to record results under, so that a stand-in's are never taken for the model's."""
@@ -31,6 +32,7 @@ class ModelStore:
         return self.cache / model.name
 
     def seal(self, model: Model[Any]) -> Path:
+        """The path of the model's seal: the file that lists the checksums of its prepared files."""
         return self.folder(model) / "seal.json"
 
     def is_ready(self, model: Model[Any]) -> bool:
@@ -39,7 +41,8 @@ class ModelStore:
             return True
         if self.seal(model).exists():
             return verify_seal(self.seal(model))
-        return all((self.folder(model) / name).exists() for name in model.prepared_files)  # format 1 had no seal
+        # A model that the first release prepared has no seal.
+        return all((self.folder(model) / name).exists() for name in model.prepared_files)
 
     def fetch(self, model: Model[Any], progress: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Download and prepare the model, unless it is ready. `progress` gets bytes so far, and in all."""
@@ -54,14 +57,14 @@ class ModelStore:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True, exist_ok=True)
             model.prepare(published, folder)
-            write_seal(self.seal(model), folder.glob("[!.]*"))
+            write_seal(self.seal(model), folder.glob("[!.]*"))  # all but hidden files
             shutil.rmtree(downloads, ignore_errors=True)
 
     @contextmanager
     def loading(self, model: Model[Loaded]) -> Iterator[Loaded]:
         """Yield the model, for the block to load the parts that it needs. A failure becomes a PhotoorgError.
 
-        A model that fails to load, with no seal to vouch for it, is discarded.
+        After a failure the model is deleted, unless memory ran out or its seal shows that it is undamaged.
         """
         if model in self.stand_ins:
             yield cast(Loaded, self.stand_ins[model])

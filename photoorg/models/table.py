@@ -15,7 +15,7 @@ def _prepare_siglip(published: Mapping[str, Path], folder: Path) -> None:
 
 
 SIGLIP = Model[Encoders](
-    name="siglip-1",
+    name="siglip-1",  # the number is ours, not Google's: it is the version of the prepared files
     title="SigLIP",
     maker="Google",
     licence="Apache License 2.0",

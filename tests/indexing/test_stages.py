@@ -155,7 +155,7 @@ def test_a_thumbnail_found_damaged_in_the_first_pass_is_made_and_seen_in_the_sec
     for photo in house.photos():
         os.truncate(house.thumbnail(photo), 700)
         os.utime(house.thumbnail(photo), (1, 1))
-    monkeypatch.setattr(indexing, "_LARGE", 1)
+    monkeypatch.setattr(indexing, "_PREVIEW_ABOVE", 1)
     house.index("labels")
     assert backlog(house.library.catalog, house.library.models)["labels"] == 0
 

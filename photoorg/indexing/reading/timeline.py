@@ -16,7 +16,7 @@ from photoorg.indexing.reading.comparing import Comparison, Result, Results, dig
 from photoorg.indexing.reading.identify import record
 from photoorg.indexing.reading.relocation import follow_moved_folders
 from photoorg.indexing.reading.scan import Scan
-from photoorg.indexing.roots import Exclusions, drop_strays, folders
+from photoorg.indexing.roots import Exclusions, drop_folders_outside, folders
 from photoorg.indexing.stages.table import TIMELINE
 from photoorg.media.drives import Drives
 from photoorg.media.signature import UNCOMPRESSED
@@ -72,7 +72,7 @@ class FileReading:
         self._mark_for_reading_again()
         drives = Drives()
         roots = follow_moved_folders(catalog, self._home, scanned, drives)
-        drop_strays(catalog)
+        drop_folders_outside(catalog)
         known = folders(catalog)
         ours = {str(self._home.data), str(self._home.thumbnails), str(self._home.shared)}
         exclusions = Exclusions(catalog, known)

@@ -1,4 +1,4 @@
-"""The labels stage: an embedding of each thumbnail. `inference/` then labels the events that they are in."""
+"""The labels stage: an embedding of each thumbnail. `inference/` then labels the photos' events."""
 
 from collections.abc import Callable, Iterator
 from datetime import date
@@ -29,13 +29,13 @@ class Embeddings(PhotoWork[Floats]):
         catalog = self.catalog
         vectors = self.context.vectors
         ids = np.flatnonzero(are_done)
-        occasion = f"{date.today()} {len(ids)} {vectors.status}"
-        if catalog.get_meta("vectors checked") == occasion:
+        stamp = f"{date.today()} {len(ids)} {vectors.status}"  # a check is due when any part of it changes
+        if catalog.get_meta("vectors checked") == stamp:
             return
         damaged = ids[~vectors.are_sound(ids)].tolist()
         with catalog.db.writing():
             catalog.photos.save(photo._replace(embedded=0) for photo in catalog.photos.by_id(damaged).values())
-            catalog.set_meta("vectors checked", occasion)
+            catalog.set_meta("vectors checked", stamp)
 
     def start(self) -> None:
         with self.context.models.loading(SIGLIP) as encoders:
@@ -45,13 +45,13 @@ class Embeddings(PhotoWork[Floats]):
         thumbnail = self.thumbnail_of(photo)
         try:
             rgb = square_rgb(thumbnail, SIDE)
-        except OSError:  # cleared away, or left empty by a power cut: the next run makes it again
+        except OSError:  # the thumbnail is gone, or a power cut left it empty; the next run makes it again
             thumbnail.unlink(missing_ok=True)
             raise
         return self._encode(np.frombuffer(rgb, np.uint8).reshape(SIDE, SIDE, 3))
 
     def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Floats]]:
-        """Yield each batch once its embeddings are on disk, so that the catalog is not locked for that."""
+        """Yield each batch once its embeddings are on disk, so that `store` need not write them in its transaction."""
         for batch in super().compute_all(photos):
             if batch:
                 ids = np.array([photo.id for photo, _ in batch])
@@ -61,14 +61,17 @@ class Embeddings(PhotoWork[Floats]):
 
     def store(self, batch: Computed[Floats]) -> list[ResultRow]:
         fingerprints = {photo.id: photo.fingerprint for photo, _ in batch}
-        rows = self.catalog.photos.by_id(fingerprints).values()  # as they are now
+        rows = self.catalog.photos.by_id(fingerprints).values()  # fetched anew, since they may have changed meanwhile
         self.catalog.photos.save(row._replace(embedded=fingerprints[row.id]) for row in rows)
         self.catalog.todo.add(Stale.LABELS, {row.event for row in rows})
         self._has_stored_any = True
         return [ResultRow(id, fingerprint) for id, fingerprint in fingerprints.items()]
 
     def finish(self) -> None:
-        """Have the lessons learned again: their examples may only now have been seen, and the library has changed."""
+        """Mark the lessons as stale, if there are new embeddings and the user has corrected any scene or label.
+
+        The corrected photos may only now have embeddings, and there are new photos for the lessons to apply to.
+        """
         catalog = self.catalog
         if self._has_stored_any and (catalog.tags.users_scenes() or catalog.statements.every(fields.LABEL)):
             with catalog.db.writing():

@@ -1,4 +1,4 @@
-"""What a row in the table of stages says, and the base of the work that it names."""
+"""What a row in the table of stages says, and the base class of a stage's work."""
 
 import logging
 from collections import deque
@@ -25,7 +25,7 @@ from photoorg.workers import Pool, cores
 Value = TypeVar("Value")
 Computed = list[tuple[PhotoRow, Value]]
 
-_BATCH = 16  # photos that are stored in one transaction
+_BATCH = 16  # this many photos are stored in one transaction, or more where there are many cores
 
 _log = logging.getLogger(__name__)
 
@@ -45,7 +45,8 @@ class StageContext:
 def _successes(batch: list[tuple[PhotoRow, Future[Value]]]) -> Computed[Value]:
     """Wait for a batch, and return the photos that have a result. One bad photo stops no other.
 
-    If every photo of a full batch fails, other than for its file, the fault is the stage's and its error is raised.
+    An OSError is a problem with one photo's file, and is passed over. If every photo of a full batch fails with some
+    other error, the stage itself is at fault, and the first error is raised.
     """
     errors = [error for _, future in batch if (error := future.exception()) and not isinstance(error, OSError)]
     if len(errors) >= _BATCH and len(errors) == len(batch):
@@ -86,19 +87,19 @@ class PhotoWork(Generic[Value]):
         return np.zeros_like(snapshot.listed)
 
     def mend(self, are_done: Mask) -> None:
-        """Discard those results of this version that are damaged, so that `is_lost` finds them."""
+        """Discard damaged results, so that `is_lost` finds them. `are_done` says by photo id which have a result."""
 
     def start(self) -> None:
-        """Load the stage's models, which are ready."""
+        """Load the stage's models. They have already been downloaded."""
 
     def compute(self, photo: PhotoRow) -> Value:
         """The result for one photo. Several threads call it at once. If it raises, the next run tries again."""
         raise NotImplementedError
 
     def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Value]]:
-        """Yield batches of photos with their results. A thread for each core works on while a batch is stored."""
+        """Yield batches of photos with their results. Threads compute further photos while a batch is stored."""
         size = max(_BATCH, 2 * cores())
-        most_running = size + 2 * cores()
+        most_running = size + 2 * cores()  # a batch, and some more to keep the threads busy while it is stored
         running = deque[tuple[PhotoRow, Future[Value]]]()
         threads = ThreadPoolExecutor(cores())
         try:
@@ -124,7 +125,7 @@ class PhotoWork(Generic[Value]):
 class Stage:
     name: str  # for `--until`, and in the catalog
     title: str  # shown while it runs
-    version: int  # raise it, and old results are made again while they still serve
+    version: int  # raise it to have every result made again; the old ones are used meanwhile
 
     @property
     def step(self) -> Step:

@@ -5,7 +5,8 @@ from photoorg.indexing.stages.stage import PhotoStage, Stage
 from photoorg.indexing.stages.thumbnails import Thumbnails
 from photoorg.models.table import SIGLIP
 
-# It works on files, not photos: `indexing/reading/` has its work, and each file's row has its version.
+# The timeline stage works on files, not photos. Its code is in `indexing/reading/`, and the version that read a file is
+# in that file's row.
 TIMELINE = Stage("timeline", "Reading dates and places", version=1)
 THUMBNAILS = PhotoStage("thumbnails", "Making thumbnails", version=1, work=Thumbnails)
 

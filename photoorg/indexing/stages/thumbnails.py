@@ -20,9 +20,9 @@ from photoorg.media.pictures.renditions import ThumbnailResult, make_thumbnail
 from photoorg.media.signature import Signature
 from photoorg.workers import WorkerDiedError
 
-_BATCH = 4
+_BATCH = 4  # files that are sent to a worker at a time
 _END_OF_JPEG = b"\xff\xd9"
-_WRITTEN_OUT_SECONDS = 120  # by when any system has put a new file on its disk
+_WRITTEN_OUT_SECONDS = 120  # a file older than this is taken to be on the disk, and safe from a power cut
 
 
 class _Attempt(NamedTuple):
@@ -42,6 +42,7 @@ class Thumbnails(PhotoWork[_Attempt]):
         return snapshot.has_picture & is_within_reach
 
     def has_input(self, snapshot: Snapshot) -> Mask:
+        """True for every photo: this stage reads originals, and `applies_to` leaves out those that are away."""
         return np.ones_like(snapshot.listed)
 
     def is_lost(self, snapshot: Snapshot) -> Mask:
@@ -49,11 +50,11 @@ class Thumbnails(PhotoWork[_Attempt]):
 
     @property
     def _marker(self) -> Path:
-        """A file whose time says up to when the thumbnails are known to be whole."""
+        """The path of a marker file. Thumbnails that are older than its modification time are known to be whole."""
         return self.context.home.thumbnails / "checked"
 
     def _mark_as_checked(self) -> None:
-        """Vouch for all thumbnails but the very latest, which a power cut could still spoil."""
+        """Record that all thumbnails are whole, except the very latest, which a power cut could still spoil."""
         self._marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._marker.touch(0o600)
         moment = time.time() - _WRITTEN_OUT_SECONDS
@@ -65,7 +66,7 @@ class Thumbnails(PhotoWork[_Attempt]):
             return
         try:
             checked_until = self._marker.stat().st_mtime
-        except OSError:
+        except OSError:  # there is no marker yet: trust the existing thumbnails, and check from now on
             checked_until = time.time()
             self._mark_as_checked()
         for entry in self.context.home.thumbnail_files():
@@ -96,7 +97,7 @@ class Thumbnails(PhotoWork[_Attempt]):
             yield batch
 
     def _store_decoded(self, file: FileRow, decoded: ThumbnailResult) -> None:
-        """Keep what decoding a file showed: its true size or its problem, and its digests."""
+        """Store what decoding a file showed: its true size or its problem, and its digests."""
         catalog = self.catalog
         catalog.files.save(
             [file._replace(width=decoded.width, height=decoded.height, problem=decoded.problem, failures=0)]
@@ -110,11 +111,11 @@ class Thumbnails(PhotoWork[_Attempt]):
     def store(self, batch: Computed[_Attempt]) -> list[ResultRow]:
         done = []
         for photo, (sent_file, outcome) in batch:
-            file = self.catalog.files[sent_file.id]  # as it is now
+            file = self.catalog.files[sent_file.id]  # fetched anew, since it may have changed meanwhile
             if isinstance(outcome, WorkerDiedError):
                 self.catalog.files.save([file.after_failure(str(outcome))])
                 self.catalog.todo.add(Stale.PHOTO, [file.photo])
-            elif not outcome.retry:
+            elif not outcome.retry:  # with `retry` nothing is stored, so the next run tries again
                 self._store_decoded(file, outcome)
                 if not outcome.problem:
                     done.append(ResultRow(photo.id, sent_file.fingerprint))

@@ -1,4 +1,7 @@
-"""Taking in the user's words from sidecars: what another catalog wrote, and what other programs changed of ours."""
+"""Taking in the user's words from sidecars: what another catalog wrote, and what other programs changed of ours.
+
+Each word becomes an offer, which is adopted if it is later than "ours": this catalog's statement on the same topic.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,18 +16,20 @@ from photoorg.media.facts import Facts
 from photoorg.media.words import NO_TIME, PIN, Word, masked
 
 
-class Reread(NamedTuple):
+class SidecarRead(NamedTuple):
+    """What a file that was just read says, with its sidecar."""
+
     photo: int
     facts: Facts
     earlier_words: Sequence[Word]  # of the same file, when it was last read
 
 
 class _Offer(NamedTuple):
-    """A word, as the statement that it is in this catalog."""
+    """A sidecar's word, translated into a statement for this catalog."""
 
     statement: Statement[Any]  # with what the sidecar says now
     word: Word
-    earlier: Word | None
+    earlier: Word | None  # the file's word on the same topic when it was last read
 
 
 def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
@@ -36,16 +41,20 @@ def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
 
 
 def _event_key(words: Sequence[Word], pin: Word | None) -> str | None:
-    """The key of the event that the words put their photo in."""
+    """The key of the photo's event: the one that its pin names, or else the first that a word says something of."""
     if pin:
         return str(pin.value)
     return next((word.event for word in words if word.event and word.value is not None), None)
 
 
-def _events_by_key(catalog: Catalog, reread: Reread, finder: EventFinder) -> dict[str, int]:
-    """By key, the ids of the events that the words name. The photo's is added if they are the last word on that."""
-    photo = reread.photo
-    words = reread.facts.words
+def _find_or_add_events(catalog: Catalog, read: SidecarRead, finder: EventFinder) -> dict[str, int]:
+    """By key, the ids of the events that the words name.
+
+    If the photo's own event is unknown here, it is created and the photo is pinned to it, unless this catalog has a
+    pin for the photo that is at least as late.
+    """
+    photo = read.photo
+    words = read.facts.words
     known = {}
     for word in words:
         if word.event and (id := finder.known(word.event)):
@@ -65,42 +74,45 @@ def _events_by_key(catalog: Catalog, reread: Reread, finder: EventFinder) -> dic
 
 
 def _statement(catalog: Catalog, word: Word, photo: int, events: dict[str, int]) -> Statement[Any]:
-    """The statement that the word is here. Raises one of MALFORMED if it is none that this catalog can hold."""
+    """The word as a statement with this catalog's ids. Raises one of MALFORMED if it cannot be translated."""
     field = fields.field_of_word(word.name)
     value = word.now
     if field is fields.PIN and value is not None:
-        value = events[value]
+        value = events[value]  # from the event's key to its id
     elif field is fields.COVER and value is not None:
-        value = photo
+        value = photo  # the cover is the photo whose sidecar has the word
     match field.subject:
         case Subject.PHOTO:
             id = photo
         case Subject.EVENT:
             id = events[word.event]
         case Subject.LIBRARY:
-            id = 0
+            id = fields.LIBRARY_ID
     key = word.key
-    if word.is_masked:
-        key = {masked(each.key): each.key for each, _ in catalog.statements.dated_each(field, id)}[key]
+    if word.is_masked:  # a word that was taken back has only a hash of its key, so find the key among ours
+        key_by_hash = {masked(ours.key): ours.key for ours, _ in catalog.statements.dated_each(field, id)}
+        key = key_by_hash[key]
     return fields.parse_statement([field.subject, id, field.name, key, value])
 
 
-def _offers(catalog: Catalog, reread: Reread, events: dict[str, int]) -> Iterator[_Offer]:
-    earlier = {word.topic: word for word in reread.earlier_words}
-    for word in reread.facts.words:
+def _offers(catalog: Catalog, read: SidecarRead, events: dict[str, int]) -> Iterator[_Offer]:
+    """Yield an offer for each of the words, skipping any that cannot be translated."""
+    earlier = {word.topic: word for word in read.earlier_words}
+    for word in read.facts.words:
         try:
-            yield _Offer(_statement(catalog, word, reread.photo, events), word, earlier.get(word.topic))
+            yield _Offer(_statement(catalog, word, read.photo, events), word, earlier.get(word.topic))
         except MALFORMED:
             continue
 
 
-def _offers_of_own_format_1(catalog: Catalog, reread: Reread) -> Iterator[_Offer]:
-    """The offers in a sidecar that this catalog wrote in format 1, but for what has been undone here since.
+def _offers_of_own_format_1(catalog: Catalog, read: SidecarRead) -> Iterator[_Offer]:
+    """The offers in a sidecar that this catalog wrote in format 1, except those undone here since.
 
     Format 1 has no times, so a word that the catalog no longer holds is recorded as taken back.
     """
-    words = tuple(word._replace(value=None) if word.name == PIN else word for word in reread.facts.words)
-    offers = list(_offers(catalog, reread._replace(facts=reread.facts._replace(words=words)), {}))
+    words = tuple(word._replace(value=None) if word.name == PIN else word for word in read.facts.words)
+    with_pins_taken_back = read._replace(facts=read.facts._replace(words=words))
+    offers = list(_offers(catalog, with_pins_taken_back, events={}))
     standing = catalog.statements.last_words(offer.statement.topic for offer in offers)
     undone = [offer.statement for offer in offers if offer.statement.topic not in standing]
     catalog.statements.adopt(Dated(statement._replace(value=None), NO_TIME) for statement in undone)
@@ -111,23 +123,29 @@ def _is_later(offer: _Offer, ours: Dated) -> bool:
     """Whether the offer is a later word than ours on its topic."""
     word = offer.word
     earlier = offer.earlier
-    value = fields.to_plain_value(ours.statement.value)
-    if word.outranks(value, ours.at):
+    our_value = fields.to_plain_value(ours.statement.value)
+    if word.outranks(our_value, ours.at):
         return True
     # Ours may be only what another program made of this word before, and that program may have changed it again.
-    return earlier is not None and earlier.at == word.at and earlier.now == value and word.now != value
+    is_ours_from_this_word = earlier is not None and earlier.at == word.at and earlier.now == our_value
+    return is_ours_from_this_word and word.now != our_value
 
 
-def _overruled(catalog: Catalog, reread: Reread) -> Iterator[Statement[Any]]:
-    """Statements that take back what we wrote, where a program that drops our record has written something new."""
-    for word in reread.earlier_words:
-        stated = reread.facts.stated.get(word.slot)
-        if stated is None or word.now is None or stated in (word.now, word.replaced):
+def _overruled(catalog: Catalog, read: SidecarRead) -> Iterator[Statement[Any]]:
+    """Yield statements that take back those of ours that another program has overruled.
+
+    Such a program drops our own part of the sidecar, and with it the words, and writes a new value in a word's slot.
+    """
+    for word in read.earlier_words:
+        stated = read.facts.stated.get(word.slot)
+        if stated is None or word.now is None:
             continue
-        with suppress(KeyError):
+        if stated in (word.now, word.replaced):  # the slot has what it had after we wrote it, or before
+            continue
+        with suppress(KeyError):  # the word names no field of ours
             field = fields.field_of_word(word.name)
-            if fields.to_plain_value(catalog.statements.value(field, reread.photo)) == word.now:
-                yield field.of(reread.photo, None)
+            if fields.to_plain_value(catalog.statements.value(field, read.photo)) == word.now:
+                yield field.of(read.photo, None)
 
 
 def _adopted(offer: _Offer, ours: Dated | None) -> Iterator[Dated]:
@@ -139,24 +157,24 @@ def _adopted(offer: _Offer, ours: Dated | None) -> Iterator[Dated]:
     if word.is_edited:  # another program's edit is later than the word that it changed
         at += 1
     if ours:
-        at = max(at, ours.at + 1)
+        at = max(at, ours.at + 1)  # `adopt` stores only what is later than ours
     yield Dated(statement, at)
-    if statement.field is fields.POSITION and word.is_edited:  # the name that the user gave the old one goes
+    if statement.field is fields.POSITION and word.is_edited:  # the user's name for the old position no longer fits
         yield Dated(fields.PLACE_NAME.of(statement.id, None), at)
 
 
-def adopt_words(catalog: Catalog, rereads: Sequence[Reread]) -> None:
+def adopt_words(catalog: Catalog, reads: Sequence[SidecarRead]) -> None:
     """Take in the words of these files' sidecars, inside the transaction that records the files."""
     finder = EventFinder(catalog)
     offers: list[_Offer] = []
-    for reread in rereads:
-        catalog.statements.put(_overruled(catalog, reread))
-        if is_anothers(catalog, reread.photo, reread.facts):
+    for read in reads:
+        catalog.statements.put(_overruled(catalog, read))
+        if is_anothers(catalog, read.photo, read.facts):
             continue
-        if reread.facts.writer and reread.facts.writer == catalog.get_meta("name"):
-            offers += _offers_of_own_format_1(catalog, reread)
+        if read.facts.writer and read.facts.writer == catalog.get_meta("name"):
+            offers += _offers_of_own_format_1(catalog, read)
         else:
-            offers += _offers(catalog, reread, _events_by_key(catalog, reread, finder))
+            offers += _offers(catalog, read, _find_or_add_events(catalog, read, finder))
     standing = catalog.statements.last_words(offer.statement.topic for offer in offers)
     catalog.statements.adopt(
         dated for offer in offers for dated in _adopted(offer, standing.get(offer.statement.topic))

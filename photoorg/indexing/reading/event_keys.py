@@ -9,23 +9,25 @@ from photoorg.catalog.catalog import Catalog
 
 
 def _key_by_members(catalog: Catalog, event: int) -> str:
-    """The key that any catalog gives the event, if the same pictures are in it there."""
+    """A key made from the event's pictures, so that any catalog with the same event gives it the same key."""
     files = catalog.files.by_id(photo.file for photo in catalog.photos.of_events([event])).values()
     pictures = sorted(file.picture_sample or file.sample for file in files)
     return hashlib.sha256(str(pictures).encode()).hexdigest()[:16]
 
 
 def keys_of_events(catalog: Catalog, events: set[int]) -> dict[int, str]:
-    """By id, the key of every event that has one. These events get one if they have none."""
-    ids = catalog.statements.of_library(fields.EVENT_KEY)
-    if events - set(ids.values()):
+    """Give a key to each of these events that has none. Returns the keys of all events in the catalog, by id."""
+    id_by_key = catalog.statements.of_library(fields.EVENT_KEY)
+    if events - set(id_by_key.values()):
         with catalog.db.writing(durable=True):
-            ids = catalog.statements.of_library(fields.EVENT_KEY)
-            for event in events - set(ids.values()):
+            id_by_key = catalog.statements.of_library(fields.EVENT_KEY)  # again, now that nobody else can write
+            for event in events - set(id_by_key.values()):
                 key = _key_by_members(catalog, event)
-                ids[os.urandom(8).hex() if key in ids else key] = event
-            catalog.statements.put(fields.EVENT_KEY.of(0, id, key) for key, id in ids.items())
-    return {id: key for key, id in ids.items()}
+                if key in id_by_key:  # another event has it, so this one gets a random key of the same length
+                    key = os.urandom(8).hex()
+                id_by_key[key] = event
+            catalog.statements.put(fields.EVENT_KEY.of(fields.LIBRARY_ID, id, key) for key, id in id_by_key.items())
+    return {id: key for key, id in id_by_key.items()}
 
 
 class EventFinder:
@@ -37,19 +39,19 @@ class EventFinder:
 
     def known(self, key: str) -> int | None:
         """The id of the event that has this key here."""
-        return self._catalog.statements.value(fields.EVENT_KEY, 0, key)
+        return self._catalog.statements.value(fields.EVENT_KEY, fields.LIBRARY_ID, key)
 
     def recognise(self, key: str, photo: int) -> int | None:
-        """The id of the photo's event, if its members give this key. It has the key from then on."""
+        """If the pictures of the photo's event yield this key, record it as that event's, and return the event's id."""
         row = self._catalog.photos.get(photo)
         if row is None or not row.event or self._key_by_members(row.event) != key:
             return None
-        self._catalog.statements.put([fields.EVENT_KEY.of(0, row.event, key)])
+        self._catalog.statements.put([fields.EVENT_KEY.of(fields.LIBRARY_ID, row.event, key)])
         return row.event
 
     def add(self, key: str) -> int:
-        """The id of a new event with this key."""
+        """Reserve an id for a new event with this key, and return the id."""
         id = self._catalog.events.next_id()
         self._catalog.events.reserve([id])
-        self._catalog.statements.put([fields.EVENT_KEY.of(0, id, key)])
+        self._catalog.statements.put([fields.EVENT_KEY.of(fields.LIBRARY_ID, id, key)])
         return id

@@ -10,8 +10,13 @@ from photoorg.workers import WorkerDiedError
 
 
 class Job(NamedTuple):
-    directory: int
+    """A file to read."""
+
+    directory: int  # the id of its folder
     entry: Entry
+
+
+JobReading = tuple[Job, Reading]  # a file, and what reading it found
 
 
 def read(job: Job) -> Reading:
@@ -21,22 +26,22 @@ def read(job: Job) -> Reading:
 
 
 def read_whole(job: Job) -> Reading:
-    """The reading with the digests of all the file's bytes."""
+    """Like `read`, but it reads every byte, so the signature has its digests."""
     from photoorg.media.metadata.read import read_file
 
     return read_file(job.entry, whole=True)
 
 
-def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[tuple[Job, Reading]]:
-    """The batch's readings. A file that ended its worker gets what can be known from its path alone."""
+def readings(batch: list[tuple[Job, Reading | WorkerDiedError]]) -> list[JobReading]:
+    """The batch's readings. A file that its worker died on gets a stub, with what its path alone says."""
 
-    def unread(job: Job, error: WorkerDiedError) -> Reading:
+    def stub(job: Job, error: WorkerDiedError) -> Reading:
         from photoorg.media.metadata.read import from_path
 
         signature, facts = from_path(job.entry)
         return Reading(signature, facts._replace(problem=str(error), crashed=True))
 
-    return [(job, unread(job, result) if isinstance(result, WorkerDiedError) else result) for job, result in batch]
+    return [(job, stub(job, result) if isinstance(result, WorkerDiedError) else result) for job, result in batch]
 
 
 def sign(path: str) -> Signature | OSError:
@@ -48,7 +53,7 @@ def sign(path: str) -> Signature | OSError:
 
 
 def looks_like_thumbnail(job: tuple[str, Path]) -> bool | None:
-    """Whether the file looks like the thumbnail; None if either cannot be read."""
+    """Given the paths of a file and a thumbnail, whether they look alike; None if either cannot be read."""
     from photoorg.media.pictures import renditions
 
     return renditions.looks_like_thumbnail(*job)

@@ -21,15 +21,20 @@ from photoorg.media.signature import signature_of
 from photoorg.media.walk import status_of
 from photoorg.paths import parts_below, parts_of
 
-_PROBES = 24  # files that are looked for, to know a folder by
+_PROBES = 24  # a folder is recognised by looking for this many of its files
+_RECOGNISED_ABOVE = 0.5  # it is the same folder if more than this share of them are found
 
 
 def _replaced_drive(drive: str, inode: object) -> str:
-    """What stands for the drive of a folder that another of the same name has replaced."""
+    """A made-up drive id for a folder that another at the same path has replaced.
+
+    No such drive is ever mounted, so its files are offline. The inode identifies the folder if it turns up again.
+    """
     return f"{drive}#{inode}"
 
 
 def _has_file(path: str, file: FileRow) -> bool:
+    """Whether the path has this file, by its sample. A cloud placeholder counts, as reading would download it."""
     try:
         return status_of(os.stat(path)).in_cloud or signature_of(path).sample == file.sample
     except OSError:
@@ -46,18 +51,20 @@ class _Tree:
 
     def directories(self) -> list[DirectoryRow]:
         """The rows of the tree's own folders, and of those on drives that were mounted within it."""
-        rivals = {row.drive for row in self._catalog.directories.having(path=self.top.path)} - {self.top.drive}
-        return [row for row in self._catalog.directories.under(self.path) if row.drive not in rivals]
+        # Other drives that have been mounted at the tree's own path have trees of their own.
+        other_drives = {row.drive for row in self._catalog.directories.having(path=self.top.path)} - {self.top.drive}
+        return [row for row in self._catalog.directories.under(self.path) if row.drive not in other_drives]
 
     def holds(self, path: str) -> bool:
         return parts_below(path, self.path) is not None
 
     def path_at(self, folder: str, path: str | bytes) -> str:
         """Where a path within the tree would be, if the tree were at this folder."""
-        return os.path.join(folder, *parts_below(os.fsdecode(path), self.path) or ())
+        below = parts_below(os.fsdecode(path), self.path) or ()
+        return os.path.join(folder, *below)
 
     def files_at(self, folder: str, most: int | None = None) -> dict[str, FileRow]:
-        """The tree's files, or so many spread through it, by the paths that they would have at this folder."""
+        """The tree's files, by the paths that they would have at this folder. With `most`, only an even sample."""
         own = {row.id: row for row in self.directories() if row.drive == self.top.drive}
         ids = self._catalog.files.live_ids_in(own)
         files = self._catalog.files.by_id(even_sample(ids, most) if most else ids).values()
@@ -79,10 +86,10 @@ class _Relocation:
         self._catalog = catalog
         self._drives = drives
         self._home = str(home.data)
-        self._former_home = os.fsdecode(self._catalog.get_meta("home") or self._home)
+        self._former_home = os.fsdecode(self._catalog.get_meta("home") or self._home)  # see `remember_home`
 
     def _row_of(self, folder: str) -> DirectoryRow | None:
-        """The row of the folder that is at this path now. Raises OSError if none is."""
+        """The row for this path on the drive that is there now, if any. Raises OSError if there is no such folder."""
         drive = self._drives.of(folder)
         rows = self._catalog.directories.having(path=os.fsencode(folder))
         return next((row for row in rows if row.drive in (drive, "")), None)
@@ -94,22 +101,27 @@ class _Relocation:
         return False
 
     def _is_in_place(self, tree: _Tree) -> bool:
+        """Whether the tree is still at its own path, on its own drive, and not empty."""
         with suppress(OSError):
             return self._row_of(tree.path) == tree.top and bool(os.listdir(tree.path))
         return False
 
-    def notice_replacement(self, root: str) -> None:
-        """Treat another folder at this path, with none of the known files, as if it were on another drive."""
+    def _notice_replacement(self, root: str) -> None:
+        """If the root is now another folder, with none of the known files, give the old rows a made-up drive."""
         with suppress(OSError):
             row = self._row_of(root)
             inode = str(os.stat(root).st_ino)
-            if row is None or (row.drive and row.inode == inode) or not os.listdir(root):
+            if row is None:
+                return
+            is_same_folder = bool(row.drive) and row.inode == inode
+            if is_same_folder or not os.listdir(root):
                 return
             tree = _Tree(self._catalog, row)
             if tree.share_at(root) == 0:
                 away = _replaced_drive(row.drive or self._drives.of(root), row.inode)
                 with self._catalog.db.writing():
                     own = (each for each in tree.directories() if each.drive == row.drive)
+                    # A path can have only one row for each drive.
                     free = [each for each in own if not self._catalog.directories.having(path=each.path, drive=away)]
                     self._catalog.directories.save(each._replace(drive=away) for each in free)
 
@@ -129,29 +141,34 @@ class _Relocation:
         parts = parts_of(tree.path)
         for folder in new_folders:
             yield folder
-            yield os.path.join(folder, *parts[-1:])
+            yield os.path.join(folder, *parts[-1:])  # the user may have added the folder above it
+        # Its drive may be mounted elsewhere. We do not know how much of the old path was the mount point, so try each.
         for point in self._drives.mount_points(tree.top.drive):
             yield from (os.path.join(point, *parts[start:]) for start in range(1, len(parts) + 1))
 
     def _is_at(self, tree: _Tree, folder: str) -> bool:
+        """Whether the tree has moved to this folder."""
         if not self._is_new(folder):
             return False
         if tree.top.drive == _replaced_drive(self._drives.of(folder), os.stat(folder).st_ino):
-            return True
-        return (tree.share_at(folder) or 0) > 0.5
+            return True  # it is the very folder that `_notice_replacement` found replaced
+        return (tree.share_at(folder) or 0) > _RECOGNISED_ABOVE
 
-    def _leave_behind(self, files: list[FileRow], directories: dict[int, DirectoryRow], root: str) -> None:
-        """Keep these files offline in their former folders, since they may still be there."""
-        copies: dict[int, int] = {}  # by the id of a folder that has moved, that of a new row at its former path
+    def _leave_behind(self, files: list[FileRow], moved: dict[int, DirectoryRow], root: str) -> None:
+        """Keep these files offline in their former folders, since they may still be there.
+
+        `moved` has the former rows of the folders that have moved, by id.
+        """
+        left_behind: dict[int, int] = {}  # by the id of a folder that has moved, that of a new row at its former path
         for file in self._catalog.files.by_id(file.id for file in files).values():
-            if file.directory not in directories:
+            if file.directory not in moved:
                 continue
-            if file.directory not in copies:
-                copies[file.directory] = self._catalog.directories.next_id()
-                row = directories[file.directory]._replace(id=copies[file.directory], version=UNREAD)
+            if file.directory not in left_behind:
+                left_behind[file.directory] = self._catalog.directories.next_id()
+                row = moved[file.directory]._replace(id=left_behind[file.directory], version=UNREAD)
                 save_directory(self._catalog, row, root)
             state = State.GONE if file.state == State.GONE else State.OFFLINE
-            self._catalog.files.save([file._replace(directory=copies[file.directory], state=state)])
+            self._catalog.files.save([file._replace(directory=left_behind[file.directory], state=state)])
             self._catalog.todo.add(Stale.PHOTO, [file.photo])
 
     def _move_rows(self, tree: _Tree, folder: str) -> dict[int, DirectoryRow]:
@@ -161,7 +178,9 @@ class _Relocation:
         moved = {}
         for old in tree.directories():
             new = old._replace(path=os.fsencode(tree.path_at(folder, old.path)), version=UNREAD, problem="")
-            if old.drive == tree.top.drive and (old.drive or old.device == tree.top.device):
+            # Where neither has a drive id, the device's number decides.
+            is_on_trees_drive = old.drive == tree.top.drive and (old.drive or old.device == tree.top.device)
+            if is_on_trees_drive:
                 new = new._replace(drive=drive, device=str(status.st_dev))
             if old == tree.top:
                 new = new._replace(inode=str(status.st_ino))
@@ -172,7 +191,10 @@ class _Relocation:
         return moved
 
     def _move_statements(self, tree: _Tree, folder: str, *, keep_old: bool) -> None:
-        """Say of the folders at the new path what was said of the tree's, in the undo history too."""
+        """Include and exclude the same folders at the new path as in the tree, in the undo history too.
+
+        Without `keep_old`, the statements about the old paths are taken back.
+        """
 
         def about_tree(statements: Statements) -> Statements:
             return [each for each in statements if each.field is fields.FOLDER and tree.holds(path_of(each.key))]
@@ -190,12 +212,13 @@ class _Relocation:
     def _is_drive_here(self, tree: _Tree) -> bool:
         if tree.top.drive:
             return bool(self._drives.mount_points(tree.top.drive))
-        with suppress(OSError):  # format 1 knew only a device's number, which the next drive to be plugged in may get
+        with suppress(OSError):  # format 1 stored no drive id, only a device number, which another drive may get
             return str(os.stat(os.path.dirname(tree.path)).st_dev) == tree.top.device
         return False
 
     def _move(self, tree: _Tree, folder: str) -> None:
-        # Where the old drive is only away, the folder may be a backup that lacks some of its files.
+        """Record that the tree is now at this folder."""
+        # If the old drive is only away, the folder may be a backup that lacks some of the tree's files.
         may_return = folder != self._beside_home(tree) and not self._is_drive_here(tree)
         lacking = []
         if may_return:
@@ -203,15 +226,15 @@ class _Relocation:
         with self._catalog.db.writing(durable=True):
             moved = self._move_rows(tree, folder)
             self._leave_behind(lacking, moved, tree.path)
-            is_in_use = bool(self._catalog.directories.under(tree.path))
-            self._move_statements(tree, folder, keep_old=may_return or is_in_use)
+            is_old_path_in_use = bool(self._catalog.directories.under(tree.path))
+            self._move_statements(tree, folder, keep_old=may_return or is_old_path_in_use)
             self._catalog.history.follow_move(lambda path: tree.path_at(folder, path) if tree.holds(path) else path)
 
     def follow(self, scanned: Sequence[str]) -> list[str]:
         """Move the rows of every root that is found at a new path, and return those paths."""
         roots = folders(self._catalog).roots
         for root in set(roots) & set(scanned):
-            self.notice_replacement(root)
+            self._notice_replacement(root)
         new_folders = [folder for folder in scanned if self._is_new(folder)]
         found = []
         for root in roots:
@@ -227,7 +250,10 @@ class _Relocation:
         return found
 
     def remember_home(self) -> None:
-        """Note where the catalog is, once the folders have been found. Until then they may be copied beside it."""
+        """Store the catalog's path, so that a later scan can tell that it was copied elsewhere.
+
+        After such a copy, the old path is kept until every root has been found: they may yet be copied beside it.
+        """
         if self._catalog.get_meta("home") != os.fsencode(self._home):
             roots = folders(self._catalog).roots
             if self._former_home == self._home or all(map(os.path.isdir, roots)):
@@ -236,9 +262,9 @@ class _Relocation:
 
 
 def follow_moved_folders(catalog: Catalog, home: Home, scanned: Sequence[str], drives: Drives) -> list[str]:
-    """Before a scan of these folders, move the rows of any that are elsewhere now. Returns all that is to scan."""
+    """Before a scan of these folders, move the rows of any that are elsewhere now. Returns the folders to scan."""
     relocation = _Relocation(catalog, home, drives)
     found = relocation.follow(scanned)
     relocation.remember_home()
-    unreached = [folder for folder in found if all(parts_below(folder, other) is None for other in scanned)]
-    return [*scanned, *unreached]
+    outside_scanned = [folder for folder in found if all(parts_below(folder, other) is None for other in scanned)]
+    return [*scanned, *outside_scanned]

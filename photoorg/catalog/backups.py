@@ -1,6 +1,7 @@
 """Backing the catalog up, and putting a backup in the place of a damaged one.
 
-A backup is made daily. What the user has said since is in the log.
+A backup is made daily. What the user has said since then is in the log of statements (`log.py`).
+Throughout, `catalog` is the path of the catalog's file.
 """
 
 import json
@@ -16,7 +17,7 @@ from photoorg.atomic import replacing
 from photoorg.catalog import definitions
 from photoorg.clock import DAY
 
-_DAILY_KEPT = 5
+_DAILY_BACKUPS_KEPT = 5
 
 
 def _folder(catalog: Path) -> Path:
@@ -30,17 +31,18 @@ def _backups(catalog: Path, pattern: str = "*") -> list[Path]:
 
 
 def damage_error() -> sqlite3.Error:
-    """The error that SQLite raises for a damaged file, for damage that it has not noticed itself."""
+    """An error like the one that SQLite raises for a damaged file. We raise it for damage that SQLite has missed."""
     error = sqlite3.DatabaseError()
     error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
     return error
 
 
 def _passes(connection: sqlite3.Connection, check: str) -> bool:
-    """Whether the tables' definitions are intact, and this one of SQLite's checks finds nothing wrong."""
+    """Whether the tables' definitions are intact, and the PRAGMA `check`, such as "quick_check", finds no fault."""
     if not definitions.are_intact(connection):
         return False
-    return bool(connection.execute(f"PRAGMA {check}(1)").fetchone() == ("ok",))
+    first_finding = connection.execute(f"PRAGMA {check}(1)").fetchone()  # the 1 stops it at the first fault
+    return bool(first_finding == ("ok",))
 
 
 def _is_backup_due(catalog: Path) -> bool:
@@ -59,9 +61,9 @@ def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> 
         draft.touch(0o600)
         with closing(sqlite3.connect(draft)) as copy:
             connection.backup(copy)
-            if not _passes(copy, "quick_check"):  # it must never push a good one out
+            if not _passes(copy, "quick_check"):  # a damaged backup must never push out a good one
                 raise damage_error()
-    for old in _backups(catalog, "daily-*")[:-_DAILY_KEPT]:
+    for old in _backups(catalog, "daily-*")[:-_DAILY_BACKUPS_KEPT]:
         old.unlink()
 
 
@@ -76,31 +78,33 @@ def mark_damaged(catalog: Path) -> None:
 
 
 def is_damaged(catalog: Path) -> bool:
-    """Whether the catalog was marked as damaged, or is missing or empty though it has a backup or a log."""
+    """Whether the catalog was marked as damaged, or is missing or empty even though a backup or a log exists."""
     has_content = catalog.exists() and catalog.stat().st_size > 0
-    if not has_content and any(_folder(catalog).glob("[!.]*")):
+    if not has_content and any(_folder(catalog).glob("[!.]*")):  # any file that is not hidden
         return True
     return _damage_marker(catalog).exists()
 
 
 class Restore(NamedTuple):
+    """What `restore` leaves for `recovery.py`, which finishes the job by replaying the log."""
+
     message: str  # for the user
-    damaged: list[Path]  # the files that are newer than the backup that was used
+    damaged: list[Path]  # the old catalog and any damaged backups; they may hold statements that the backup lacks
 
 
 def _restore_marker(catalog: Path) -> Path:
-    """The file that holds the `Restore`, from its start until the log has been replayed."""
+    """The file that holds a `Restore` as JSON. It exists from the start of a restore until the log is replayed."""
     return catalog.with_suffix(".restoring")
 
 
 def unfinished_restore(catalog: Path) -> Restore | None:
-    """The restore after which the log has yet to be replayed, if there is one."""
+    """The restore that is still waiting for the log to be replayed; None if there is none."""
     try:
         message, damaged = json.loads(_restore_marker(catalog).read_bytes())
         return Restore(str(message), [catalog.parent / name for name in damaged])
     except FileNotFoundError:
         return None
-    except (OSError, ValueError, TypeError):
+    except (OSError, ValueError, TypeError):  # the marker is damaged, but it still shows that a restore began
         return Restore("The catalog was restored from its backup, with your corrections.", [])
 
 
@@ -109,8 +113,9 @@ def finish_restore(catalog: Path) -> None:
 
 
 def _is_sound(backup: Path) -> bool:
+    """Whether the file is an undamaged catalog. One that SQLite cannot open is not."""
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{backup.as_uri()}?immutable=1", uri=True)) as db:
-        is_catalog = db.execute("PRAGMA user_version").fetchone() != (0,)
+        is_catalog = db.execute("PRAGMA user_version").fetchone() != (0,)  # an empty file has version 0
         return is_catalog and _passes(db, "integrity_check")
     return False
 
@@ -136,7 +141,7 @@ def _restore_message(catalog: Path, aside: Path, backup: Path | None) -> str:
 
 
 def restore(catalog: Path) -> None:
-    """Set the catalog aside, and put the newest sound backup in its place. With none, the catalog starts anew."""
+    """Set the catalog aside, and put the newest sound backup in its place. Without one, the catalog starts empty."""
     aside = catalog.with_name(datetime.now().strftime("damaged-%Y-%m-%d-%H%M%S.%f.sqlite"))
     backup, damaged_backups = _newest_sound_backup(catalog)
     message = _restore_message(catalog, aside, backup)

@@ -54,24 +54,24 @@ class Catalog:
         return os.fsdecode(os.path.join(self.directories[file.directory].path, file.name))
 
     def set_state(self, files: Iterable[rows.FileRow], state: int) -> None:
-        """Give these files this `State`, and list the photos of those that changed as stale."""
+        """Set the `State` of these files. Where that changes a file, its photo is listed as stale."""
         changed = [file._replace(state=state) for file in files if file.state != state]
         self.files.save(changed)
         self.todo.add(Stale.PHOTO, {file.photo for file in changed})
 
     def set_directory_state(self, directory: rows.DirectoryRow, state: int, problem: str = "") -> None:
-        """Give all the folder's files this `State`. The next scan that finds the folder compares it afresh."""
+        """Set the `State` of the folder's files, except gone ones, and have the next scan read the folder again."""
         self.set_state(self.files.live_in(directory.id), state)
         self.directories.save([directory._replace(version=rows.UNREAD, problem=problem)])
 
     def read_again(self, files: Collection[rows.FileRow]) -> None:
-        """Have the next scan read these files, though they look unchanged."""
+        """Have the next scan read these files, even if they look unchanged."""
         self.files.save(file._replace(version=rows.UNREAD) for file in files)
         directories = self.directories.by_id(file.directory for file in files).values()
         self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
 
     def get_meta(self, key: str) -> Any:
-        """The value that `remember` stored under this key, or None."""
+        """The value that `set_meta` stored under this key, or None."""
         return self.db.value("SELECT value FROM meta WHERE key = ?", key)
 
     def set_meta(self, key: str, value: Any) -> None:

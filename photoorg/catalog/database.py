@@ -15,22 +15,30 @@ from filelock import FileLock
 from photoorg.catalog import backups, definitions, log, migrations
 from photoorg.errors import PhotoorgError
 
-_WAIT_SECONDS = 120
+_BUSY_TIMEOUT_SECONDS = 120  # how long a query waits for a locked catalog before it fails
 _TURNSTILE_POLL_SECONDS = 0.002
 _OLDEST_SQLITE = (3, 32)
-_SETTINGS = "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 50000000; PRAGMA fullfsync = ON"
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_SETTINGS = """
+    PRAGMA cache_size = -16000;  -- a negative size is in KiB
+    PRAGMA journal_size_limit = 50000000;  -- bytes, to which the write-ahead log is cut back
+    PRAGMA fullfsync = ON;  -- on macOS, a plain fsync leaves the data in the drive's cache
+"""
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _ADVICE = {
     sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing was lost.",
     sqlite3.SQLITE_IOERR: "The disk did not answer, or is full. Check it and try again; nothing was lost.",
     sqlite3.SQLITE_BUSY: "Another program has kept it locked. Close that and try again.",
     sqlite3.SQLITE_READONLY: "Its folder is read-only. Make it writable, or set PHOTOORG_HOME to one that is.",
     sqlite3.SQLITE_CANTOPEN: "Its folder is read-only or gone. Check it, or set PHOTOORG_HOME to another.",
-    **dict.fromkeys(_DAMAGED, "It is damaged. Start photoorg again, and it will be restored from its backup."),
+    **dict.fromkeys(_DAMAGE_CODES, "It is damaged. Start photoorg again, and it will be restored from its backup."),
 }
 
-# In the catalog's SQL, a + before a column keeps SQLite from choosing that column's index over a better one.
-IN_LIST = "IN (SELECT value FROM json_each(?))"  # takes as_list(values), of any length
+LOG_SERIAL_KEY = "log serial"  # in the table `meta`: the serial number of the last logged transaction that we have
+
+# Two idioms recur in the catalog's SQL:
+# - `+column` keeps SQLite from choosing that column's index over a better one.
+# - `f"id {IN_LIST}"`, with the one parameter `as_list(ids)`, tests against a list of any length.
+IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 def as_list(values: Iterable[Any]) -> str:
@@ -39,7 +47,7 @@ def as_list(values: Iterable[Any]) -> str:
 
 
 def placeholders(count: int) -> str:
-    """The SQL for so many parameters: "?, ?, ?"."""
+    """The SQL for `count` parameters, such as "?, ?, ?"."""
     return ", ".join(["?"] * count)
 
 
@@ -50,12 +58,12 @@ def _primary_code(error: sqlite3.Error) -> int:
 
 
 class _ThreadState(threading.local):
-    """What each thread has of its own."""
+    """One thread's connection, and the state of its write transaction."""
 
     def __init__(self) -> None:
         self.connection: sqlite3.Connection | None = None
-        self.rev: int | None = None  # of its open write transaction
-        self.to_log: list[log.Entry] = []  # once that commits
+        self.rev: int | None = None  # the revision that the open write transaction makes; None outside one
+        self.to_log: list[log.Entry] = []  # written to the log when the transaction commits
 
 
 class Database:
@@ -65,7 +73,8 @@ class Database:
         self.path = path
         self._local = _ThreadState()
         self._connections: list[sqlite3.Connection] = []
-        # SQLite does not queue its writers. Passing through this first lets an edit in between two batches.
+        # SQLite does not queue its writers, so the indexer's batches could keep an edit waiting. A writer holds this
+        # lock while it waits for SQLite's, so the next batch cannot start ahead of an edit that is already waiting.
         self._turnstile = FileLock(path.with_suffix(".lock"), mode=0o600)
         try:
             self._open()
@@ -77,7 +86,7 @@ class Database:
 
     def _open(self) -> None:
         with self._turnstile:
-            self._join_other_users()
+            self._restore_if_damaged_and_lock()
             if not self.path.exists():
                 self.path.touch(0o600)
             version = self.value("PRAGMA user_version")  # how many migrations it has had; 0 if it is new
@@ -85,7 +94,7 @@ class Database:
             if version > latest_version:
                 advice = "Update this one to open it."
                 raise PhotoorgError(f"The catalog {self.path} was made by a newer photoorg. {advice}")
-            with self._explained():
+            with self._translating_errors():
                 if version != 0 and not definitions.are_intact(self._connection):
                     raise backups.damage_error()
             if version < latest_version:
@@ -99,24 +108,25 @@ class Database:
         steps = [sql for _, sql in migrations.MIGRATIONS[version:]]
         set_version = f"PRAGMA user_version = {len(migrations.MIGRATIONS)}"
         script = ";".join(["BEGIN IMMEDIATE", *steps, definitions.SAVE_COPY, set_version, "COMMIT"])
-        with self._explained():
+        with self._translating_errors():
             self._connection.executescript(script)
 
-    def _join_other_users(self) -> None:
-        """Take the shared lock that each program holds while the catalog is open.
+    def _restore_if_damaged_and_lock(self) -> None:
+        """Restore the catalog if it is damaged, then take the shared lock that each program holds while it is open.
 
-        A damaged catalog is restored first, which only a program that is alone may do.
+        A restore needs the exclusive lock, so it cannot replace the file under another program. Both locks are
+        SQLite's, on an empty database that has no other purpose.
         """
-        users = self.path.with_suffix(".users")
-        users.touch(0o600)
-        if users.stat().st_size:  # only its locks matter, and SQLite would take anything in it for damage
-            os.truncate(users, 0)
-        with self._explained():
-            lock = sqlite3.connect(users, timeout=0, isolation_level=None, check_same_thread=False)
+        lock_file = self.path.with_suffix(".users")
+        lock_file.touch(0o600)
+        if lock_file.stat().st_size:  # SQLite would take any content for damage
+            os.truncate(lock_file, 0)
+        with self._translating_errors():
+            lock = sqlite3.connect(lock_file, timeout=0, isolation_level=None, check_same_thread=False)
             self._connections.append(lock)
             if backups.is_damaged(self.path):
                 try:
-                    lock.executescript("BEGIN EXCLUSIVE; ROLLBACK")
+                    lock.executescript("BEGIN EXCLUSIVE; ROLLBACK")  # fails if another program has the catalog open
                 except sqlite3.OperationalError as error:
                     advice = "Close every photoorg and start it again, and it will be restored from its backup."
                     raise PhotoorgError(f"The catalog {self.path} is damaged. {advice}") from error
@@ -128,12 +138,14 @@ class Database:
         """This thread's connection, opened on first use."""
         connection = self._local.connection
         if connection is None:
-            connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+            connection = sqlite3.connect(
+                self.path, _BUSY_TIMEOUT_SECONDS, isolation_level=None, check_same_thread=False
+            )
             self._connections.append(connection)
             self._local.connection = connection
             try:
                 connection.executescript(_SETTINGS)
-            except UnicodeDecodeError:  # SQLite's message quotes a damaged definition
+            except UnicodeDecodeError:  # SQLite's error message quotes a damaged table definition, which is not UTF-8
                 raise backups.damage_error() from None
         return connection
 
@@ -142,28 +154,31 @@ class Database:
             self._connections.pop().close()
         self._local = _ThreadState()
 
-    def _explain(self, error: sqlite3.Error) -> Exception:
-        """The error to raise: one with advice if the user can do something about it. Damage is also marked."""
+    def _translate_error(self, error: sqlite3.Error) -> Exception:
+        """The error to raise in place of SQLite's: one with advice, if the user can do something about it.
+
+        If the error shows damage, this also marks the catalog to be restored at the next start.
+        """
         code = _primary_code(error)
-        if code in _DAMAGED:
+        if code in _DAMAGE_CODES:
             backups.mark_damaged(self.path)
         if code in _ADVICE:
             return PhotoorgError(f"The catalog {self.path} cannot be used. {_ADVICE[code]}")
         return error
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:
-            raise self._explain(error) from None
+            raise self._translate_error(error) from None
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         """Run one SQL statement, and return its rows."""
-        try:  # not through _explained, which would double the cost of a small query
+        try:  # not through _translating_errors, which would double the cost of a small query
             return self._connection.execute(sql, values).fetchall()
         except sqlite3.Error as error:
-            raise self._explain(error) from None
+            raise self._translate_error(error) from None
 
     def column(self, sql: str, *values: Any) -> list[Any]:
         """The first column of the query's rows."""
@@ -176,7 +191,7 @@ class Database:
 
     def many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         """Run one SQL statement for each row of values."""
-        with self._explained():
+        with self._translating_errors():
             self._connection.executemany(sql, rows)
 
     @property
@@ -194,20 +209,20 @@ class Database:
 
     @contextmanager
     def writing(self, *, durable: bool = False) -> Iterator[None]:
-        """A write transaction. `durable` survives a power cut too, which work that can be done again need not."""
+        """A write transaction. A `durable` one survives a power cut; work that can be redone does not need that."""
         synchronous = "FULL" if durable else "NORMAL"
         self.rows(f"PRAGMA synchronous = {synchronous}")
         with self._turnstile.acquire(poll_interval=_TURNSTILE_POLL_SECONDS):
             self.rows("BEGIN IMMEDIATE")
         try:
             self.rows("UPDATE meta SET value = value + 1 WHERE key = 'rev'")
-            self._local.rev = self.rev
+            self._local.rev = self.rev  # reads the value that was just stored
             self._local.to_log = []
             yield
             serial = self._next_log_serial() if self._local.to_log else None
             self.rows("COMMIT")
             if serial:
-                with suppress(OSError):  # it is in the catalog, and will be in the next backup
+                with suppress(OSError):  # the change is safe in the catalog, and will be in the next backup
                     log.append(self.path, self._local.to_log, serial)
         finally:
             self._local.rev = None
@@ -215,14 +230,14 @@ class Database:
                 self._connection.rollback()  # does nothing after a commit
 
     def _next_log_serial(self) -> int:
-        """The serial number for the open transaction's line in the log.
+        """Store and return a new serial number, for the open transaction's line in the log.
 
-        The catalog keeps it too, so a log with a higher one shows that transactions were lost.
+        If the log is ever found to end in a higher number than the catalog has, the catalog has lost transactions.
         """
-        last = self.value("SELECT value FROM meta WHERE key = 'log serial'") or 0
+        last = self.value("SELECT value FROM meta WHERE key = ?", LOG_SERIAL_KEY) or 0
         microseconds = time.time_ns() // 1000
         serial = max(microseconds, int(last) + 1)
-        self.rows("INSERT OR REPLACE INTO meta VALUES ('log serial', ?)", serial)
+        self.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", LOG_SERIAL_KEY, serial)
         return serial
 
     def add_to_log(self, entry: log.Entry) -> None:
@@ -231,7 +246,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Every query inside sees the same state, whatever is written meanwhile."""
+        """A read transaction. Every query inside sees the same state, whatever is written meanwhile."""
         self.rows("SAVEPOINT reading")
         try:
             yield
@@ -240,5 +255,5 @@ class Database:
 
     def back_up(self, name: str | None = None) -> None:
         """Make a backup with this name. Without a name, make the daily one if it is due."""
-        with self._explained():
+        with self._translating_errors():
             backups.back_up(self._connection, self.path, name)

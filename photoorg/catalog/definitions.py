@@ -1,4 +1,7 @@
-"""A second copy of the tables' definitions. One flipped bit can rename a column, and SQLite's own checks pass it."""
+"""Detecting damage to the tables' definitions, by comparing them with a copy that each migration saves in `meta`.
+
+One flipped bit can rename a column, and SQLite's own checks would not notice.
+"""
 
 import sqlite3
 
@@ -11,11 +14,11 @@ _CHANGED = f"{_SAVED} EXCEPT {_CURRENT}"
 def are_intact(connection: sqlite3.Connection) -> bool:
     """Whether every definition still agrees with its copy.
 
-    Raises sqlite3.Error where that cannot be told, as when the catalog is locked.
+    Raises sqlite3.Error if the check cannot be made, as when the catalog is locked.
     """
     try:
         return connection.execute(_CHANGED).fetchone() is None
-    except UnicodeDecodeError:  # SQLite's message quotes the damaged text
+    except UnicodeDecodeError:  # SQLite's error message quotes the damaged text, which is not UTF-8
         return False
     except sqlite3.OperationalError as error:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)

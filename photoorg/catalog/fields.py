@@ -18,11 +18,13 @@ from photoorg.text import readable
 
 Value = TypeVar("Value")
 
-MAX_RADIUS_KM = 500
+MAX_RADIUS_KM = 500  # of a place that the user defines
 LIBRARY_ID = 0
 
 
 class Subject(StrEnum):
+    """The kind of thing that a statement is about."""
+
     PHOTO = "photo"
     EVENT = "event"
     LIBRARY = "library"  # there is one, and its id is LIBRARY_ID
@@ -30,11 +32,15 @@ class Subject(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Field(Generic[Value]):
-    """A field holds one value under the key "", or one for each key, as keywords do."""
+    """Something that the user can say of a subject.
+
+    Most fields, such as the rating, hold one value, under the key "". Others hold a value for each key: for keywords,
+    the key is the keyword, and the value says whether the photo has it.
+    """
 
     subject: Subject
     name: str
-    parse: Callable[[Any], Value]  # from JSON; raises ValueError or TypeError for what is no such value
+    parse: Callable[[Any], Value]  # from JSON; raises ValueError or TypeError if the value is not valid
     makes_stale: tuple[Stale, ...]
     slot: Slot | None  # its place in a sidecar; None if it stays in the catalog
 
@@ -44,7 +50,7 @@ class Field(Generic[Value]):
         return f"{self.subject} {self.name}"
 
     def parse_optional(self, plain: Any) -> Value | None:
-        """The same as `parse`, but None, for a statement that was taken back, stays None."""
+        """Like `parse`, but accepts None too, which is the value of a statement that was taken back."""
         return None if plain is None else self.parse(plain)
 
     def of(self, id: int, value: Value | None, key: str = "") -> "Statement[Value]":
@@ -69,7 +75,7 @@ class Statement(NamedTuple, Generic[Value]):
         return self.field, self.id, self.key
 
     def to_plain(self) -> list[Any]:
-        """The form that it has in the journal and the log."""
+        """The statement as a list for JSON, which is how the journal and the log store it."""
         return [self.field.subject, self.id, self.field.name, self.key, self.value]
 
 
@@ -78,7 +84,7 @@ Statements = list[Statement[Any]]
 
 
 class Dated(NamedTuple):
-    """A statement, with when it was made, or taken back. Of two on one topic, the later stands."""
+    """A statement with the time at which it was made or taken back. Of two on one topic, the later one wins."""
 
     statement: Statement[Any]
     at: int  # Unix time in milliseconds
@@ -97,7 +103,7 @@ class Circle(NamedTuple):
     radius_km: float
 
 
-Whereabouts = Position | tuple[()]
+Whereabouts = Position | tuple[()]  # a position, or NOWHERE
 NOWHERE: Whereabouts = ()  # the user removed the position, which is not the same as having said nothing
 
 
@@ -170,10 +176,19 @@ def _field(
     return field
 
 
-# The table. A row has the subject, the stored name, the parser, what a change makes stale, and the place in a sidecar.
-# "By keyword" says what the keys are, for a field that holds a value for each.
+# The table. The columns of a row are:
+# 1. The subject.
+# 2. The name that is stored in catalogs, logs and sidecars, and so must never change.
+# 3. The parser.
+# 4. What a change makes stale. `()` is right if nothing is inferred from the field, and whatever needs it reads the
+#    statements themselves. Give `Stale.PHOTO` if `inference/resolve.py` uses the value for the photo's row.
+# 5. The slot in a sidecar. `Slot.RECORD` is for a field with no standard XMP property: it goes only into our own part
+#    of the sidecar, which another catalog can read. The other slots are properties that other programs read too.
+#    None keeps the field out of sidecars.
+# A comment such as "by keyword" marks a field that holds a value for each key, and says what the keys are.
 
-KEYWORD = _field(Subject.PHOTO, "keyword", _flag, (Stale.PHOTO,), Slot.KEYWORD)  # by keyword; False removes a file's
+# By keyword. False removes a keyword even if the photo's files have it.
+KEYWORD = _field(Subject.PHOTO, "keyword", _flag, (Stale.PHOTO,), Slot.KEYWORD)
 ALBUM = _field(Subject.PHOTO, "album", _flag, (Stale.PHOTO,), Slot.ALBUM)  # by album
 SCENE = _field(Subject.PHOTO, "scene", _flag, (Stale.PHOTO,), Slot.RECORD)  # by scene
 CAPTION = _field(Subject.PHOTO, "caption", _text, (Stale.PHOTO,), Slot.CAPTION)
@@ -183,22 +198,24 @@ HIDDEN = _field(Subject.PHOTO, "hidden", _flag, (Stale.PHOTO,), Slot.RECORD)
 ROTATION = _field(Subject.PHOTO, "turn", _right_angle, (Stale.PHOTO,), Slot.RECORD)  # degrees clockwise
 TAKEN = _field(Subject.PHOTO, "taken", _taken, (Stale.PHOTO,), Slot.DATE)
 POSITION = _field(Subject.PHOTO, "position", _whereabouts, (Stale.PHOTO,), Slot.POSITION)
-TRACK_POSITION = _field(Subject.PHOTO, "track", _position, (Stale.PHOTO,), Slot.RECORD)  # a recorded one wins
+# A position taken from a GPS track. Unlike POSITION, it gives way to a position that the photo's files record.
+TRACK_POSITION = _field(Subject.PHOTO, "track", _position, (Stale.PHOTO,), Slot.RECORD)
 PLACE_NAME = _field(Subject.PHOTO, "place", _text, (Stale.PHOTO,), Slot.RECORD)
-PIN = _field(Subject.PHOTO, "event", _id, (Stale.PHOTO,), Slot.RECORD)  # the event that it stays in
+PIN = _field(Subject.PHOTO, "event", _id, (Stale.PHOTO,), Slot.RECORD)  # the id of the event that the photo stays in
 
-PINNED = _field(Subject.EVENT, "pinned", _flag, (Stale.LABELS,), Slot.RECORD)  # its photos are pinned to it
-TITLE = _field(Subject.EVENT, "title", _text, (Stale.TITLE,), Slot.RECORD)  # empty for the one that we make
-TRIP_TITLE = _field(Subject.EVENT, "trip title", _text, (Stale.TRIPS,), Slot.RECORD)
+PINNED = _field(Subject.EVENT, "pinned", _flag, (Stale.LABELS,), Slot.RECORD)  # True once its photos have PINs
+TITLE = _field(Subject.EVENT, "title", _text, (Stale.TITLE,), Slot.RECORD)  # if empty, the title is automatic
+TRIP_TITLE = _field(Subject.EVENT, "trip title", _text, (Stale.TRIPS,), Slot.RECORD)  # names the event's trip
 LABEL = _field(Subject.EVENT, "label", _text, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # empty for none
 NOT_LABEL = _field(Subject.EVENT, "not", _flag, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # by wrong label
-COVER = _field(Subject.EVENT, "cover", _id, (Stale.LABELS,), Slot.RECORD)
+COVER = _field(Subject.EVENT, "cover", _id, (Stale.LABELS,), Slot.RECORD)  # a photo's id
 
-OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name
-ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, (), None)  # by album, which may then be empty
+OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name; one that the user defined
+ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, (), None)  # by album; lets an album exist with no photos
 SAVED_SEARCH = _field(Subject.LIBRARY, "search", _text, (), None)  # by name
-FOLDER = _field(Subject.LIBRARY, "folder", _flag, (), None)  # by quoted path; False leaves it out
-EVENT_KEY = _field(Subject.LIBRARY, "event key", _id, (), None)  # by its key in sidecars, an event's id here
+FOLDER = _field(Subject.LIBRARY, "folder", _flag, (), None)  # by URL-quoted path; False excludes the folder
+# By the key that names an event in sidecars. The value is that event's id in this catalog.
+EVENT_KEY = _field(Subject.LIBRARY, "event key", _id, (), None)
 
 
 def field_named(subject: str, name: str) -> Field[Any]:
@@ -216,7 +233,7 @@ def field_of_word(name: str) -> Field[Any]:
 
 
 def to_plain_value(value: Any) -> Any:
-    """The value as it comes back from JSON."""
+    """The value after a round trip through JSON, which turns named tuples into lists and enums into their values."""
     return json.loads(json.dumps(value))
 
 

@@ -1,9 +1,10 @@
 """The journal's rows: the corrections that can be undone and redone.
 
-A row always holds the statements that would reverse the present state, so undo and redo are one act.
+Each correction is a "step". Its row holds the statements that would undo it or, once it is undone, those that would
+redo it. So undo and redo work alike: store the row's statements, and keep their inverse in the row.
 
-A photo is the "heir" of another once it has taken over what was said of that, as when two turn out to be one. Undoing
-an earlier step about the other photo then changes the heir too.
+When photo B is given the statements about photo A, as when the two turn out to be one, B becomes A's "heir".
+Undoing an earlier step about A then changes B too.
 """
 
 import json
@@ -17,7 +18,7 @@ from photoorg.catalog.fields import Field, Statement, Statements, Subject, Topic
 from photoorg.catalog.statements import StatementTable
 from photoorg.text import joined
 
-_MOST_STEPS = 1000
+_MOST_STEPS = 1000  # older steps are dropped, and can no longer be undone
 
 
 class TrashedFile(NamedTuple):
@@ -29,7 +30,7 @@ class TrashedFile(NamedTuple):
     file: int  # its row's id; 0 for a sidecar
     owners: Sequence[str]  # for a sidecar, the paths of the files that it belongs to
     location: str = ""  # in the trash, if the system said
-    trashed_from: str = ""  # its path then, if its folder has been moved since
+    trashed_from: str = ""  # its path when it was trashed, if its folder has moved since and `path` has followed
     has_failed: bool = False  # undo could not put it back
 
 
@@ -38,8 +39,10 @@ class Step(NamedTuple):
 
     id: int
     name: str
-    statements: Statements  # those that reverse it
-    made: list[Any]  # the value that it gave each of their topics, as JSON; format 1 did not keep them
+    statements: Statements  # storing these undoes the step, or redoes it if it is undone
+    # For each of those statements, the value that the step left on its topic, in JSON's types.
+    # Empty for a step from the catalog's first format, which did not keep these.
+    made: list[Any]
     trashed: list[TrashedFile]
 
 
@@ -58,26 +61,27 @@ def _trashed_from_json(text: str) -> list[TrashedFile]:
 class History:
     def __init__(self, db: Database, statements: StatementTable) -> None:
         self._db = db
-        self._table = statements
+        self._statements = statements
 
-    def _values(self, statements: Statements) -> defaultdict[Topic, Any]:
-        """By topic, the values that stand now on the topics of these statements; None where nothing does."""
-        standing = self._table.last_words(statement.topic for statement in statements)
-        return defaultdict(lambda: None, {topic: dated.statement.value for topic, dated in standing.items()})
+    def _current_values(self, statements: Statements) -> defaultdict[Topic, Any]:
+        """The value that the catalog now has on each of these statements' topics; None if it has none."""
+        stored = self._statements.last_words(statement.topic for statement in statements)
+        return defaultdict(lambda: None, {topic: dated.statement.value for topic, dated in stored.items()})
 
-    def _made(self, inverse: Statements) -> str:
-        """The JSON for `Step.made`, just after the step that these statements reverse."""
-        values = self._values(inverse)
+    def _made_json(self, inverse: Statements) -> str:
+        """The JSON for `Step.made`. Call it just after the change that `inverse` would reverse."""
+        values = self._current_values(inverse)
         return json.dumps([values[statement.topic] for statement in inverse])
 
     def add(self, name: str, inverse: Statements, trashed: Sequence[TrashedFile] = ()) -> int:
         """Add a step that was just made, and return its id. What was undone before it can no longer be redone."""
         self._db.rows("DELETE FROM corrections WHERE undone")
         last_id = int(self._db.value("SELECT ifnull(max(id), 0) FROM corrections"))
-        self._db.rows("UPDATE heirs SET last_step = ?1 WHERE last_step > ?1", last_id)  # higher ids will be used again
+        # The ids of the deleted steps will be used again, for steps that heirs must not inherit.
+        self._db.rows("UPDATE heirs SET last_step = ?1 WHERE last_step > ?1", last_id)
         id = last_id + 1
         insert = "INSERT INTO corrections (id, name, changes, made, undone, trashed) VALUES (?, ?, ?, ?, FALSE, ?)"
-        self._db.rows(insert, id, name, _to_json(inverse), self._made(inverse), json.dumps(trashed))
+        self._db.rows(insert, id, name, _to_json(inverse), self._made_json(inverse), json.dumps(trashed))
         self._db.rows("DELETE FROM corrections WHERE id <= ?", id - _MOST_STEPS)
         self._db.rows("DELETE FROM heirs WHERE last_step < (SELECT min(id) FROM corrections)")
         return id
@@ -114,67 +118,72 @@ class History:
         return Step(id, name, _from_json(changes), json.loads(made), _trashed_from_json(trashed))
 
     def _not_overtaken(self, step: Step) -> Statements:
-        """The step's statements, but for those on which another catalog or program has had a later word."""
-        now = self._values(step.statements)
+        """The step's statements, except those whose topics another catalog or program has changed since the step."""
+        now = self._current_values(step.statements)
         overtaken = set[Topic]()
-        for statement, made in zip(step.statements, step.made, strict=False):
+        for statement, made in zip(step.statements, step.made, strict=False):  # `made` may be empty
             if now[statement.topic] != statement.field.parse_optional(made):
                 overtaken.add(statement.topic)
         statements = [statement for statement in step.statements if statement.topic not in overtaken]
         if any(field is fields.PIN for field, _, _ in overtaken):
-            # The photos have been grouped anew since, and that grouping rests on all of the step's pins.
+            # A later regrouping has built on the step's pins, so none of them may be reversed.
             return [statement for statement in statements if statement.field not in (fields.PIN, fields.PINNED)]
         return statements
 
-    def _of_heirs(self, step: int, statements: Statements) -> Statements:
-        """These statements again, about each heir of their photos that still says the same as the photo does."""
+    def _copies_for_heirs(self, step_id: int, statements: Statements) -> Statements:
+        """Copies of the statements about photos, made out to those photos' heirs.
+
+        A copy is left out if the heir's value on its topic is no longer the same as the original photo's.
+        """
         by_photo = defaultdict[int, Statements](list)
         for statement in statements:
             if statement.field.subject == Subject.PHOTO:
                 by_photo[statement.id].append(statement)
         sources: dict[Topic, Statement[Any]] = {}  # by an heir's topic, the statement that it inherits
-        for old, new in self._db.rows("SELECT old, new FROM heirs WHERE last_step >= ? ORDER BY rowid", step):
-            for source in by_photo.get(old, ()):
-                heirs_topic = source._replace(id=new).topic
+        for photo, heir in self._db.rows("SELECT old, new FROM heirs WHERE last_step >= ? ORDER BY rowid", step_id):
+            for source in by_photo.get(photo, ()):
+                heirs_topic = source._replace(id=heir).topic
                 if heirs_topic not in sources:
                     sources[heirs_topic] = source
-                    by_photo[new].append(source)  # the heir may have heirs of its own
+                    by_photo[heir].append(source)  # the heir may have heirs of its own
         inherited = [source._replace(id=heir) for (_, heir, _), source in sources.items()]
-        now = self._values([*inherited, *sources.values()])
-        return [statement for statement in inherited if now[statement.topic] == now[sources[statement.topic].topic]]
+        now = self._current_values([*inherited, *sources.values()])
+        pairs = zip(inherited, sources.values(), strict=True)
+        return [copy for copy, source in pairs if now[copy.topic] == now[source.topic]]
 
     def take(self, step: Step, *, redo: bool) -> Statements:
-        """Undo or redo the step's statements, and return those that they replaced."""
+        """Undo or redo the step. Returns the statements that would reverse what this changed."""
         statements = self._not_overtaken(step)
-        inverse = self._table.put([*self._of_heirs(step.id, statements), *statements])
+        inverse = self._statements.put([*self._copies_for_heirs(step.id, statements), *statements])
         update = "UPDATE corrections SET undone = ?, changes = ?, made = ? WHERE id = ?"
         is_undone = not redo
-        self._db.rows(update, is_undone, _to_json(inverse), self._made(inverse), step.id)
+        self._db.rows(update, is_undone, _to_json(inverse), self._made_json(inverse), step.id)
         return inverse
 
     def hand_over(self, old: int, new: int) -> None:
-        """Give what was said of the photo `old` to the photo `new`, of which it has become a part.
+        """Give the statements about the photo `old` to the photo `new`, into which it has been merged.
 
-        Captions are joined. On any other topic that the user spoke of for both, the word on `new` stands.
+        If both have a caption, the two are joined. On any other topic where both have a value, `new` keeps its own.
         """
-        about = self._table.about(Subject.PHOTO, [old, new])
+        about = self._statements.about(Subject.PHOTO, [old, new])
         old_caption = about[old].get(fields.CAPTION)
         new_caption = about[new].get(fields.CAPTION)
         if old_caption and new_caption:
-            self._table.put([fields.CAPTION.of(new, joined([new_caption, old_caption]))])
-        self._table.put(fields.COVER.of_each(self._table.events_with_cover(old), new))
+            self._statements.put([fields.CAPTION.of(new, joined([new_caption, old_caption]))])
+        self._statements.put(fields.COVER.of_each(self._statements.events_with_cover(old), new))
         self.copy_statements(old, new)
 
     def copy_statements(self, old: int, new: int) -> None:
-        """Make the photo `new` an heir of `old`: it gets what was said of that, on topics where it has nothing."""
-        about = self._table.about(Subject.PHOTO, [old, new])
+        """Copy the statements about the photo `old` to `new`, unless it has its own, and make `new` an heir."""
+        about = self._statements.about(Subject.PHOTO, [old, new])
         own_topics = {statement.topic for statement in about[new].restated_of(new)}
         inherited = [statement for statement in about[old].restated_of(new) if statement.topic not in own_topics]
-        self._table.put(inherited)
+        self._statements.put(inherited)
+        # The heir inherits the steps up to the latest. With no steps, there is nothing to undo, and no row is added.
         self._db.rows("INSERT INTO heirs SELECT ?, ?, id FROM corrections ORDER BY id DESC LIMIT 1", old, new)
 
     def extend_steps(self, field: Field[Any], more: Callable[[Statements], Statements]) -> None:
-        """Add to each step that bears on this field the statements that `more` makes of its own."""
+        """For each step that mentions this field, call `more` with the step's statements, and add what it returns."""
         query = "SELECT id, changes FROM corrections WHERE instr(changes, ?)"
         name_in_json = f', "{field.name}", '  # as `_to_json` writes it
         for id, text in self._db.rows(query, name_in_json):
@@ -182,7 +191,7 @@ class History:
             self._db.rows("UPDATE corrections SET changes = ? WHERE id = ?", _to_json(changes + more(changes)), id)
 
     def follow_move(self, path_now: Callable[[str], str]) -> None:
-        """Have undo put trashed files back where their folders are now."""
+        """After a folder has moved, have undo put trashed files back in it. `path_now` maps an old path to the new."""
         for id, text in self._db.rows("SELECT id, trashed FROM corrections WHERE trashed != '[]'"):
             moved = [
                 file._replace(

@@ -1,7 +1,12 @@
 """The log of all that the user has said, kept beside the backups so that a restore loses nothing.
 
-Each line is JSON: statements with their times, what the photos that they are about can be known by, and a serial
-number. A line from format 1 is a pair of lists instead: statements, and photos' ids with their samples.
+Each line is one transaction, as a JSON object with:
+- "said": the statements, with their times;
+- "files": the files of the photos that they are about, so that those photos can be recognized after a restore;
+- "serial": a number that rises from line to line.
+
+A line from the catalog's first format is a pair of lists instead: statements, and photos' ids with their samples.
+Throughout, `catalog` is the path of the catalog's file. This is not the diagnostic log, which is in `logs.py`.
 """
 
 import json
@@ -26,7 +31,7 @@ _NAME_ENCODING = "latin-1"  # it gives every byte of a file's name a character, 
 
 
 class KnownFile(NamedTuple):
-    """Enough of a file's row to know the file again."""
+    """Enough of a file's row to recognize the file."""
 
     photo: int
     fingerprint: int
@@ -82,6 +87,7 @@ def last_serial(catalog: Path) -> int:
 
 
 def _integer(plain: Any) -> int:
+    """The value, if it is an integer that SQLite can store. Raises ValueError otherwise."""
     if not isinstance(plain, int) or plain not in _SQLITE_INTEGERS:
         raise ValueError(plain)
     return plain
@@ -110,7 +116,7 @@ def _dated(plain: Any) -> Dated:
 
 
 def _parse_format_1(plain: Any) -> Entry:
-    """The entry for a line that has no times, and knows a file only by its sample, which was its fingerprint too."""
+    """Parse a line of the first format. It has no times, and only a file's sample, which was also its fingerprint."""
     statements, photos = plain
     files = []
     for photo, sample in photos:

@@ -1,4 +1,9 @@
-"""The catalog's format, as numbered steps. A released step is never edited: a change is a new step at the end."""
+"""The catalog's format, as numbered steps. A released step is never edited: a change is a new step at the end.
+
+"Format 1" is a catalog that has had only the first step. `rows.py` says what the columns of the main tables mean now.
+The steps spell out numbers that have names elsewhere: `state < 2` is "not gone", `precision < 2` is "known to the day
+or better", `version = 0` is `UNREAD`, and a statement's time of 1 is `NO_TIME`.
+"""
 
 _FIRST = """
 -- What the user said. It cannot be rebuilt, and it always wins.
@@ -6,7 +11,7 @@ CREATE TABLE said (subject, id, field, key, value NOT NULL, PRIMARY KEY (subject
 CREATE INDEX said_by_field ON said (field);
 CREATE TABLE corrections (id INTEGER PRIMARY KEY, name NOT NULL, changes NOT NULL, undone NOT NULL);
 
--- What files say, read again when they change. `files.photo` is what ties the user's word to content.
+-- What files say, read again when they change. Statements name photos, and `files.photo` ties those to files.
 CREATE TABLE directories (id INTEGER PRIMARY KEY, rev, path UNIQUE, device, inode, version, problem);
 CREATE TABLE files (id INTEGER PRIMARY KEY, rev, directory, name, family, version, fingerprint, photo, state, facts,
     width, height, problem);
@@ -40,11 +45,13 @@ CREATE INDEX places_by_name ON places (name, nearby);
 CREATE INDEX places_by_rev ON places (rev);
 CREATE TABLE tags (photo, kind, name, confidence, PRIMARY KEY (photo, kind, name)) WITHOUT ROWID;
 CREATE INDEX tags_by_name ON tags (kind, name, confidence);
+-- The word index (`words.py`).
 CREATE TABLE documents (id INTEGER PRIMARY KEY, rev, mass, digest);
 CREATE INDEX documents_by_rev ON documents (rev);
 CREATE VIRTUAL TABLE words USING fts5 (own, label, title, place, kind, alias, nearby, file, camera, shown UNINDEXED,
     tokenize = "ascii tokenchars '|'", columnsize = 0);
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);
+-- The to-do list, and small values about the library as a whole.
 CREATE TABLE todo (kind, id, rev, PRIMARY KEY (kind, id)) WITHOUT ROWID;
 CREATE INDEX todo_by_rev ON todo (rev, kind);
 CREATE TABLE meta (key PRIMARY KEY, value) WITHOUT ROWID;
@@ -56,9 +63,10 @@ _SECOND = """
 ALTER TABLE said ADD at DEFAULT 1;
 ALTER TABLE corrections ADD trashed DEFAULT '[]';
 ALTER TABLE corrections ADD made DEFAULT '[]';
--- A photo that took over what was said of another. Undoing a step up to `last_step` changes it too.
+-- The photo `new` was given the statements about `old`. Undoing a step up to `last_step` changes `new` too.
 CREATE TABLE heirs (old, new, last_step);
 CREATE INDEX heirs_by_step ON heirs (last_step);
+-- Each file's signature, and its failures to be read.
 ALTER TABLE files ADD sample;
 ALTER TABLE files ADD picture_sample;
 ALTER TABLE files ADD size;
@@ -69,7 +77,7 @@ ALTER TABLE files ADD failures DEFAULT 0;
 ALTER TABLE files ADD retry_at DEFAULT 0;
 CREATE INDEX files_to_retry ON files (retry_at) WHERE retry_at > 0;
 DROP INDEX files_by_fingerprint;
--- What another catalog wrote in sidecars was among the files' facts. It is the user's word, and becomes statements.
+-- Format 1 kept what another catalog wrote in sidecars among a file's facts, under "own". It becomes statements.
 CREATE TEMPORARY VIEW written AS
     SELECT photo, entry.key AS field, entry.value, entry.type FROM files, json_each(facts, '$.own') AS entry
     WHERE instr(facts, '"own"') AND state < 2
@@ -81,6 +89,7 @@ INSERT OR IGNORE INTO said
     SELECT 'photo', photo, field, '', iif(type = 'true', type, json_quote(value)), 1 FROM written
     WHERE field IN ('favourite', 'hidden', 'turn', 'place');
 INSERT OR IGNORE INTO said SELECT 'photo', photo, 'position', '', '[]', 1 FROM written WHERE field = 'no_position';
+-- So do the titles and labels that events got from sidecars. Those events' photos are pinned to them.
 CREATE TEMPORARY TABLE of_events AS
     SELECT id, 'title' AS field, title AS value FROM events WHERE written_title != '' AND title = written_title
     UNION SELECT event, 'label', label FROM photos JOIN events ON events.id = event
@@ -94,10 +103,11 @@ UPDATE photos SET pin = event WHERE state < 2 AND pin = 0 AND event IN (SELECT i
 UPDATE photos SET notes = json_remove(notes, '$.event_title', '$.event_label') WHERE instr(notes, '"event_');
 DROP VIEW written;
 DROP TABLE of_events;
--- What this catalog wrote itself is no fact of the file's.
+-- Where this catalog wrote the sidecar itself, go back to the facts from before it did.
 UPDATE files SET facts = iif(
     json_extract(facts, '$.writer') = (SELECT value FROM meta WHERE key = 'name') || '/' || photo,
     json_extract(facts, '$.before_writing'), facts) WHERE instr(facts, '"before_writing"');
+-- A file's one album becomes a list of albums.
 UPDATE files SET facts = json_set(facts, '$.albums', json_array(json_extract(facts, '$.album')))
     WHERE instr(facts, '"album"') AND json_type(facts, '$.album') = 'text';
 -- The next scan reads every file's tags again, for the rest of its signature.
@@ -106,14 +116,14 @@ UPDATE files SET version = 0, sample = fingerprint,
 CREATE INDEX files_by_sample ON files (sample, digest, state);
 CREATE INDEX files_by_shot ON files (json_extract(facts, '$.taken[0]'), name);
 CREATE INDEX files_by_picture ON files (picture_sample, state);
--- One path may be on several drives in turn.
+-- One path may be on several drives in turn. SQLite cannot alter a UNIQUE constraint, so the table is made anew.
 CREATE TABLE on_drives (id INTEGER PRIMARY KEY, rev, path, device, inode, version, problem, drive,
     UNIQUE (path, drive));
 INSERT INTO on_drives SELECT id, rev, path, device, inode, 0, problem, '' FROM directories;
 DROP TABLE directories;
 ALTER TABLE on_drives RENAME TO directories;
 CREATE INDEX directories_by_inode ON directories (inode);
--- Format 1 took any undated file at an old path for a new version of the old one.
+-- Format 1 took any undated file at an old path for a new version of the old one. Have such photos checked.
 INSERT OR REPLACE INTO todo
     SELECT 'files', photo, 0 FROM files WHERE state < 2 GROUP BY photo HAVING count(DISTINCT fingerprint) > 1
 """
@@ -125,6 +135,7 @@ ALTER TABLE files ADD reader_version DEFAULT 1;
 CREATE INDEX files_by_reader ON files (reader_version);
 -- For each photo and stage: the version that made its result, the content that it was made from, and any small value.
 CREATE TABLE results (stage, photo, version, fingerprint, value, PRIMARY KEY (stage, photo)) WITHOUT ROWID;
+-- The work that was done before stages had versions counts as their first version.
 INSERT INTO results SELECT 'thumbnails', id, '1', fingerprint, NULL FROM photos;
 INSERT INTO results SELECT 'labels', id, '1 siglip-1', embedded, NULL FROM photos WHERE embedded != 0
 """

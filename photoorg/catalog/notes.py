@@ -1,4 +1,4 @@
-"""A photo's words, from its files and from the user together."""
+"""A photo's keywords, albums, caption and the like, merged from its files and the user's statements."""
 
 import json
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ class Notes:
     keywords: list[str] = field(default_factory=list)
     albums: list[str] = field(default_factory=list)
     caption: str = ""
-    scenes: dict[str, bool] = field(default_factory=dict)  # True for one that the user gave, False if taken off
-    place: str = ""  # as the user named it here
+    scenes: dict[str, bool] = field(default_factory=dict)  # the user's only: True if added, False if removed
+    place: str = ""  # the place name that the user typed
 
     def to_json(self) -> str:
         """The notes as a photo's row holds them, without the fields that are empty."""

@@ -1,4 +1,7 @@
-"""The rows of the catalog's tables, and what their numbers mean."""
+"""The rows of the catalog's tables, and what their numbers mean.
+
+A column that is named after another table's row, such as `photo`, `event` or `place`, holds its id, or 0 for none.
+"""
 
 import json
 import time
@@ -11,8 +14,12 @@ from photoorg.media.signature import Signature
 
 UNREAD = 0  # the version of a file or folder that is to be read again
 NO_DIRECTORY = 0  # the directory of a file which only the log knows of
-USERS_WORD = 2.0  # the confidence of what the user said, above any of ours
-SURE = 0.8  # the confidence from which a label is not worth the user's review
+NO_EVENT = 0
+NO_PLACE = 0
+NO_TRIP = 0
+NO_STACK = 0
+USERS_WORD = 2.0  # the confidence that marks a label or scene as the user's own; the model's are at most 1
+SURE = 0.8  # a label or scene with at least this confidence is not offered for review
 _RETRY_WAITS = (0, 0, HOUR, DAY, 7 * DAY)  # in seconds, after the first failure, the second, and so on
 
 
@@ -36,12 +43,12 @@ class Flag:
     FAVOURITE = 8
     HIDDEN = 16
     SCREENSHOT = 32
-    DRAWN = 64  # from no camera
+    DRAWN = 64  # a PNG or GIF that names no camera
     NO_PIXELS = 128  # it could not be decoded
 
 
 class FixSource(StrEnum):
-    """Where a photo's own position came from. One that is estimated from its neighbours has none."""
+    """Where a photo's own position came from. NONE if it has no position, or only one estimated from its neighbours."""
 
     NONE = ""
     RECORDED = "recorded"
@@ -72,11 +79,11 @@ SCENE_KINDS = (TagKind.SCENE, TagKind.DOUBT, TagKind.REMOVED)
 class DirectoryRow(NamedTuple):
     id: int
     path: bytes
-    device: str = ""  # as text, since these overflow SQLite's integers
+    device: str = ""  # this and the inode are text, since they can overflow SQLite's integers
     inode: str = ""
     version: int = UNREAD
     problem: str = ""
-    drive: str = ""  # its id; empty until a scan has found the folder. One path has a row for each drive
+    drive: str = ""  # the drive's id; empty until a scan has found the folder. One path has a row for each drive
 
 
 class FileRow(NamedTuple):
@@ -92,7 +99,7 @@ class FileRow(NamedTuple):
     width: int = 0  # as decoded
     height: int = 0
     problem: str = ""  # why it could not be opened or decoded
-    failures: int = 0  # in a row, of the kind that may pass: a crash, a timeout, a full memory
+    failures: int = 0  # consecutive failures that a retry may cure: a crash, a timeout, a lack of memory
     retry_at: int = 0  # Unix time; 0 if it is not waiting
     # Its signature
     sample: int = 0
@@ -108,14 +115,14 @@ class FileRow(NamedTuple):
         return Signature(self.sample, self.picture_sample, self.size, self.mtime_ns, self.digest, self.picture_digest)
 
     def after_failure(self, problem: str) -> "FileRow":
-        """The row, waiting for another try. The wait grows, so that a file that always hangs costs little."""
+        """A copy of the row with a retry scheduled. The wait grows, so that a file that always hangs costs little."""
         wait = _RETRY_WAITS[min(self.failures, len(_RETRY_WAITS) - 1)]
         return self._replace(problem=problem, failures=self.failures + 1, retry_at=int(time.time()) + wait)
 
 
 class PhotoRow(NamedTuple):
     id: int
-    # From its files and the user's word
+    # From its files and the user's statements
     state: int = State.GONE
     file: int = 0  # the one shown
     directory: int = 0
@@ -128,52 +135,52 @@ class PhotoRow(NamedTuple):
     camera: str = ""
     clock: int = 0  # the local time at which it was taken, in seconds since 1970
     precision: int = Precision.SECOND
-    time_source: str = ""
-    stated_offset: int | None = None  # from UTC, if its files give one
-    floating: int | None = None  # the instant, when only that is known and the clock follows the photos around it
+    time_source: str = ""  # a DateSource
+    stated_offset: int | None = None  # seconds from UTC, if its files give that or its fix implies it
+    floating: int | None = None  # the instant, if that is all that is known; `clock` then follows the photos nearby
     fix_lat: float | None = None  # its own position, as against one that is estimated
     fix_lon: float | None = None
     fix_source: str = FixSource.NONE
-    pin: int = 0  # the event that the user put it in
-    notes: str = "{}"  # JSON
+    pin: int = NO_EVENT  # the event that the user put it in
+    notes: str = "{}"  # its Notes, as JSON
     problem: str = ""
     # From the photos around it
-    utc_offset: int | None = None
+    utc_offset: int | None = None  # its own, or else a close neighbour's
     instant: int = 0  # Unix time
     lat: float | None = None
     lon: float | None = None
-    place: int = 0
-    event: int = 0
+    place: int = NO_PLACE
+    event: int = NO_EVENT
     # From its pixels
     embedded: int = 0  # the fingerprint that its vector was made from
-    paperwork: int = 0
-    stack: int = 0  # the first photo of its burst
+    paperwork: int = 0  # true for a receipt, a screenshot or the like
+    stack: int = NO_STACK  # the id of the first photo of its burst
 
     @property
     def is_embedded(self) -> bool:
-        """Whether a model has looked at the picture that it has now."""
+        """Whether the photo has been embedded, by any model, since its picture last changed."""
         return self.embedded == self.fingerprint
 
 
 class EventRow(NamedTuple):
     id: int
     size: int = 0  # how many photos it has
-    start: int = 0
+    start: int = 0  # this and `end` are clocks
     end: int = 0
-    instant: int = 0
+    instant: int = 0  # of its start
     precision: int = Precision.SECOND
     lat: float | None = None
     lon: float | None = None
-    place: int = 0
-    directory: int = 0  # that most of its photos are in
-    trip: int = 0
-    at_home: int = 0
+    place: int = NO_PLACE
+    directory: int = 0  # the folder that holds more of its photos than any other
+    trip: int = NO_TRIP
+    at_home: int = 0  # true or false
     label: str = ""
-    confidence: float = 0.0
-    cover: int = 0
+    confidence: float = 0.0  # in the label
+    cover: int = 0  # a photo's id
     title: str = ""
     title_source: str = TitleSource.NONE
-    stray: int = 0  # too slight for a heading of its own
+    stray: int = 0  # true if it has too few photos for a heading of its own
 
 
 class TripRow(NamedTuple):
@@ -181,8 +188,8 @@ class TripRow(NamedTuple):
     title: str = ""
     start: int = 0
     end: int = 0
-    place: int = 0
-    is_named: int = 0  # by the user or their folder
+    place: int = NO_PLACE
+    is_named: int = 0  # true if its title is the user's or a folder's, rather than one that we made
 
 
 class AreaRow(NamedTuple):
@@ -198,7 +205,7 @@ class AreaRow(NamedTuple):
 
 
 class PlaceRow(NamedTuple):
-    """A `Place`, with an id, and with its area's id for its area."""
+    """A `Place`, with an id. Here `area` is the id of an `AreaRow`."""
 
     id: int
     name: str

@@ -11,34 +11,37 @@ from photoorg.catalog.database import Database
 from photoorg.catalog.rows import Flag, State, TitleSource
 from photoorg.clock import Precision
 
-DEGREE = 100_000  # positions are held as whole numbers, so many to a degree
+DEGREE = 100_000  # positions are held as integers: degrees multiplied by this
 NOWHERE = 999 * DEGREE  # the latitude of a photo without a position
-_USUAL_ASPECT = 1333  # 4:3, for a photo whose size is not known
+_USUAL_ASPECT = 1333  # an aspect is 1000 * width / height. This is 4:3, for a photo whose size is not known
 _NEVER_READ = -1  # the revision of an empty snapshot
-_CHUNK = 50_000  # rows that are read at a time, at the first reading
+_CHUNK = 50_000  # rows for each query, when a table is first read
 
 
 def integers(text: str | None) -> Ints:
     """The numbers in a result of SQLite's group_concat.
 
-    That hands over a column some ten times faster than rows do, and without the GIL.
+    group_concat hands over a column some ten times faster than rows do, and without the GIL.
     """
     return np.fromstring(text or "", np.int64, sep=",")
 
 
 def _column(dtype: type[np.generic], sql: str = "", blank: int = 0) -> Any:
-    """The dataclass field for one array. It is filled from `sql`, or else from the table's column of the same name."""
+    """The dataclass field for one array. It is filled from `sql`, or else from the table's column of the same name.
+
+    `blank` is the value at index 0, and at any id that has no row.
+    """
     return field(default_factory=lambda: np.full(1, blank, dtype), metadata={"sql": sql})
 
 
 def _lengthened(array: Ints, size: int) -> Ints:
-    """A copy of the array, filled up to this size with its blank."""
+    """A copy of the array, padded to this size with its blank, which is the value at index 0."""
     blank = array[0]
     return np.append(array, np.full(size - len(array), blank))
 
 
-def _changed_rows(since: int, size: int) -> list[str]:
-    """SQL conditions that between them pick the rows that changed after a revision, each to be read in one query."""
+def _conditions_for_changes(since: int, size: int) -> list[str]:
+    """SQL conditions, one for each query, that together select the rows that changed after the revision `since`."""
     if since == _NEVER_READ:
         return [f"id >= {first} AND id < {first + _CHUNK}" for first in range(0, size, _CHUNK)]
     return [f"rev > {since}"]
@@ -49,9 +52,9 @@ class _Columns:
     """One table, as an array for each column, indexed by id. Row 0 is blank, and stands for "none"."""
 
     def updated(self, db: Database, table: str, since: int) -> Self:
-        """These columns, with the rows that changed after a revision.
+        """These columns, brought up to date with the rows that changed after the revision `since`.
 
-        If any did, the arrays are new ones, so that other threads may go on with the old.
+        If any row changed, the result has new arrays, so that other threads can go on using the old ones.
         """
         if not db.rows(f"SELECT 1 FROM {table} WHERE rev > ? LIMIT 1", since):
             return self
@@ -59,7 +62,7 @@ class _Columns:
         arrays = {column.name: _lengthened(getattr(self, column.name), size) for column in fields(self)}
         expressions = [column.metadata["sql"] or column.name for column in fields(self)]
         lists = ", ".join(f"group_concat({expression})" for expression in expressions)
-        for condition in _changed_rows(since, size):
+        for condition in _conditions_for_changes(since, size):
             [(id_list, *value_lists)] = db.rows(f"SELECT group_concat(id), {lists} FROM {table} WHERE {condition}")
             ids = integers(id_list)
             for array, value_list in zip(arrays.values(), value_lists, strict=True):
@@ -94,8 +97,9 @@ class EventColumns(_Columns):
     precision: Ints = _column(np.int8)
     place: Ints = _column(np.int32)
     trip: Ints = _column(np.int32)
+    # An event that is named after its folder does not count as a stray, however small it is.
     stray: Ints = _column(np.bool, f"stray AND title_source != '{TitleSource.FOLDER}'")
-    is_titled: Ints = _column(np.bool, f"title_source = '{TitleSource.USER}'")
+    is_titled: Ints = _column(np.bool, f"title_source = '{TitleSource.USER}'")  # by the user
     cover: Ints = _column(np.int32)
 
 
@@ -112,11 +116,11 @@ class PlaceColumns(_Columns):
 
 @dataclass(frozen=True)
 class DocumentColumns(_Columns):
-    mass: Ints = _column(np.int32)
+    mass: Ints = _column(np.int32)  # see `words.Document`
 
 
 def look_up(column: Ints, ids: Ints) -> Ints:
-    """A column's values, and its blank for ids that it does not have yet."""
+    """`column[ids]`, except that an id beyond the end of the column gets the blank value, from index 0."""
     return column[np.where(ids < len(column), ids, 0)]
 
 
@@ -155,18 +159,18 @@ class Snapshot:
 
     @cached_property
     def listed(self) -> Mask:
-        """Photos in the library that have their event, hidden ones too."""
+        """Photos that are not gone and have been given an event, including hidden ones."""
         is_listed: Mask = (self.photos.state < State.GONE) & (self.photos.event > 0)
         return is_listed
 
     @cached_property
     def shown(self) -> Mask:
-        """Listed photos, but for hidden ones."""
+        """Listed photos that are not hidden."""
         return self.listed & self._lacks(Flag.HIDDEN)
 
     @cached_property
     def has_picture(self) -> Mask:
-        """Listed photos, but for those that could not be decoded."""
+        """Listed photos, except those that could not be decoded."""
         return self.listed & self._lacks(Flag.NO_PIXELS)
 
     @cached_property
@@ -184,5 +188,6 @@ class Snapshot:
         """Each photo's place; without one, its event's; without that, its trip's."""
         trip_places = look_up(self.trips.place, self.events.trip)
         event_places = np.where(self.events.place > 0, self.events.place, trip_places)
+        # A screenshot was not taken anywhere, so it borrows no place.
         is_borrowing = (self.photos.place == 0) & self._lacks(Flag.SCREENSHOT)
         return np.where(is_borrowing, event_places[self.photos.event], self.photos.place)

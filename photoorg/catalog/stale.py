@@ -4,16 +4,19 @@ from enum import StrEnum
 
 
 class Stale(StrEnum):
-    """In the order that they are done. Each is listed with the id of the photo, day or event that it is about."""
+    """What has to be worked out again. The kinds are done in this order, by `inference/refresh.py`.
 
-    FILES = "files"  # of a photo: they may be of more than one
-    PHOTO = "photo"  # its files changed, or what the user said of it
-    DAY = "day"  # its photos are to be placed and grouped again
-    EVENT = "event"  # its photos changed, or what the user said of it
-    TRIPS = "trips"
-    LABELS = "labels"  # of an event
-    TITLE = "title"  # of an event
-    LESSONS = "lessons"
+    An entry in the list is a kind and an id: that of a photo, day or event, as the comments say.
+    """
+
+    FILES = "files"  # a photo whose files may turn out to be different photos
+    PHOTO = "photo"  # a photo whose files or statements changed
+    DAY = "day"  # a day whose photos are to be placed and grouped again
+    EVENT = "event"  # an event whose period, place and folder are to be worked out from its photos
+    TRIPS = "trips"  # all the trips
+    LABELS = "labels"  # an event's label and cover, and its photos' scenes
+    TITLE = "title"  # an event's title
+    LESSONS = "lessons"  # all the lessons
 
 
-LIBRARY_WIDE = (Stale.TRIPS, Stale.LESSONS)  # these are listed under the id 0
+LIBRARY_WIDE = (Stale.TRIPS, Stale.LESSONS)  # these are listed under `fields.LIBRARY_ID`

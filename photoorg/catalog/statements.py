@@ -1,4 +1,7 @@
-"""What the user said: statements, each stored with the work that it makes stale."""
+"""Reading and writing the user's statements. Writing one also logs it, and lists the work that it makes stale.
+
+The table `said` has the latest statement on each topic. One that was taken back has the value None.
+"""
 
 import json
 import time
@@ -36,7 +39,7 @@ def now_in_milliseconds() -> int:
 
 
 class StatementsAbout:
-    """What the user said of one photo, of one event, or of the library. It is false if that is nothing."""
+    """What the user said of one photo, of one event, or of the library. False if they said nothing."""
 
     def __init__(self) -> None:
         self._values: dict[Field[Any], dict[str, Any]] = {}
@@ -59,7 +62,7 @@ class StatementsAbout:
         return self._values.get(field, {})
 
     def restated_of(self, id: int) -> Statements:
-        """All of it, as statements about the subject with this id."""
+        """The same values, as statements about the subject with this id."""
         return [field.of(id, value, key) for field, values in self._values.items() for key, value in values.items()]
 
 
@@ -71,9 +74,9 @@ class StatementTable:
         self._todo = todo
 
     def _select_dated(self, where: str, *values: Any) -> Iterator[Dated]:
-        """Yield the statements that meet an SQL condition, those that were taken back too.
+        """Yield the statements that meet an SQL condition, including those that were taken back.
 
-        A row that is damaged is passed over, or nothing else could be read.
+        A damaged row, or one of an unknown field, is skipped, so that it cannot keep the others from being read.
         """
         rows = self._db.rows(f"SELECT subject, id, field, key, value, at FROM said WHERE {where}", *values)
         for subject, id, name, key, text, at in rows:
@@ -96,7 +99,7 @@ class StatementTable:
         return found
 
     def dated_about(self, subject: Subject, ids: Iterable[int]) -> defaultdict[int, list[Dated]]:
-        """By id, the last word on every topic, though it took one back."""
+        """By id, the statements about each of these subjects, with their times, including those taken back."""
         found = defaultdict[int, list[Dated]](list)
         for dated in self._select_dated(f"subject = ? AND id {IN_LIST}", subject, as_list(ids)):
             found[dated.statement.id].append(dated)
@@ -122,7 +125,10 @@ class StatementTable:
         return [statement.id for statement in self.every(COVER) if statement.value == photo]
 
     def last_words(self, topics: Iterable[Topic]) -> dict[Topic, Dated]:
-        """The last word on each of these topics that has one, and on those that differ from one only in their key."""
+        """By topic, the stored statement on each of these topics that has one, even if it was taken back.
+
+        The query ignores keys, so the result may have more topics: ask for one keyword of a photo, and you get all.
+        """
         ids_by_field = defaultdict[Field[Any], set[int]](set)
         for field, id, _ in topics:
             ids_by_field[field].add(id)
@@ -134,37 +140,38 @@ class StatementTable:
         return found
 
     def dated_each(self, field: Field[Any], id: int) -> list[Dated]:
-        """The last word under each of the field's keys."""
+        """One subject's statement under each of the field's keys, with its time, including those taken back."""
         return list(self._select_dated("subject = ? AND id = ? AND field = ?", field.subject, id, field.name))
 
     def put(self, statements: Iterable[Statement[Any]]) -> Statements:
-        """Store these statements as made now. Returns those that would reverse what they changed."""
+        """Store these statements as made now. Returns the statements that would reverse the changes."""
         latest = {statement.topic: statement for statement in statements}
-        standing = self.last_words(latest)
+        stored = self.last_words(latest)
         now = now_in_milliseconds()
         changes = []
         for topic, statement in latest.items():
-            old = standing.get(topic) or Dated(statement._replace(value=None), at=0)
+            old = stored.get(topic) or Dated(statement._replace(value=None), at=0)
             if old.statement.value != statement.value:
-                changes.append(Dated(statement, max(now, old.at + 1)))  # later, even if a clock was wrong
-        return self._store(changes, standing)
+                at = max(now, old.at + 1)  # it must be later than the old one, even if a computer's clock was wrong
+                changes.append(Dated(statement, at))
+        return self._store(changes, stored)
 
     def adopt(self, statements: Iterable[Dated]) -> Statements:
-        """Store the statements that are later than the last word on their topics. Returns the same as `put`."""
+        """Store those statements that are later than the stored ones on their topics. Returns the same as `put`."""
         latest = {dated.statement.topic: dated for dated in sorted(statements, key=lambda dated: dated.at)}
-        standing = self.last_words(latest)
-        later = [dated for topic, dated in latest.items() if topic not in standing or dated.at > standing[topic].at]
-        return self._store(later, standing)
+        stored = self.last_words(latest)
+        later = [dated for topic, dated in latest.items() if topic not in stored or dated.at > stored[topic].at]
+        return self._store(later, stored)
 
     def overwrite(self, statements: Iterable[Dated]) -> Statements:
-        """Store these statements with their own times, whatever stands. Returns the same as `put`."""
+        """Store these statements with their own times, even over later ones. Returns the same as `put`."""
         latest = {dated.statement.topic: dated for dated in statements}
-        standing = self.last_words(latest)
-        differing = [dated for topic, dated in latest.items() if dated != standing.get(topic)]
-        return self._store(differing, standing)
+        stored = self.last_words(latest)
+        differing = [dated for topic, dated in latest.items() if dated != stored.get(topic)]
+        return self._store(differing, stored)
 
-    def _store(self, statements: list[Dated], standing: dict[Topic, Dated]) -> Statements:
-        """Write and log them in the place of what was `standing`. Returns the statements that would reverse that."""
+    def _store(self, statements: list[Dated], stored: dict[Topic, Dated]) -> Statements:
+        """Write and log the statements. `stored` has those that they replace. Returns the same as `put`."""
         rows = []
         changes: Statements = []
         inverse: Statements = []
@@ -172,13 +179,14 @@ class StatementTable:
             field, id, key, value = statement
             checked_value = field.parse_optional(value)
             rows.append((field.subject, id, field.name, key, json.dumps(checked_value), at))
-            old = standing.get(statement.topic)
+            old = stored.get(statement.topic)
             old_value = old.statement.value if old else None
             if old_value != value:
                 changes.append(statement)
                 inverse.append(statement._replace(value=old_value))
         self._db.many("INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?, ?, ?)", rows)
-        self._mark_stale([*changes, *inverse])  # a place that moves bears on where it was, too
+        # The old values count too: when the user moves a place of their own, the photos where it was need new names.
+        self._mark_stale([*changes, *inverse])
         if statements:
             photos = {change.id for change in changes if change.field.subject == Subject.PHOTO}
             self._log(statements, photos)
@@ -189,15 +197,15 @@ class StatementTable:
         self._db.add_to_log(Entry(statements, [KnownFile.of(file) for file in files]))
 
     def log_files_of(self, photo: int) -> None:
-        """Log a photo's files after it has gained new content, if the user spoke of it: recovery must know that too."""
+        """Log a photo's files if it has statements. Call it when its content changes, so that recovery knows it."""
         if self.about(Subject.PHOTO, [photo]):
-            self._log([], [photo])
+            self._log(statements=[], photos=[photo])
 
     def _mark_stale(self, statements: Statements) -> None:
         ids = defaultdict[Stale, set[int]](set)
         for statement in statements:
             for kind in statement.field.makes_stale:
-                if kind == Stale.DAY:
+                if kind == Stale.DAY:  # only OWN_PLACE makes days stale, and its value is a circle
                     ids[kind].update(self._days_around(statement.value))
                 elif kind in LIBRARY_WIDE:
                     ids[kind].add(LIBRARY_ID)
@@ -207,7 +215,7 @@ class StatementTable:
             self._todo.add(kind, stale_ids)
 
     def _days_around(self, circle: Circle | None) -> set[int]:
-        """The days on which a photo may have been taken within the circle."""
+        """The days that may have a photo within the circle. Only latitude is compared, so there may be too many."""
         if circle is None:
             return set()
         reach = circle.radius_km / KM_PER_DEGREE

@@ -11,24 +11,24 @@ from numpy.typing import NDArray
 from photoorg.arrays import Floats, Ints, Mask
 
 # How many records are dealt with at a time
-_MAPPED = 32_768  # in a search
-_WIDENED = 256  # from int8 to float32; so few that they stay in the processor's cache
-_PART = 8192  # by `in_parts`
-_CHECKED = 512  # by `are_sound`
+_MAPPED_AT_ONCE = 32_768  # by `cosines`
+_WIDENED_AT_ONCE = 256  # converted from int8 to float32; so few that they stay in the processor's cache
+_READ_AT_ONCE = 8192  # by `in_parts`
+_CHECKED_AT_ONCE = 512  # by `are_sound`
 
 _INT8_MAX = 127
-_ROUNDING = 0.03  # the most that storing a vector as int8 changes its squared length
+_ROUNDING_ERROR = 0.03  # the most that storing a vector as int8 changes its squared length
 
 
 def _have_unit_length(vectors: Floats) -> Mask:
     """For each vector, whether its length is 1. Every embedding's is, so the length serves as a checksum."""
-    with np.errstate(all="ignore"):
-        squared_lengths = np.einsum("ij,ij->i", vectors, vectors)
-        return np.asarray(np.abs(squared_lengths - 1) < _ROUNDING)
+    with np.errstate(all="ignore"):  # a damaged record may hold any number
+        squared_lengths = np.einsum("ij,ij->i", vectors, vectors)  # each row's dot product with itself
+        return np.asarray(np.abs(squared_lengths - 1) < _ROUNDING_ERROR)
 
 
 def _take_rows(values: NDArray[np.int8], rows: Ints) -> NDArray[np.int8]:
-    """`values[rows]`, for rows in ascending order. Rows without a gap between them are not copied."""
+    """`values[rows]`, for rows in ascending order. If the rows are consecutive, it is a view and not a copy."""
     first = rows[0]
     end = rows[-1] + 1
     if end - first == len(rows):
@@ -39,9 +39,9 @@ def _take_rows(values: NDArray[np.int8], rows: Ints) -> NDArray[np.int8]:
 def _dot_products(values: NDArray[np.int8], rows: Ints, query: Floats) -> Floats:
     """The dot product of the query with each of these rows of `values`."""
     products = np.empty(len(rows), np.float32)
-    buffer = np.empty((_WIDENED, values.shape[1]), np.float32)
-    for start in range(0, len(rows), _WIDENED):
-        block = slice(start, start + _WIDENED)
+    buffer = np.empty((_WIDENED_AT_ONCE, values.shape[1]), np.float32)
+    for start in range(0, len(rows), _WIDENED_AT_ONCE):
+        block = slice(start, start + _WIDENED_AT_ONCE)
         narrow = _take_rows(values, rows[block])
         widened = buffer[: len(narrow)]
         np.copyto(widened, narrow)
@@ -50,7 +50,12 @@ def _dot_products(values: NDArray[np.int8], rows: Ints, query: Floats) -> Floats
 
 
 class Vectors:
-    """A record counts only once the catalog says so, which it does after the record has reached the disk."""
+    """The file of one model's embeddings.
+
+    A record holds a vector as int8 `values` and their `scale`, and the photo's `baseline`: how well it matches
+    everyday things in general, which search allows for. Trust a record only if the photo's row says that it is
+    embedded; the row is written after the record has reached the disk.
+    """
 
     def __init__(self, path: Path, width: int) -> None:
         self._path = path
@@ -68,7 +73,7 @@ class Vectors:
         return f"{len(self)} {self._path.stat().st_mtime_ns}" if self._path.exists() else ""
 
     def write(self, ids: Ints, vectors: Floats, baselines: Floats) -> None:
-        """Store these photos' vectors, as int8 with a scale each. A baseline is a number kept with one, for search."""
+        """Store these photos' vectors and baselines, and wait until they have reached the disk."""
         records = np.zeros(len(ids), self._record)
         records["scale"] = np.abs(vectors).max(axis=1) / _INT8_MAX
         records["baseline"] = baselines
@@ -110,15 +115,15 @@ class Vectors:
     def are_sound(self, ids: Ints) -> Mask:
         """For each id, whether its record is there and undamaged."""
         sound = np.zeros(len(ids), bool)
-        for start in range(0, len(ids), _CHECKED):
-            part = slice(start, start + _CHECKED)
+        for start in range(0, len(ids), _CHECKED_AT_ONCE):
+            part = slice(start, start + _CHECKED_AT_ONCE)
             sound[part] = _have_unit_length(self._read_unchecked(ids[part]))
         return sound
 
     def in_parts(self, ids: Ints) -> Iterator[tuple[Ints, Floats]]:
         """Yield some of the ids at a time, with their vectors, so that not all are in memory at once."""
-        for start in range(0, len(ids), _PART):
-            part = ids[start : start + _PART]
+        for start in range(0, len(ids), _READ_AT_ONCE):
+            part = ids[start : start + _READ_AT_ONCE]
             yield part, self.read(part)
 
     def cosines(self, query: Floats, among: Mask) -> tuple[Floats, Floats]:
@@ -129,14 +134,15 @@ class Vectors:
         cosines = np.zeros(len(among), np.float32)
         baselines = np.zeros(len(among), np.float32)
         end = min(len(self), len(among))
-        for first in range(0, end, _MAPPED):
-            records = self._mapped(first, min(first + _MAPPED, end))
+        for first in range(0, end, _MAPPED_AT_ONCE):
+            records = self._mapped(first, min(first + _MAPPED_AT_ONCE, end))
             rows = np.flatnonzero(among[first : first + len(records)])
             products = _dot_products(records["values"], rows, query)
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"):  # a damaged record may hold any number
                 cosines[first + rows] = products * records["scale"][rows]
             baselines[first + rows] = records["baseline"][rows]
-        is_sound = (np.abs(cosines) < 1 + _ROUNDING) & (np.abs(baselines) < 1)  # which NaN is not
+        # Only damage gives a value beyond 1, or NaN, which fails these comparisons too.
+        is_sound = (np.abs(cosines) < 1 + _ROUNDING_ERROR) & (np.abs(baselines) < 1)
         cosines[~is_sound] = 0
         baselines[~is_sound] = 0
         return cosines, baselines

@@ -1,4 +1,4 @@
-"""The inverted index for keyword search. A document belongs to a photo, or to something that photos share."""
+"""The word index, on SQLite's FTS5. A document belongs to a photo, or to something that photos share, as a place."""
 
 import sys
 import zlib
@@ -13,12 +13,12 @@ from photoorg.catalog.database import IN_LIST, Database, as_list, placeholders
 from photoorg.catalog.snapshot import integers
 
 EDGE = "|"  # stands before and after each name, so that a phrase can ask for a whole one
-_MOST_TO_COMPLETE = 400  # documents whose names are offered as completions
-_EMPTY_DIGEST = 0
+_MOST_TO_COMPLETE = 400  # completions are taken from at most this many documents
+_EMPTY_CHECKSUM = 0  # the checksum of a document with no terms, which is left out of the index
 
 
 class Document(NamedTuple):
-    """Each field holds terms; `shown` holds names as they are written, one a line."""
+    """The terms to index, by column. `search/documents.py` builds documents, and says what the columns are for."""
 
     own: str = ""
     label: str = ""
@@ -29,26 +29,26 @@ class Document(NamedTuple):
     nearby: str = ""
     file: str = ""
     camera: str = ""
-    shown: str = ""
-    mass: int = 0  # its squared length
+    shown: str = ""  # not indexed: the names to offer as completions, as they are written, one a line
+    mass: int = 0  # the squared length of its vector of weighted terms, for ranking; 0 if it has no terms
 
 
-_TEXT_FIELDS = [name for name in Document._fields if name != "mass"]  # the columns of the table `words`
-_texts_of = attrgetter(*_TEXT_FIELDS)
+_TEXT_COLUMNS = [name for name in Document._fields if name != "mass"]  # the columns of the table `words`
+_texts_of = attrgetter(*_TEXT_COLUMNS)
 
 
-def _digest(document: Document) -> int:
+def _checksum(document: Document) -> int:
     """A checksum by which an unchanged document is known, and need not be indexed again."""
     if not document.mass:
-        return _EMPTY_DIGEST
+        return _EMPTY_CHECKSUM
     return zlib.crc32("\0".join(_texts_of(document)).encode())
 
 
-def _phrase_query(fields: Sequence[str], terms: Sequence[str], *, prefix: bool) -> str:
-    """The FTS5 query for these terms in a row: `{title place}: "new york"`. With `prefix`, the last may go on."""
-    columns = "{" + " ".join(fields) + "}"
+def _phrase_query(columns: Sequence[str], terms: Sequence[str], *, prefix: bool) -> str:
+    """The FTS5 query for a phrase: `{title place}: "new york"`. With `prefix`, "yorkshire" matches too."""
+    column_filter = "{" + " ".join(columns) + "}"
     phrase = " ".join(terms).replace('"', '""')
-    query = f'{columns}: "{phrase}"'
+    query = f'{column_filter}: "{phrase}"'
     return f"{query}*" if prefix else query
 
 
@@ -58,33 +58,36 @@ class Words:
 
     def save(self, documents: Mapping[int, Document]) -> None:
         """Index these documents, by id, in the place of their earlier versions."""
-        old_digests = dict(self._db.rows(f"SELECT id, digest FROM documents WHERE id {IN_LIST}", as_list(documents)))
-        digests = {id: _digest(document) for id, document in documents.items()}
-        changed = sorted(id for id, digest in digests.items() if digest != old_digests.get(id, _EMPTY_DIGEST))
+        old_checksums = dict(self._db.rows(f"SELECT id, digest FROM documents WHERE id {IN_LIST}", as_list(documents)))
+        checksums = {id: _checksum(document) for id, document in documents.items()}
+        changed = sorted(id for id, checksum in checksums.items() if checksum != old_checksums.get(id, _EMPTY_CHECKSUM))
 
-        self._db.many("DELETE FROM words WHERE rowid = ?", ((id,) for id in changed if id in old_digests))
-        columns = ["rowid", *_TEXT_FIELDS]
-        texts = ((id, *_texts_of(documents[id])) for id in changed if digests[id] != _EMPTY_DIGEST)
+        self._db.many("DELETE FROM words WHERE rowid = ?", ((id,) for id in changed if id in old_checksums))
+        columns = ["rowid", *_TEXT_COLUMNS]
+        texts = ((id, *_texts_of(documents[id])) for id in changed if checksums[id] != _EMPTY_CHECKSUM)
         self._db.many(f"INSERT INTO words ({', '.join(columns)}) VALUES ({placeholders(len(columns))})", texts)
-        rows = ((id, documents[id].mass, digests[id]) for id in changed)
+        rows = ((id, documents[id].mass, checksums[id]) for id in changed)
         self._db.many(f"INSERT OR REPLACE INTO documents VALUES (?, {self._db.rev}, ?, ?)", rows)
 
-    def find(self, fields: Sequence[str], terms: Sequence[str], *, prefix: bool = False) -> Ints:
-        """Ids of the documents that have these terms in a row in one of the fields."""
+    def find(self, columns: Sequence[str], terms: Sequence[str], *, prefix: bool = False) -> Ints:
+        """Ids of the documents that have these terms in a row in one of the columns."""
         if not terms:
             return np.zeros(0, int)
         query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
-        return integers(self._db.value(query, _phrase_query(fields, terms, prefix=prefix)))
+        return integers(self._db.value(query, _phrase_query(columns, terms, prefix=prefix)))
 
-    def exists(self, fields: Sequence[str], terms: Sequence[str], *, prefix: bool = False) -> bool:
-        """Whether any document has these terms in a row in one of the fields."""
+    def exists(self, columns: Sequence[str], terms: Sequence[str], *, prefix: bool = False) -> bool:
+        """Whether any document has these terms in a row in one of the columns."""
         query = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
-        return bool(self._db.rows(query, _phrase_query(fields, terms, prefix=prefix)))
+        return bool(self._db.rows(query, _phrase_query(columns, terms, prefix=prefix)))
 
-    def names_starting(self, fields: Sequence[str], terms: Sequence[str]) -> list[str]:
-        """All the names, as they are written, of some documents that have a phrase which starts with these terms."""
+    def names_starting(self, columns: Sequence[str], terms: Sequence[str]) -> list[str]:
+        """Candidates for completion: the `shown` names of some documents that match these terms as a prefix.
+
+        All of a matching document's names are returned, so the caller has to pick those that match.
+        """
         query = f"SELECT shown FROM words WHERE words MATCH ? LIMIT {_MOST_TO_COMPLETE}"
-        texts = self._db.column(query, _phrase_query(fields, terms, prefix=True))
+        texts = self._db.column(query, _phrase_query(columns, terms, prefix=True))
         return [name for shown in texts for name in shown.split("\n")]
 
     def terms_starting(self, letter: str) -> list[str]:

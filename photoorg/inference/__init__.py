@@ -1,1 +1,1 @@
-"""What follows from the files and the user's word: photos, events, trips, titles and labels."""
+"""What is inferred from the files and the user's statements: photos, events, trips, titles and labels."""

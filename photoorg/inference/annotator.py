@@ -1,7 +1,8 @@
-"""Putting an event's rows to the joint model. Nothing here writes."""
+"""Running the joint model (`labels/annotate.py`) on an event from the catalog. `labelling.py` stores the results."""
 
 from collections.abc import Iterable
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +16,23 @@ from photoorg.labels.annotate import Annotation, EventPhotos, annotate
 from photoorg.labels.context import Occasion
 from photoorg.labels.teaching import Lessons
 
-REACH = 150  # photos on each side, beyond which one photo's scenes have no pull to speak of
+REACH = 150  # a photo's scenes barely affect those of a photo that is further away than this in the event's order
+# A gap in seconds at which two photos are neither close in the model's eyes nor one burst. Any long gap would do.
 _FAR_APART = 9 * HOUR
 
 
+class _CachedLessons(NamedTuple):
+    version: int | None  # None until the catalog has any lessons
+    lessons: Lessons
+
+
+def neighbourhood(catalog: Catalog, photo: PhotoRow) -> list[PhotoRow]:
+    """The photo and those of its event that are close enough to affect its scenes, the oldest first."""
+    return catalog.photos.around(photo, REACH)
+
+
 def _known_scenes(photos: list[PhotoRow]) -> dict[int, dict[str, bool]]:
-    """By index in the list, the scenes that are known without looking: the user's, and screenshots by their names."""
+    """By index in the list, the scenes known without the model: the user's, and "screenshot" if so flagged."""
     known = {}
     for index, photo in enumerate(photos):
         scenes = Notes.from_json(photo.notes).scenes
@@ -37,32 +49,38 @@ class Annotator:
     def __init__(self, catalog: Catalog, vectors: Vectors) -> None:
         self.vectors = vectors
         self._catalog = catalog
-        self._lessons: dict[int | None, Lessons] = {None: Lessons()}  # the latest, by their version
+        # One attribute holds both, so that no thread can see one version's number with another's lessons.
+        self._cached = _CachedLessons(version=None, lessons=Lessons())
 
     def lessons(self) -> Lessons:
         """What has been learned from the user's corrections."""
         version = self._catalog.get_meta("lessons version")
-        lessons = self._lessons.get(version)
-        if lessons is None:
-            lessons = Lessons.from_bytes(self._catalog.get_meta("lessons"))
-            self._lessons = {version: lessons}
-        return lessons
+        cached = self._cached
+        if cached.version != version:
+            cached = _CachedLessons(version, Lessons.from_bytes(self._catalog.get_meta("lessons")))
+            self._cached = cached
+        return cached.lessons
 
     def seen(self, photos: Iterable[PhotoRow]) -> list[PhotoRow]:
-        """Those of the photos that the model has looked at, and that the user has not hidden."""
+        """The photos that `infer` can take: those that have an undamaged embedding, and are not hidden."""
         embedded = [photo for photo in photos if photo.is_embedded and not photo.flags & Flag.HIDDEN]
         are_sound = self.vectors.are_sound(np.array([photo.id for photo in embedded], int))
         return list(compress(embedded, are_sound))
 
     def _occasion(self, event: EventRow) -> Occasion:
-        middle = to_datetime((event.start + event.end) // 2) if event.precision <= Precision.DAY else None
+        is_day_known = event.precision in (Precision.SECOND, Precision.DAY)
+        middle = to_datetime((event.start + event.end) // 2) if is_day_known else None
         kind_of_place = self._catalog.places[event.place].kind if event.place else ""
         return Occasion(middle, event.lat, kind_of_place)
 
     def infer(self, event: EventRow, photos: list[PhotoRow], label: str | None) -> tuple[Annotation, EventPhotos]:
-        """The model's answer for these seen photos, and what it was given. A label that is not None is held fixed."""
+        """Run the model on photos that `seen` returned, and return its output and its input.
+
+        With a `label`, the event keeps that label and only the scenes are inferred. With None, the model chooses one.
+        """
         instants = np.array([photo.instant for photo in photos])
-        if event.precision > Precision.SECOND:  # photos that share only a rough date are no neighbours
+        if event.precision != Precision.SECOND:
+            # Photos with only a date share an instant. Spread them out, or they would seem to be taken together.
             instants += _FAR_APART * np.arange(len(photos))
         given = EventPhotos(
             vectors=self.vectors.read(np.array([photo.id for photo in photos])),

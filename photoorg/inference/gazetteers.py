@@ -1,4 +1,7 @@
-"""The library's gazetteer: the world's towns, which are prepared on first use, and the landmarks that were added."""
+"""Opening the gazetteer, which names positions.
+
+It is made of the world's towns, which are prepared on first use, and of any files of landmarks that the user added.
+"""
 
 import threading
 
@@ -11,7 +14,7 @@ from photoorg.workers import run_apart
 
 
 class Gazetteers:
-    """Opens the gazetteer anew when one is added. The old one stays open, since another thread may be using it."""
+    """Opens a new `Gazetteer` whenever the files change. Older ones stay open, since a thread may be using them."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -19,7 +22,7 @@ class Gazetteers:
         self._opening = threading.Lock()
 
     def version(self) -> str:
-        """A text that changes when a gazetteer is added or removed."""
+        """A text that changes when a file of landmarks is added, changed or removed."""
         added = [path for path in self._home.gazetteers.glob("[!.]*") if path.suffix in (".sqlite", ".json")]
         stamps = sorted((path.name, path.stat().st_mtime_ns) for path in added)
         return ascii([towns_file(self._home.shared).name, *stamps])
@@ -30,7 +33,7 @@ class Gazetteers:
     def _prepare_towns(self) -> None:
         towns = towns_file(self._home.shared)
         with FileLock(towns.with_suffix(".lock")):
-            if not self.are_towns_ready():  # another program may have been at it
+            if not self.are_towns_ready():  # another program may have prepared them while we waited for the lock
                 run_apart(prepare_towns, towns)
 
     def current(self) -> Gazetteer:

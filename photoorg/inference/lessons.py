@@ -1,4 +1,4 @@
-"""Turning the corrections that stand into lessons, and finding the events that the lessons bear on."""
+"""Learning lessons from the user's scenes and labels, and finding the events that new lessons affect."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -17,9 +17,10 @@ from photoorg.inference.annotator import Annotator
 from photoorg.inference.summarize import photos_by_event
 from photoorg.labels.teaching import Examples, LabelKind, Lessons
 
-_SAMPLE = 1500  # of the library's photos, to tell what is ordinary in it
-_EXAMPLES_AN_EVENT = 6
-_NOTICEABLE = 0.05  # a change in a lesson's verdict on a photo, in logits
+_BACKGROUND_PHOTOS = 1500  # this many of the library's photos are taken to show what is ordinary in it
+_EXAMPLES_PER_EVENT = 6
+# If a lesson's verdict on a photo changes by more logits than this, its event is labelled again.
+_NOTICEABLE_CHANGE = 0.05
 
 
 @dataclass
@@ -29,7 +30,7 @@ class _ExamplePhotos:
 
 
 def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
-    """By the key of a lesson, the photos that the user gave its label to, and those that they took it off."""
+    """By the key of a lesson, such as "scene:coast", the photos that the user said do and do not show it."""
     examples = defaultdict[str, _ExamplePhotos](_ExamplePhotos)
     for tag in catalog.tags.users_scenes():
         of_scene = examples[LabelKind.SCENE.key(tag.name)]
@@ -41,48 +42,51 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
     wrong = catalog.statements.every(fields.NOT_LABEL)
     members = photos_by_event(catalog, {each.id for each in right} | {each.id for each in wrong})
 
-    def some_of(event: int) -> list[int]:
-        return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_AN_EVENT)
+    def examples_from(event: int) -> list[int]:
+        return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_PER_EVENT)
 
     for label in right:
-        examples[LabelKind.EVENT.key(str(label.value))].yes += some_of(label.id)
+        examples[LabelKind.EVENT.key(str(label.value))].yes += examples_from(label.id)
     for not_label in wrong:
-        examples[LabelKind.EVENT.key(not_label.key)].no += some_of(not_label.id)
+        examples[LabelKind.EVENT.key(not_label.key)].no += examples_from(not_label.id)
     return examples
 
 
-def _learn(catalog: Catalog, vectors: Vectors, is_seen: Mask) -> Lessons:
+def _learn(catalog: Catalog, vectors: Vectors, has_vector: Mask) -> Lessons:
     def vectors_of(ids: list[int]) -> Floats:
-        return vectors.read(np.array([id for id in ids if id < len(is_seen) and is_seen[id]], int))
+        return vectors.read(np.array([id for id in ids if id < len(has_vector) and has_vector[id]], int))
 
     photos = _example_photos(catalog)
     if not photos:
         return Lessons()
-    examples = {key: Examples(vectors_of(shown.yes), vectors_of(shown.no)) for key, shown in photos.items()}
-    return Lessons.learn(examples, vectors.read(even_sample(np.flatnonzero(is_seen), _SAMPLE)))
+    examples = {key: Examples(vectors_of(ids.yes), vectors_of(ids.no)) for key, ids in photos.items()}
+    background = even_sample(np.flatnonzero(has_vector), _BACKGROUND_PHOTOS)
+    return Lessons.learn(examples, vectors.read(background))
 
 
-def _events_affected(old: Lessons, new: Lessons, vectors: Vectors, snapshot: Snapshot, seen: Ints) -> set[int]:
-    """The ids of the events with a photo that the new lessons judge otherwise than the old."""
+def _events_affected(old: Lessons, new: Lessons, vectors: Vectors, snapshot: Snapshot, with_vectors: Ints) -> set[int]:
+    """The ids of the events with a photo that the new lessons judge differently from the old ones."""
     every_key = {*old.taught, *new.taught}
-    keys = [key for key in every_key if not np.array_equal(old.taught.get(key, ()), new.taught.get(key, ()))]
+    changed_keys = [key for key in every_key if not np.array_equal(old.taught.get(key, ()), new.taught.get(key, ()))]
     events: set[int] = set()
-    if keys:
-        for ids, part in vectors.in_parts(seen):
-            is_affected = np.abs(new.verdicts(part, keys) - old.verdicts(part, keys)).max(1) > _NOTICEABLE
+    if changed_keys:
+        for ids, part in vectors.in_parts(with_vectors):
+            shifts = new.verdicts(part, changed_keys) - old.verdicts(part, changed_keys)  # photos by lessons
+            is_affected = np.abs(shifts).max(axis=1) > _NOTICEABLE_CHANGE
             events.update(snapshot.photos.event[ids[is_affected]].tolist())
     return events
 
 
 def plan_lessons(catalog: Catalog, annotator: Annotator) -> Callable[[], None]:
-    """Learn from every correction that stands, so that one taken back is unlearned. Returns what stores the lessons."""
+    """Learn all the lessons anew, so that an undone correction is forgotten. Returns a function that stores them."""
     snapshot = catalog.snapshot()
     vectors = annotator.vectors
-    is_seen = snapshot.embedded.copy()
-    is_seen[is_seen] = vectors.are_sound(np.flatnonzero(is_seen))
+    has_vector = snapshot.embedded.copy()
+    embedded_ids = np.flatnonzero(has_vector)
+    has_vector[embedded_ids] = vectors.are_sound(embedded_ids)  # a damaged vector counts as none
     old = annotator.lessons()
-    new = _learn(catalog, vectors, is_seen)
-    events = _events_affected(old, new, vectors, snapshot, np.flatnonzero(is_seen))
+    new = _learn(catalog, vectors, has_vector)
+    events = _events_affected(old, new, vectors, snapshot, np.flatnonzero(has_vector))
 
     def store() -> None:
         catalog.set_meta("lessons", new.to_bytes())

@@ -1,10 +1,11 @@
-"""Places as rows of the catalog."""
+"""Naming positions, and reading and storing places as rows of the catalog."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import NO_PLACE
 from photoorg.events.titles import common_names
 from photoorg.geo import Position
 from photoorg.inference.gazetteers import Gazetteers
@@ -13,11 +14,13 @@ from photoorg.places.kinds import country_aliases
 from photoorg.places.place import Area, OwnPlace, Place, PlaceKind
 from photoorg.search.documents import Owner, document
 
-_LEVELS = (PlaceKind.TOWN, PlaceKind.COUNTY, PlaceKind.REGION, PlaceKind.COUNTRY)  # they name the fields of an Area
+# From the smallest to the largest. Their values are also the names of an Area's fields.
+_LEVELS = (PlaceKind.TOWN, PlaceKind.COUNTY, PlaceKind.REGION, PlaceKind.COUNTRY)
 _KNOWN_BY_COUNTY = ("GB", "IE")  # elsewhere, people do not name a trip after its county
 
 
 def own_places(catalog: Catalog) -> list[OwnPlace]:
+    """The places that the user has defined."""
     return [OwnPlace(name, *circle) for name, circle in catalog.statements.of_library(fields.OWN_PLACE).items()]
 
 
@@ -32,9 +35,9 @@ def read_places(catalog: Catalog, ids: set[int]) -> dict[int, Place]:
 
 
 def shared_place(places: Sequence[Place], weights: Sequence[int], share: float) -> tuple[Place | None, list[str]]:
-    """The smallest town, region or country that holds this share of the places, and its name in a list.
+    """The smallest town, county, region or country that holds `share` of the places, by weight, and a list of names.
 
-    Where no one does, None and the few names that hold that share together.
+    The list has just that area's name. If no one area holds enough, the result is None and the countries' names.
     """
     levels = list(_LEVELS)
     if places[0].area.country_code not in _KNOWN_BY_COUNTY:
@@ -47,6 +50,7 @@ def shared_place(places: Sequence[Place], weights: Sequence[int], share: float) 
     inside = [place for place in places if getattr(place.area, level) == names[0]]
     if level is PlaceKind.TOWN:
         return Place(names[0], level, inside[0].area, near=all(place.near for place in inside)), names
+    # Keep the levels from this one up: a region has no town or county.
     smaller_levels = _LEVELS[: _LEVELS.index(level)]
     area = inside[0].area._replace(**dict.fromkeys(smaller_levels, ""), aliases="")
     kind = PlaceKind.COUNTRY if level is PlaceKind.COUNTRY else PlaceKind.REGION
@@ -54,7 +58,7 @@ def shared_place(places: Sequence[Place], weights: Sequence[int], share: float) 
 
 
 class PlaceRows:
-    """Gives places their rows, and the words that find them. Use one for one transaction only."""
+    """Finds or adds places' rows, and indexes their names. It caches ids, so use it within one transaction only."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -62,9 +66,9 @@ class PlaceRows:
         self._area_ids: dict[Area, int] = {}
 
     def id_of(self, place: Place | None) -> int:
-        """The id of the place's row, which is added if need be. 0 for None."""
+        """The id of the place's row, which is added if need be."""
         if place is None:
-            return 0
+            return NO_PLACE
         if place not in self._place_ids:
             self._place_ids[place] = self._intern_place(place)
         return self._place_ids[place]
@@ -75,7 +79,7 @@ class PlaceRows:
         area = self._area_ids[place.area]
         id, is_new = self._catalog.places.intern(place.name, place.kind, area, place.near, place.nearby, place.aliases)
         if is_new:
-            is_landmark = place.kind not in tuple(PlaceKind)
+            is_landmark = place.kind not in tuple(PlaceKind)  # a landmark's kind is a word such as "palace"
             words = document(
                 place=[place.name],
                 kind=[place.kind] if is_landmark else [],
@@ -95,7 +99,7 @@ class PlaceRows:
 
 
 class PlaceNamer:
-    """Names positions. The gazetteer is not opened until there is one to name. Use one for one transaction only."""
+    """Names positions, and opens the gazetteer only when first asked to. Use it within one transaction only."""
 
     def __init__(self, catalog: Catalog, gazetteers: Gazetteers) -> None:
         self._gazetteers = gazetteers
@@ -107,7 +111,7 @@ class PlaceNamer:
         return self._gazetteers.current()
 
     def id_at(self, position: Position, typed_name: str) -> int:
-        """The id of the place at this position, under the name that the user typed, if they did."""
+        """The id of the place at this position. `typed_name`, unless it is empty, replaces the gazetteer's name."""
         place = self._gazetteer.name(position, self._own_places)
         if typed_name:
             place = renamed(place, typed_name, PlaceKind.TYPED)

@@ -13,27 +13,36 @@ from photoorg.inference.annotator import Annotator
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.tally import Tally
 
-_BATCH_SECONDS = 0.04  # what an edit may have to wait
+# The indexer's batches of stale ids
+_BATCH_SECONDS = 0.04  # how long one should take, since an edit may have to wait for it
 _FIRST_BATCH = 16
 _LARGEST_BATCH = 2000
-# With more than this stale, a correction leaves it to the indexer.
+_FASTEST_GROWTH = 4  # a batch is at most this many times as large as the one before
+
+# What a correction does at once. If it makes more ids of a kind stale than this, it leaves that kind to the indexer.
 _AT_ONCE = {Stale.PHOTO: 3000, Stale.DAY: 60, Stale.EVENT: 200, Stale.TRIPS: 1, Stale.LABELS: 200, Stale.TITLE: 2000}
-_SMALL_LIBRARY = 1500  # events; a correction finds the trips of no larger a library
-_HUGE_EVENT = 600  # photos; a correction labels only its own neighbours in a larger one
-_FEW_PHOTOS = 10  # that were corrected, for it to do even that
+_SMALL_LIBRARY = 1500  # with this many events or more, it leaves the trips to the indexer
+_HUGE_EVENT = 600  # in an event with more photos than this, it labels only the corrected photos' neighbours
+_FEW_PHOTOS = 10  # if it corrected more photos than this, it leaves even their neighbours to the indexer
+
 _GROUPING = (Stale.PHOTO, Stale.DAY, Stale.EVENT)
 
-Store = Callable[[], Iterable[int] | None]  # does the writing; returns the ids that it got through, or None for all
+# A function that writes the work on some stale ids. It returns the ids that it finished, or None if it finished all.
+Store = Callable[[], Iterable[int] | None]
 
 
 def _next_batch_size(size: int, seconds: float) -> int:
-    """The size that would have taken the time allowed, since an event may hold one photo or thousands."""
-    growth = min(_BATCH_SECONDS / max(seconds, 1e-3), 4)
+    """The size for the next batch, given that the last had this size and took this long.
+
+    No fixed size would do, since one id may be an event of one photo or of thousands.
+    """
+    seconds = max(seconds, 1e-3)  # a coarse timer can give 0
+    growth = min(_BATCH_SECONDS / seconds, _FASTEST_GROWTH)
     return min(max(int(size * growth), 1), _LARGEST_BATCH)
 
 
 class Refresh:
-    """One spell of work, which keeps count of the labels that it changes."""
+    """Does the stale work for one correction or one run of the indexer, and counts the labels that it changes."""
 
     def __init__(self, catalog: Catalog, annotator: Annotator, gazetteers: Gazetteers) -> None:
         self._catalog = catalog
@@ -41,7 +50,7 @@ class Refresh:
         self._gazetteers = gazetteers
         self._todo = catalog.todo
         self.tally = Tally()  # what labelling has changed
-        self.learned = Tally()  # the part of that which came of new lessons
+        self.learned = Tally()  # the part of `tally` that new lessons caused
 
     def _plan(self, kind: Stale, ids: list[int]) -> Store:
         """Do what can be done before the catalog is locked, and return the function that does the rest."""
@@ -65,13 +74,14 @@ class Refresh:
                 return lessons.plan_lessons(catalog, self._annotator)
 
     def _store(self, kind: Stale, ids: list[int], store: Store) -> None:
+        """Call `store`, and take the ids that it finished off the to-do list."""
         done = store()
         self._todo.done(kind, ids if done is None else done)
 
     # Inside a correction's transaction
 
     def _just_added(self, kind: Stale) -> list[int]:
-        """The ids that the open transaction has listed, but for those of events too large to label at once."""
+        """The ids that the open transaction has listed, except those of events too large to label at once."""
         ids = set(self._todo.just_added(kind))
         if kind is Stale.LABELS:
             ids -= {event.id for event in self._catalog.events.by_id(ids).values() if event.size > _HUGE_EVENT}
@@ -92,10 +102,10 @@ class Refresh:
         corrected = self._todo.just_added(Stale.PHOTO)
         for kind in _GROUPING:
             self._do_if_quick(kind)
-        if self._catalog.events.next_id() < _SMALL_LIBRARY:
+        if self._catalog.events.next_id() < _SMALL_LIBRARY:  # a quick estimate of the number of events
             self._do_if_quick(Stale.TRIPS)
         self._do_if_quick(Stale.LABELS)
-        unlabelled_events = self._todo.just_added(Stale.LABELS)
+        unlabelled_events = self._todo.just_added(Stale.LABELS)  # too large, or too many, to have been done just now
         if unlabelled_events and len(corrected) <= _FEW_PHOTOS:
             for photo in self._catalog.photos.by_id(corrected).values():
                 if photo.event in unlabelled_events and photo.state != State.GONE:
@@ -105,6 +115,7 @@ class Refresh:
     # In transactions of its own
 
     def _drain(self, kinds: Iterable[Stale], progress: Callable[[], None] = lambda: None) -> None:
+        """Do all the stale work of these kinds, in order, with a short transaction for each batch."""
         for kind in kinds:
             size = _FIRST_BATCH
             while ids := self._todo.waiting(kind, size):
@@ -112,7 +123,8 @@ class Refresh:
                 planned_at = self._catalog.db.rev
                 store = self._plan(kind, ids)
                 with self._catalog.db.writing():
-                    if self._todo.are_unchanged(kind, ids, planned_at):  # else a correction came between
+                    # A correction since the planning makes the plan out of date. The loop then plans again.
+                    if self._todo.are_unchanged(kind, ids, planned_at):
                         self._store(kind, ids, store)
                 size = _next_batch_size(size, time.monotonic() - started)
                 progress()
@@ -133,7 +145,7 @@ class Refresh:
         """Empty the to-do list. `progress` is called after each batch."""
         while not self._todo.is_empty():
             self._drain(Stale, progress)
-            # Lessons come last, so the labels that are stale now are so because of them.
+            # Lessons come last, so any labels that are stale now were made stale by new lessons.
             before = self.tally.copy()
             self._drain([Stale.LABELS, Stale.TITLE], progress)
             self.learned += self.tally - before

@@ -1,4 +1,4 @@
-"""Photos' scenes as rows of the catalog: the model's guesses and the user's word, and the words that find them."""
+"""Storing photos' scenes, both the model's guesses and the user's own, as tags and in the word index."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,36 +14,37 @@ from photoorg.labels import vocabulary
 from photoorg.labels.annotate import Annotation
 from photoorg.search.documents import Owner, document
 
-_DOUBT = 0.25  # the confidence above which a scene that was not given is worth asking about
+_DOUBT_CONFIDENCE = 0.25  # a scene that was not given, but is more likely than this, is kept as a doubt, for review
 
 
 def guessed_tags(photos: list[PhotoRow], annotation: Annotation) -> list[Tag]:
     """The scenes and doubts in the model's annotation of these photos."""
     tags = []
-    for row, column in np.argwhere(annotation.has_scene | (annotation.confidence > _DOUBT)).tolist():
+    gets_tag = annotation.has_scene | (annotation.confidence > _DOUBT_CONFIDENCE)  # photos by scenes
+    for row, column in np.argwhere(gets_tag).tolist():
         kind = TagKind.SCENE if annotation.has_scene[row, column] else TagKind.DOUBT
         confidence = round(float(annotation.confidence[row, column]), 7)
         tags.append(Tag(photos[row].id, kind, annotation.scene_ids[column], confidence))
     return tags
 
 
-def standing_guesses(catalog: Catalog, photos: Iterable[PhotoRow]) -> list[Tag]:
-    """The scenes and doubts that the catalog has for these photos, but for the user's own."""
+def stored_guesses(catalog: Catalog, photos: Iterable[PhotoRow]) -> list[Tag]:
+    """The scenes and doubts that the catalog has for these photos, except the user's own."""
     tags = catalog.tags.of(photo.id for photo in photos)
     return [tag for tag in tags if tag.kind in SCENE_KINDS and tag.confidence != USERS_WORD]
 
 
 def scene_tags(photos: list[PhotoRow], guesses: list[Tag]) -> list[Tag]:
-    """All the scene tags that these photos are to have. The user's word on a scene replaces any guess at it."""
-    users = [
+    """All the scene tags that these photos are to have. What the user said of a scene replaces any guess."""
+    users_tags = [
         Tag(photo.id, TagKind.SCENE if is_on else TagKind.REMOVED, scene, USERS_WORD)
         for photo in photos
         for scene, is_on in Notes.from_json(photo.notes).scenes.items()
     ]
-    spoken_of = {(tag.photo, tag.name) for tag in users}
+    decided_by_user = {(tag.photo, tag.name) for tag in users_tags}
     screenshots = [Tag(photo.id, TagKind.SCENE, "screenshot") for photo in photos if photo.flags & Flag.SCREENSHOT]
-    ours = {(tag.photo, tag.kind, tag.name): tag for tag in screenshots + guesses}
-    return [tag for tag in ours.values() if (tag.photo, tag.name) not in spoken_of] + users
+    ours = {(tag.photo, tag.kind, tag.name): tag for tag in screenshots + guesses}  # drops duplicates
+    return [tag for tag in ours.values() if (tag.photo, tag.name) not in decided_by_user] + users_tags
 
 
 def _scenes_by_photo(tags: Iterable[Tag]) -> defaultdict[int, set[str]]:
@@ -65,7 +66,7 @@ def _document(scenes: set[str]) -> Document:
 
 
 class SceneUpdate:
-    """The difference between these photos' scene tags and new ones. It is worked out without the lock, then stored."""
+    """A change of some photos' scene tags to `tags`. Making one only reads the catalog, and `store` writes it."""
 
     def __init__(self, catalog: Catalog, photos: list[int], tags: list[Tag]) -> None:
         self._catalog = catalog
@@ -79,14 +80,16 @@ class SceneUpdate:
         before = _scenes_by_photo(old_tags)
         after = _scenes_by_photo(tags)
         for id in self._photos:
+            # A photo that had no scene tags may still have a document, from before it was gone for a while.
             if before[id] != after[id] or not before[id]:
                 self._documents[Owner.SCENES.document_id(id)] = _document(after[id])
             for scene in before[id] ^ after[id]:
                 if (id, scene) not in by_user:
-                    self._tally[Change(Effect.SCENE_ADDED if scene in after[id] else Effect.SCENE_REMOVED, scene)] += 1
+                    effect = Effect.SCENE_ADDED if scene in after[id] else Effect.SCENE_REMOVED
+                    self._tally[Change(effect, scene)] += 1
 
     def store(self, tally: Tally) -> None:
-        """Store it, inside a transaction, and add to the tally what changed other than by the user's own word."""
+        """Write the change, inside a transaction. `tally` counts the scenes that the model added or removed."""
         self._catalog.tags.replace(self._photos, SCENE_KINDS, self._tags)
         self._catalog.words.save(self._documents)
         tally.update(self._tally)

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import EventRow, PhotoRow
+from photoorg.catalog.rows import NO_PLACE, EventRow, PhotoRow
 from photoorg.catalog.stale import Stale
 from photoorg.inference.place_names import PlaceRows, read_places, shared_place
 from photoorg.places.place import Place, PlaceKind
 
-_AT_ONE_PLACE = 0.4  # shares of the located photos
-_IN_ONE_AREA = 0.6
+_AT_ONE_PLACE = 0.4  # an event is at one place if this share of its located photos are
+_IN_ONE_AREA = 0.6  # failing that, it is in the smallest area that holds this share of them
 
 
 def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int, list[PhotoRow]]:
@@ -22,13 +22,13 @@ def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int,
 
 
 def _place_of(located: list[PhotoRow], places: dict[int, Place], rows: PlaceRows) -> int:
-    """The id of the place where most of these photos were taken, or else of an area that holds most of them."""
+    """The id of the leading place of these photos. If too few are there, that of an area which holds most of them."""
     counts = Counter(photo.place for photo in located if photo.place)
     if len(counts) < 2:
-        return next(iter(counts), 0)
-    votes = Counter[str]()
+        return next(iter(counts), NO_PLACE)
+    votes = Counter[str]()  # by name, since one place may have several rows that differ in their details
     for id, count in counts.items():
-        weight = 1 if places[id].kind == PlaceKind.TOWN else 2  # a sight says more than its town
+        weight = 1 if places[id].kind == PlaceKind.TOWN else 2  # a landmark says more than its town
         votes[places[id].name] += weight * count
     [(name, _)] = votes.most_common(1)
     namesakes = [id for id, _ in counts.most_common() if places[id].name == name]
@@ -41,8 +41,8 @@ def _place_of(located: list[PhotoRow], places: dict[int, Place], rows: PlaceRows
 def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], rows: PlaceRows) -> EventRow:
     if not photos:
         return EventRow(old.id)
-    precision = min(photo.precision for photo in photos)
-    surest = [photo for photo in photos if photo.precision == precision]
+    precision = min(photo.precision for photo in photos)  # the most exact
+    best_dated = [photo for photo in photos if photo.precision == precision]
     located = [photo for photo in photos if photo.lat is not None]
     # Photos with a rough date share an instant. Their ids must not decide, since those follow the order of indexing.
     located.sort(key=lambda photo: (photo.instant, photo.lat, photo.lon))
@@ -50,9 +50,9 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], ro
     [(directory, _)] = Counter(photo.directory for photo in photos).most_common(1)
     return old._replace(
         size=len(photos),
-        start=surest[0].clock,
-        end=surest[-1].clock,
-        instant=surest[0].instant,
+        start=best_dated[0].clock,
+        end=best_dated[-1].clock,
+        instant=best_dated[0].instant,
         precision=precision,
         lat=middle.lat if middle else None,
         lon=middle.lon if middle else None,

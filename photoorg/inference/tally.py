@@ -7,7 +7,7 @@ from typing import NamedTuple
 from photoorg.labels import vocabulary
 from photoorg.text import counted
 
-_MOST_TOLD = 3
+_MOST_CHANGES_DESCRIBED = 3
 
 
 class Effect(Enum):
@@ -21,7 +21,7 @@ class Change(NamedTuple):
     label: str  # a scene's id, or an event label's; empty for an event that lost its label
 
 
-Tally = Counter[Change]  # of photos, or of events
+Tally = Counter[Change]  # how many photos, or events, had each change
 
 
 def _describe(change: Change, count: int) -> str:
@@ -36,4 +36,4 @@ def _describe(change: Change, count: int) -> str:
 
 def describe_tally(tally: Tally) -> str:
     """The largest changes in words, such as "removed Coast from 6 photos". Empty if there were none."""
-    return ", ".join(_describe(change, count) for change, count in tally.most_common(_MOST_TOLD))
+    return ", ".join(_describe(change, count) for change, count in tally.most_common(_MOST_CHANGES_DESCRIBED))

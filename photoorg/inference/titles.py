@@ -17,8 +17,8 @@ from photoorg.places.place import Place, PlaceKind
 from photoorg.search.documents import Owner, document
 from photoorg.text import readable
 
-FOLDER_SHARE = 0.6  # of a folder's photos, which an event or trip needs to take its name
-_ONE_OCCASION = 36 * HOUR
+FOLDER_SHARE = 0.6  # an event or trip takes a folder's name if it has this share of the folder's photos
+_ONE_OCCASION = 36 * HOUR  # a folder whose photos span no longer than this names all its events, whatever their share
 
 
 class _Folder(NamedTuple):
@@ -27,7 +27,7 @@ class _Folder(NamedTuple):
 
 
 class FolderTitles:
-    """The titles that folders' names give. It remembers what it has read, so use one for one batch only."""
+    """The titles that folders' names give. It caches what it reads, so make a new one for each batch."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -37,12 +37,15 @@ class FolderTitles:
         name = os.path.basename(os.fsdecode(self._catalog.directories[directory].path))
         title = folder_title(readable(name))
         if not title:
-            return _Folder(None, False)
+            return _Folder(title=None, holds_one_occasion=False)
         first, last = self._catalog.photos.period_of_directory(directory)
-        return _Folder(title, last - first <= _ONE_OCCASION)
+        return _Folder(title, holds_one_occasion=last - first <= _ONE_OCCASION)
 
     def title_for(self, directory: int, size: int) -> str | None:
-        """The folder's title for so many of its photos, if they are most of it or it holds only one occasion."""
+        """The title that the folder gives to an event or trip of `size` photos.
+
+        None if its name makes no title, or if it holds several occasions and this one is too small a part of it.
+        """
         folder = self._folder(directory)
         if folder.title is None or folder.holds_one_occasion:
             return folder.title
@@ -52,12 +55,14 @@ class FolderTitles:
 
 
 def _where(event: EventRow, place: Place | None) -> Where | None:
+    """How the event's title is to name its place: as home, as the town around it, or as the place itself."""
     if place is None:
         return None
     if event.at_home and place.kind != PlaceKind.OWN:
         return HOME
     keeps_its_name = place.kind in (PlaceKind.OWN, PlaceKind.TYPED, PlaceKind.TOWN)
-    if vocabulary.event_label(event.label).in_town and place.area.town and not keeps_its_name:
+    label_prefers_town = vocabulary.event_label(event.label).in_town
+    if label_prefers_town and place.area.town and not keeps_its_name:
         return Where(place.area.town, PlaceKind.TOWN)
     return Where(place.name, place.kind, place.near)
 
@@ -79,7 +84,7 @@ def _title_of_folder(event: EventRow, trip: TripRow | None, folders: FolderTitle
 
 
 def _document(event: EventRow, trip: TripRow | None) -> Document:
-    """The words that find an event's photos. Titles that a person wrote count for more than ours."""
+    """The event's document for the word index. Titles that a person wrote count for more than ours."""
     written = []
     made = []
     if event.title_source == TitleSource.MADE:
@@ -88,12 +93,12 @@ def _document(event: EventRow, trip: TripRow | None) -> Document:
         written.append(event.title)
     if trip and trip.is_named:
         written.append(trip.title)
-    name, *synonyms = vocabulary.event_names(event.label)
+    name, *synonyms = vocabulary.event_names(event.label)  # the name is empty if the event has no label
     return document(synonyms if name else (), own=written, label=[name], title=made)
 
 
 def give_titles(catalog: Catalog, ids: list[int]) -> None:
-    """Store these events' titles, and the words that find them."""
+    """Work out and store these events' titles, and their documents in the word index."""
     folders = FolderTitles(catalog)
     events = catalog.events.by_id(ids).values()
     statements = catalog.statements.about(Subject.EVENT, ids)
@@ -111,7 +116,7 @@ def give_titles(catalog: Catalog, ids: list[int]) -> None:
     changed = []
     documents = {}
     for event in events:
-        words = Document()
+        words = Document()  # an event with no photos left is taken out of the index
         if event.size:
             trip = trips.get(event.trip)
             new = titled(event, trip)

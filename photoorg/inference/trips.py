@@ -9,7 +9,7 @@ import numpy as np
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import EventRow, TripRow
+from photoorg.catalog.rows import NO_TRIP, EventRow, TripRow
 from photoorg.catalog.stale import Stale
 from photoorg.events.identity import kept_trip_ids
 from photoorg.events.titles import trip_title
@@ -19,8 +19,8 @@ from photoorg.inference.place_names import PlaceRows, read_places, shared_place
 from photoorg.inference.titles import FOLDER_SHARE, FolderTitles
 from photoorg.places.place import Place
 
-_TRIP_SHARE = 0.85  # of a trip's events, which a place must hold to name it
-_MOST_WEIGHT = 8  # photos that an event counts for, so that a trip is not named after its one busy day
+_TRIP_SHARE = 0.85  # a trip is named after the smallest area that holds this share of its events, by weight
+_MOST_WEIGHT = 8  # an event weighs its number of photos up to this, so that a trip is not named after its one busy day
 
 
 class _Trip(NamedTuple):
@@ -28,14 +28,15 @@ class _Trip(NamedTuple):
     place: Place | None  # it gets its row only when the trip is stored
 
 
-class _Standing(NamedTuple):
-    """Where an event stands: on which trip, if any, and whether at home."""
+class _Membership(NamedTuple):
+    """Which trip an event is on, if any, and whether it was at home."""
 
     trip: int
     at_home: int
 
 
 def _place_and_names(events: list[EventRow], places: dict[int, Place]) -> tuple[Place | None, list[str]]:
+    """The area that holds most of a trip's events, if one does, and the place names for the trip's title."""
     located = [event for event in events if event.place]
     if not located:
         return None, []
@@ -69,7 +70,7 @@ def _country_number(place: Place | None) -> int:
     """A number that stands for the place's country, or 0 if that is not known."""
     if place is None or not place.area.country_code:
         return 0
-    return int(place.area.country_code, 36)
+    return int(place.area.country_code, base=36)  # which reads its letters as digits
 
 
 def _group_into_trips(events: list[EventRow], places: dict[int, Place]) -> tuple[list[list[EventRow]], set[int]]:
@@ -83,16 +84,17 @@ def _group_into_trips(events: list[EventRow], places: dict[int, Place]) -> tuple
     numbers, at_home = find_trips(starts, sizes, points, countries)
     members = defaultdict[int, list[EventRow]](list)
     for event, number in zip(events, numbers.tolist(), strict=True):
-        if number:
+        if number:  # 0 for an event that is on no trip
             members[number].append(event)
     return list(members.values()), {events[index].id for index in np.flatnonzero(at_home).tolist()}
 
 
-def _store(catalog: Catalog, trips: list[_Trip], moved: dict[int, _Standing]) -> None:
+def _store(catalog: Catalog, trips: list[_Trip], moved: dict[int, _Membership]) -> None:
+    """Store the trips that changed. `moved` has the new membership, by id, of each event for which it changed."""
     place_rows = PlaceRows(catalog)
-    olds = catalog.trips.by_id(trip.row.id for trip in trips)
+    old_rows = catalog.trips.by_id(trip.row.id for trip in trips)
     rows = [trip.row._replace(place=place_rows.id_of(trip.place)) for trip in trips]
-    changed = [row for row in rows if row != olds.get(row.id)]
+    changed = [row for row in rows if row != old_rows.get(row.id)]
     catalog.trips.save(changed)
     catalog.events.save(
         event._replace(trip=moved[id].trip, at_home=moved[id].at_home)
@@ -113,10 +115,11 @@ def plan_trips(catalog: Catalog) -> Callable[[], None]:
 
     trip_of_event = {event.id: id for id, group in members.items() for event in group}
     moved = {}
-    for event in [*events, *catalog.events.undated_but_placed()]:
-        standing = _Standing(trip_of_event.get(event.id, 0), event.id in at_home)
-        if standing != (event.trip, event.at_home):
-            moved[event.id] = standing
+    # An event that has lost its date is included, so that it is taken off its old trip.
+    for event in [*events, *catalog.events.undated_on_trip_or_at_home()]:
+        membership = _Membership(trip_of_event.get(event.id, NO_TRIP), event.id in at_home)
+        if membership != (event.trip, event.at_home):
+            moved[event.id] = membership
 
     users_titles = {each.id: each.value for each in catalog.statements.every(fields.TRIP_TITLE) if each.value}
     folders = FolderTitles(catalog)

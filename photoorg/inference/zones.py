@@ -10,29 +10,42 @@ from photoorg.catalog.rows import PhotoRow
 from photoorg.catalog.stale import Stale
 from photoorg.clock import DAY, HOUR, Precision, day_of, day_start, local_offset
 
-_REACH = 2 * DAY  # within which a photo's offset is borrowed for ordering
-_SURE_REACH = 3 * HOUR  # within which it is also stated as the photo's own
+# A photo without an offset from UTC borrows that of the nearest photo in time that has one.
+_REACH = 2 * DAY  # if that photo is at most this far away, its offset is used to put the photos in order
+_SURE_REACH = 3 * HOUR  # if it is at most this far away, the offset is also sure enough to show and to write
+_QUERY_GAP = 10 * _REACH  # photos further apart than this have their neighbours fetched by separate queries
+
+
+class _Fit(NamedTuple):
+    """An offset that a clip might have, and how many seconds from a still that would put it."""
+
+    distance: int
+    offset: int
 
 
 def _offset_for_clip(catalog: Catalog, instant: int) -> int:
-    """The offset from UTC that puts a clip of this instant closest to a still."""
-    ours = local_offset(instant)
-    stills = catalog.photos.zones_between(instant - DAY, instant + DAY)
+    """The offset from UTC that puts a clip of this instant closest to a still; by default, this computer's."""
+    computers_offset = local_offset(instant)
+    stills = catalog.photos.exact_clocks_between(instant - DAY, instant + DAY)
     if not stills:
-        return ours
-    fits = []  # how far the clip would be from a still, and the offset
+        return computers_offset
+    fits = []
     for clock, stated in stills:
-        # Beside a still of no known zone, the clip is in this computer's; or its camera wrote local time as UTC.
-        offsets = (ours, 0) if stated is None else (stated,)
-        fits += [(abs(clock - offset - instant), offset) for offset in offsets]
-    distance, offset = min(fits, key=lambda fit: fit[0])
+        # If the still states no offset, try this computer's, and 0 for a camera that wrote local time as if UTC.
+        offsets = (computers_offset, 0) if stated is None else (stated,)
+        fits += [_Fit(abs(clock - offset - instant), offset) for offset in offsets]
+    distance, offset = min(fits, key=lambda fit: fit.distance)
+    # With no stated offset to go by, only a close fit is evidence against this computer's zone.
     if distance > HOUR and all(stated is None for _, stated in stills):
-        return ours
+        return computers_offset
     return offset
 
 
 def localize_utc_clips(catalog: Catalog, days: list[int]) -> set[int]:
-    """Give clips that know only UTC the clock of the stills around them. Returns the days that this touches."""
+    """Set the clocks of the floating clips on or next to these days, by the time zone of the stills around them.
+
+    Returns the old and new days of the clips whose clocks changed.
+    """
     near = {day + step for day in days for step in (-1, 0, 1)}
     touched = set()
     for clip in catalog.photos.floating_between(day_start(min(near)), day_start(max(near) + 1)):
@@ -50,27 +63,34 @@ def localize_utc_clips(catalog: Catalog, days: list[int]) -> set[int]:
 class Offsets(NamedTuple):
     """Offsets from UTC, one for each of some photos."""
 
-    for_ordering: Ints
-    to_state: list[int | None]  # None where we are not sure enough to show or write one
+    for_ordering: Ints  # the best guess; 0 if there is nothing to go by
+    sure: list[int | None]  # None where we are not sure enough to show or write one
 
 
 def _stated_near(catalog: Catalog, clocks: Ints) -> list[tuple[int, int]]:
-    """The clocks and offsets of the photos that state one within reach of these clocks, in order."""
+    """The clock and offset of each photo that states its offset and is near any of these clocks, in order."""
     if not len(clocks):
         return []
     ordered = np.sort(clocks)
-    stretches = np.split(ordered, np.flatnonzero(np.diff(ordered) > 10 * _REACH) + 1)  # one query for each
+    after_gaps = np.flatnonzero(np.diff(ordered) > _QUERY_GAP) + 1  # indexes
     stated = []
-    for stretch in stretches:
+    for stretch in np.split(ordered, after_gaps):
         stated += catalog.photos.offsets_between(int(stretch[0]) - _REACH, int(stretch[-1]) + _REACH)
     return stated
 
 
+def _own_offset(photo: PhotoRow) -> int | None:
+    """The offset that the photo states; for a floating clip, the one that `localize_utc_clips` gave it."""
+    if photo.floating is None:
+        return photo.stated_offset
+    return photo.clock - photo.floating
+
+
 def utc_offsets(catalog: Catalog, photos: list[PhotoRow]) -> Offsets:
     """Each photo's own offset, or else that of the nearest photo which has one."""
-    to_state = [photo.stated_offset if photo.floating is None else photo.clock - photo.floating for photo in photos]
-    for_ordering = np.array([offset or 0 for offset in to_state])
-    lacking = np.flatnonzero([offset is None for offset in to_state])
+    sure = [_own_offset(photo) for photo in photos]
+    for_ordering = np.array([offset or 0 for offset in sure])
+    lacking = np.flatnonzero([offset is None for offset in sure])  # the indexes of the photos that must borrow one
     clocks = np.array([photo.clock for photo in photos])[lacking]
     if stated := _stated_near(catalog, clocks):
         stated_clocks, stated_offsets = np.array(stated).T
@@ -79,5 +99,5 @@ def utc_offsets(catalog: Catalog, photos: list[PhotoRow]) -> Offsets:
         for_ordering[lacking] = np.where(distances <= _REACH, stated_offsets[closest], 0)
         for index in lacking[distances <= _SURE_REACH].tolist():
             if photos[index].precision == Precision.SECOND:
-                to_state[index] = int(for_ordering[index])
-    return Offsets(for_ordering, to_state)
+                sure[index] = int(for_ordering[index])
+    return Offsets(for_ordering, sure)

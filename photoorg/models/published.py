@@ -12,9 +12,8 @@ from photoorg.errors import PhotoorgError, reason
 from photoorg.models.model import Model, PublishedFile
 from photoorg.seals import sha256_of
 
-_LEAST_SILENCE_SECONDS = (
-    30  # a download waits at least this long for its next byte, even if the hub's timeout is shorter
-)
+# A download waits at least this long for its next byte, even if the hub's timeout is shorter.
+_LEAST_SILENCE_SECONDS = 30
 
 
 def _local_copies(model: Model[Any], file: PublishedFile, downloads: Path) -> Iterator[Path]:

@@ -10,9 +10,9 @@ from photoorg.catalog.rows import SURE, USERS_WORD, EventRow, TitleSource
 from photoorg.catalog.tables.table import Table
 from photoorg.clock import Precision
 
-_MOST_PER_FOLDER = 20
-_MOST_SUGGESTED = 50
-_FEWEST_TO_REVIEW = 3  # photos
+_MOST_PER_FOLDER = 20  # events that `named_after` returns for one folder
+_MOST_SUGGESTED = 50  # events that `closest` returns
+_FEWEST_TO_REVIEW = 3  # an event with fewer photos is not offered for review
 
 
 class HeadingColumns(NamedTuple):
@@ -33,17 +33,19 @@ class HeadingColumns(NamedTuple):
 
 
 class ChangedHeadings(NamedTuple):
+    """The headings of some events, and the places and labels that are needed to show them."""
+
     # By event id, its HeadingColumns as JSON, to decode only when shown: much quicker to read than rows, and smaller.
     records: dict[int, str]
-    places: set[int]  # that those events have
+    places: set[int]  # ids
     labels: list[str]
 
 
 class Events(Table[EventRow]):
     def next_id(self) -> int:
         """The id for a new event: one that no row or statement has used."""
-        last_spoken_of = self._db.value(f"SELECT ifnull(max(id), 0) FROM said WHERE subject = '{Subject.EVENT}'")
-        return max(super().next_id(), int(last_spoken_of) + 1)
+        last_in_statements = self._db.value(f"SELECT ifnull(max(id), 0) FROM said WHERE subject = '{Subject.EVENT}'")
+        return max(super().next_id(), int(last_in_statements) + 1)
 
     def reserve(self, ids: Iterable[int]) -> None:
         """Add an empty row for each of these ids that has none yet."""
@@ -52,15 +54,18 @@ class Events(Table[EventRow]):
         self.save(EventRow(id) for id in missing)
 
     def dated(self) -> list[EventRow]:
-        """The events whose day is known, the oldest first."""
+        """The events whose day is known, the oldest first. (A lower `precision` is a more exact time.)"""
         return self._select(f"size > 0 AND precision <= {Precision.DAY:d} ORDER BY start, id")
 
-    def undated_but_placed(self) -> list[EventRow]:
+    def undated_on_trip_or_at_home(self) -> list[EventRow]:
         """The events whose day is not known, but that are still marked as on a trip or at home."""
         return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")
 
     def named_after(self, directories: Iterable[int]) -> list[int]:
-        """Ids of the events titled after these folders, and of each folder's largest events, which may come to be."""
+        """Ids of the events whose titles may change with these folders.
+
+        Those are the events that are titled after one of the folders now, and then each folder's largest events.
+        """
         query = f"""
             SELECT id FROM events WHERE directory = ? AND size > 0
             ORDER BY title_source = '{TitleSource.FOLDER}' DESC, size DESC LIMIT {_MOST_PER_FOLDER}
@@ -80,6 +85,7 @@ class Events(Table[EventRow]):
 
         An event that has been emptied is left out, since a timeline from just before then may still show it.
         """
+        # The values are in the order of HeadingColumns, and the query joins the arrays with newlines, char(10).
         heading = f"json_array(title, start, end, precision, place, trip, label, confidence = {USERS_WORD})"
         query = f"""
             SELECT json_group_array(id), group_concat({heading}, char(10)),
@@ -92,7 +98,7 @@ class Events(Table[EventRow]):
 
     def labels(self) -> list[str]:
         """Every label that some event has."""
-        return self._db.column("SELECT DISTINCT label FROM events WHERE label > ''")
+        return self._db.column("SELECT DISTINCT label FROM events WHERE label > ''")  # a range of the index
 
     def ids_labelled(self, labels: Iterable[str]) -> list[int]:
         """Ids of the events that have one of these labels."""

@@ -1,6 +1,8 @@
 """The table of files, and the queries that tell which of them may be the same.
 
 A file is "live" unless it is gone, and "present" if it is not offline either. It has a digest once it was read whole.
+A "picture sample" is a sample of its picture alone, without the tags (`media/signature.py`). Queries that take
+`first_new_id` look only at files with lower ids, which were known before the present scan.
 """
 
 from collections.abc import Iterable
@@ -11,7 +13,8 @@ from photoorg.catalog.rows import UNREAD, FileRow, State
 from photoorg.catalog.tables.table import LIVE, Table
 from photoorg.media.signature import Signature
 
-_FEW = 20  # rows that are enough to go by, where thousands could match
+_FEW = 20  # the limit on "a few" rows, in queries that thousands could match
+# A present file that was never read whole. One without a picture sample has no picture that could be read.
 _UNDIGESTED = f"digest = '' AND state = {State.PRESENT} AND picture_sample IS NOT NULL"
 
 
@@ -47,7 +50,10 @@ class Files(Table[FileRow]):
     # By content
 
     def nominated_by(self, signature: Signature) -> list[FileRow]:
-        """Files with the signature's sample. Of very many: a few with its digest, a few with none, and a few others."""
+        """Files that may be copies of the one with this signature, since they have its sample.
+
+        If there are many, only some are returned: a few of any kind, a few with its digest, and a few with no digest.
+        """
         files = self._select(f"sample = ? LIMIT {_FEW}", signature.sample)
         if len(files) == _FEW:
             for digest in {"", signature.digest}:
@@ -55,31 +61,32 @@ class Files(Table[FileRow]):
         return files
 
     def unequal_to(self, file: FileRow) -> list[FileRow]:
-        """Files that count as copies of this one, though they have another digest."""
-        # Two ranges of the index, so that any number of true copies are skipped.
+        """Files that were wrongly taken for copies of this one: they share its fingerprint, but not its digest."""
+        # Asking for lower and higher digests, rather than `!=`, lets the index skip any number of true copies.
         values = (file.sample, file.digest, file.fingerprint)
         lower = self._select("sample = ? AND digest > '' AND digest < ? AND fingerprint = ?", *values)
         higher = self._select("sample = ? AND digest > ? AND fingerprint = ?", *values)
         return lower + higher
 
-    def had_picture(self, signature: Signature, end: int) -> bool:
-        """Whether a file with an id below `end` has the signature's picture sample."""
-        if end <= 1:  # ids start at 1
+    def had_picture(self, signature: Signature, first_new_id: int) -> bool:
+        """Whether an earlier file has the signature's picture sample."""
+        if first_new_id <= 1:  # ids start at 1, so there are no earlier files
             return False
-        return self._exists("picture_sample = ? AND id < ?", signature.picture_sample, end)
+        return self._exists("picture_sample = ? AND id < ?", signature.picture_sample, first_new_id)
 
-    def with_picture(self, picture_sample: int | None, end: int) -> list[FileRow]:
-        """A few files with ids below `end` and this picture sample: gone ones first, then offline, then present."""
+    def with_picture(self, picture_sample: int | None, first_new_id: int) -> list[FileRow]:
+        """A few earlier files with this picture sample: gone ones first, then offline, then present."""
         where = f"picture_sample = ? AND state = ? AND id < ? ORDER BY id DESC LIMIT {_FEW}"
         files = []
         for state in (State.GONE, State.OFFLINE, State.PRESENT):
-            files += self._select(where, picture_sample, state, end)
+            files += self._select(where, picture_sample, state, first_new_id)
         return files
 
-    def of_shot(self, name: bytes, clock: int, end: int) -> list[FileRow]:
-        """A few files with ids below `end` that have this name and were taken at this time, the latest first."""
+    def of_shot(self, name: bytes, clock: int, first_new_id: int) -> list[FileRow]:
+        """A few earlier files that have this name and were taken at this time, the latest first."""
+        # `taken[0]` is the clock. The index files_by_shot is on this very expression.
         where = f"json_extract(facts, '$.taken[0]') = ? AND name = ? AND id < ? ORDER BY id DESC LIMIT {_FEW}"
-        return self._select(where, clock, name, end)
+        return self._select(where, clock, name, first_new_id)
 
     def photos_with_copies(self) -> list[int]:
         """Ids of the photos that have two or more present files with the same bytes."""

@@ -8,9 +8,9 @@ from photoorg.catalog.rows import PhotoRow
 from photoorg.catalog.tables.table import LIVE, Table
 from photoorg.clock import Precision
 
-# Known to the day or better. SQLite uses the index photos_by_directory only for these very terms.
+# Known to the day or better. SQLite uses the index photos_by_directory only if a query has its exact condition.
 _DATED = f"{LIVE} AND precision < {Precision.MONTH:d}"
-_ENDLESS = 1e18  # seconds
+_ENDLESS = 1e18  # seconds; the gap before the first photo or after the last
 
 
 class Photos(Table[PhotoRow]):
@@ -19,7 +19,8 @@ class Photos(Table[PhotoRow]):
         return self._select(f"event {IN_LIST} AND {LIVE} ORDER BY instant, id", as_list(events))
 
     def joined_to(self, ids: Iterable[int]) -> dict[int, int]:
-        """By id, for each of these photos that turned out to be part of another, that other photo's id."""
+        """For each of these photos that has been merged into another, its id mapped to the other photo's id."""
+        # A merged photo has no files left, and the file that it last showed belongs to the other photo.
         query = f"""
             SELECT photos.id, files.photo
             FROM photos JOIN files ON files.id = photos.file AND files.photo != photos.id
@@ -41,11 +42,11 @@ class Photos(Table[PhotoRow]):
         return self._select(f"clock >= ? AND clock < ? AND {LIVE}", first, end)
 
     def floating_between(self, first: int, end: int) -> list[PhotoRow]:
-        """The photos from `first` to before `end` whose clock follows that of the photos around them."""
+        """The floating photos whose clock is `first` or later, and before `end`."""
         return self._select(f"floating IS NOT NULL AND clock >= ? AND clock < ? AND {LIVE}", first, end)
 
     def gap_around(self, clock: int) -> float:
-        """The seconds from the last photo before this time to the first one after; very many if either is missing."""
+        """The seconds from the last photo before this time to the first one after; _ENDLESS without either."""
         before = f"SELECT clock FROM photos WHERE clock < ?1 AND {LIVE} ORDER BY clock DESC LIMIT 1"
         after = f"SELECT clock FROM photos WHERE clock >= ?1 AND {LIVE} ORDER BY clock LIMIT 1"
         gap = self._db.value(f"SELECT ({after}) - ({before})", clock)
@@ -58,8 +59,8 @@ class Photos(Table[PhotoRow]):
         """
         return self._db.rows(query, first, last)
 
-    def zones_between(self, first: int, last: int) -> list[tuple[int, int | None]]:
-        """The clock and the stated UTC offset of each photo in this period whose own clock is known, in order."""
+    def exact_clocks_between(self, first: int, last: int) -> list[tuple[int, int | None]]:
+        """The clock and any stated UTC offset of each photo in this period that has an exact clock of its own."""
         return self._clocks_and_offsets(first, last, f"floating IS NULL AND precision = {Precision.SECOND:d}")
 
     def offsets_between(self, first: int, last: int) -> list[tuple[int, int]]:

@@ -25,7 +25,7 @@ class ResultTable:
         self._db.many("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
 
     def are_current(self, stage: str, version: str, snapshot: Snapshot) -> Mask:
-        """By photo id, whether this version of the stage has done the picture that the photo has now."""
+        """By photo id, whether the photo has a result from this version of the stage, made from its present picture."""
         fingerprints = snapshot.photos.fingerprint
         query = """
             SELECT group_concat(photo), group_concat(fingerprint) FROM results

@@ -1,4 +1,4 @@
-"""What the tables that have an id and a revision in each row share."""
+"""The base class for tables in which each row has an id and a revision."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
@@ -65,7 +65,7 @@ class Table(Generic[Row]):
         self._db.many(f"INSERT OR REPLACE INTO {self._name} (rev, {self._columns}) VALUES ({values})", rows)
 
     def intern(self, *values: Any) -> tuple[int, bool]:
-        """The id of the row that has these values after its id, and whether the row had to be added."""
+        """Find the row with these values (every column but `id`), or add it. Returns its id, and whether it is new."""
         columns_after_id = self._fields[1:]
         found = self.having(**dict(zip(columns_after_id, values, strict=True)))
         if found:

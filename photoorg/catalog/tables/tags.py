@@ -6,7 +6,7 @@ from typing import Any
 from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.rows import SURE, USERS_WORD, Tag, TagKind
 
-_EVEN_ODDS = 0.5
+_EVEN_ODDS = 0.5  # the confidence at which the model is least sure either way
 
 
 class Tags:
@@ -21,7 +21,7 @@ class Tags:
         return self._select(f"photo {IN_LIST} ORDER BY confidence DESC, name", as_list(photos))
 
     def replace(self, photos: Iterable[int], kinds: Iterable[str], tags: Iterable[Tag]) -> None:
-        """Store `tags` in the place of all the tags of these kinds that these photos had."""
+        """Delete these photos' tags of these kinds, and then store `tags`."""
         self._db.rows(f"DELETE FROM tags WHERE photo {IN_LIST} AND +kind {IN_LIST}", as_list(photos), as_list(kinds))
         self._db.many("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?)", tags)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.fields import LIBRARY_ID
 from photoorg.catalog.stale import Stale
 
 
@@ -12,8 +13,8 @@ class Todo:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, kind: Stale, ids: Iterable[int] = (0,)) -> None:
-        """List these ids as stale. Work on the whole library has the one id 0."""
+    def add(self, kind: Stale, ids: Iterable[int] = (LIBRARY_ID,)) -> None:
+        """List these ids as stale. Leave `ids` out for a kind that is about the whole library."""
         self._db.many(f"INSERT OR REPLACE INTO todo VALUES (?, ?, {self._db.rev})", ((kind, id) for id in ids))
 
     def waiting(self, kind: Stale, limit: int) -> list[int]:

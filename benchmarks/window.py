@@ -13,9 +13,9 @@ from pathlib import Path
 
 class Driver:
     def __init__(self) -> None:
-        from photoorg.gui.launch import without_collecting
+        from photoorg.gui.launch import garbage_collector_off
 
-        with without_collecting():
+        with garbage_collector_off():
             from photoorg.gui.application import create_application
         from photoorg.gui.window import Window
         from photoorg.home import Home
@@ -181,7 +181,7 @@ def view(driver: Driver) -> dict:
     opening = driver.timed(lambda: driver.session.view_photo(photo), lambda: viewer.has_picture, viewer)
     for _ in range(15):
         driver.rest(0.4)
-        times.append(driver.timed(lambda: viewer.step(1), lambda: viewer.is_settled, viewer))
+        times.append(driver.timed(lambda: viewer.step(1), lambda: viewer.has_finished_decoding, viewer))
     return {"open": opening, "next": sorted(times)[len(times) // 2]}
 
 

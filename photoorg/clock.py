@@ -16,7 +16,7 @@ from photoorg.arrays import Ints
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
-DAY_ENDS = 4 * HOUR  # a day ends at 04:00, so that a late night belongs to the evening before
+DAY_ENDS_AT = 4 * HOUR  # a day ends at 04:00, so that a late night belongs to the evening before
 # Not calendar.month_name, which changes with the locale.
 MONTHS = tuple("January February March April May June July August September October November December".split())
 
@@ -63,11 +63,11 @@ def add_years(clock: int, years: int) -> int:
 
 def day_of(clock: _Clock) -> _Clock:
     """The number of the day, which runs from 04:00 to 04:00."""
-    return (clock - DAY_ENDS) // DAY
+    return (clock - DAY_ENDS_AT) // DAY
 
 
 def day_start(day: int) -> int:
-    return day * DAY + DAY_ENDS
+    return day * DAY + DAY_ENDS_AT
 
 
 def local_offset(instant: int) -> int:
@@ -97,7 +97,7 @@ def dates_text(start: int, end: int | None = None, precision: Precision = Precis
     """A period as people write it: "7-10 February 2022", "28 December 2021 - 2 January 2022"."""
     first = to_datetime(start).date()
     # A period that ends before 04:00 ends on the day before.
-    last = first if end is None else max(first, to_datetime(end - DAY_ENDS).date())
+    last = first if end is None else max(first, to_datetime(end - DAY_ENDS_AT).date())
 
     def month(day: date) -> str:
         return f"{MONTHS[day.month - 1]} {day.year}"

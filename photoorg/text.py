@@ -68,7 +68,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{ending}"
 
 
-def joined(texts: Iterable[str]) -> str:
+def join_distinct(texts: Iterable[str]) -> str:
     """The texts joined by " · ". One that is a part of another is left out."""
     kept: list[str] = []
     for text in texts:

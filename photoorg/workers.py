@@ -193,7 +193,9 @@ class Worker:
         self.end()
 
 
-def run_apart(function: Callable[..., Result], *arguments: Any, report: Callable[..., Any] | None = None) -> Result:
+def run_in_own_process(
+    function: Callable[..., Result], *arguments: Any, report: Callable[..., Any] | None = None
+) -> Result:
     """Run the function in a process of its own, and return its result. Its memory is freed when that ends."""
     with closing(Worker()) as worker:
         try:

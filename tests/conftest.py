@@ -125,7 +125,7 @@ class Household:
         return outcome
 
     def undo(self, redo=False):
-        outcome = journal.step(self.library, redo=redo)
+        outcome = journal.undo_or_redo(self.library, redo=redo)
         indexer.catch_up(self.library)
         return outcome
 

@@ -32,13 +32,13 @@ def test_an_error_in_a_thread_is_logged(tmp_path):
 
 
 def test_an_error_in_a_worker_is_logged_from_there(tmp_path):
-    text = run_logged(tmp_path, "import json; workers.run_apart(json.loads, secret)")
+    text = run_logged(tmp_path, "import json; workers.run_in_own_process(json.loads, secret)")
     assert "A worker's job failed" in text and "in raw_decode" in text
     assert "Zermatt" not in text
 
 
 def test_a_crash_of_native_code_in_a_worker_leaves_where_it_was(tmp_path):
-    text = run_logged(tmp_path, "import ctypes; workers.run_apart(ctypes.string_at, 0)")
+    text = run_logged(tmp_path, "import ctypes; workers.run_in_own_process(ctypes.string_at, 0)")
     assert "in string_at" in text and "A worker ended" in text
 
 

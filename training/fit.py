@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 
 from photoorg.arrays import sigmoid
 from photoorg.labels import vocabulary
-from photoorg.labels.detectors import FITTED, Detector
+from photoorg.labels.detectors import WEIGHTS_FILE, Detector
 from photoorg.shipped import RESOURCES
 from photoorg.vision.shape import WIDTH
 from training.photos import embed_text, labelled
@@ -148,7 +148,7 @@ def save(arrays: dict) -> None:
     for key, value in arrays.items():
         array = np.asarray(value)
         halved[key] = array.astype(np.float16) if array.dtype.kind == "f" else array
-    np.savez_compressed(FITTED, **halved)
+    np.savez_compressed(WEIGHTS_FILE, **halved)
 
 
 def main(data: Path) -> None:

@@ -16,7 +16,7 @@ from photoorg.catalog import fields
 from photoorg.catalog.database import Database
 from photoorg.catalog.fields import Field, Statement, Statements, Subject, Topic, parse_statement
 from photoorg.catalog.statements import StatementTable
-from photoorg.text import joined
+from photoorg.text import join_distinct
 
 _MOST_STEPS = 1000  # older steps are dropped, and can no longer be undone
 
@@ -169,7 +169,7 @@ class History:
         old_caption = about[old].get(fields.CAPTION)
         new_caption = about[new].get(fields.CAPTION)
         if old_caption and new_caption:
-            self._statements.put([fields.CAPTION.of(new, joined([new_caption, old_caption]))])
+            self._statements.put([fields.CAPTION.of(new, join_distinct([new_caption, old_caption]))])
         self._statements.put(fields.COVER.of_each(self._statements.events_with_cover(old), new))
         self.copy_statements(old, new)
 

@@ -13,7 +13,8 @@ from photoorg.clock import Precision
 
 DEGREE = 100_000  # positions are held as integers: degrees multiplied by this
 NOWHERE = 999 * DEGREE  # the latitude of a photo without a position
-_USUAL_ASPECT = 1333  # an aspect is 1000 * width / height. This is 4:3, for a photo whose size is not known
+ASPECT_SCALE = 1000  # an aspect, a photo's width over its height, is held in thousandths
+_USUAL_ASPECT = 1333  # 4:3, for a photo whose size is not known
 _NEVER_READ = -1  # the revision of an empty snapshot
 _CHUNK = 50_000  # rows for each query, when a table is first read
 
@@ -76,7 +77,7 @@ class PhotoColumns(_Columns):
     flags: Ints = _column(np.int16)
     rating: Ints = _column(np.int8)
     rotation: Ints = _column(np.int16)
-    aspect: Ints = _column(np.int32, f"iif(width > 0 AND height > 0, 1000 * width / height, {_USUAL_ASPECT})")
+    aspect: Ints = _column(np.int32, f"iif(width > 0 AND height > 0, {ASPECT_SCALE} * width / height, {_USUAL_ASPECT})")
     fingerprint: Ints = _column(np.int64)
     clock: Ints = _column(np.int64)
     instant: Ints = _column(np.int64)

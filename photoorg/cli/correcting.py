@@ -54,7 +54,7 @@ def _undo_or_redo(*, redo: bool) -> None:
     from photoorg.library.folders import folders
 
     with open_library() as library:
-        outcome = journal.step(library, redo=redo)
+        outcome = journal.undo_or_redo(library, redo=redo)
         if outcome is None:
             raise PhotoorgError("There is nothing to redo." if redo else "There is nothing to undo.")
         if outcome.rescan:  # the step changed the library's folders, or the files in them

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from photoorg.clock import DAY_ENDS, HOUR, MONTHS, Precision, dates_text, easter, to_datetime
+from photoorg.clock import DAY_ENDS_AT, HOUR, MONTHS, Precision, dates_text, easter, to_datetime
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _HOLIDAYS = {(12, 24): "Christmas Eve", (12, 25): "Christmas Day", (12, 31): "New Year's Eve", (1, 1): "New Year's Day"}
@@ -90,13 +90,13 @@ def folder_title(name: str) -> str | None:
 
 def _name_of_hour(names_by_end: dict[int, str], clock: int) -> str:
     """The name for this time of day in `_PARTS_OF_DAY` or `_MEALS`."""
-    hour = to_datetime(clock - DAY_ENDS).hour + DAY_ENDS // HOUR  # from 4 to 27
+    hour = to_datetime(clock - DAY_ENDS_AT).hour + DAY_ENDS_AT // HOUR  # from 4 to 27
     return next(name for end, name in names_by_end.items() if hour < end)
 
 
 def _holiday(start: int) -> str:
     """The name of the holiday on which an event starts; empty on any other day."""
-    day = to_datetime(start - DAY_ENDS + 1).date()
+    day = to_datetime(start - DAY_ENDS_AT + 1).date()
     if day == easter(day.year):
         return "Easter"
     return _HOLIDAYS.get((day.month, day.day), "")
@@ -115,7 +115,7 @@ def _first_words(label: str, opening: str, where: Where | None, start: int, end:
         return opening
     if holiday:
         return holiday
-    weekday = _WEEKDAYS[to_datetime(start - DAY_ENDS).weekday()]
+    weekday = _WEEKDAYS[to_datetime(start - DAY_ENDS_AT).weekday()]
     if not has_hour or end - start > _LONGEST_PART_OF_DAY:
         return "A day" if where else weekday
     part_of_day = _name_of_hour(_PARTS_OF_DAY, middle)

@@ -28,7 +28,7 @@ def _check_system() -> None:
 
 
 @contextmanager
-def without_collecting() -> Iterator[None]:
+def garbage_collector_off() -> Iterator[None]:
     """Turn the garbage collector off, and afterwards have it ignore every object that exists by then.
 
     It is for imports: what they make lives for good, so looking for garbage among it only delays the window.
@@ -43,7 +43,7 @@ def without_collecting() -> Iterator[None]:
 
 def launch(folders: Sequence[Path]) -> int:
     _check_system()
-    with without_collecting():
+    with garbage_collector_off():
         from photoorg.gui.application import run
 
     return run(folders)

@@ -24,7 +24,7 @@ from photoorg.gui.views.grid.view import Grid
 from photoorg.gui.views.table import VIEWS
 from photoorg.gui.views.view import Pages, View, ViewContext, Zoomable
 from photoorg.gui.views.viewer.view import Viewer
-from photoorg.gui.widgets.notices import Subject, Toast
+from photoorg.gui.widgets.notices import NoticeSubject, Toast
 from photoorg.gui.widgets.theme import apply_theme
 from photoorg.library.library import Library
 
@@ -75,7 +75,7 @@ class Window(QMainWindow):
 
         self.toast = Toast(self)
         self.menus = Menus(self, session, self.indexing, self.commands, views)
-        self.display.notices.post(Subject.CATALOG, library.notice, "alert")
+        self.display.notices.post(NoticeSubject.CATALOG, library.notice, "alert")
         # The advisor works through signals, and lives on as the session's child.
         Advisor(session, self.indexing, self.jobs, self.commands.landmarks, self.display.notices, self.toast)
         self._connect()
@@ -179,7 +179,7 @@ class Window(QMainWindow):
         self._update_visibility()
 
     def toggle_inspector(self) -> None:
-        self.session.prefer(inspector=not self.session.preferences.inspector)
+        self.session.set_preferences(inspector=not self.session.preferences.inspector)
         self._update_visibility()
         self.inspector.load()
 
@@ -210,7 +210,7 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
-        is_our_own = data.hasFormat(desktop.PHOTOS_TYPE)
+        is_our_own = data.hasFormat(desktop.PHOTOS_MIME_TYPE)
         event.setAccepted(not is_our_own and bool(desktop.local_paths(data.urls())))
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -226,7 +226,7 @@ class Window(QMainWindow):
         self.grid.setFocus()  # a title or caption that is being typed is saved when it loses the focus
         self._leave_full_screen()
         geometry = bytes(self.saveGeometry().toHex().data()).decode()
-        self.session.prefer(geometry=geometry, top_photo=anchor.photo if anchor else 0)
+        self.session.set_preferences(geometry=geometry, top_photo=anchor.photo if anchor else 0)
         self.hide()
         for service in (self.indexing, self.jobs, self._thumbnails, self._pictures, self.session):
             service.close()

@@ -18,7 +18,7 @@ from photoorg.indexing.stages.table import PHOTO_STAGES, THUMBNAILS, TIMELINE
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.refresh import Refresh
 from photoorg.inference.tally import describe_tally
-from photoorg.workers import run_apart
+from photoorg.workers import run_in_own_process
 
 # If more photos than this wait for a model, a preview comes first: a few photos of each event go through every stage.
 _PREVIEW_ABOVE = 1000
@@ -120,7 +120,7 @@ class Indexer:
         for model in stage.models:
             if self._request.download_model and not store.is_ready(model):
                 self._reporter.tell(DOWNLOADING)
-                run_apart(store.fetch, model, report=report)
+                run_in_own_process(store.fetch, model, report=report)
         return all(store.is_ready(model) for model in stage.models)
 
     def _load_models(self, runner: StageRunner) -> bool:

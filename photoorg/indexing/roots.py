@@ -51,14 +51,14 @@ def folder_statement(path: str, is_included: bool | None) -> Statement[bool]:
     return fields.FOLDER.of(fields.LIBRARY_ID, is_included, key)
 
 
-def path_of(key: str) -> str:
+def folder_of_key(key: str) -> str:
     """The folder that a statement with this key is about."""
     return os.fsdecode(unquote_to_bytes(key))
 
 
 def folders(catalog: Catalog) -> Folders:
     """The folders that the user has added to the library, and those that they have left out."""
-    is_included = {path_of(key): value for key, value in catalog.statements.of_library(fields.FOLDER).items()}
+    is_included = {folder_of_key(key): value for key, value in catalog.statements.of_library(fields.FOLDER).items()}
     return Folders(
         included=sorted(path for path in is_included if is_included[path]),
         excluded=sorted(path for path in is_included if not is_included[path]),

@@ -10,7 +10,7 @@ from filelock import FileLock
 from photoorg.home import Home
 from photoorg.places.gazetteer import Gazetteer
 from photoorg.places.towns import has_towns, prepare_towns, towns_file
-from photoorg.workers import run_apart
+from photoorg.workers import run_in_own_process
 
 
 class Gazetteers:
@@ -34,7 +34,7 @@ class Gazetteers:
         towns = towns_file(self._home.shared)
         with FileLock(towns.with_suffix(".lock")):
             if not self.are_towns_ready():  # another program may have prepared them while we waited for the lock
-                run_apart(prepare_towns, towns)
+                run_in_own_process(prepare_towns, towns)
 
     def current(self) -> Gazetteer:
         """The gazetteer with all that has been added. The first use ever takes a few seconds, to prepare the towns."""

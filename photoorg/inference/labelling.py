@@ -52,7 +52,7 @@ def _traits_by_photo(photos: list[PhotoRow], annotation: Annotation, given: Even
     leaders = burst_leaders(given.vectors, given.instants)  # for each photo, the index of the first of its burst
     burst_sizes = np.bincount(leaders)[leaders]  # for each photo, the size of its burst
     stacks = np.where(burst_sizes > 1, ids[leaders], NO_STACK)
-    traits = map(_Traits, annotation.paperwork.tolist(), stacks.tolist(), annotation.appeal.tolist())
+    traits = map(_Traits, annotation.is_paperwork.tolist(), stacks.tolist(), annotation.appeal.tolist())
     return dict(zip(ids.tolist(), traits, strict=True))
 
 

@@ -85,7 +85,7 @@ def names_with(given: Iterable[str], said: dict[str, bool]) -> list[str]:
 def best_stamp(of_files: Iterable[Facts]) -> Stamp:
     """The most trusted and precise of these files' dates."""
     stamps = (facts.taken for facts in of_files)
-    return min(stamps, key=lambda stamp: (stamp.trust, stamp.precision, stamp.is_utc, stamp.clock))
+    return min(stamps, key=lambda stamp: (stamp.source_rank, stamp.precision, stamp.is_utc, stamp.clock))
 
 
 def _fix(statements: StatementsAbout, files: list[FileWithFacts]) -> _Fix:

@@ -69,8 +69,8 @@ class Annotation:
     scene_ids: list[str]
     has_scene: Mask  # photos by scenes: the best labelling
     confidence: Floats  # photos by scenes: the probability in the joint model
-    alone: Floats  # photos by scenes: the probability from each photo by itself
-    paperwork: Mask  # for each photo, whether it is a receipt, a screenshot or the like
+    confidence_alone: Floats  # photos by scenes: the probability from each photo by itself
+    is_paperwork: Mask  # for each photo, whether it is a receipt, a screenshot or the like
     appeal: Floats  # for each photo, how good a cover it would make
 
 
@@ -80,7 +80,7 @@ class _Scenes(NamedTuple):
     ids: list[str]
     is_setting: Mask  # for each scene
     logits: Floats  # photos by scenes; plus or minus crf.CLAMP where the user gave or removed the scene
-    alone: Floats  # photos by scenes: the probabilities before the user's statements are put in
+    confidence_alone: Floats  # photos by scenes: the probabilities before the user's statements are put in
     is_paperwork: Mask  # for each photo
 
 
@@ -209,7 +209,7 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
         scene_ids=scenes.ids,
         has_scene=has_scene,
         confidence=confidence,
-        alone=scenes.alone,
-        paperwork=scenes.is_paperwork,
+        confidence_alone=scenes.confidence_alone,
+        is_paperwork=scenes.is_paperwork,
         appeal=typicality + _CHARM_WEIGHT * charm - np.where(scenes.is_paperwork, _PAPERWORK_PENALTY, 0),
     )

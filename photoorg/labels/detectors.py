@@ -11,12 +11,12 @@ import numpy as np
 from photoorg.arrays import Floats, Mask
 from photoorg.shipped import RESOURCES
 
-FITTED = RESOURCES / "model" / "labels.npz"
+WEIGHTS_FILE = RESOURCES / "model" / "labels.npz"
 SHARPNESS = 100.0  # cosines are multiplied by this in the softmax over prompts; it is near SigLIP's own factor
 _LEAST_VOTE = 1e-30  # keeps the logarithm finite
 _PROMPT_LIMIT = 15  # the prompts' log odds are clipped to plus or minus this
 _SVM_LIFT = 5.5  # the most logits by which a label can end up above what its prompts say
-LIMIT = 9.0  # no photo alone is surer than this many logits
+LOGIT_LIMIT = 9.0  # no photo alone is surer than this many logits
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Detector:
         logits = prompt_weight * by_prompts + svm_weight * by_svm + constant
         # An SVM that was fitted on scenes without people must not overrule the prompts on a photo of people.
         logits = np.minimum(logits, by_prompts + _SVM_LIFT)
-        return np.asarray(np.clip(logits, -LIMIT, LIMIT))
+        return np.asarray(np.clip(logits, -LOGIT_LIMIT, LOGIT_LIMIT))
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class ShippedWeights:
 @cache
 def shipped_weights() -> ShippedWeights:
     """The weights that come with the program."""
-    with np.load(FITTED) as file:
+    with np.load(WEIGHTS_FILE) as file:
         arrays = dict(file)
     for key, array in arrays.items():
         if np.issubdtype(array.dtype, np.floating):

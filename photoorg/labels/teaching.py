@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from photoorg.arrays import Floats, Mask, unit
-from photoorg.labels.detectors import LIMIT, shipped_weights
+from photoorg.labels.detectors import LOGIT_LIMIT, shipped_weights
 
 # The space
 _PRIOR_PHOTOS = 5  # in a library's centre, the shipped centre counts as so many photos
@@ -169,13 +169,13 @@ def _verdicts(projected: Floats, lesson: Floats) -> Floats:
     passing = np.where(cosines > thresholds, cosines, -1)
     closest = passing.argmax(axis=1)
     margins = passing.max(axis=1) / thresholds[closest] - 1
-    strengths = np.minimum(1 + _STEEPNESS * margins, LIMIT)
+    strengths = np.minimum(1 + _STEEPNESS * margins, LOGIT_LIMIT)
     return np.where(margins > 0, lesson[closest, _SIGN] * strengths, 0)
 
 
 def _corrected(logits: Floats, verdicts: Floats, has_detector: Mask) -> Floats:
     """The logits (photos by labels) as the verdicts change them. A label with no detector takes the verdict itself."""
-    lifted = np.minimum(logits + np.minimum(verdicts, _MOST_LIFT), LIMIT)
+    lifted = np.minimum(logits + np.minimum(verdicts, _MOST_LIFT), LOGIT_LIMIT)
     raised = np.where(has_detector, lifted, verdicts)
     lowered = np.minimum(logits, verdicts - _REMOVAL_PENALTY)
     return np.select([verdicts > 0, verdicts < 0], [raised, lowered], default=logits)
@@ -229,7 +229,7 @@ class Lessons:
         keys = [key for key in self.taught if key.startswith(prefix)]
         taught_ids = [key.removeprefix(prefix) for key in keys]
         all_ids = list(dict.fromkeys([*ids, *taught_ids, *also]))
-        all_logits = np.full((len(vectors), len(all_ids)), -LIMIT)
+        all_logits = np.full((len(vectors), len(all_ids)), -LOGIT_LIMIT)
         all_logits[:, : len(ids)] = logits
         if keys:
             columns = np.array([all_ids.index(id) for id in taught_ids])

@@ -44,7 +44,7 @@ class Library:
         """A number that goes up with every change, whichever program makes it."""
         return self.catalog.db.rev
 
-    def can_see(self) -> bool:
+    def has_vision_model(self) -> bool:
         """Whether the model for labels and for search by content is ready."""
         return self.models.is_ready(SIGLIP)
 

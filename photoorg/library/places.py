@@ -75,9 +75,9 @@ def _add_country(home: Home, code: str, progress: Progress) -> str:
     They give their regions and counties only as codes. GeoNames has the names in two more files, for the whole world,
     which are downloaded first unless we have them.
     """
-    from photoorg.places.geonames import TABLES  # slow to import
+    from photoorg.places.geonames import NAME_TABLES  # slow to import
 
-    regions_file, counties_file = TABLES
+    regions_file, counties_file = NAME_TABLES
     known_codes = dumps.read_names(home.gazetteers / dumps.NAMES_FILE)
     has_regions = any(known.count(".") == 1 for known in known_codes)  # such as GB.ENG
     has_counties = any(known.count(".") == 2 for known in known_codes)  # such as GB.ENG.C6

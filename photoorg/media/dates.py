@@ -228,7 +228,7 @@ def _completed(chosen: Stamp, other: Stamp) -> Stamp:
 
 def best(stamps: Sequence[Stamp]) -> Stamp:
     """The most trusted stamp, completed by the others where they speak of the same moment."""
-    chosen, *others = sorted(stamps, key=lambda stamp: stamp.trust)
+    chosen, *others = sorted(stamps, key=lambda stamp: stamp.source_rank)
     for other in others:
         if other.precision == Precision.SECOND:
             chosen = _completed(chosen, other)

@@ -39,7 +39,7 @@ class Stamp(NamedTuple):
     is_utc: bool = False
 
     @property
-    def trust(self) -> int:
+    def source_rank(self) -> int:
         """The index of its source in DateSource, so a lower number is more trusted."""
         return DATE_SOURCES.index(self.source)
 

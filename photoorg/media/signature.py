@@ -34,13 +34,13 @@ class Signature(NamedTuple):
     digest: str = ""  # of every byte
     picture_digest: str = ""
 
-    def has_status_of(self, other: "Signature") -> bool:
+    def has_size_and_time_of(self, other: "Signature") -> bool:
         """Whether both have the same size and modification time."""
         return (self.size, self.mtime_ns) == (other.size, other.mtime_ns)
 
     def is_unchanged_from(self, known: "Signature") -> bool:
         """Whether this is still the file that was known at its path, as far as samples, size and time can tell."""
-        return self.sample == known.sample and (known.mtime_ns is None or self.has_status_of(known))
+        return self.sample == known.sample and (known.mtime_ns is None or self.has_size_and_time_of(known))
 
     def may_have_bytes_of(self, other: "Signature") -> bool:
         """Whether the files may be copies: their samples match, and so do their digests if both have one."""

@@ -6,7 +6,7 @@ from photoorg.media.facts import Facts
 _SMALLEST_RECOGNISED_CROP = 0.5  # as a share of the pixels; a smaller crop is too often not found in a thumbnail
 
 
-def is_one_shot(old: Facts, new: Facts) -> bool:
+def same_shot_without_sidecars(old: Facts, new: Facts) -> bool:
     """Whether both may be of one shot, going by their own times and cameras, and not by any sidecar's date."""
     return same_shot(old.without_sidecars_time, new.without_sidecars_time)
 

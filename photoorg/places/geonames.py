@@ -9,7 +9,7 @@ from pathlib import Path
 from photoorg.download import DownloadError, Progress, Source, download
 from photoorg.errors import PhotoorgError, reason
 
-TABLES = ("admin1CodesASCII.txt", "admin2Codes.txt")  # the names of regions, and of counties
+NAME_TABLES = ("admin1CodesASCII.txt", "admin2Codes.txt")  # the names of regions, and of counties
 MAX_BYTES = 10**9
 
 

@@ -162,7 +162,7 @@ def test_more_like_this(three_days, house, model):
 def test_a_cover_in_the_overview_leads_to_its_event(three_days, house):
     user = three_days
     user.click(user.display.view_buttons["events"])
-    assert (user.titles, user.session.timeline.stacked.tolist()) == (["2021", "2022"], [5, 4, 3])
+    assert (user.titles, user.session.timeline.photos_per_tile.tolist()) == (["2021", "2022"], [5, 4, 3])
     user.press("End", "Return")
     first = user.grid.rows.rect(user.session.timeline.index_of(house.ids(house.circles)[0]))
     assert user.session.state.view.name == "timeline"
@@ -192,7 +192,7 @@ def test_the_viewer(three_days, house):
     user, viewer, ids = three_days, three_days.window.viewer, house.ids(house.sea)
     user.select(house.sea[0])
     user.qtbot.mouseDClick(user.grid.viewport(), LEFT, pos=user.point(house.sea[0]))
-    user.wait(lambda: viewer.isVisible() and viewer.is_settled)
+    user.wait(lambda: viewer.isVisible() and viewer.has_finished_decoding)
     user.press("Right", "Right", "Left", "F")
     assert (viewer.tile.id, viewer.tile.is_favourite, "2 / 12" in viewer.title.text()) == (ids[1], True, True)
     user.press("+", "+", "+")
@@ -203,7 +203,7 @@ def test_the_viewer(three_days, house):
     assert (viewer.tile.id, viewer.zoom.factor) == (ids[2], 1)
     user.press("F11")
     assert user.window.isFullScreen() and not user.inspector.isVisible()
-    user.session.prefer(slide_seconds=1)
+    user.session.set_preferences(slide_seconds=1)
     user.press("Ctrl+Shift+S")
     user.wait(lambda: viewer.tile.id == ids[3])
     user.press("Esc")

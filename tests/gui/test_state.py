@@ -13,7 +13,7 @@ from photoorg.gui.state.contents import Contents
 from photoorg.gui.state.preferences import Preferences
 from photoorg.gui.state.selection import Selection
 from photoorg.gui.state.view_traits import ViewTraits
-from photoorg.gui.state.window_state import LARGEST_ROW, SMALLEST_ROW, WindowState
+from photoorg.gui.state.window_state import MAX_ROW_HEIGHT, MIN_ROW_HEIGHT, WindowState
 from photoorg.library.queries.timeline import Grouping, Timeline
 
 GRID = ViewTraits(name="grid")
@@ -33,7 +33,7 @@ def timeline_of(photos, stack=()):
         snapshot=Snapshot(photos=columns),
         matching=np.array(photos, int),
         ids=np.array(tiles, int),
-        stacked=np.array([len(stack) if photo in stack else 1 for photo in tiles], int),
+        photos_per_tile=np.array([len(stack) if photo in stack else 1 for photo in tiles], int),
         bounds=np.array([0, len(tiles)]),
     )
 
@@ -65,8 +65,8 @@ def test_the_grouping_follows_the_view_then_the_search_then_the_zoom():
 
 
 def test_the_zoom_stays_within_its_range():
-    assert showing([1]).with_row_height(1).row_height == SMALLEST_ROW
-    assert WindowState.at_start(Preferences(row_height=9999), VIEWS).row_height == LARGEST_ROW
+    assert showing([1]).with_row_height(1).row_height == MIN_ROW_HEIGHT
+    assert WindowState.at_start(Preferences(row_height=9999), VIEWS).row_height == MAX_ROW_HEIGHT
 
 
 def test_an_overlay_leaves_the_view_beneath_and_closes_on_a_search_or_another_view():

@@ -90,6 +90,6 @@ def test_the_viewer_shows_the_thumbnail_of_a_photo_that_is_out_of_reach(user, ho
     user.launch().select(path)
     user.press("Return")
     viewer = user.window.viewer
-    user.wait(lambda: viewer.is_settled and viewer.has_picture)
+    user.wait(lambda: viewer.has_finished_decoding and viewer.has_picture)
     colour = viewer.grab().toImage().pixelColor(viewer.rect().center() - QPoint(100, 100))
     assert colour.red() > 240 and colour.blue() < 20

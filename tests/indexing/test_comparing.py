@@ -175,7 +175,7 @@ def test_a_folder_that_is_left_out_in_mid_scan_strands_no_photo(house, monkeypat
         if (progress.step, progress.done) == (indexer.TIMELINE.step, 2):
             journal.apply(house.library, lambda catalog: corrections.leave_out_folder(catalog, house.folder / folder))
             if is_undone_at_once:
-                journal.step(house.library, redo=False)
+                journal.undo_or_redo(house.library, redo=False)
 
     indexer.index(house.library, indexer.Request(paths, indexer.TIMELINE), leave_out)
     if not is_undone_at_once:

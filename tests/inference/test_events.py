@@ -56,7 +56,7 @@ def test_stray_photos_fold_and_undated_ones_come_last(year):
     assert (len(shown.kinds), shown.kinds[4], shown.kinds[-1]) == (10, Section.EVERYDAY, Section.UNDATED)
     assert shown.kinds[0] == Section.EVENT and shown.sizes[0] == 1  # a lone stray keeps its title
     assert timeline(year, newest_first=True).kinds[-1] == Section.UNDATED
-    assert timeline(year, grouping=Grouping.COVERS).stacked.tolist() == [5, 5, 5, 6, 4]
+    assert timeline(year, grouping=Grouping.COVERS).photos_per_tile.tolist() == [5, 5, 5, 6, 4]
 
 
 def test_the_users_own_place_names_photos_and_titles_until_undone(year):

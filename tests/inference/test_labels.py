@@ -106,7 +106,7 @@ def test_a_burst_stacks_and_a_resized_copy_is_a_duplicate(house):
     with Image.open(page) as image:
         image.resize((400, 300)).save(house.folder / "IMG-20210102-WA0001.jpg")
     house.index("labels")
-    assert arrange(house.library.catalog, Searcher(house.library), Arrangement()).stacked.tolist() == [1, 1, 3]
+    assert arrange(house.library.catalog, Searcher(house.library), Arrangement()).photos_per_tile.tolist() == [1, 1, 3]
     assert [{pair.left.path, pair.right.path} for pair in duplicates.duplicates(house.library)] == [
         {str(page), str(house.folder / "IMG-20210102-WA0001.jpg")}
     ]

@@ -40,7 +40,7 @@ def test_the_id_of_an_undone_split_is_kept_for_its_redo(house, monkeypatch):
     house.index()
     monkeypatch.setattr(refresh, "_AT_ONCE", dict.fromkeys(refresh._AT_ONCE, 0))
     journal.apply(house.library, lambda catalog: corrections.split_event(catalog, house.ids(paths)[2]))
-    journal.step(house.library, redo=False)
+    journal.undo_or_redo(house.library, redo=False)
     house.shoot("b", "2020-05-01 12:00", 3)
     house.index()
     house.undo(redo=True)

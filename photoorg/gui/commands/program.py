@@ -39,7 +39,7 @@ class ProgramCommands(CommandGroup):
             form.fields.addRow(box)
 
         def save() -> None:
-            self._session.prefer(
+            self._session.set_preferences(
                 theme=Theme(themes.currentData()),
                 slide_seconds=seconds.value(),
                 newest_first=newest_first.isChecked(),

@@ -78,7 +78,7 @@ class SharingCommands(CommandGroup):
 
             return export(library, photos, folder, options, lambda done, total: job.report(text.format(done, total)))
 
-        self._session.prefer(export_folder=str(folder))
+        self._session.set_preferences(export_folder=str(folder))
         self._jobs.run(work, partial(self._tell_written, self.tr("Photos exported: {}")))
 
     def ask_sidecars(self) -> None:

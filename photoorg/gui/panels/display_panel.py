@@ -9,7 +9,7 @@ from photoorg.gui.panels.query_chips import QueryChips
 from photoorg.gui.services.indexing import Indexing
 from photoorg.gui.services.session import Session
 from photoorg.gui.state.view_traits import ViewName
-from photoorg.gui.state.window_state import LARGEST_ROW, SMALLEST_ROW
+from photoorg.gui.state.window_state import MAX_ROW_HEIGHT, MIN_ROW_HEIGHT
 from photoorg.gui.views.view import Pages, View
 from photoorg.gui.widgets.controls import label, photo_count, tab_button, tool_button
 from photoorg.gui.widgets.icons import icon
@@ -66,7 +66,7 @@ class DisplayPanel(QWidget):
     def _zoom_slider(self) -> QSlider:
         session = self._session
         slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setRange(SMALLEST_ROW, LARGEST_ROW)
+        slider.setRange(MIN_ROW_HEIGHT, MAX_ROW_HEIGHT)
         slider.setSingleStep(12)
         slider.setPageStep(50)
         slider.setAccessibleName(self.tr("Zoom"))

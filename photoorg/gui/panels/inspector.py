@@ -10,7 +10,15 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QScrollArea,
 
 from photoorg.gui.commands.commands import Commands
 from photoorg.gui.commands.photos import MOST_STARS
-from photoorg.gui.panels.facts import CameraFact, DateFact, Fact, FilesFact, MatchFact, PlaceFact, ProblemFact
+from photoorg.gui.panels.detail_lines import (
+    CameraLine,
+    DateLine,
+    DetailLine,
+    FilesLine,
+    MatchLine,
+    PlaceLine,
+    ProblemLine,
+)
 from photoorg.gui.services.session import Session
 from photoorg.gui.widgets.chips import Chip, ChipFlow
 from photoorg.gui.widgets.controls import Action, label, line_edit, photo_count, set_completions, tool_button
@@ -77,12 +85,12 @@ class Inspector(QWidget):
         self.caption = line_edit(self.tr("Caption"), self.tr("Add a caption"))
         self.caption.editingFinished.connect(self._save_caption)
 
-        self.problem = ProblemFact("alert")
-        self.match = MatchFact("search")
-        self.date = DateFact("calendar", Action(self.tr("Set date"), commands.dates.ask_date))
-        self.place = PlaceFact("place", Action(self.tr("Set place"), commands.places.ask_place))
-        self.camera = CameraFact("camera")
-        self.files = FilesFact("folder")
+        self.problem = ProblemLine("alert")
+        self.match = MatchLine("search")
+        self.date = DateLine("calendar", Action(self.tr("Set date"), commands.dates.ask_date))
+        self.place = PlaceLine("place", Action(self.tr("Set place"), commands.places.ask_place))
+        self.camera = CameraLine("camera")
+        self.files = FilesLine("folder")
 
         self.scenes = ChipFlow()
         self.scene_edit = _adding_field(self.tr("Add a scene"), commands.photos.set_scene)
@@ -91,7 +99,7 @@ class Inspector(QWidget):
         self.albums = ChipFlow()
         self._albums_title = _section_title(self.tr("Albums"))
 
-        self.event_title = Fact("occasion", Action(self.tr("Rename event"), commands.events.ask_title))
+        self.event_title = DetailLine("occasion", Action(self.tr("Rename event"), commands.events.ask_title))
         self.event_label = _EventLabelBox()
         self.event_label.setAccessibleName(self.tr("Kind of event"))
         self.event_label.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -230,7 +238,7 @@ class Inspector(QWidget):
 
     def _scene_chip(self, scene: SceneDetail, found: Details) -> Chip:
         set_scene = partial(self._commands.photos.set_scene, scene.label.id)
-        if found.is_whole:
+        if found.is_complete:
             remove = partial(set_scene, is_on=False, only=scene.photos)
         else:  # only a sample was read, so any of the selected photos may have the scene
             remove = partial(set_scene, is_on=False)

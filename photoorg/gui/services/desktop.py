@@ -13,7 +13,7 @@ from photoorg.library.bins import freedesktop_bin
 from photoorg.library.library import Catalog
 from photoorg.library.queries import browse
 
-PHOTOS_TYPE = "application/x-photoorg-photos"  # the MIME type that marks a drag or a copy as our own
+PHOTOS_MIME_TYPE = "application/x-photoorg-photos"  # the MIME type that marks a drag or a copy as our own
 MOST_FILES = 2000  # a drag or a copy of more photos than this carries no files
 
 
@@ -35,7 +35,7 @@ def files_to_hand_over(catalog: Catalog, photos: Sequence[int]) -> list[str]:
 def mime_data(files: Sequence[str]) -> QMimeData:
     """What a drag or a copy of the selection carries: these files, and a mark that it is ours."""
     data = QMimeData()
-    data.setData(PHOTOS_TYPE, b"selection")
+    data.setData(PHOTOS_MIME_TYPE, b"selection")
     if files:
         data.setUrls([_url(file) for file in files])
     return data

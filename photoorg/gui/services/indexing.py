@@ -207,7 +207,7 @@ class Indexing(QObject):
         self._proceed()
 
     def set_download_model(self, is_wanted: bool) -> None:
-        self._session.prefer(download_model=is_wanted)
+        self._session.set_preferences(download_model=is_wanted)
         self._stop_run()
         self.request_run()
 

@@ -66,7 +66,7 @@ class Pictures(QObject):
         cached = self._cache.get(_key(tile))
         return cached is not None and not cached.image.isNull()
 
-    def is_settled(self, tile: Tile) -> bool:
+    def has_finished_decoding(self, tile: Tile) -> bool:
         """Whether an attempt to decode the photo's original has ended, in success or failure."""
         return self._tried_side(tile) > 0
 

@@ -136,7 +136,7 @@ class Session(QObject):
     def toggle_stack(self, stack: int) -> None:
         self.set_state(self.state.with_stack_toggled(stack))
 
-    def prefer(self, **changes: Any) -> None:
+    def set_preferences(self, **changes: Any) -> None:
         """Change these preferences, and save them all."""
         self.set_state(self.state.with_preferences(**changes))
         save_preferences(self.preferences, self.home.settings)
@@ -212,10 +212,10 @@ class Session(QObject):
         self._change(work, Change.DO)
 
     def undo(self) -> None:
-        self._change(lambda library: journal.step(library, redo=False), Change.UNDO)
+        self._change(lambda library: journal.undo_or_redo(library, redo=False), Change.UNDO)
 
     def redo(self) -> None:
-        self._change(lambda library: journal.step(library, redo=True), Change.REDO)
+        self._change(lambda library: journal.undo_or_redo(library, redo=True), Change.REDO)
 
     def _change(self, work: Callable[[Library], journal.Outcome | None], change: Change) -> None:
         def announce(outcome: journal.Outcome | None) -> None:

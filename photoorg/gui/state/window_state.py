@@ -11,14 +11,14 @@ from photoorg.gui.state.view_traits import ViewTraits
 from photoorg.library.queries.timeline import Arrangement, Grouping, Timeline
 
 # Zooming sets the height of the grid's rows, in pixels.
-SMALLEST_ROW = 36
-LARGEST_ROW = 400
+MIN_ROW_HEIGHT = 36
+MAX_ROW_HEIGHT = 400
 _YEARS_BELOW = 48  # with rows shorter than this, photos are grouped by year
 _MONTHS_BELOW = 80  # with rows shorter than this, by month; otherwise by event
 
 
 def _within_zoom_range(row_height: int) -> int:
-    return min(max(row_height, SMALLEST_ROW), LARGEST_ROW)
+    return min(max(row_height, MIN_ROW_HEIGHT), MAX_ROW_HEIGHT)
 
 
 @dataclass(frozen=True, eq=False)

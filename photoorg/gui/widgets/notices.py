@@ -13,7 +13,7 @@ _TOAST_MS = 7000  # how long a toast is shown
 _SEPARATOR = "  ·  "
 
 
-class Subject(StrEnum):
+class NoticeSubject(StrEnum):
     """What a notice is about."""
 
     CARD = "card"
@@ -43,14 +43,14 @@ class Notices(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.shown: dict[Subject, Notice] = {}
-        self._dismissed_texts: dict[Subject, str] = {}
+        self.shown: dict[NoticeSubject, Notice] = {}
+        self._dismissed_texts: dict[NoticeSubject, str] = {}
         self._column = column(spacing=0)
         self.setLayout(self._column)
 
     def post(
         self,
-        subject: Subject,
+        subject: NoticeSubject,
         text: str,
         glyph: str = "info",
         action: Action | None = None,
@@ -60,7 +60,7 @@ class Notices(QWidget):
 
         def dismiss() -> None:
             self.remove(subject)
-            if subject is not Subject.ERROR:  # an error that happens again is shown again
+            if subject is not NoticeSubject.ERROR:  # an error that happens again is shown again
                 self._dismissed_texts[subject] = text
             on_dismiss()
 
@@ -71,7 +71,7 @@ class Notices(QWidget):
             self.shown[subject] = Notice(text, glyph, action, dismiss)
             self._column.addWidget(self.shown[subject])
 
-    def remove(self, subject: Subject) -> None:
+    def remove(self, subject: NoticeSubject) -> None:
         if notice := self.shown.pop(subject, None):
             notice.hide()
             notice.deleteLater()

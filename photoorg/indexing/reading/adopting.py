@@ -32,7 +32,7 @@ class _Offer(NamedTuple):
     earlier: Word | None  # the file's word on the same topic when it was last read
 
 
-def is_anothers(catalog: Catalog, photo: int, facts: Facts) -> bool:
+def is_for_another_photo(catalog: Catalog, photo: int, facts: Facts) -> bool:
     """Whether the file's sidecar was written for a picture that we know as another photo."""
     if facts.written_for is None:
         return False
@@ -169,7 +169,7 @@ def adopt_words(catalog: Catalog, reads: Sequence[SidecarRead]) -> None:
     offers: list[_Offer] = []
     for read in reads:
         catalog.statements.put(_overruled(catalog, read))
-        if is_anothers(catalog, read.photo, read.facts):
+        if is_for_another_photo(catalog, read.photo, read.facts):
             continue
         if read.facts.writer and read.facts.writer == catalog.get_meta("name"):
             offers += _offers_of_own_format_1(catalog, read)

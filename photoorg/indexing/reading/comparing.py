@@ -19,7 +19,7 @@ from photoorg.indexing.reading.identify import Arrival, Recorder, has_left, orig
 from photoorg.indexing.reading.jobs import Job, JobReading
 from photoorg.media.facts import Reading
 from photoorg.media.signature import Signature, has_weak_samples
-from photoorg.media.versions import are_dated, is_one_shot, may_be_edited_beyond_recognition
+from photoorg.media.versions import are_dated, may_be_edited_beyond_recognition, same_shot_without_sidecars
 from photoorg.workers import Pool
 
 _BATCH = 8  # files that a worker reads whole at a time
@@ -165,7 +165,9 @@ class Comparison:
         before = self._formerly_at_path(job)
         elsewhere = origins_elsewhere(self._catalog, Arrival(self._catalog, job, reading), self._first_new_file)
         origins = [before, *elsewhere] if before else elsewhere
-        if origin := next((file for file in origins if is_one_shot(facts_of(file), reading.facts)), None):
+        if origin := next(
+            (file for file in origins if same_shot_without_sidecars(facts_of(file), reading.facts)), None
+        ):
             return origin
         # The old file's time or camera differs. Its time may only have been corrected, but without a picture sample
         # `_retagged_from` could not tell. So its looks will decide.
@@ -175,7 +177,7 @@ class Comparison:
         """Whether the arrival is `origin`, edited and saved. `looks_alike` is None where that could not be told."""
         old = facts_of(origin)
         new = arrival.facts
-        if not is_one_shot(old, new):  # their times or cameras differ: see the end of `_origin`
+        if not same_shot_without_sidecars(old, new):  # their times or cameras differ: see the end of `_origin`
             return bool(looks_alike)
         is_old_picture_gone = not self._shows_picture(origin)
         if not are_dated(old, new):  # no capture time vouches for it, so both other signs are needed

@@ -15,7 +15,7 @@ def _key_by_members(catalog: Catalog, event: int) -> str:
     return hashlib.sha256(str(pictures).encode()).hexdigest()[:16]
 
 
-def keys_of_events(catalog: Catalog, events: set[int]) -> dict[int, str]:
+def assign_event_keys(catalog: Catalog, events: set[int]) -> dict[int, str]:
     """Give a key to each of these events that has none. Returns the keys of all events in the catalog, by id."""
     id_by_key = catalog.statements.of_library(fields.EVENT_KEY)
     if events - set(id_by_key.values()):

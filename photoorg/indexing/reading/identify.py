@@ -51,7 +51,7 @@ class Arrival:
         self.last_at_path = min(self.at_its_path, key=lambda file: (file.state == State.GONE, -file.id), default=None)
 
     @property
-    def replaced(self) -> FileRow | None:
+    def live_at_path(self) -> FileRow | None:
         """The file that the catalog believes to be at this path. The arrival may be that very file, unchanged."""
         last = self.last_at_path
         return last if last and last.state != State.GONE else None
@@ -101,8 +101,10 @@ class Recorder:
         for file in arrival.relatives:
             if are_companions(name, arrival.facts, os.fsdecode(file.name), facts_of(file)):
                 photos.add(file.photo)
-        if arrival.replaced and facts_of(arrival.replaced).stub:  # the arrival is taken for the file behind the stub
-            photos.add(arrival.replaced.photo)
+        if (
+            arrival.live_at_path and facts_of(arrival.live_at_path).stub
+        ):  # the arrival is taken for the file behind the stub
+            photos.add(arrival.live_at_path.photo)
         if not photos:
             new_photo = self._next_photo
             self._next_photo += 1
@@ -142,7 +144,7 @@ class Recorder:
             signature = signature._replace(digest=same_bytes.digest, picture_digest=same_bytes.picture_digest)
         # The row that this content had at this path, now or earlier, is used again.
         reused = next((file for file in arrival.at_its_path if file.fingerprint == fingerprint), None)
-        overwritten = arrival.replaced if arrival.replaced is not reused else None
+        overwritten = arrival.live_at_path if arrival.live_at_path is not reused else None
         if overwritten:
             # Its row is fetched anew, since merging may have changed its photo.
             catalog.set_state([catalog.files[overwritten.id]], State.GONE)
@@ -176,7 +178,7 @@ class Recorder:
 
     def save_unreadable(self, arrival: Arrival) -> None:
         """Record a file whose content cannot be had. What we know of it stays until it can be read again."""
-        known = arrival.replaced
+        known = arrival.live_at_path
         entry = arrival.job.entry
         if known is None or facts_of(known).stub:
             # A stub's sample is a hash of its path. A file that only the recovery log knows of has NO_DIRECTORY.
@@ -202,13 +204,13 @@ class Recorder:
 def _plainly_the_same(catalog: Catalog, arrival: Arrival) -> FileRow | None:
     """The arrival's row, if it is a known file, in place or moved, with the same sample, name, size and time."""
     signature = arrival.signature
-    if arrival.replaced:
-        return arrival.replaced if signature.is_unchanged_from(arrival.replaced.signature) else None
+    if arrival.live_at_path:
+        return arrival.live_at_path if signature.is_unchanged_from(arrival.live_at_path.signature) else None
     is_sample_ambiguous = len({file.fingerprint for file in arrival.same_sample}) > 1
     if is_sample_ambiguous or has_weak_samples(arrival.job.entry.path):
         return None
     namesakes = (file for file in arrival.same_sample if file.name == arrival.name)
-    same_size_and_time = (file for file in namesakes if signature.has_status_of(file.signature))
+    same_size_and_time = (file for file in namesakes if signature.has_size_and_time_of(file.signature))
     return next((file for file in same_size_and_time if has_left(catalog, file)), None)
 
 

@@ -15,7 +15,7 @@ from photoorg.catalog.rows import UNREAD, DirectoryRow, FileRow, State, facts_of
 from photoorg.catalog.stale import Stale
 from photoorg.home import Home
 from photoorg.indexing.reading.scan import save_directory
-from photoorg.indexing.roots import folder_statement, folders, path_of
+from photoorg.indexing.roots import folder_of_key, folder_statement, folders
 from photoorg.media.drives import Drives
 from photoorg.media.signature import signature_of
 from photoorg.media.walk import status_of
@@ -197,11 +197,12 @@ class _Relocation:
         """
 
         def about_tree(statements: Statements) -> Statements:
-            return [each for each in statements if each.field is fields.FOLDER and tree.holds(path_of(each.key))]
+            return [each for each in statements if each.field is fields.FOLDER and tree.holds(folder_of_key(each.key))]
 
         def at_new_path(statements: Statements) -> Statements:
             return [
-                folder_statement(tree.path_at(folder, path_of(each.key)), each.value) for each in about_tree(statements)
+                folder_statement(tree.path_at(folder, folder_of_key(each.key)), each.value)
+                for each in about_tree(statements)
             ]
 
         old = about_tree(self._catalog.statements.every(fields.FOLDER))

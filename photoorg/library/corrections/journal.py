@@ -10,7 +10,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statement, Statements, Subject
 from photoorg.catalog.history import Step
 from photoorg.catalog.rows import State
-from photoorg.indexing.roots import drop_what_is_left_out, folders, path_of
+from photoorg.indexing.roots import drop_what_is_left_out, folder_of_key, folders
 from photoorg.inference.tally import describe_tally
 from photoorg.library.bins import put_back
 from photoorg.library.corrections.correction import Correction
@@ -28,7 +28,7 @@ class Outcome:
     also: str = ""  # what else it changed: "removed Coast from 6 photos"
     rescan: bool = False  # the library's folders changed, or the files in them
     problems: Sequence[str] = ()  # one line for each file that could not be moved
-    can_redo: bool = True  # False for trashing, since the user has to agree to the list of files each time
+    is_reversible: bool = True  # False for trashing, since the user has to agree to the list of files each time
 
 
 def settle(library: Library, name: str, changed: Statements) -> Outcome:
@@ -36,7 +36,7 @@ def settle(library: Library, name: str, changed: Statements) -> Outcome:
 
     `changed` has a statement for each topic that changed. Its values are not used, so the inverse will do.
     """
-    changed_folders = [path_of(statement.key) for statement in changed if statement.field is fields.FOLDER]
+    changed_folders = [folder_of_key(statement.key) for statement in changed if statement.field is fields.FOLDER]
     for path in changed_folders:
         drop_what_is_left_out(library.catalog, path)
     refresh = library.new_refresh()
@@ -106,10 +106,10 @@ def _undo_trashing(library: Library, step: Step) -> Outcome:
     else:
         catalog.history.remove(step.id)
     outcome = settle(library, step.name, changed)
-    return replace(outcome, changed=bool(restored), rescan=True, problems=problems, can_redo=False)
+    return replace(outcome, changed=bool(restored), rescan=True, problems=problems, is_reversible=False)
 
 
-def step(library: Library, *, redo: bool) -> Outcome | None:
+def undo_or_redo(library: Library, *, redo: bool) -> Outcome | None:
     """Undo or redo one correction. Returns None if there is none."""
     history = library.catalog.history
     with library.catalog.db.writing(durable=True):

@@ -11,7 +11,7 @@ from photoorg.clock import Precision
 from photoorg.geo import Position
 from photoorg.inference.resolve import best_stamp, names_with
 from photoorg.media.facts import DATE_SOURCES, Facts
-from photoorg.text import joined
+from photoorg.text import join_distinct
 
 
 class Copy(NamedTuple):
@@ -50,7 +50,7 @@ class Copy(NamedTuple):
 
     @property
     def caption(self) -> str:
-        return self.statements.get_or(fields.CAPTION, joined(facts.caption for facts in self.facts))
+        return self.statements.get_or(fields.CAPTION, join_distinct(facts.caption for facts in self.facts))
 
     @property
     def rating(self) -> int:
@@ -78,7 +78,7 @@ def _missing_names(field: Field[bool], names: list[str], present: list[str], kep
 def _caption(leaving: Copy, kept: Copy) -> Statements:
     """The statement that adds the leaving copy's caption and titles to the kept copy's caption, if they are new."""
     new_titles = [title for title in leaving.titles if title not in kept.titles]
-    caption = joined([kept.caption, leaving.caption, *new_titles])
+    caption = join_distinct([kept.caption, leaving.caption, *new_titles])
     if caption == kept.caption:
         return []
     return [fields.CAPTION.of(kept.photo.id, caption)]
@@ -96,8 +96,11 @@ def _date(leaving: Copy, kept: Copy) -> Statements:
     kept_stamp = best_stamp(kept.facts)
     if photo.clock == kept_stamp.clock and photo.precision == kept_stamp.precision:
         return []
-    trust = DATE_SOURCES.index(photo.time_source)
-    is_better = (trust, photo.precision) < (kept_stamp.trust, kept_stamp.precision)  # lower is better in both
+    source_rank = DATE_SOURCES.index(photo.time_source)
+    is_better = (source_rank, photo.precision) < (
+        kept_stamp.source_rank,
+        kept_stamp.precision,
+    )  # lower is better in both
     is_same_photo = photo.id == kept.photo.id
     was_shown = is_same_photo and best_stamp([*leaving.facts, *kept.facts]) != kept_stamp
     if is_better or was_shown:

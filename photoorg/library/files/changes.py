@@ -9,7 +9,7 @@ from photoorg.catalog.fields import Circle, Dated, Subject
 from photoorg.catalog.rows import TitleSource
 from photoorg.clock import offset_text, to_clock
 from photoorg.geo import Position, km_between, to_points
-from photoorg.indexing.reading.event_keys import keys_of_events
+from photoorg.indexing.reading.event_keys import assign_event_keys
 from photoorg.labels import vocabulary
 from photoorg.library.queries import browse
 from photoorg.library.queries.browse import Event, LocationSource, Photo
@@ -115,7 +115,7 @@ def changes_of(catalog: Catalog, photos: Sequence[Photo]) -> dict[int, Changes]:
     about_photos = catalog.statements.dated_about(Subject.PHOTO, rows)
     about_events = catalog.statements.dated_about(Subject.EVENT, event_ids)
     pinned_events = _pinned_events(chain.from_iterable(about_photos.values()))
-    event_keys = keys_of_events(catalog, {*about_events, *pinned_events})
+    event_keys = assign_event_keys(catalog, {*about_events, *pinned_events})
     own_places = catalog.statements.dated_each(fields.OWN_PLACE, fields.LIBRARY_ID)
     events = {event.id: event for event in browse.events(catalog, event_ids)}
 

@@ -51,7 +51,7 @@ class Refused(NamedTuple):
 def _is_unchanged(file: FileRow, reading: Reading) -> bool:
     """Whether a quick reading shows the file to be just as the catalog has it."""
     # A file whose picture cannot be read is judged by its size and time alone.
-    if reading.facts.stub and reading.signature.has_status_of(file.signature):
+    if reading.facts.stub and reading.signature.has_size_and_time_of(file.signature):
         return True
     return reading.signature.is_unchanged_from(file.signature)
 
@@ -67,7 +67,7 @@ def _differs_from_row(file: FileRow, reading: Reading) -> bool:
     """Whether the file has other facts, or another size or time, than its row."""
     if reading.facts.stub:
         return False
-    return plain_facts(reading.facts) != file.facts or not reading.signature.has_status_of(file.signature)
+    return plain_facts(reading.facts) != file.facts or not reading.signature.has_size_and_time_of(file.signature)
 
 
 def _entries_in(folder: str) -> dict[str, Entry]:
@@ -134,7 +134,7 @@ class Lookout:
         """Save the file's new reading: as the same bytes if they are, and else as a new version of the picture."""
         unread_job = job._replace(entry=job.entry._replace(version=UNREAD))  # so that the next scan still reads it
         arrival = Arrival(self._catalog, unread_job, reading)
-        current = arrival.replaced  # the row that the catalog has for this path now
+        current = arrival.live_at_path  # the row that the catalog has for this path now
         if current is None or current.id != file.id:  # the indexer has changed it meanwhile
             return
         if reading.signature.may_have_bytes_of(current.signature):

@@ -10,7 +10,7 @@ from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import FileRow, facts_of, plain_facts
 from photoorg.errors import PhotoorgError, reason
-from photoorg.indexing.reading.adopting import is_anothers
+from photoorg.indexing.reading.adopting import is_for_another_photo
 from photoorg.library.files.changes import changes_of
 from photoorg.library.files.lookout import OFFLINE, Checked, Lookout
 from photoorg.library.files.report import Progress, Report
@@ -29,7 +29,7 @@ _BATCHES_AHEAD = 4  # queued for each worker
 
 def changes_for_file(catalog: Catalog, checked: Checked, changes: Changes) -> Changes:
     """The photo's changes for one of its files, marked if that file's sidecar was written for another photo."""
-    return replace(changes, is_anothers=is_anothers(catalog, checked.file.photo, checked.facts))
+    return replace(changes, is_for_another_photo=is_for_another_photo(catalog, checked.file.photo, checked.facts))
 
 
 class _Job(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from photoorg.arrays import Ints, Mask, run_bounds, spread_in_runs
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.snapshot import Snapshot
-from photoorg.clock import DAY_ENDS, Precision
+from photoorg.clock import DAY_ENDS_AT, Precision
 from photoorg.library.queries.searching import Results, Searcher
 from photoorg.library.queries.timeline import Arrangement, Grouping, Section, Timeline
 
@@ -39,7 +39,7 @@ def _section_keys(snapshot: Snapshot, ids: Ints, grouping: Grouping) -> tuple[In
     """For each photo, its kind of `Section` and a key. A new section starts wherever either changes."""
     events = snapshot.events
     # Both are first worked out by event id. Months and years count from 1970.
-    months = (events.start - DAY_ENDS).astype("datetime64[s]").astype("datetime64[M]").astype(int)
+    months = (events.start - DAY_ENDS_AT).astype("datetime64[s]").astype("datetime64[M]").astype(int)
     years = months // 12
     if grouping == Grouping.EVENTS:
         is_stray = _strays_outside_trips(snapshot)
@@ -142,7 +142,7 @@ def _arranged(arrangement: Arrangement, snapshot: Snapshot, results: Results | N
         results,
         matching=ids,
         ids=ids[has_tile],
-        stacked=photos_per_tile[has_tile],
+        photos_per_tile=photos_per_tile[has_tile],
         bounds=np.concatenate([[0], np.cumsum(tiles_per_section[is_section_shown])]),
         kinds=section_kinds[is_section_shown],
         sizes=sizes[is_section_shown],

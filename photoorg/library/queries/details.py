@@ -35,7 +35,7 @@ class Details:
     event_choices: list[Label]
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         """Whether `photos` is all of the selection, rather than a sample."""
         return len(self.photos) == len(self.ids)
 

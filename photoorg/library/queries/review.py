@@ -70,7 +70,7 @@ def explain_scenes(catalog: Catalog, annotator: Annotator, photo: int) -> dict[s
     reasons = {}
     for column in np.flatnonzero(annotation.has_scene[index]).tolist():
         scene = annotation.scene_ids[column]
-        parts = [f"By itself the picture is {_percent(annotation.alone[index, column])} likely to show this"]
+        parts = [f"By itself the picture is {_percent(annotation.confidence_alone[index, column])} likely to show this"]
         verdicts = annotator.lessons().verdicts(model_input.vectors[[index]], [LabelKind.SCENE.key(scene)])
         if verdicts.item() > 0:  # there is just one, for this photo and this scene
             parts.append("it is like photos that you gave this label")

@@ -61,7 +61,7 @@ class Searcher:
     def warm_up(self) -> None:
         """Load the text encoder before it is needed."""
         with self._lock, suppress(PhotoorgError):
-            if self._library.can_see():
+            if self._library.has_vision_model():
                 self._encode("a photo")
 
     def _context(self) -> Context:
@@ -70,7 +70,7 @@ class Searcher:
         snapshot = library.catalog.snapshot()
         if self._keywords is None or self._keywords.snapshot is not snapshot:
             self._keywords = Keywords(library.catalog.words, snapshot)
-        content = Content(library.vectors, self._encode) if library.can_see() else None
+        content = Content(library.vectors, self._encode) if library.has_vision_model() else None
         return Context(library.catalog, snapshot, self._keywords, library.vectors, content)
 
     def search(self, text: str) -> tuple[Results, Snapshot]:

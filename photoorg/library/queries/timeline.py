@@ -10,11 +10,9 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints
 from photoorg.catalog.rows import Flag, State
-from photoorg.catalog.snapshot import DEGREE, NOWHERE, Snapshot
-from photoorg.clock import DAY_ENDS
+from photoorg.catalog.snapshot import ASPECT_SCALE, DEGREE, NOWHERE, Snapshot
+from photoorg.clock import DAY_ENDS_AT
 from photoorg.library.queries.searching import Results
-
-_ASPECT_SCALE = 1000  # the snapshot holds aspects in thousandths
 
 
 class Grouping(StrEnum):
@@ -43,7 +41,7 @@ class Tile(NamedTuple):
     fingerprint: int
     rotation: int
     event: int
-    stacked: int  # how many photos it represents: 1, or all those of a closed stack or of a cover's event
+    photo_count: int  # how many photos it represents: 1, or all those of a closed stack or of a cover's event
     is_video: bool
     is_raw: bool
     is_live: bool
@@ -72,7 +70,7 @@ def _no_ids() -> Ints:
     return np.zeros(0, int)
 
 
-def _tiles(snapshot: Snapshot, ids: Ints, stacked: Ints, stacks: Ints) -> list[Tile]:
+def _tiles(snapshot: Snapshot, ids: Ints, photos_per_tile: Ints, stacks: Ints) -> list[Tile]:
     photos = snapshot.photos
     flags = photos.flags[ids]
     columns = (  # in the order of Tile's fields
@@ -80,7 +78,7 @@ def _tiles(snapshot: Snapshot, ids: Ints, stacked: Ints, stacks: Ints) -> list[T
         photos.fingerprint[ids],
         photos.rotation[ids],
         photos.event[ids],
-        stacked,
+        photos_per_tile,
         flags & Flag.VIDEO != 0,
         flags & Flag.RAW != 0,
         flags & Flag.LIVE != 0,
@@ -111,7 +109,7 @@ class Timeline:
     results: Results | None = None
     matching: Ints = field(default_factory=_no_ids)  # every photo that was asked for, in order
     ids: Ints = field(default_factory=_no_ids)  # those that get a tile
-    stacked: Ints = field(default_factory=_no_ids)  # how many photos each tile represents
+    photos_per_tile: Ints = field(default_factory=_no_ids)  # how many photos each tile represents
     bounds: Ints = field(default_factory=lambda: np.zeros(1, int))  # where each section starts in `ids`, then the end
     kinds: Ints = field(default_factory=_no_ids)  # each section's `Section`
     sizes: Ints = field(default_factory=_no_ids)  # photos in each section, with or without a tile
@@ -123,7 +121,7 @@ class Timeline:
     @cached_property
     def aspects(self) -> Floats:
         """Each tile's width over its height."""
-        return self.snapshot.photos.aspect[self.ids] / _ASPECT_SCALE
+        return self.snapshot.photos.aspect[self.ids] / ASPECT_SCALE
 
     @cached_property
     def clocks(self) -> Ints:
@@ -167,7 +165,7 @@ class Timeline:
         """Where the photo is in `matching`, if it is there."""
         return _look_up(self._ranks, photo)
 
-    def tile_for(self, photo: int) -> int | None:
+    def nearest_index(self, photo: int) -> int | None:
         """The index of the photo's own tile, or else of the one closest to it in time."""
         index = self.index_of(photo)
         is_in_snapshot = photo < len(self._indexes)
@@ -183,12 +181,12 @@ class Timeline:
         """The tiles from index `first` up to `end`."""
         ids = self.ids[first:end]
         stacks = self.snapshot.photos.stack[ids] if self.arrangement.has_stacks else np.zeros_like(ids)
-        return _tiles(self.snapshot, ids, self.stacked[first:end], stacks)
+        return _tiles(self.snapshot, ids, self.photos_per_tile[first:end], stacks)
 
     def tile_of(self, photo: int) -> Tile:
         """A tile for the photo alone, whether or not it has one in the timeline."""
         ids = np.array([photo])
-        return _tiles(self.snapshot, ids, stacked=np.ones(1, int), stacks=self.snapshot.photos.stack[ids])[0]
+        return _tiles(self.snapshot, ids, photos_per_tile=np.ones(1, int), stacks=self.snapshot.photos.stack[ids])[0]
 
     def still_matching(self, photos: Collection[int]) -> list[int]:
         """Those of the photos that are in the timeline, in its order."""
@@ -204,7 +202,7 @@ class Timeline:
         group_of = columns.event if self.arrangement.grouping == Grouping.COVERS else columns.stack
         indexes = self._indexes[list(photos)]
         indexes = indexes[indexes >= 0]
-        group_tiles = indexes[self.stacked[indexes] > 1]  # those that represent several photos
+        group_tiles = indexes[self.photos_per_tile[indexes] > 1]  # those that represent several photos
         closed_groups = group_of[self.ids[group_tiles]]
         members = []
         if len(closed_groups):
@@ -222,7 +220,7 @@ class Timeline:
 
     def day_clock(self, section: int) -> int:
         """A clock time whose date is the section's first day. A late night counts as the day before."""
-        return int(self.snapshot.events.start[self.events[section]]) - DAY_ENDS
+        return int(self.snapshot.events.start[self.events[section]]) - DAY_ENDS_AT
 
     def positions(self) -> tuple[Ints, Floats, Floats]:
         """The ids of the matching photos that have a position, with their latitudes and longitudes."""

@@ -116,11 +116,11 @@ class Layers:
         if takeout.taken:
             self.stamps.insert(0, takeout.taken)
 
-    def record_in(self, tags: Tags, *, is_anothers: bool = False) -> tuple[Tags, Record | None]:
+    def record_in(self, tags: Tags, *, is_for_another_photo: bool = False) -> tuple[Tags, Record | None]:
         """A sidecar's tags without what we derived (see `Record.derived`), and our record in them, if they have one.
 
-        If the record was written for another photo of the same name, or `is_anothers` says that it was, then all that
-        we wrote is taken out of the tags, and the record is None.
+        If the record was written for another photo of the same name, or `is_for_another_photo` says that it was,
+        then all that we wrote is taken out of the tags, and the record is None.
         """
         if not any(name.startswith(OUR_PREFIX) for name in tags):
             return tags, None
@@ -130,7 +130,7 @@ class Layers:
         if record is None:
             return tags, None
         tags, record = reconcile(tags, record, self._facts)
-        if is_anothers or record.is_of_another_picture(self.picture, self.own_clock):
+        if is_for_another_photo or record.is_of_another_picture(self.picture, self.own_clock):
             return _without_our_writing(tags, record), None
         return tags, record
 

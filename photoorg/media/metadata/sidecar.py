@@ -57,7 +57,7 @@ class Changes:
     track_position: Position | None = None
     clock: int = 0  # the photo's local time
     utc_offset: str = ""  # such as "+02:00"
-    is_anothers: bool = False  # the catalog knows that the sidecar was written for another photo of this name
+    is_for_another_photo: bool = False  # the catalog knows that the sidecar was written for another photo of this name
 
 
 class Merged(NamedTuple):
@@ -162,7 +162,7 @@ def _read_below(entry: Entry, sidecars: list[str]) -> Layers:
 
 def _merged_tags(stored: Tags, layers: Layers, changes: Changes, *, is_new: bool) -> tuple[Tags, Record]:
     """The tags that the sidecar should have, and its record, which holds the derived tags. This may add to `layers`."""
-    tags, record = layers.record_in(stored, is_anothers=changes.is_anothers)
+    tags, record = layers.record_in(stored, is_for_another_photo=changes.is_for_another_photo)
     had_record = record is not None
     if record is None:
         tags, record = _start_record(tags, layers, changes, is_new=is_new)

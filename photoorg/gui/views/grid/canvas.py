@@ -137,7 +137,7 @@ class Canvas(QAbstractScrollArea):
     def _lay_out_at(self, anchor: Anchor | None) -> None:
         """Lay the rows out anew, and scroll to the anchor or else to the top."""
         self.rows = self._make_rows()
-        index = self.rows.timeline.tile_for(anchor.photo) if anchor else None
+        index = self.rows.timeline.nearest_index(anchor.photo) if anchor else None
         bar = self.verticalScrollBar()
         bar.setRange(0, max(self.rows.height - self.viewport().height(), 0))
         bar.setPageStep(self.viewport().height() - _PAGE_STEP_OVERLAP)
@@ -162,7 +162,7 @@ class Canvas(QAbstractScrollArea):
     def current_index(self) -> int | None:
         """The index of the current photo's tile, or of the one closest to it in time."""
         current = self.session.selection.current
-        return self.rows.timeline.tile_for(current) if current else None
+        return self.rows.timeline.nearest_index(current) if current else None
 
     def reveal_current(self) -> None:
         index = self.current_index()
@@ -233,7 +233,7 @@ class Canvas(QAbstractScrollArea):
                 in_view.append(request)
                 painter.tile(rect, tile, self._thumbnails.get(tile.fingerprint, tile.rotation), is_cover=covers)
                 if covers:
-                    painter.caption(rect, self.headings.of_cover(tile.event, tile.stacked))
+                    painter.caption(rect, self.headings.of_cover(tile.event, tile.photo_count))
                 is_selected = tile.id in selection.photos
                 if is_selected or tile.id == selection.current:
                     painter.selection(rect, is_selected=is_selected, has_focus=self.hasFocus())

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QDrag, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from photoorg.gui.services.desktop import PHOTOS_TYPE, files_to_hand_over, mime_data
+from photoorg.gui.services.desktop import PHOTOS_MIME_TYPE, files_to_hand_over, mime_data
 from photoorg.gui.views.grid.canvas import Canvas
 from photoorg.gui.views.view import ViewContext
 from photoorg.library import corrections
@@ -90,7 +90,7 @@ class DragCanvas(Canvas):
         return None if timeline.events_of(self.session.selection.photos) == [event] else event
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasFormat(PHOTOS_TYPE))
+        event.setAccepted(event.mimeData().hasFormat(PHOTOS_MIME_TYPE))
         if event.isAccepted():
             self._pointer = event.position().toPoint()
             self._auto_scroll.start()

@@ -109,7 +109,7 @@ class GridPainter:
             badge = stack_badge(rect)
             theme.paint_pill(self._painter, badge, _BADGE_FILL)
             self._glyph("stack", QPoint(badge.left() + 12, badge.center().y()), 12, WHITE)
-            count = str(min(tile.stacked, _LARGEST_STACK_COUNT)) if tile.stacked > 1 else _CLOSE_STACK_SIGN
+            count = str(min(tile.photo_count, _LARGEST_STACK_COUNT)) if tile.photo_count > 1 else _CLOSE_STACK_SIGN
             self._text(badge.adjusted(22, 0, 0, 0), count, self._small_font, QColor(WHITE))
 
     def selection(self, rect: QRect, *, is_selected: bool, has_focus: bool) -> None:

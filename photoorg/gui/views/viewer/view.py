@@ -98,9 +98,9 @@ class Viewer(QWidget):
         return not self._image.isNull()
 
     @property
-    def is_settled(self) -> bool:
+    def has_finished_decoding(self) -> bool:
         """Whether the photo's original has been decoded, or has failed to be. Until then its thumbnail is shown."""
-        return self.tile is not None and self._pictures.is_settled(self.tile)
+        return self.tile is not None and self._pictures.has_finished_decoding(self.tile)
 
     # Which photo is shown
 
@@ -241,7 +241,7 @@ class Viewer(QWidget):
             painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
             if self.has_picture:
                 painter.drawImage(self.zoom.rect(self._picture_size(), QSizeF(self.size())), self._image)
-            elif self.is_settled:
+            elif self.has_finished_decoding:
                 painter.setPen(QColor(WHITE))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("This photo cannot be shown."))
             if button := self._play_button():

@@ -27,7 +27,7 @@ def _minutes_and_seconds(seconds: float) -> str:
     return f"{seconds // 60:.0f}:{int(seconds % 60):02}"
 
 
-class Fact(QWidget):
+class DetailLine(QWidget):
     """A row with an icon, a main text, a muted note, and perhaps an edit button. It hides if the text is empty."""
 
     def __init__(self, glyph: str, edit: Action | None = None) -> None:
@@ -48,7 +48,7 @@ class Fact(QWidget):
         self.setVisible(bool(main))
 
 
-class MatchFact(Fact):
+class MatchLine(DetailLine):
     def show_reasons(self, reasons: list[str]) -> None:
         if reasons:
             self.set_texts(self.tr("Why it matched"), "\n".join(map(_as_sentence, reasons)))
@@ -56,7 +56,7 @@ class MatchFact(Fact):
             self.set_texts("")
 
 
-class ProblemFact(Fact):
+class ProblemLine(DetailLine):
     def show_details(self, details: Details) -> None:
         first = details.photos[0]
         if len(details.ids) > 1:
@@ -67,7 +67,7 @@ class ProblemFact(Fact):
             self.set_texts(_as_sentence(first.problem))
 
 
-class CameraFact(Fact):
+class CameraLine(DetailLine):
     def show_details(self, details: Details) -> None:
         names = sorted({photo.camera for photo in details.photos if photo.camera})
         cameras = ", ".join(names[:_MOST_CAMERAS_NAMED])
@@ -83,7 +83,7 @@ class CameraFact(Fact):
             self.set_texts(size, joined(photo.exposure, length, separator="\n"))
 
 
-class FilesFact(Fact):
+class FilesLine(DetailLine):
     def show_details(self, details: Details) -> None:
         if len(details.ids) > 1:
             self.set_texts("")
@@ -94,7 +94,7 @@ class FilesFact(Fact):
         self.setToolTip(tooltip(readable("\n".join(files))))
 
 
-class DateFact(Fact):
+class DateLine(DetailLine):
     def _source_text(self, photo: Photo) -> str:
         texts = {
             DateSource.USER: self.tr("Set by you"),
@@ -123,7 +123,7 @@ class DateFact(Fact):
         self.set_texts(dates, joined(self._source_text(first), zone))
 
 
-class PlaceFact(Fact):
+class PlaceLine(DetailLine):
     def _source_text(self, photo: Photo) -> str:
         texts = {
             LocationSource.RECORDED: self.tr("Recorded with the photo"),

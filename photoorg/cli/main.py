@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` and worker processes start at once.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -16,6 +17,9 @@ from photoorg.cli import correcting, editing, indexing, listing, searching, shar
 from photoorg.cli.common import PATH
 from photoorg.cli.streams import make_streams_lenient
 from photoorg.errors import PhotoorgError
+
+# With Python's 700, a short command spends a twentieth of its time looking for garbage among its imports.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _log = logging.getLogger(__name__)
 
@@ -75,6 +79,8 @@ def commands(context: click.Context, verbose: bool) -> None:
     """
     _start_log(verbose=verbose)
     command = context.invoked_subcommand or "open"
+    if command != "open":  # the window does better with frequent, short pauses
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     python_version = sys.version.split()[0]
     _log.info("photoorg %s, Python %s, %s: %s", __version__, python_version, sys.platform, command)
     if context.invoked_subcommand is None:

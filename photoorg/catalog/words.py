@@ -1,4 +1,4 @@
-"""The word index, on SQLite's FTS5. A document belongs to a photo, or to something that photos share, as a place."""
+"""The word index, on SQLite's FTS5. A document belongs to a photo, or to something shared, such as an event."""
 
 import sys
 import zlib

@@ -17,7 +17,9 @@ from photoorg.places.place import Place, PlaceKind
 from photoorg.search.documents import Owner, document
 from photoorg.text import readable
 
-FOLDER_SHARE = 0.6  # an event or trip takes a folder's name if it has this share of the folder's photos
+# To take a folder's name, an event or trip needs this share of the folder's photos. A trip also needs this share of
+# its own photos to be in that folder.
+FOLDER_SHARE = 0.6
 _ONE_OCCASION = 36 * HOUR  # a folder whose photos span no longer than this names all its events, whatever their share
 
 

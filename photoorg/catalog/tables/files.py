@@ -14,7 +14,7 @@ from photoorg.catalog.tables.table import LIVE, Table
 from photoorg.media.signature import Signature
 
 _FEW = 20  # the limit on "a few" rows, in queries that thousands could match
-# A present file that was never read whole. One without a picture sample has no picture that could be read.
+# A present file that was never read whole. Files whose pictures have not been sampled either are left out.
 _UNDIGESTED = f"digest = '' AND state = {State.PRESENT} AND picture_sample IS NOT NULL"
 
 

@@ -151,7 +151,7 @@ class History:
         pairs = zip(inherited, sources.values(), strict=True)
         return [copy for copy, source in pairs if now[copy.topic] == now[source.topic]]
 
-    def take(self, step: Step, *, redo: bool) -> Statements:
+    def undo_or_redo(self, step: Step, *, redo: bool) -> Statements:
         """Undo or redo the step. Returns the statements that would reverse what this changed."""
         statements = self._not_overtaken(step)
         inverse = self._statements.put([*self._copies_for_heirs(step.id, statements), *statements])

@@ -18,7 +18,7 @@ NO_EVENT = 0
 NO_PLACE = 0
 NO_TRIP = 0
 NO_STACK = 0
-USERS_WORD = 2.0  # the confidence that marks a label or scene as the user's own; the model's are at most 1
+USERS_CONFIDENCE = 2.0  # the confidence that marks a label or scene as the user's own; the model's are at most 1
 SURE = 0.8  # a label or scene with at least this confidence is not offered for review
 _RETRY_WAITS = (0, 0, HOUR, DAY, 7 * DAY)  # in seconds, after the first failure, the second, and so on
 

@@ -12,7 +12,7 @@ from photoorg.catalog.rows import Flag, State, TitleSource
 from photoorg.clock import Precision
 
 DEGREE = 100_000  # positions are held as integers: degrees multiplied by this
-NOWHERE = 999 * DEGREE  # the latitude of a photo without a position
+NO_LATITUDE = 999 * DEGREE  # the latitude of a photo without a position
 ASPECT_SCALE = 1000  # an aspect, a photo's width over its height, is held in thousandths
 _USUAL_ASPECT = 1333  # 4:3, for a photo whose size is not known
 _NEVER_READ = -1  # the revision of an empty snapshot
@@ -82,7 +82,7 @@ class PhotoColumns(_Columns):
     clock: Ints = _column(np.int64)
     instant: Ints = _column(np.int64)
     precision: Ints = _column(np.int8)
-    lat: Ints = _column(np.int32, f"ifnull(CAST(lat * {DEGREE} AS INT), {NOWHERE})", blank=NOWHERE)
+    lat: Ints = _column(np.int32, f"ifnull(CAST(lat * {DEGREE} AS INT), {NO_LATITUDE})", blank=NO_LATITUDE)
     lon: Ints = _column(np.int32, f"ifnull(CAST(lon * {DEGREE} AS INT), 0)")
     place: Ints = _column(np.int32)
     event: Ints = _column(np.int32)

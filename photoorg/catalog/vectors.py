@@ -68,7 +68,7 @@ class Vectors:
         return self._path.stat().st_size // self._record.itemsize
 
     @property
-    def status(self) -> str:
+    def change_stamp(self) -> str:
         """A text that changes whenever anything writes to the file."""
         return f"{len(self)} {self._path.stat().st_mtime_ns}" if self._path.exists() else ""
 

@@ -29,7 +29,8 @@ def assign_ids(groups: Ints, instants: Ints, old: Ints, pins: Ints, reserved: se
     """An event id for each photo.
 
     The arrays have an item for each photo, in time order: its new group, its instant, its old event, and the event
-    that it is pinned to (0 for none). `reserved` has the events that the user has said something about.
+    that it is pinned to (0 for none). `reserved` has the events that the user has said something about. Their ids
+    pass only by pins, so that a title never lands on other photos.
 
     1. A pinned photo stays in its event. The other photos of its group join the pinned one that is nearest in time.
     2. Any other group takes the id that most of its photos had, unless that is reserved or another group has more

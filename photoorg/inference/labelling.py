@@ -14,7 +14,7 @@ import numpy as np
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
-from photoorg.catalog.rows import NO_STACK, USERS_WORD, EventRow, Flag, PhotoRow, Tag
+from photoorg.catalog.rows import NO_STACK, USERS_CONFIDENCE, EventRow, Flag, PhotoRow, Tag
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
@@ -109,8 +109,8 @@ def _label_event(
             confidence = round(annotation.label_probabilities[label], 3)
     if users_label is not None:
         label = users_label
-        confidence = USERS_WORD
-    elif len(awaiting) > len(seen) and event.confidence != USERS_WORD:
+        confidence = USERS_CONFIDENCE
+    elif len(awaiting) > len(seen) and event.confidence != USERS_CONFIDENCE:
         # Most photos await an embedding, so keep the old label, unless it was the user's and has been taken back.
         label = event.label
         confidence = event.confidence
@@ -128,7 +128,7 @@ def _store_events(catalog: Catalog, labelled: dict[int, EventRow], tally: Tally)
     """Store the new labels and covers. The rows are read again, as their trips and titles may have changed since."""
     for row in catalog.events.by_id(labelled).values():
         new = labelled[row.id]
-        if new.label != row.label and new.confidence != USERS_WORD:
+        if new.label != row.label and new.confidence != USERS_CONFIDENCE:
             tally[Change(Effect.EVENT_LABELLED, new.label)] += 1
         catalog.events.save(
             [row._replace(label=new.label, confidence=new.confidence, cover=new.cover, stray=new.stray)]

@@ -247,7 +247,7 @@ class _Consequences:
         catalog.todo.add(Stale.DAY, self.days)
         catalog.todo.add(Stale.EVENT, self.events - {NO_EVENT})
         catalog.todo.add(Stale.LABELS, self.labels - {NO_EVENT})
-        catalog.todo.add(Stale.TITLE, catalog.events.named_after(self.directories))
+        catalog.todo.add(Stale.TITLE, catalog.events.titles_depending_on(self.directories))
         if self.lessons:
             catalog.todo.add(Stale.LESSONS)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
-from photoorg.catalog.rows import SCENE_KINDS, USERS_WORD, Flag, PhotoRow, Tag, TagKind
+from photoorg.catalog.rows import SCENE_KINDS, USERS_CONFIDENCE, Flag, PhotoRow, Tag, TagKind
 from photoorg.catalog.words import Document
 from photoorg.inference.tally import Change, Effect, Tally
 from photoorg.labels import vocabulary
@@ -31,13 +31,13 @@ def guessed_tags(photos: list[PhotoRow], annotation: Annotation) -> list[Tag]:
 def stored_guesses(catalog: Catalog, photos: Iterable[PhotoRow]) -> list[Tag]:
     """The scenes and doubts that the catalog has for these photos, except the user's own."""
     tags = catalog.tags.of(photo.id for photo in photos)
-    return [tag for tag in tags if tag.kind in SCENE_KINDS and tag.confidence != USERS_WORD]
+    return [tag for tag in tags if tag.kind in SCENE_KINDS and tag.confidence != USERS_CONFIDENCE]
 
 
 def scene_tags(photos: list[PhotoRow], guesses: list[Tag]) -> list[Tag]:
     """All the scene tags that these photos are to have. What the user said of a scene replaces any guess."""
     users_tags = [
-        Tag(photo.id, TagKind.SCENE if is_on else TagKind.REMOVED, scene, USERS_WORD)
+        Tag(photo.id, TagKind.SCENE if is_on else TagKind.REMOVED, scene, USERS_CONFIDENCE)
         for photo in photos
         for scene, is_on in Notes.from_json(photo.notes).scenes.items()
     ]
@@ -76,7 +76,7 @@ class SceneUpdate:
         self._tags = [tag for tag in tags if tag.photo in self._photos]
         self._documents: dict[int, Document] = {}
         self._tally = Tally()
-        by_user = {(tag.photo, tag.name) for tag in differing if tag.confidence == USERS_WORD}
+        by_user = {(tag.photo, tag.name) for tag in differing if tag.confidence == USERS_CONFIDENCE}
         before = _scenes_by_photo(old_tags)
         after = _scenes_by_photo(tags)
         for id in self._photos:

@@ -7,7 +7,7 @@ import numpy as np
 
 from photoorg.arrays import Mask
 from photoorg.catalog.rows import Flag, State
-from photoorg.catalog.snapshot import NOWHERE, Snapshot
+from photoorg.catalog.snapshot import NO_LATITUDE, Snapshot
 from photoorg.clock import DAY, Precision
 from photoorg.search.periods import Period, Span
 
@@ -33,7 +33,7 @@ KINDS: dict[str, Callable[[Snapshot], Mask]] = {
     "offline": lambda snapshot: snapshot.photos.state == State.OFFLINE,
     "unreadable": lambda snapshot: _flagged(snapshot, Flag.NO_PIXELS) & (snapshot.photos.state == State.PRESENT),
     "undated": lambda snapshot: ~snapshot.dated,
-    "located": lambda snapshot: snapshot.photos.lat != NOWHERE,
+    "located": lambda snapshot: snapshot.photos.lat != NO_LATITUDE,
 }
 
 

@@ -82,7 +82,7 @@ def test_undo_and_redo_retrace_every_state(tmp_path_factory, steps):
         after_each_redo = states[1:]
         for redo, expected in [(False, after_each_undo), (True, after_each_redo)]:
             for state in expected:
-                catalog.history.take(catalog.history.next_step(redo=redo), redo=redo)
+                catalog.history.undo_or_redo(catalog.history.next_step(redo=redo), redo=redo)
                 assert set(catalog.statements.every(fields.KEYWORD)) == state
             assert catalog.history.next_step(redo=redo) is None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from photoorg.catalog.database import IN_LIST, as_list
 from photoorg.catalog.fields import Subject
-from photoorg.catalog.rows import SURE, USERS_WORD, EventRow, TitleSource
+from photoorg.catalog.rows import SURE, USERS_CONFIDENCE, EventRow, TitleSource
 from photoorg.catalog.tables.table import Table
 from photoorg.clock import Precision
 
@@ -61,7 +61,7 @@ class Events(Table[EventRow]):
         """The events whose day is not known, but that are still marked as on a trip or at home."""
         return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")
 
-    def named_after(self, directories: Iterable[int]) -> list[int]:
+    def titles_depending_on(self, directories: Iterable[int]) -> list[int]:
         """Ids of the events whose titles may change with these folders.
 
         Those are the events that are titled after one of the folders now, and then each folder's largest events.
@@ -86,7 +86,7 @@ class Events(Table[EventRow]):
         An event that has been emptied is left out, since a timeline from just before then may still show it.
         """
         # The values are in the order of HeadingColumns, and the query joins the arrays with newlines, char(10).
-        heading = f"json_array(title, start, end, precision, place, trip, label, confidence = {USERS_WORD})"
+        heading = f"json_array(title, start, end, precision, place, trip, label, confidence = {USERS_CONFIDENCE})"
         query = f"""
             SELECT json_group_array(id), group_concat({heading}, char(10)),
                 json_group_array(DISTINCT place), json_group_array(DISTINCT label)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from photoorg.catalog.database import IN_LIST, Database, as_list
-from photoorg.catalog.rows import SURE, USERS_WORD, Tag, TagKind
+from photoorg.catalog.rows import SURE, USERS_CONFIDENCE, Tag, TagKind
 
 _EVEN_ODDS = 0.5  # the confidence at which the model is least sure either way
 
@@ -48,7 +48,7 @@ class Tags:
 
     def users_scenes(self) -> list[Tag]:
         """The scenes that the user gave, and then those that the user took off."""
-        given = f"SELECT * FROM tags WHERE kind = '{TagKind.SCENE}' AND confidence = {USERS_WORD}"
+        given = f"SELECT * FROM tags WHERE kind = '{TagKind.SCENE}' AND confidence = {USERS_CONFIDENCE}"
         removed = f"SELECT * FROM tags WHERE kind = '{TagKind.REMOVED}'"
         return list(map(Tag._make, self._db.rows(f"{given} UNION ALL {removed}")))
 

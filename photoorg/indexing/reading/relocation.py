@@ -187,7 +187,7 @@ class _Relocation:
             if not self._catalog.directories.having(path=new.path, drive=new.drive):
                 save_directory(self._catalog, new, folder)
                 moved[old.id] = old
-        self._catalog.todo.add(Stale.TITLE, self._catalog.events.named_after([tree.top.id]))
+        self._catalog.todo.add(Stale.TITLE, self._catalog.events.titles_depending_on([tree.top.id]))
         return moved
 
     def _move_statements(self, tree: _Tree, folder: str, *, keep_old: bool) -> None:

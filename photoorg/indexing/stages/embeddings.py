@@ -29,7 +29,7 @@ class Embeddings(PhotoWork[Floats]):
         catalog = self.catalog
         vectors = self.context.vectors
         ids = np.flatnonzero(are_done)
-        stamp = f"{date.today()} {len(ids)} {vectors.status}"  # a check is due when any part of it changes
+        stamp = f"{date.today()} {len(ids)} {vectors.change_stamp}"  # a check is due when any part of it changes
         if catalog.get_meta("vectors checked") == stamp:
             return
         damaged = ids[~vectors.are_sound(ids)].tolist()

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Field, Statements, Subject, Value
-from photoorg.catalog.rows import USERS_WORD
+from photoorg.catalog.rows import USERS_CONFIDENCE
 from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library.corrections.correction import Correction, Ids
@@ -50,7 +50,7 @@ def _against_wrong_guesses(catalog: Catalog, events: Ids, label: str) -> Stateme
     return [
         fields.NOT_LABEL.of(event.id, True, event.label)
         for event in catalog.events.by_id(events).values()
-        if event.label not in not_wrong and event.confidence != USERS_WORD
+        if event.label not in not_wrong and event.confidence != USERS_CONFIDENCE
     ]
 
 

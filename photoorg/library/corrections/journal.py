@@ -97,7 +97,7 @@ def _undo_trashing(library: Library, step: Step) -> Outcome:
     restored = trashed_ids - {trashed.file for trashed in still_away}
     _mark_as_back(catalog, restored)
     # The statements gave a kept duplicate what the trashed one said, so they are undone only if every file is back.
-    changed = [] if problems else catalog.history.take(step, redo=False)
+    changed = [] if problems else catalog.history.undo_or_redo(step, redo=False)
     # After a second failure the step is dropped, or an emptied trash would block the undoing of older steps.
     is_first_failure = bool(still_away) and not still_away[0].has_failed
     if is_first_failure:
@@ -118,7 +118,7 @@ def undo_or_redo(library: Library, *, redo: bool) -> Outcome | None:
             return None
         if step.trashed:
             return _undo_trashing(library, step)
-        return settle(library, step.name, history.take(step, redo=redo))
+        return settle(library, step.name, history.undo_or_redo(step, redo=redo))
 
 
 def next_steps(catalog: Catalog) -> tuple[str | None, str | None]:

@@ -107,7 +107,11 @@ class _Export:
         self._options = options
         self._scratch = scratch
         self._rendition_planner = RenditionPlanner(
-            catalog, gazetteers, options.long_side, keep_location=options.keep_location, keep_names=options.keep_names
+            catalog,
+            gazetteers,
+            options.long_side,
+            keep_location=options.keep_location,
+            keep_people_names=options.keep_names,
         )
         self.report = Report()
 

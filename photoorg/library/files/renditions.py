@@ -48,14 +48,20 @@ class RenditionPlanner:
     """Plans the new JPEGs of one export."""
 
     def __init__(
-        self, catalog: Catalog, gazetteers: Gazetteers, long_side: int | None, *, keep_location: bool, keep_names: bool
+        self,
+        catalog: Catalog,
+        gazetteers: Gazetteers,
+        long_side: int | None,
+        *,
+        keep_location: bool,
+        keep_people_names: bool,
     ) -> None:
         self._catalog = catalog
         self._gazetteers = gazetteers
         self._long_side = long_side
         self._keep_location = keep_location
-        self._keep_names = keep_names
-        self._keep_all = keep_location and keep_names
+        self._keep_people_names = keep_people_names
+        self._keep_all = keep_location and keep_people_names
 
     @cached_property
     def _place_filter(self) -> PlaceFilter:
@@ -76,7 +82,7 @@ class RenditionPlanner:
 
     def _text_filter(self, photo: browse.Photo, files: Sequence[Checked]) -> _MaySay:
         """The test that a keyword, a caption or a name must pass to go into this photo's JPEG."""
-        if not self._keep_names:
+        if not self._keep_people_names:  # any text may hold one
             return lambda text: False
         if self._keep_location:
             return lambda text: True
@@ -103,7 +109,10 @@ class RenditionPlanner:
         return statements
 
     def _labels(self, labels: Sequence[tuple[str, str]], may_say: _MaySay) -> list[tuple[str, str]]:
-        """The user's labels that the JPEG may have. An event's title needs both location and names kept."""
+        """Those of the user's entries in our keyword tree, such as (Branch.SCENE, "Coast"), that the JPEG may have.
+
+        Branch.EVENT holds the event's title, which is kept only with both the location and people's names.
+        """
         if self._keep_all:
             return list(labels)
         return [(branch, name) for branch, name in labels if branch != Branch.EVENT and may_say(name)]
@@ -112,7 +121,7 @@ class RenditionPlanner:
         if not self._keep_location:
             return False
         is_own_place = photo.place is not None and photo.place.kind == PlaceKind.OWN  # such as "Anna's house"
-        return self._keep_names or not is_own_place
+        return self._keep_people_names or not is_own_place
 
     def plan(
         self, folder: Path, photo: browse.Photo, source: str, files: Sequence[Checked], changes: Changes

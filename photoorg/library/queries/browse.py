@@ -14,7 +14,7 @@ from photoorg.batches import in_batches
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
-from photoorg.catalog.rows import USERS_WORD, DirectoryRow, EventRow, FileRow, Flag, PhotoRow, State, Tag, TagKind
+from photoorg.catalog.rows import USERS_CONFIDENCE, DirectoryRow, EventRow, FileRow, Flag, PhotoRow, State, Tag, TagKind
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.inference.place_names import read_places
@@ -100,8 +100,8 @@ class Trip:
 
 
 def _label(known: vocabulary.Label, confidence: float) -> Label:
-    """The label as it is shown. A stored confidence of USERS_WORD, which is above 1, marks the user's own."""
-    return Label(known.id, known.name, min(confidence, 1), is_users=confidence == USERS_WORD)
+    """The label as it is shown. A stored confidence of USERS_CONFIDENCE, which is above 1, marks the user's own."""
+    return Label(known.id, known.name, min(confidence, 1), is_users=confidence == USERS_CONFIDENCE)
 
 
 def _paths(files: list[FileWithFacts], folders: dict[int, DirectoryRow], displaced: set[int]) -> list[str]:

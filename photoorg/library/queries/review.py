@@ -10,7 +10,7 @@ from photoorg.arrays import even_sample
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
-from photoorg.inference.annotator import REACH, Annotator
+from photoorg.inference.annotator import Annotator, neighbourhood
 from photoorg.labels import context, vocabulary
 from photoorg.labels.teaching import LabelKind
 
@@ -59,7 +59,7 @@ def explain_scenes(catalog: Catalog, annotator: Annotator, photo: int) -> dict[s
     """By id, a sentence on why the photo has each of its scenes."""
     row = catalog.photos[photo]
     users_reasons = {scene: _YOU_SAID_SO for scene, is_on in Notes.from_json(row.notes).scenes.items() if is_on}
-    members = annotator.seen(catalog.photos.around(row, REACH))
+    members = annotator.seen(neighbourhood(catalog, row))
     if row not in members:  # it is hidden, or the model has not looked at it yet
         return users_reasons
     index = members.index(row)

@@ -10,7 +10,7 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints
 from photoorg.catalog.rows import Flag, State
-from photoorg.catalog.snapshot import ASPECT_SCALE, DEGREE, NOWHERE, Snapshot
+from photoorg.catalog.snapshot import ASPECT_SCALE, DEGREE, NO_LATITUDE, Snapshot
 from photoorg.clock import DAY_ENDS_AT
 from photoorg.library.queries.searching import Results
 
@@ -225,5 +225,5 @@ class Timeline:
     def positions(self) -> tuple[Ints, Floats, Floats]:
         """The ids of the matching photos that have a position, with their latitudes and longitudes."""
         photos = self.snapshot.photos
-        ids = self.matching[photos.lat[self.matching] != NOWHERE]
+        ids = self.matching[photos.lat[self.matching] != NO_LATITUDE]
         return ids, photos.lat[ids] / DEGREE, photos.lon[ids] / DEGREE

@@ -2,7 +2,11 @@
 
 That record is JSON. It lists, for each property, the values that we added and removed: under "said" for the user's,
 "guessed" for our guesses, and "inherited" for copies of the file's own tags. What XMP has no place for is under
-"corrections". Nothing in it has a time. `below` is what the photo's file and its other sidecars say.
+"corrections", such as {"scene": {"coast": false}, "keyword": {"Wrong": false}, "album": {"Best": true}, "turn": 90}.
+There, a keyword is always one that was taken off, and an album always one that the photo is in. "writer" is the
+catalog's name and the photo's id there, as in "3F2A/17". Nothing in the record has a time.
+
+`below` is what the photo's file and its other sidecars say.
 """
 
 import json
@@ -133,6 +137,7 @@ def _convert(tags: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
     for keyword in corrections.get("keyword", {}):  # those that the user took off
         words.append(_photo_word("photo keyword", keyword, False, Slot.KEYWORD, removed))
     for album in corrections.get("album", {}):
+        # Format 1 wrote albums among its guesses, which have just been taken out.
         tags = HOLDERS[Slot.ALBUM].write(tags, album, True)
         words.append(_photo_word("photo album", album, True, Slot.ALBUM))
 
@@ -149,7 +154,7 @@ def _convert(tags: Tags, plain: Any, below: Facts) -> tuple[Tags, Record]:
 
 
 def convert_first_record(tags: Tags, below: Facts) -> tuple[Tags, Record | None]:
-    """The tags without our guesses, and the converted record.
+    """The tags without our guesses but with their albums, and the converted record.
 
     If the tags have no record in format 1, or it is malformed, they are returned as they are, with None.
     """

@@ -10,7 +10,7 @@ from photoorg.catalog.rows import SURE, USERS_CONFIDENCE, EventRow, TitleSource
 from photoorg.catalog.tables.table import Table
 from photoorg.clock import Precision
 
-_MOST_PER_FOLDER = 20  # events that `named_after` returns for one folder
+_MOST_PER_FOLDER = 20  # events that `titles_depending_on` returns for one folder
 _MOST_SUGGESTED = 50  # events that `closest` returns
 _FEWEST_TO_REVIEW = 3  # an event with fewer photos is not offered for review
 

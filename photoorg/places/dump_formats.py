@@ -36,7 +36,7 @@ _GNS_COLUMNS = {  # for each field of _GnsName, its column's title in current fi
     "countries": ("cc_ft", "cc1"),
     "ended": ("term_dt_f", "f_term_dt"),
 }
-_GNS_REQUIRED = ("name", "lat", "lon", "code")
+_GNS_REQUIRED = ("feature_id", "name", "lat", "lon", "code")
 # The types of name, the best to show first. C is conventional English; those not listed (other scripts) come last.
 _GNS_NAME_TYPES = ("C", "N", "VA", "P", "D", "V")
 _MOST_GNS_NAMES = 1000  # that are read of one feature
@@ -122,6 +122,7 @@ def gns_features(header: list[str], rows: Iterable[Row]) -> Iterator[Feature]:
     """Yield the features of a GNS file that still exist and are of a kind that we use. `header` is in lower case.
 
     A feature's rows are expected to be consecutive. If they are not, it is yielded more than once, which does no harm.
+    Unlike GeoNames' features, these keep their codes as given, and include no regions or counties.
     """
     iso_codes = _iso_codes()
     for _, names in itertools.groupby(_gns_names(header, rows), key=lambda name: name.feature_id):

@@ -43,7 +43,7 @@ class Preferences:
     top_photo: int = 0  # the id of the photo that the grid was scrolled to; 0 for none
     declined_countries: str = ""  # codes, with spaces between, of those whose landmarks are not to be offered again
     dismissed_problems: int = 0  # how many files and folders were unreadable when that notice was last dismissed
-    export_folder: str = ""
+    export_folder: str = ""  # the one last exported to, where the next export's dialog opens
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, str]) -> "Preferences":

@@ -12,7 +12,7 @@ class Selection:
 
     photos: frozenset[int] = frozenset()
     current: int | None = None  # the photo that the keyboard is on
-    range_start: int | None = field(default=None, compare=False)  # the photo that Shift extends from
+    range_start: int | None = field(default=None, compare=False)  # the photo that Shift extends from; else `current`
 
     def replaced_by(self, photos: Iterable[int], current: int | None = None) -> "Selection":
         return Selection(frozenset(photos), current, self.range_start)

@@ -22,4 +22,5 @@ class ViewTraits:
     has_selection: bool = False  # the inspector and the Photo and Event menus work in it
     has_row_zoom: bool = False  # the zoom slider is shown with it
     shows_covers: bool = False  # each tile stands for a whole event
-    is_overlay: bool = False  # like the viewer, it covers the other view and the panels, and has no button of its own
+    # Like the viewer, it covers the other view and every panel but the inspector, and has no button of its own.
+    is_overlay: bool = False

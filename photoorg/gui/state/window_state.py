@@ -28,7 +28,7 @@ class WindowState:
     overlay: ViewTraits | None = None  # such as the viewer
     query: str = ""
     best_first: bool = False  # a search's results are ordered by how well they match, not by time
-    opened_stacks: frozenset[int] = frozenset()
+    opened_stacks: frozenset[int] = frozenset()  # a stack is known by the id of its first photo
     selection: Selection = field(default_factory=Selection)
     contents: Contents = field(default_factory=Contents)  # it lags behind `arrangement` while a worker reads
     is_loaded: bool = False  # `contents` has been read at least once
@@ -105,7 +105,7 @@ class WindowState:
 
     def with_contents(self, contents: Contents) -> "WindowState":
         selection = self.selection
-        if contents.timeline.ids is not self.timeline.ids:
+        if contents.timeline.ids is not self.timeline.ids:  # `arrange` reuses the array only if nothing changed
             selection = selection.within(contents.timeline)
         return replace(self, contents=contents, selection=selection, is_loaded=True)
 

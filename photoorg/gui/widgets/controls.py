@@ -118,6 +118,7 @@ def check_box(text: str, is_checked: bool) -> QCheckBox:
 
 
 def tab_button(text: str, is_checked: bool) -> QToolButton:
+    """A button for a group of tabs. Unlike the other buttons it does not escape `text`, so give it only our own."""
     button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setText(text)
     button.setCheckable(True)

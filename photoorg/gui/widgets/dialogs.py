@@ -61,7 +61,10 @@ def ask_text(
     note: str = "",
     is_valid: Callable[[str], object] = lambda text: True,
 ) -> None:
-    """Ask for a line of text, starting from `text`, and call `then` with the answer."""
+    """Ask for a line of text, starting from `text`, and call `then` with the answer.
+
+    After each edit, OK is enabled only if the text `is_valid`. The starting `text` is not checked.
+    """
     form = Form(parent, title, note)
     edit = line_edit(title, placeholder=" ")  # blank, since an empty one would repeat the title
     edit.setText(text)

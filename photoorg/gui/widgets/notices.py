@@ -16,15 +16,15 @@ _SEPARATOR = "  ·  "
 class NoticeSubject(StrEnum):
     """What a notice is about."""
 
-    CARD = "card"
-    CATALOG = "catalog"
+    CARD = "card"  # a folder that was just added is on a memory card or a phone
+    CATALOG = "catalog"  # what recovery repaired at start-up
     ERROR = "error"
     INDEXING = "indexing"
-    JOB = "job"
+    JOB = "job"  # the progress of one of `BackgroundJobs`, such as an export
     LANDMARKS = "landmarks"
     MODEL = "model"
     OFFLINE = "offline"
-    PROBLEMS = "problems"
+    PROBLEMS = "problems"  # files and folders that could not be read
 
 
 class Notice(QFrame):

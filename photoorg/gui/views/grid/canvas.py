@@ -31,7 +31,7 @@ class Anchor(NamedTuple):
 
 
 class Canvas(QAbstractScrollArea):
-    on_screen_changed = Signal(object)  # with the ids of the photos
+    on_screen_changed = Signal(object)  # with the ids of the photos in view, which the indexer then does first
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__()

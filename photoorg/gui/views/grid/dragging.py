@@ -113,6 +113,7 @@ class DragCanvas(Canvas):
         if target is None:
             return
 
+        # Dropping covers merges their events with the target, and it is the largest of them all that is kept.
         def merge(catalog: Catalog) -> corrections.Correction:
             return corrections.merge_events(catalog, [target, *browse.events_of(catalog, photos)])
 

@@ -92,7 +92,7 @@ class GridPainter:
         marks = {
             "heart-filled": tile.is_favourite,
             "play-filled": tile.is_video,
-            "live": tile.is_live,
+            "live": tile.is_live,  # a Live Photo: a still with a short clip
             "offline": tile.is_offline,
         }
         badge = QRect(rect.left() + 5, rect.bottom() - _BADGE_HEIGHT - 4, _BADGE_HEIGHT, _BADGE_HEIGHT)

@@ -59,7 +59,8 @@ class Atlas:
 
     def __init__(self, library: Library) -> None:
         with np.load(RESOURCES / "outlines.npz") as file:
-            # The file has each point as a step from the one before, and how many points each ring has.
+            # training/build_outlines.py makes the file. `steps` has a row of longitudes and one of latitudes, each
+            # as a step from the point before, running on from ring to ring. `lengths` is each ring's count of points.
             lons, lats = np.cumsum(file["steps"], axis=1) / _PARTS_OF_A_DEGREE
             self._ring_bounds = np.r_[0, np.cumsum(file["lengths"])]  # where each ring starts, then the end
         self._points = project(lats, lons)

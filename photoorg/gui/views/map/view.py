@@ -51,7 +51,7 @@ class _Drawing(NamedTuple):
     view: Viewport
     image: QImage
     clusters: list[Cluster]
-    has_positions: bool
+    has_positions: bool  # some photo that matches the search has one, in view or not
 
 
 class MapView(QWidget):
@@ -76,7 +76,7 @@ class MapView(QWidget):
         zoom_out = tool_button("remove", self.tr("Zoom out"), lambda: self.zoom_by(1 / _ZOOM_STEP))
         zoom_in = tool_button("add", self.tr("Zoom in"), lambda: self.zoom_by(_ZOOM_STEP))
         bar = row(zoom_out, zoom_in, space(6), self.hint, self.area_button, margins=(10, 7, 12, 7))
-        self.setLayout(column(STRETCH, panel(bar, name="notice")))
+        self.setLayout(column(STRETCH, panel(bar, name="notice")))  # no notice, but styled like one
         self._session.timeline_changed.connect(self._redraw)
         self._session.slow_reads.failed.connect(self._allow_redrawing)
         self._thumbnails.arrived.connect(self.update)

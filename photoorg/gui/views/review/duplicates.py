@@ -1,4 +1,4 @@
-"""Duplicates side by side, to keep one or both."""
+"""Duplicates side by side, to keep one or both. Keeping both is not recorded, so that pair is offered again."""
 
 from functools import partial
 
@@ -20,7 +20,7 @@ _PATH_MARGIN = 40  # pixels; a path is shortened to half the page's width, less 
 
 
 def _read_sizes_and_dates(pair: Duplicate, library: Library) -> dict[int, str]:
-    """By photo id, a line of text with the size and date of each of the pair's photos."""
+    """By photo id, a line of text with the size in pixels and the date of each of the pair's photos."""
     return {
         photo.id: f"{photo.width} × {photo.height} · {iso_text(photo.taken, photo.precision)}"
         for photo in browse.photos(library.catalog, [pair.left.photo, pair.right.photo])

@@ -46,7 +46,10 @@ _STEP_BY_KEY = {Key.Key_Left: -1, Key.Key_Right: 1, Key.Key_PageUp: -1, Key.Key_
 
 
 class Viewer(QWidget):
-    """Opens on the selection's current photo, and selects each photo that it shows."""
+    """Opens on the selection's current photo, and selects each photo that it shows.
+
+    It steps through every photo that matches the search, even those that have no tile, such as a closed stack's.
+    """
 
     def __init__(self, context: ViewContext) -> None:
         super().__init__()

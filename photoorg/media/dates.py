@@ -183,7 +183,10 @@ def from_name(name: str) -> Stamp | None:
 
 @lru_cache(maxsize=64)
 def from_folders(names: tuple[str, ...]) -> Stamp | None:
-    """The date of the innermost dated folder: "2019-06-07 Rome", "June 2019", "Summer 2019", or 2019/06/07."""
+    """The date of the innermost dated folder: "2019-06-07 Rome", "June 2019", "Summer 2019", or 2019/06/07.
+
+    `names` are those of the folders above a file, the outermost first.
+    """
     nested = _NESTED_FOLDERS.search("/".join(names))
     if nested and (stamp := _stamp(nested, DateSource.FOLDER)):
         return stamp

@@ -32,7 +32,7 @@ _TAG_SOURCES = (DateSource.SIDECAR, DateSource.EXIF, DateSource.VIDEO, DateSourc
 class Stamp(NamedTuple):
     """When a photo was taken, by one source. With `is_utc`, `clock` is in UTC, and the local time is not yet known."""
 
-    clock: int
+    clock: int  # a date with no time is at noon; a month or a year is at noon on its first day
     source: str  # a DateSource
     offset: int | None = None  # seconds east of UTC
     precision: int = Precision.SECOND
@@ -51,7 +51,7 @@ class Facts(NamedTuple):
     taken: Stamp
     displaced: Stamp | None = None  # if `taken` is a sidecar's date, what it would be without that
     position: Position | None = None
-    width: int = 0  # as displayed
+    width: int = 0  # by the tags: as displayed, but a clip's is as stored. The decoded size later takes its place.
     height: int = 0
     camera: str = ""
     exposure: str = ""
@@ -65,8 +65,8 @@ class Facts(NamedTuple):
     keywords: tuple[str, ...] = ()
     caption: str = ""
     title: str = ""  # if it has a title as well as a caption; we do not show it
-    rating: int = 0
-    favourite: bool = False
+    rating: int = 0  # stars, or -1 for a photo that was rejected
+    favourite: bool = False  # Takeout's
     albums: tuple[str, ...] = ()
     place: str = ""  # the place names in its tags, with commas between them
     place_keywords: tuple[str, ...] = ()  # the keywords that are filed under "Places" or the like

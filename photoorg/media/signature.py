@@ -32,7 +32,7 @@ class Signature(NamedTuple):
     size: int | None = None
     mtime_ns: int | None = None
     digest: str = ""  # of every byte
-    picture_digest: str = ""
+    picture_digest: str = ""  # of its picture alone; only a still has one
 
     def has_size_and_time_of(self, other: "Signature") -> bool:
         """Whether both have the same size and modification time."""

@@ -27,12 +27,12 @@ _OPENING_SECONDS = 2
 class Clip:
     stamps: list[Stamp]
     position: Position | None
-    width: int
+    width: int  # as stored, before any turn or stretch; the displayed size is that of the image from `frame`
     height: int
     seconds: float
     make: str
     model: str
-    live_id: str
+    live_id: str  # the UUID that a Live Photo's clip shares with its still; empty if it has none
 
 
 def _angle(text: str, degree_digits: int) -> float:
@@ -91,7 +91,7 @@ def frame(file: BinaryIO, demuxer: FormatName) -> Image.Image:
     """An upright key frame. That of a long clip is from a little way in, since clips often open on black."""
     with _opened(file, demuxer) as container:
         stream = container.streams.video[0]
-        stream.thread_count = 1
+        stream.thread_count = 1  # the default is one a core, and we already run a process on each
         if (container.duration or 0) > _LONG_CLIP_SECONDS * av.time_base:
             container.seek((container.start_time or 0) + _OPENING_SECONDS * av.time_base)
         picture = next(container.decode(stream), None)

@@ -110,7 +110,7 @@ class Listing:
     """One folder. `problem` says why it could not be listed."""
 
     path: str
-    device: int
+    device: int  # with the inode, this tells a folder that was renamed, and a mount point without its drive
     inode: int
     media: dict[str, Status]  # by name
     sidecars: dict[str, Status]  # by path, since Takeout's may be in another part of the export

@@ -47,9 +47,9 @@ class Word(NamedTuple):
 
     name: str  # of its subject and field: "photo rating"
     event: str  # for a statement about an event, the key that the event has in every catalog
-    key: str  # which keyword, album or scene
+    key: str  # in a field with a value for each key, which one: the keyword, say, or the album; otherwise NO_KEY
     value: Any
-    at: int  # when it was said
+    at: int  # when it was said, as Unix time in milliseconds
     slot: str = Slot.RECORD
     replaced: Any = None  # what its slot said before it was written
     edited_to: Any = None  # what its slot says now, if another program has changed that since

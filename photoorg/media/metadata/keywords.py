@@ -81,7 +81,10 @@ def listed_keywords(tags: Tags) -> list[str]:
 
 
 def filed_under_places(tags: Tags) -> list[str]:
-    """The keywords on a branch that is named for places, in any of the usual languages, and IPTC's locations."""
+    """The keywords on a branch that is named for places, in any of the usual languages, and IPTC's locations.
+
+    An export uses them to keep the names of places out of a copy.
+    """
     names = []
     for path in paths(tags):
         if len(path) > 1 and _PLACES_BRANCH.fullmatch(path[0].strip("[]_ ")):

@@ -72,6 +72,7 @@ class Layers:
         self._facts = self._facts._replace(**facts)
 
     def add_own_stamps(self, stamps: list[Stamp]) -> None:
+        """Add the dates from inside the file, given the best first."""
         self.stamps += stamps
         self.own_clock = stamps[0].clock if stamps else None
 
@@ -102,6 +103,7 @@ class Layers:
             self.stamps.insert(0, stamp)
 
     def add_takeout(self, takeout: Takeout) -> None:
+        """Lay Takeout's JSON. Its caption wins, its position only fills a gap, and its people become keywords."""
         facts = self._facts
         people = [readable(name) for name in takeout.people]
         albums = [readable(takeout.album)] if takeout.album else []

@@ -63,7 +63,8 @@ class Record:
     clock: int | None = None  # that picture's own time
     inherited: Inherited = Inherited()
     words: list[WrittenWord] = field(default_factory=list)
-    keywords: list[str] = field(default_factory=list)  # all that we left in the flat list and in both trees
+    # All that we left in the flat list and in both trees. If one of those lacks it now, another program removed it.
+    keywords: list[str] = field(default_factory=list)
     derived: Tags = field(default_factory=dict)  # what we filled in: place names, event title, a track's position
     writer: str = ""  # only in format 1, whose words have no times: the name of the catalog that wrote it
 
@@ -127,6 +128,7 @@ def texts_by_tag(plain: Any) -> Tags:
 
 
 def _plain_word(written: WrittenWord) -> list[Any]:
+    """The word as it is stored: ["photo rating", "", "", 4, 1700000000000, "rating", 2, {"Xmp.xmp.Rating": ["2"]}]."""
     word, before = written
     key = word.topic.masked_key if word.value is None else word.key
     return [word.name, word.event, key, word.value, word.at, word.slot, word.replaced, before]

@@ -52,7 +52,7 @@ class Changes:
     # The rest follows from the words, and is for other programs alone.
     labels: Sequence[tuple[str, str]] = ()  # the user's, by Branch and name: ("Scene", "Coast")
     guesses: Sequence[str] | None = None  # our own labels; None leaves those in the sidecar alone
-    title: str = ""
+    title: str = ""  # the one that the user gave the photo's event
     place: Sequence[str] = ()  # name, town, region, country
     track_position: Position | None = None
     clock: int = 0  # the photo's local time

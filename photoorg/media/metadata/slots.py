@@ -23,7 +23,7 @@ class Holder(ABC):
 
     @abstractmethod
     def read(self, tags: Tags, key: str) -> Any:
-        """The value that the tags give; None if they say nothing of it."""
+        """The value that the tags give. If they say nothing of it, that is False, "", 0 or [], and None for a date."""
 
     @abstractmethod
     def held(self, tags: Tags, key: str) -> Tags:
@@ -174,7 +174,7 @@ class _Date(_SingleValue):
     def edited_to(self, tags: Tags, key: str, written: list[int]) -> list[int] | None:
         now = self.read(tags, key)
         read_back = self._read_back(key, written)
-        if not now or not read_back:
+        if not now or not read_back:  # unlike in the other slots, a removal does not count as an edit
             return None
         # Only the clocks are compared: other programs know no rough dates, and fill them in, which is no edit.
         clock, _ = now

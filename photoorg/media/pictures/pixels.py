@@ -87,6 +87,7 @@ def _open_still(file: BinaryIO, format: Format, head: bytes) -> _Opened:
     if format.name == FormatName.HEIF:
         import pillow_heif
 
+        # One thread, since we already run a process on each core
         pillow_heif.register_heif_opener(decode_threads=1, depth_images=False, aux_images=False)
         decoders = ["AVIF", "HEIF"]  # some AVIF files have HEIF's general brand
     file.seek(0)

@@ -43,7 +43,7 @@ class Request:
 class Summary:
     read: int = 0  # how many files were read
     model_problem: str = ""  # why a model could not be downloaded or loaded, for the user
-    learned: str = ""  # what the lessons from corrections changed
+    learned: str = ""  # what the lessons from corrections changed, before the stages after the timeline ran
 
 
 def _photo_stages_until(last: Stage | None) -> Sequence[PhotoStage]:

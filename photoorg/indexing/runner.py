@@ -51,7 +51,8 @@ class StageRunner:
         self._reporter = reporter
         self._version = stage.full_version(context.models)
         self._is_started = False
-        self._tried: list[int] = []  # the fingerprints of the photos that `do_missing` has tried
+        # The photos that `do_missing` has tried. By fingerprint, so that one that switches files gets another try.
+        self._tried: list[int] = []
         self._done = np.zeros(0, bool)  # what `_are_done` last returned
         self._done_as_of: Snapshot | None = None  # and for which snapshot
 
@@ -116,7 +117,7 @@ class StageRunner:
         snapshot = self._catalog.snapshot()
         were_tried = np.isin(snapshot.photos.fingerprint, np.array(self._tried, np.int64))
         missing = self.missing(snapshot) & ~were_tried
-        total = int(missing.sum())
+        total = int(missing.sum())  # progress is out of all of these, even if this round does only some
         if not total:
             return False
         missing &= self.work.has_input(snapshot)

@@ -28,7 +28,8 @@ class Model(Generic[Loaded]):
     files: tuple[PublishedFile, ...]
     # Given the published files' paths by name, and a folder, it writes the files that `load` needs into that folder.
     prepare: Callable[[Mapping[str, Path], Path], None]
-    prepared_files: tuple[str, ...]  # the names of the files in that folder that the model cannot run without
+    # The names of the files in that folder that the model cannot run without. They are looked for if it has no seal.
+    prepared_files: tuple[str, ...]
     load: Callable[[Path], Loaded]  # from that folder
 
     @property

@@ -18,7 +18,7 @@ _LEAST_SILENCE_SECONDS = 30
 
 def _local_copies(model: Model[Any], file: PublishedFile, downloads: Path) -> Iterator[Path]:
     """Yield the paths on this computer at which the file may be."""
-    if folder := os.environ.get("PHOTOORG_MODELS"):
+    if folder := os.environ.get("PHOTOORG_MODELS"):  # where the user has put the published files by hand
         yield Path(folder).expanduser() / file.name
     yield downloads / file.name
     cached = try_to_load_from_cache(model.repository, file.name, revision=model.revision)

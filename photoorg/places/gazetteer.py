@@ -184,7 +184,10 @@ def _smallest_around(position: Position, places: Sequence[OwnPlace]) -> OwnPlace
 
 
 def renamed(place: Place | None, name: str, kind: str) -> Place:
-    """The place under the name that the user gave it. What the gazetteer called it can still be searched for."""
+    """The place under the name that the user gave it. What the gazetteer called it can still be searched for.
+
+    It gets this `kind`, unless the name is the one that it has already, or its town's.
+    """
     if place is None:
         return Place(name, kind)
     if name == place.name:

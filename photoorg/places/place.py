@@ -20,7 +20,7 @@ class PlaceKind(StrEnum):
     """The kinds of place that are no landmark. A landmark's kind is a word such as "palace" or "lake"."""
 
     TOWN = "town"
-    COUNTY = "county"
+    COUNTY = "county"  # only a level of an `Area`: a place that is a whole county has the kind REGION
     REGION = "region"
     COUNTRY = "country"
     OWN = "own"  # one of the user's own places

@@ -63,7 +63,7 @@ def tiles_of(points: Floats, km: float) -> Ints:
 
 
 def _key(name: str) -> str:
-    """The form in which a name is looked up."""
+    """The form in which a name is looked up: without its case, accents and punctuation."""
     return " ".join(words(name))
 
 

@@ -22,7 +22,7 @@ class Whereabouts(NamedTuple):
     country: str  # empty on the open sea
     town_row: int = 0  # in the store; for a district, its city's row; 0 if no town is in reach
     district: str = ""  # the name of the city's district that the spot is in, if any
-    km_outside: float = np.inf  # from the town's edge
+    km_outside: float = np.inf  # from the edge of the town, or of the district; negative inside it
 
 
 class _Around:
@@ -75,7 +75,7 @@ class TownFinder:
         tile = int(tiles_of(point, self._tile_km))
         # First settle the country: it is that of the best town in the spot's time zone. The zone alone would not tell,
         # since some span countries (Hanoi is in Bangkok's).
-        for ring in (1, 2):
+        for ring in (1, 2):  # two rings of the towns' tiles reach NEAR_KM
             around = self._around(tile, ring)
             km = km_between(around.points, point)
             best = around.best(km, around.in_country(country) if country else around.in_zone(zone))

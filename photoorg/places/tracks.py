@@ -1,4 +1,4 @@
-"""GPX tracks, and the positions they give to photos."""
+"""GPX tracks, and the positions they give to photos. Here a fix is any point of a track, with its time."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

@@ -110,6 +110,7 @@ def _offers_of_own_format_1(catalog: Catalog, read: SidecarRead) -> Iterator[_Of
 
     Format 1 has no times, so a word that the catalog no longer holds is recorded as taken back.
     """
+    # No event's key is translated: words about events are skipped, and of a pin only the topic is needed.
     words = tuple(word._replace(value=None) if word.name == PIN else word for word in read.facts.words)
     with_pins_taken_back = read._replace(facts=read.facts._replace(words=words))
     offers = list(_offers(catalog, with_pins_taken_back, events={}))

@@ -16,7 +16,7 @@ def _key_by_members(catalog: Catalog, event: int) -> str:
 
 
 def assign_event_keys(catalog: Catalog, events: set[int]) -> dict[int, str]:
-    """Give a key to each of these events that has none. Returns the keys of all events in the catalog, by id."""
+    """Give a key to each of these events that has none. Returns, by id, a key of every event that has any."""
     id_by_key = catalog.statements.of_library(fields.EVENT_KEY)
     if events - set(id_by_key.values()):
         with catalog.db.writing(durable=True):

@@ -134,7 +134,10 @@ class Recorder:
             self._with_words[row.id] = facts, earlier_words
 
     def save(self, arrival: Arrival, same_bytes: FileRow | None = None, earlier_version: FileRow | None = None) -> None:
-        """Record the file as a copy of `same_bytes` and as a new version of `earlier_version`. Either may be None."""
+        """Record the file as a copy of `same_bytes` and as a new version of `earlier_version`. Either may be None.
+
+        Their photos and those of its companions are merged into one, and a file that it has overwritten is gone.
+        """
         catalog = self._catalog
         entry = arrival.job.entry
         signature = arrival.signature
@@ -158,7 +161,7 @@ class Recorder:
             photo=photo,
             state=State.OFFLINE if entry.status.in_cloud else State.PRESENT,
             facts=plain_facts(arrival.facts),
-            width=same_bytes.width if same_bytes else 0,
+            width=same_bytes.width if same_bytes else 0,  # 0 until the thumbnails stage decodes it
             height=same_bytes.height if same_bytes else 0,
             failures=reused.failures if reused else 0,
             reader_version=TIMELINE.version,

@@ -177,6 +177,7 @@ class _Relocation:
         drive = self._drives.of(folder)
         moved = {}
         for old in tree.directories():
+            # With UNREAD, the scan compares the folder's files with their rows. It reads only those that differ.
             new = old._replace(path=os.fsencode(tree.path_at(folder, old.path)), version=UNREAD, problem="")
             # Where neither has a drive id, the device's number decides.
             is_on_trees_drive = old.drive == tree.top.drive and (old.drive or old.device == tree.top.device)

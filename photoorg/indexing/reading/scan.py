@@ -110,7 +110,10 @@ class Scan:
         self._absent.append(_Absent(row, State.GONE if is_gone else State.OFFLINE))
 
     def jobs(self, root: str) -> Iterator[Job]:
-        """Walk the folder, and yield a job for each file that is new or has changed."""
+        """Walk the folder, and yield a job for each file that is new or has changed.
+
+        On the way, new folders get their rows, and offline files that are back unchanged are marked as present.
+        """
         known = defaultdict[str, list[DirectoryRow]](list)
         for row in self.catalog.directories.under(root):
             known[os.fsdecode(row.path)].append(row)

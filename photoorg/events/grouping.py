@@ -226,7 +226,7 @@ def _timed_events(shots: Shots) -> tuple[list[_Group], list[int]]:
 
 
 def group_events(shots: Shots) -> Ints:
-    """An event number for each photo.
+    """An event number for each photo. The numbers only tell events apart: `identity.py` gives them their ids.
 
     A photo with only a day joins that day's largest event, if there is one. Any other photo without an exact time
     shares an event only with those that have the same day and the same precision.

@@ -24,7 +24,8 @@ _CANDIDATES = 40  # about how many of a window's events are tried as its home
 class Homes(NamedTuple):
     """Since people move house, each event has two homes: that of the months before it, and that of the months after.
 
-    Both arrays are events by 2 (before, after) by 3 (x, y, z). A point is NaN where there are too few events to tell.
+    Both arrays are events by 2 (before, after) by 3 (x, y, z). A point is NaN where there are too few events to tell,
+    or no event of the same month has a position. A month here is a block of 30 days.
     """
 
     areas: Floats

@@ -51,8 +51,8 @@ class Where:
     """The place that a title names."""
 
     name: str
-    kind: str
-    near: bool = False
+    kind: str  # a PlaceKind, or a landmark's kind, such as "park"
+    near: bool = False  # the event was not at the place, which is only the nearest with a name
 
     @property
     def phrase(self) -> str:
@@ -166,6 +166,9 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def trip_title(names: Sequence[str], start: int, end: int) -> str:
-    """A title such as "Bern and Thun, 7-10 February 2022"."""
+    """A title such as "Bern and Thun, 7-10 February 2022". `start` and `end` are clock times.
+
+    With no place to name it is "Busy days", which is how `trips.py` finds a trip without GPS.
+    """
     places = _listed(names) or "Busy days"
     return f"{places}, {dates_text(start, end)}"

@@ -63,7 +63,7 @@ class EventPhotos:
 class Annotation:
     """What the model makes of one event."""
 
-    label: str
+    label: str  # its id; NO_LABEL also if the best one is not likely enough
     label_probabilities: dict[str, float]  # each label's probability, NO_LABEL's too
     label_shares: dict[str, float]  # how much of the event looks like each label
     scene_ids: list[str]

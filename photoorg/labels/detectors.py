@@ -57,8 +57,8 @@ class ShippedWeights:
     events: Detector
     compatibility: Floats  # event labels by scenes
     centre: Floats  # the mean embedding of photos in general
-    everyday: Floats  # embeddings of resources/everyday.txt
-    charm: Floats  # the direction from dull snapshots to good ones
+    everyday: Floats  # things by width: the embeddings of the lines of resources/everyday.txt, for search
+    charm: Floats  # the direction from dull snapshots to good ones, for choosing covers
 
 
 @cache

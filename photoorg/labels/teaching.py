@@ -22,7 +22,7 @@ _SHRINKAGE = 10  # an axis whose variance is this many times the mean has it hal
 _AXES_PER_PHOTO = 3  # that mean is over no more axes than this for each photo, so a small sample is damped less
 
 # Groups of examples
-_MOST_EXAMPLES = 300  # only the latest so many are used
+_MOST_EXAMPLES = 300  # only the last so many are used, in the order that they are given
 _EXAMPLES_PER_GROUP = 8
 _SMALLEST_GROUP = 3
 _MOST_GROUPS = 6
@@ -153,7 +153,7 @@ def _direction(examples: Floats, library: Floats, reach: _Reach) -> tuple[Floats
 
 
 def _lesson_rows(vectors: Floats, space: Space, library: Floats, reach: _Reach, *, sign: int) -> list[Floats]:
-    """A row for each kind of photo among the latest of these examples, and one for each example by itself."""
+    """A row for each kind of photo among the last of these examples, and one for each example by itself."""
     if not len(vectors):
         return []
     examples = space.project(vectors[-_MOST_EXAMPLES:])
@@ -200,6 +200,7 @@ class Lessons:
         taught = {}
         for key, of_label in examples.items():
             # Mending a label that mostly works calls for more care than finding a new one.
+            # Only our scenes count as such: examples of any event label, ours too, reach boldly.
             reach = _CAREFUL if key in our_scenes else _BOLD
             rows = _lesson_rows(of_label.yes, space, library, reach, sign=1)
             rows += _lesson_rows(of_label.no, space, library, _CAREFUL, sign=-1)
@@ -238,6 +239,7 @@ class Lessons:
         return all_ids, all_logits
 
     def to_bytes(self) -> bytes:
+        """An .npz file of the lessons, their `keys` in the same order, and the space's arrays. Empty with no space."""
         if not self.space:
             return b""
         file = io.BytesIO()

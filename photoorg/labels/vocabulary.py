@@ -29,7 +29,7 @@ class Scene(Label):
 @dataclass(frozen=True)
 class EventLabel(Label):
     title: str = ""
-    category: str | None = None
+    category: str | None = None  # the id of one of the paper's labels, each of which is its own category
     in_town: bool = False
     share: float = 0.3
     likely: list[str] = field(default_factory=list)

@@ -64,7 +64,7 @@ class Found:
     """The result of a search by content. Both arrays are indexed by photo id."""
 
     matches: Mask
-    fit: Floats  # about 0.03 to 0.2 for a match
+    fit: Floats  # about 0.03 to 0.2 for a match; of no meaning for a photo that was not searched
 
     @property
     def scores(self) -> Floats:

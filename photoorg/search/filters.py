@@ -25,7 +25,7 @@ def _flagged(snapshot: Snapshot, flag: int) -> Mask:
 KINDS: dict[str, Callable[[Snapshot], Mask]] = {
     "video": lambda snapshot: _flagged(snapshot, Flag.VIDEO),
     "raw": lambda snapshot: _flagged(snapshot, Flag.RAW),
-    "live": lambda snapshot: _flagged(snapshot, Flag.LIVE),
+    "live": lambda snapshot: _flagged(snapshot, Flag.LIVE),  # a Live Photo: a still with a short clip
     "favourite": lambda snapshot: _flagged(snapshot, Flag.FAVOURITE),
     "hidden": lambda snapshot: _flagged(snapshot, Flag.HIDDEN),
     "screenshot": lambda snapshot: _flagged(snapshot, Flag.SCREENSHOT),
@@ -61,7 +61,7 @@ def _in_spans(spans: tuple[Span, ...], snapshot: Snapshot) -> Mask:
 
 
 def in_period(period: Period, snapshot: Snapshot) -> Mask:
-    """The photos that are known to have been taken in the period."""
+    """The photos that are known to have been taken in the period. Its days end at midnight, not at 04:00."""
     found = _in_spans(period.spans, snapshot)
     if not period.southern:
         return found

@@ -2,6 +2,8 @@
 
 A photo's vector holds its terms at their columns' weights, and the query's holds its terms at their inverse
 document frequencies (SMART's lnc.ltc), so a photo's length does not change as the library grows.
+
+"Keywords" here are all of a photo's terms, not only the keywords that the user gave it.
 """
 
 from collections import Counter

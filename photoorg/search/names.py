@@ -61,7 +61,7 @@ def spans_of(run: Iterable[Word]) -> Spans:
 
 
 def _closest_term(term: str, index: Words) -> str | None:
-    """The library's term that is a typo or two away from this one, if there is one."""
+    """The library's term that has the same first letter and is a typo or two away from this one, if there is one."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA  # an edit distance in which swapping two letters is one typo
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from photoorg.clock import MONTHS, easter, southern_month
 
-_EVERY_YEAR = range(1826, 2101)
+_EVERY_YEAR = range(1826, 2101)  # from that of the first photograph
 _LEAP_CYCLE = 4  # years, in which every day of the calendar comes at least once
 _DECEMBER = 12
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # their first months, in the north

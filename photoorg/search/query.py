@@ -33,11 +33,11 @@ _BEFORE_DATE = ("in", "on", "from", "during", "at", "of")  # taken as part of th
 class Clause:
     """A word, a quoted phrase, a date or a field. `start` and `end` are where it stands in the query."""
 
-    text: str
+    text: str  # without its minus, its field's name and its quotes
     start: int
     end: int
     negated: bool = False
-    field: str = ""
+    field: str = ""  # the name of its search field, if it has one
     quoted: bool = False
     period: Period | None = None
 
@@ -159,7 +159,7 @@ def parse(text: str, today: date, field_names: Iterable[str]) -> list[Clause]:
 
 
 def alternatives(clauses: list[Clause]) -> list[list[Clause]]:
-    """The clauses of each search that "or" joins. A query without it is one search."""
+    """The clauses of each search that "or" joins. A query without it is one search, and so is a long one."""
     groups = itertools.groupby(clauses, lambda clause: clause.is_plain and clause.text.lower() == "or")
     searches = [list(group) for is_or, group in groups if not is_or]
     if len(searches) > 1 and len(clauses) <= _LONGEST_WITH_OPERATORS:

@@ -15,7 +15,9 @@ from photoorg.vision.shape import TEXT_LENGTH
 
 # In order of preference. They are offered only by the builds of onnxruntime that a user installs on purpose.
 _ACCELERATED = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
-PREPARED_FILES = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")  # written by `prepare.prepare_model`
+# The files whose presence shows a model to be prepared, if it has no seal. `prepare.prepare_model` also writes a
+# .weights file for each graph, and image-fp32.onnx if there are `accelerated_providers` at that time.
+PREPARED_FILES = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")
 _LOG_ONLY_FATAL_ERRORS = 4
 _END = 1  # the token that ends and pads a text
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -80,6 +82,7 @@ class TextEncoder:
         self._session = open_session(folder / "text.onnx", threads)
 
     def __call__(self, text: str) -> Floats:
+        # SigLIP's own tokenizer also lowers the case and drops punctuation, so this is the form that the model knows.
         plain = " ".join(text.lower().translate(_NO_PUNCTUATION).split())
         ids = self._tokenizer.encode(plain)[: TEXT_LENGTH - 1]
         padded = ids + [_END] * (TEXT_LENGTH - len(ids))

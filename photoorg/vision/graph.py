@@ -234,6 +234,7 @@ def _attention_pool(graph: GraphBuilder, x: Value, sizes: Value) -> Value:
     """
     head_width = WIDTH // HEADS
     to_query, to_key, to_value = np.split(graph.weight("head.attention.in_proj_weight"), 3)
+    # The keys' bias would add the same to every token's score, which the softmax ignores.
     query_bias, _, value_bias = np.split(graph.weight("head.attention.in_proj_bias"), 3)
     query = (to_query @ graph.weight("head.probe").ravel() + query_bias).reshape(HEADS, head_width) / head_width**0.5
     to_scores = np.einsum("hs,hsw->wh", query, to_key.reshape(HEADS, head_width, WIDTH))  # WIDTH by heads

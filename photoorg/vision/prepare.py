@@ -81,7 +81,10 @@ def _save(model: ModelProto, path: Path) -> None:
 
 
 def prepare_model(safetensors: Path, tokenizer: Path, folder: Path) -> None:
-    """Fill the folder with what `encoders` loads."""
+    """Fill the folder with what `encoders` loads. The fp32 graph is for a graphics card.
+
+    peaks.npz and trial.npy come with the program, from training/calibrate_int8.py.
+    """
     weights = read_weights(safetensors)
     with replacing(folder / "spiece.model") as draft:
         shutil.copyfile(tokenizer, draft)

@@ -18,7 +18,7 @@ class InPeriod(Condition):
     period: Period
     text: str
     spans: Spans
-    also_words: bool = False
+    also_words: bool = False  # only for its chip: another `Reading` takes the words as a description
 
     def match_library(self, context: Context) -> Match:
         photos = in_period(self.period, context.snapshot)
@@ -53,8 +53,8 @@ class Named(Condition):
     phrase: Phrase
     text: str
     spans: Spans
-    is_place: bool
-    also_words: bool = False
+    is_place: bool  # only for its chip
+    also_words: bool = False  # as in `InPeriod`
 
     def match_library(self, context: Context) -> Match:
         return context.find_phrase(self.phrase, self.text)

@@ -40,7 +40,7 @@ def open_library() -> Iterator["Library"]:
 
 
 def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) -> list[int]:
-    """Ids of these files' photos, then of the photos that the query finds, each once. Raises if there are none."""
+    """Ids of these files' photos, then of those the query finds, oldest first; each once. Raises if there are none."""
     from photoorg.library.queries import browse
     from photoorg.library.queries.searching import Searcher
 

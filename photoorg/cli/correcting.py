@@ -17,7 +17,7 @@ _METRES_PER_KM = 1000
 
 
 def _catch_up_and_report(library: "Library", outcome: "Outcome", prefix: str = "") -> None:
-    """Infer all that follows from a correction, and tell the user what has changed."""
+    """Infer all that follows from a correction, make any backup that is due, and tell the user what has changed."""
     from photoorg.library import indexer
 
     learned = indexer.catch_up(library)

@@ -34,7 +34,7 @@ class _Edit(NamedTuple):
 
 
 def _given_edits(options: dict[str, Any]) -> list[_Edit]:
-    """An edit for each value of each option that was given, in the order of the command line."""
+    """An edit for each value of each option that was given, in the order that the options first appear."""
     edits = []
     for option, value in options.items():
         if isinstance(value, tuple):  # the option may be repeated

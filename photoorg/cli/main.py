@@ -60,6 +60,7 @@ def _start_verbose_log(context: click.Context, option: click.Parameter, is_given
 
 _VERBOSE_HELP = "Log in more detail, and to the terminal too."
 # The group has a --verbose, and this gives each command one, so that it may come before or after the command's name.
+# A subcommand, such as `place add`, has none.
 _verbose = click.option("--verbose", is_flag=True, expose_value=False, callback=_start_verbose_log, help=_VERBOSE_HELP)
 
 

@@ -1,4 +1,4 @@
-"""Photos and events as JSON, and as lines for people."""
+"""Photos and events as JSON, and as lines for people. docs/command-line.md explains the JSON's fields."""
 
 import os
 from typing import Any

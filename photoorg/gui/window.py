@@ -75,6 +75,7 @@ class Window(QMainWindow):
 
         self.toast = Toast(self)
         self.menus = Menus(self, session, self.indexing, self.commands, views)
+        # The notice tells of a repair that opening the library made. If it is empty, nothing is shown.
         self.display.notices.post(NoticeSubject.CATALOG, library.notice, "alert")
         # The advisor works through signals, and lives on as the session's child.
         Advisor(session, self.indexing, self.jobs, self.commands.landmarks, self.display.notices, self.toast)

@@ -10,6 +10,7 @@ from photoorg.library.queries import browse
 
 class EventCommands(CommandGroup):
     def set_label(self, label: str) -> None:
+        """`label` is an id, a name, or empty for no particular occasion."""
         self._correct_events(lambda catalog, events: corrections.set_event_label(catalog, events, label))
 
     def ask_label(self) -> None:

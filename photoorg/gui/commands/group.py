@@ -32,6 +32,7 @@ class CommandGroup(QObject):
         self._correct_photos(lambda catalog, photos: make(catalog, browse.events_of(catalog, photos)))
 
     def _first_selected(self) -> int | None:
+        """The id of the selected photo that comes first in the timeline, which need not be the current one."""
         photos = self._session.state.selected(with_stacks=False)
         return photos[0] if photos else None
 

@@ -1,4 +1,7 @@
-"""The selected photos' keywords, scenes, albums, ratings and other marks."""
+"""The selected photos' keywords, scenes, albums, ratings and other marks.
+
+On a closed stack, a rating or a favourite is meant for the photo on top only (docs/guide.md).
+"""
 
 from collections.abc import Sequence
 
@@ -16,7 +19,7 @@ class PhotoCommands(CommandGroup):
         self._correct_photos(lambda catalog, photos: corrections.set_keyword(catalog, photos, keyword, is_on))
 
     def set_scene(self, scene: str, is_on: bool, only: Sequence[int] | None = None) -> None:
-        """Add or remove the scene, on the selected photos or on `only` these."""
+        """Add or remove the scene, given by its id or its name, on the selected photos or on `only` these."""
         self._correct_photos(lambda catalog, photos: corrections.set_scene(catalog, only or photos, scene, is_on))
 
     def set_album(self, album: str, is_on: bool) -> None:

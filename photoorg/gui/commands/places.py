@@ -62,6 +62,7 @@ class PlaceCommands(CommandGroup):
         def add() -> None:
             name = name_edit.text()
             km = metres.value() / 1000
+            # The photos are passed so that any place name that was typed for them is taken back.
             self._correct_photos(lambda _, photos: corrections.add_own_place(name, lat, lon, km, photos))
 
         form.ask(add)

@@ -1,4 +1,4 @@
-"""Browsing by year, trip, kind of event, scene, place and keyword.
+"""Browsing by kind of photo, year, trip, kind of event, scene, place, keyword, album, saved search and folder.
 
 Each row shows a facet: a name, a count of photos, and a query. Choosing the row searches for that query.
 """
@@ -80,7 +80,7 @@ class BrowseTree(QTreeWidget):
         self._top_rows[key] = row
 
     def row(self, group: str, name: str = "") -> QTreeWidgetItem | None:
-        """A top row or, given a name, the row of that name under it."""
+        """A top row or, given a name, the row of that name under it. It is for tests."""
         parent = self._top_rows[group]
         if not name:
             return parent

@@ -1,4 +1,4 @@
-"""The inspector's rows about the selected photos: their date, place, camera, files and problems."""
+"""The inspector's rows about the selected photos: their date, place, camera, files, problems and why they matched."""
 
 from pathlib import PurePath
 

@@ -60,7 +60,10 @@ def _adding_field(name: str, set_tag: Callable[[str, bool], None]) -> QLineEdit:
 
 
 def _chip_text(name: str, count: int, found: Details) -> str:
-    """The tag's name and, unless all the photos have the tag, how many do: "Coast 3/10"."""
+    """The tag's name and, unless all the photos have the tag, how many do: "Coast 3/10".
+
+    Of a large selection, both numbers count only the sample that was read.
+    """
     total = len(found.photos)
     return name if count == total else f"{name} {count}/{total}"
 
@@ -142,6 +145,7 @@ class Inspector(QWidget):
 
     @property
     def is_loading(self) -> bool:
+        """Whether a load is waiting to start. Tests wait on it."""
         return self._load_timer.isActive()
 
     def focus_on(self, edit: QLineEdit) -> None:

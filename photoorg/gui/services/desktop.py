@@ -85,7 +85,7 @@ def show_in_folder(path: str) -> bool:
 
 
 def move_to_trash(path: str) -> str:
-    """Returns the file's path in the trash, if the system says. Raises OSError rather than delete it for good."""
+    """Returns the file's path in the trash, or "" if it is unknown. Raises OSError rather than delete it for good."""
     if sys.platform not in ("win32", "darwin"):
         return freedesktop_bin(path)  # unlike Qt, it takes names that are not UTF-8
     # Qt fails, where Windows would delete for good, if the drive's bin is turned off, too small or missing.
@@ -97,4 +97,5 @@ def move_to_trash(path: str) -> str:
 
 
 def programs_folder() -> str:
+    """Where the dialog for choosing a program starts."""
     return {"win32": os.environ.get("PROGRAMFILES", ""), "darwin": "/Applications"}.get(sys.platform, "/usr/bin")

@@ -13,7 +13,7 @@ def rotated(image: QImage, degrees: int) -> QImage:
 
 
 def to_image(bitmap: Bitmap | None, rotation: int) -> QImage:
-    """The bitmap as an image, rotated. A null QImage if there is no bitmap."""
+    """The upright bitmap as an image, turned `rotation` degrees clockwise. A null QImage if there is no bitmap."""
     if bitmap is None:
         return QImage()
     rgb, width, height = bitmap

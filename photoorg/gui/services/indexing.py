@@ -101,7 +101,7 @@ class Indexing(QObject):
             self._thread.on_screen = on_screen
 
     def add(self, paths: Sequence[Path]) -> None:
-        """Add these folders to the library, and index them."""
+        """Add these folders to the library, and index them. That ends any pause."""
         self._add_and_index(lambda: paths)
 
     def add_dropped(self, paths: Sequence[Path]) -> None:
@@ -137,7 +137,7 @@ class Indexing(QObject):
             self.scan_all()
 
     def update_watch(self) -> None:
-        """Watch the library's present folders for changes, unless the user has turned that off."""
+        """Watch the folders that the library has now for changes, unless the user has turned that off."""
         self._watch.update(is_wanted=self._session.preferences.watch_folders)
 
     def request_run(self, scan: Iterable[str] = ()) -> None:
@@ -163,6 +163,7 @@ class Indexing(QObject):
             self.running_changed.emit()
 
     def _start(self, scan: list[str]) -> None:
+        # `watched` means that somebody is looking at the results. It has nothing to do with watching folders.
         request = Request(scan, download_model=self._session.preferences.download_model, watched=True)
         self._thread = IndexThread(self._library, request, self._on_screen, self)
         self._next_scan = None
@@ -207,6 +208,7 @@ class Indexing(QObject):
         self._proceed()
 
     def set_download_model(self, is_wanted: bool) -> None:
+        """Save the preference and restart the indexer, since a run is told only at its start whether to download."""
         self._session.set_preferences(download_model=is_wanted)
         self._stop_run()
         self.request_run()

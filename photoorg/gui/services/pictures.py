@@ -122,6 +122,7 @@ class Pictures(QObject):
                 size -= self._cache.pop(key).image.sizeInBytes()
 
     def forget(self) -> None:
+        """Drop the requests and every cached picture."""
         self._requests = ()
         self._cache.clear()
 

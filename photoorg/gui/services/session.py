@@ -36,13 +36,13 @@ class Change(Enum):
 class Session(QObject):
     """Holds the window's state. The library is not an attribute: to read or write it, give a task to a worker."""
 
-    timeline_changed = Signal(object)  # with the previous timeline
+    timeline_changed = Signal(object)  # the timeline was arranged anew; with the previous one
     catalog_changed = Signal()  # by anyone, in any way
     selection_changed = Signal()
     view_changed = Signal()
     overlay_changed = Signal()
     query_changed = Signal(str)
-    zoom_changed = Signal()
+    zoom_changed = Signal()  # the height of the grid's rows
     corrected = Signal(object, object)  # the Outcome and the Change
     failed = Signal(str)  # a message for a notice, which stays on screen
     told = Signal(str)  # a message for a toast, which goes away by itself

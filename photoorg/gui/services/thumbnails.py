@@ -24,8 +24,8 @@ _COVERING = Qt.AspectRatioMode.KeepAspectRatioByExpanding
 class ThumbnailRequest(NamedTuple):
     photo: int
     fingerprint: int
-    rotation: int
-    width: int  # in device pixels
+    rotation: int  # degrees clockwise
+    width: int  # of the tile, so after rotation; in device pixels
     height: int
 
 
@@ -111,7 +111,7 @@ class Thumbnails(QObject):
         self._from_originals.replace_queue(blurry)
 
     def retry_missing(self) -> None:
-        """Look again for the thumbnails that had not been made yet."""
+        """Try again what failed to load, such as the thumbnails that had not been made yet."""
         if self._missing:
             self._missing.clear()
             self.arrived.emit()  # painting requests them again

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from enum import IntEnum
 from typing import TypeVar
 
-from dateutil.easter import easter as easter
+from dateutil.easter import easter as easter  # for other modules to import from here
 from dateutil.relativedelta import relativedelta
 
 from photoorg.arrays import Ints

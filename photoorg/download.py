@@ -50,6 +50,7 @@ def _version_file(part: Path) -> Path:
 
 def _request(source: Source, part: Path) -> requests.Response:
     """Ask for the file; or only for the rest of it, if a checksum or a version can show that the two parts fit."""
+    # "identity" asks for no compression, so that lengths and ranges count the file's own bytes.
     headers = {"User-Agent": f"photoorg/{__version__}", "Accept-Encoding": "identity"}
     version = _version_file(part).read_text("latin-1") if _version_file(part).exists() else ""
     if part.exists() and (source.sha256 or version):

@@ -51,7 +51,10 @@ def _is_backup_due(catalog: Path) -> bool:
 
 
 def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> None:
-    """Make a backup with this name. Without a name, make the daily one if it is due."""
+    """Make a backup with this name. Without a name, make the daily one if it is due.
+
+    Only the latest few daily ones are kept. Raises `damage_error()`, and makes none, if the catalog is damaged.
+    """
     if name is None:
         if not _is_backup_due(catalog):
             return

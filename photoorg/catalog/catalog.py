@@ -71,7 +71,7 @@ class Catalog:
         self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
 
     def get_meta(self, key: str) -> Any:
-        """The value that `set_meta` stored under this key, or None."""
+        """The value stored under this key, or None. The first migration stores "name", the catalog's random id."""
         return self.db.value("SELECT value FROM meta WHERE key = ?", key)
 
     def set_meta(self, key: str, value: Any) -> None:

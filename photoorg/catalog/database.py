@@ -209,7 +209,10 @@ class Database:
 
     @contextmanager
     def writing(self, *, durable: bool = False) -> Iterator[None]:
-        """A write transaction. A `durable` one survives a power cut; work that can be redone does not need that."""
+        """A write transaction. A `durable` one survives a power cut; work that can be redone does not need that.
+
+        It makes a new revision and, after committing, adds its statements to the log. It cannot be nested.
+        """
         synchronous = "FULL" if durable else "NORMAL"
         self.rows(f"PRAGMA synchronous = {synchronous}")
         with self._turnstile.acquire(poll_interval=_TURNSTILE_POLL_SECONDS):

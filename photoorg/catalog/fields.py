@@ -87,7 +87,7 @@ class Dated(NamedTuple):
     """A statement with the time at which it was made or taken back. Of two on one topic, the later one wins."""
 
     statement: Statement[Any]
-    at: int  # Unix time in milliseconds
+    at: int  # Unix time in milliseconds; `NO_TIME` for a statement from format 1
 
 
 class Taken(NamedTuple):

@@ -41,7 +41,7 @@ class Step(NamedTuple):
     name: str
     statements: Statements  # storing these undoes the step, or redoes it if it is undone
     # For each of those statements, the value that the step left on its topic, in JSON's types.
-    # Empty for a step from the catalog's first format, which did not keep these.
+    # Empty for a step from the catalog's first format, which did not keep these. Nor does `extend_steps` add any.
     made: list[Any]
     trashed: list[TrashedFile]
 
@@ -121,7 +121,7 @@ class History:
         """The step's statements, except those whose topics another catalog or program has changed since the step."""
         now = self._current_values(step.statements)
         overtaken = set[Topic]()
-        for statement, made in zip(step.statements, step.made, strict=False):  # `made` may be empty
+        for statement, made in zip(step.statements, step.made, strict=False):  # `made` may be shorter
             if now[statement.topic] != statement.field.parse_optional(made):
                 overtaken.add(statement.topic)
         statements = [statement for statement in step.statements if statement.topic not in overtaken]
@@ -164,6 +164,7 @@ class History:
         """Give the statements about the photo `old` to the photo `new`, into which it has been merged.
 
         If both have a caption, the two are joined. On any other topic where both have a value, `new` keeps its own.
+        An event that had `old` as its chosen cover gets `new`.
         """
         about = self._statements.about(Subject.PHOTO, [old, new])
         old_caption = about[old].get(fields.CAPTION)

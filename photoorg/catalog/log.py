@@ -1,8 +1,9 @@
 """The log of all that the user has said, kept beside the backups so that a restore loses nothing.
 
 Each line is one transaction, as a JSON object with:
-- "said": the statements, with their times;
-- "files": the files of the photos that they are about, so that those photos can be recognized after a restore;
+- "said": the statements, each as [subject, id, field, key, value, time];
+- "files": the files of the photos that they are about, so that those photos can be recognized after a restore,
+  each as [photo, fingerprint, name, *signature];
 - "serial": a number that rises from line to line.
 
 A line from the catalog's first format is a pair of lists instead: statements, and photos' ids with their samples.

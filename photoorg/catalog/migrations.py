@@ -3,6 +3,7 @@
 "Format 1" is a catalog that has had only the first step. `rows.py` says what the columns of the main tables mean now.
 The steps spell out numbers that have names elsewhere: `state < 2` is "not gone", `precision < 2` is "known to the day
 or better", `version = 0` is `UNREAD`, and a statement's time of 1 is `NO_TIME`.
+The column `events.written_title` is from format 1, and only the second step reads it.
 """
 
 _FIRST = """

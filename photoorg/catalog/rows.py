@@ -81,8 +81,8 @@ class DirectoryRow(NamedTuple):
     path: bytes
     device: str = ""  # this and the inode are text, since they can overflow SQLite's integers
     inode: str = ""
-    version: int = UNREAD
-    problem: str = ""
+    version: int = UNREAD  # a hash of the names, sizes and times of its media files and sidecars (`media/walk.py`)
+    problem: str = ""  # why it could not be listed
     drive: str = ""  # the drive's id; empty until a scan has found the folder. One path has a row for each drive
 
 
@@ -91,12 +91,12 @@ class FileRow(NamedTuple):
     directory: int
     name: bytes
     family: bytes  # the part of its name that it shares with its companions, such as a raw file with its JPEG
-    version: int  # changes when the file or one of its sidecars does
+    version: int  # a hash, which changes when the file or one of its sidecars does
     fingerprint: int  # shared by files with the same bytes, and by no others; it names the thumbnail
     photo: int
     state: int  # a State
-    facts: str  # JSON
-    width: int = 0  # as decoded
+    facts: str  # its Facts, as JSON; see `facts_of`
+    width: int = 0  # as decoded and upright, but before the user's rotation; 0 until then
     height: int = 0
     problem: str = ""  # why it could not be opened or decoded
     failures: int = 0  # consecutive failures that a retry may cure: a crash, a timeout, a lack of memory
@@ -129,8 +129,8 @@ class PhotoRow(NamedTuple):
     fingerprint: int = 0
     flags: int = 0  # the sum of its Flags
     rating: int = 0
-    rotation: int = 0  # degrees clockwise
-    width: int = 0
+    rotation: int = 0  # the user's, in degrees clockwise, on top of the file's own orientation
+    width: int = 0  # this and the height are after that rotation
     height: int = 0
     camera: str = ""
     clock: int = 0  # the local time at which it was taken, in seconds since 1970
@@ -152,7 +152,7 @@ class PhotoRow(NamedTuple):
     place: int = NO_PLACE
     event: int = NO_EVENT
     # From its pixels
-    embedded: int = 0  # the fingerprint that its vector was made from
+    embedded: int = 0  # the fingerprint that its vector was made from; 0 if it has none, or that was found damaged
     paperwork: int = 0  # true for a receipt, a screenshot or the like
     stack: int = NO_STACK  # the id of the first photo of its burst
 
@@ -168,8 +168,8 @@ class EventRow(NamedTuple):
     start: int = 0  # this and `end` are clocks
     end: int = 0
     instant: int = 0  # of its start
-    precision: int = Precision.SECOND
-    lat: float | None = None
+    precision: int = Precision.SECOND  # the most exact among its photos; only those that have it count for its period
+    lat: float | None = None  # of the middle one, in time, of its located photos
     lon: float | None = None
     place: int = NO_PLACE
     directory: int = 0  # the folder that holds more of its photos than any other
@@ -180,13 +180,15 @@ class EventRow(NamedTuple):
     cover: int = 0  # a photo's id
     title: str = ""
     title_source: str = TitleSource.NONE
-    stray: int = 0  # true if it has too few photos for a heading of its own
+    stray: int = 0  # true if it has only a photo or two besides paperwork, and the user has said nothing of it
 
 
 class TripRow(NamedTuple):
+    """A trip. One that no event is on any more keeps its row."""
+
     id: int
     title: str = ""
-    start: int = 0
+    start: int = 0  # this and `end` are clocks
     end: int = 0
     place: int = NO_PLACE
     is_named: int = 0  # true if its title is the user's or a folder's, rather than one that we made
@@ -220,7 +222,7 @@ class Tag(NamedTuple):
     photo: int
     kind: str  # a TagKind
     name: str
-    confidence: float = 1.0
+    confidence: float = 1.0  # for a scene, the model's or USERS_CONFIDENCE; always 1 for a keyword or album
 
 
 class ResultRow(NamedTuple):

@@ -58,6 +58,7 @@ class Words:
 
     def save(self, documents: Mapping[int, Document]) -> None:
         """Index these documents, by id, in the place of their earlier versions."""
+        # The column `digest` holds a document's `_checksum`. It has nothing to do with a file's digest.
         old_checksums = dict(self._db.rows(f"SELECT id, digest FROM documents WHERE id {IN_LIST}", as_list(documents)))
         checksums = {id: _checksum(document) for id, document in documents.items()}
         changed = sorted(id for id, checksum in checksums.items() if checksum != old_checksums.get(id, _EMPTY_CHECKSUM))

@@ -136,7 +136,10 @@ def _store_events(catalog: Catalog, labelled: dict[int, EventRow], tally: Tally)
 
 
 def plan_labels(catalog: Catalog, annotator: Annotator, ids: list[int], tally: Tally) -> Callable[[], None]:
-    """Work out these events' labels. Returns a function that stores them and adds the changes to `tally`."""
+    """Work out these events' labels. Returns a function that stores them and adds the changes to `tally`.
+
+    Their covers, and their photos' scenes and stacks, are done too, and their titles are listed as stale.
+    """
     members = photos_by_event(catalog, ids)
     statements = catalog.statements.about(Subject.EVENT, ids)
     changed_events: dict[int, EventRow] = {}

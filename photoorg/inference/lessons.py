@@ -78,7 +78,10 @@ def _events_affected(old: Lessons, new: Lessons, vectors: Vectors, snapshot: Sna
 
 
 def plan_lessons(catalog: Catalog, annotator: Annotator) -> Callable[[], None]:
-    """Learn all the lessons anew, so that an undone correction is forgotten. Returns a function that stores them."""
+    """Learn all the lessons anew, so that an undone correction is forgotten.
+
+    Returns a function that stores them, and lists the labels of the events that they affect as stale.
+    """
     snapshot = catalog.snapshot()
     vectors = annotator.vectors
     has_vector = snapshot.embedded.copy()

@@ -38,6 +38,7 @@ def shared_place(places: Sequence[Place], weights: Sequence[int], share: float) 
     """The smallest town, county, region or country that holds `share` of the places, by weight, and a list of names.
 
     The list has just that area's name. If no one area holds enough, the result is None and the countries' names.
+    A county is tried only if the first place is in `_KNOWN_BY_COUNTY`, and is given the kind REGION.
     """
     levels = list(_LEVELS)
     if places[0].area.country_code not in _KNOWN_BY_COUNTY:

@@ -20,6 +20,7 @@ _LARGEST_BATCH = 2000
 _FASTEST_GROWTH = 4  # a batch is at most this many times as large as the one before
 
 # What a correction does at once. If it makes more ids of a kind stale than this, it leaves that kind to the indexer.
+# It always leaves FILES and LESSONS.
 _AT_ONCE = {Stale.PHOTO: 3000, Stale.DAY: 60, Stale.EVENT: 200, Stale.TRIPS: 1, Stale.LABELS: 200, Stale.TITLE: 2000}
 _SMALL_LIBRARY = 1500  # with this many events or more, it leaves the trips to the indexer
 _HUGE_EVENT = 600  # in an event with more photos than this, it labels only the corrected photos' neighbours

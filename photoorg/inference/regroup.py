@@ -120,7 +120,7 @@ def _event_ids(catalog: Catalog, photos: list[PhotoRow], groups: Ints, instants:
 
 
 def _group(catalog: Catalog, namer: PlaceNamer, unordered: list[PhotoRow]) -> None:
-    """Work out and store these photos' instants, positions, places and events."""
+    """Work out and store these photos' instants, positions, places and events, and list changed events as stale."""
     offsets = utc_offsets(catalog, unordered)
     instants = np.array([photo.clock for photo in unordered]) - offsets.for_ordering
     order = np.lexsort(([photo.id for photo in unordered], instants)).tolist()  # by instant, then by id

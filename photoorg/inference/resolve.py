@@ -49,6 +49,7 @@ class _Fix(NamedTuple):
 
 
 # Each returns the columns of a PhotoRow that a later step depends on. If they change, that step is done again.
+# `_Consequences.add_change` compares the state and the notes too.
 _what_grouping_reads = attrgetter(
     "clock", "precision", "stated_offset", "floating", "fix_lat", "fix_lon", "fix_source", "camera", "pin", "directory"
 )
@@ -253,7 +254,10 @@ class _Consequences:
 
 
 def resolve(catalog: Catalog, ids: list[int]) -> None:
-    """Bring these photos' rows, tags and search documents up to date with their files and statements."""
+    """Bring these photos' rows, tags and search documents up to date with their files and statements.
+
+    What that makes stale is added to the to-do list.
+    """
     files_by_photo = defaultdict[int, list[FileRow]](list)
     for file in catalog.files.among("photo", ids):
         files_by_photo[file.photo].append(file)

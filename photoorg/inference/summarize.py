@@ -62,7 +62,7 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], ro
 
 
 def summarize(catalog: Catalog, ids: list[int]) -> None:
-    """Bring these events' rows up to date with their photos."""
+    """Bring these events' rows up to date with their photos. Lists their labels as stale, and the trips if need be."""
     members = photos_by_event(catalog, ids)
     places = read_places(catalog, {photo.place for photos in members.values() for photo in photos})
     rows = PlaceRows(catalog)

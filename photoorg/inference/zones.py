@@ -44,7 +44,7 @@ def _offset_for_clip(catalog: Catalog, instant: int) -> int:
 def localize_utc_clips(catalog: Catalog, days: list[int]) -> set[int]:
     """Set the clocks of the floating clips on or next to these days, by the time zone of the stills around them.
 
-    Returns the old and new days of the clips whose clocks changed.
+    Returns the old and new days of the clips whose clocks changed, and lists their events as stale.
     """
     near = {day + step for day in days for step in (-1, 0, 1)}
     touched = set()

@@ -17,7 +17,10 @@ class ResultTable:
         self._db = db
 
     def save(self, stage: str, version: str, results: Iterable[ResultRow]) -> None:
-        """Store these results in the place of the stage's earlier ones for the same photos."""
+        """Store these results in the place of the stage's earlier ones for the same photos.
+
+        `version` is the stage's number and its models' names, such as "1 siglip-1".
+        """
         rows = (
             (stage, photo, version, fingerprint, None if value is None else json.dumps(value))
             for photo, fingerprint, value in results

@@ -44,7 +44,10 @@ class Added(NamedTuple):
 
 
 def add_folders(catalog: Catalog, given: Iterable[Path]) -> Added:
-    """Add the folders to the library, and return what to scan. A known folder counts even if its drive is away."""
+    """Add the folders to the library, and return what to scan. A known folder counts even if its drive is away.
+
+    Raises PhotoorgError if none of them can be added.
+    """
     added = Added([], [])
     for path in (known_path(catalog, folder) for folder in given):
         if is_known(catalog, path):

@@ -65,9 +65,10 @@ def index_at(home: Home, stand_ins: StandIns, request: Request, report: Report) 
 
 
 def catch_up(library: Library) -> str:
-    """Finish what corrections left to do, such as their lessons, back up, and return a line on what changed.
+    """Finish what corrections left to do, such as their lessons, and return a line on what changed.
 
-    If another program is indexing, the work is left to that, and the line is empty.
+    The daily backup is made too, if it is due. If another program is indexing, it is all left to that, and the line
+    is empty.
     """
     refresh = library.new_refresh()
     refresh.notice_gazetteers()

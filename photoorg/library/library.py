@@ -26,7 +26,10 @@ class Library:
     """The catalog, models and gazetteers of one home. Any thread may use it, and several programs may open it."""
 
     def __init__(self, home: Home, stand_ins: StandIns | None = None) -> None:
-        """`stand_ins` take the place of these models, which are then never downloaded."""
+        """Open the catalog, making or repairing it if need be.
+
+        `stand_ins` take the place of these models, which are then never downloaded.
+        """
         self.home = home
         try:
             home.data.mkdir(mode=0o700, parents=True, exist_ok=True)

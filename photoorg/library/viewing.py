@@ -5,7 +5,8 @@ from photoorg.catalog.rows import State
 from photoorg.errors import PhotoorgError
 from photoorg.workers import TIMEOUT_SECONDS, Worker
 
-Bitmap = tuple[bytes, int, int]  # the sRGB pixels of an upright picture, its width and its height
+# A picture's sRGB pixels, width and height. It is upright by its file's tags; the user's rotation is not applied.
+Bitmap = tuple[bytes, int, int]
 
 
 def _bitmap(path: str, long_side: int) -> Bitmap:

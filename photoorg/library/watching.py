@@ -43,7 +43,8 @@ class _Handler(events.FileSystemEventHandler):
 class Watcher:
     """Calls `changed` with the root below which something changed, from a thread of its own.
 
-    Making one walks the folders, so it takes a while.
+    Changes to hidden files, and inside the `ignored` folders, do not count. Making one walks the folders, so it
+    takes a while.
     """
 
     def __init__(self, roots: Sequence[str], ignored: Sequence[str], changed: Callable[[str], None]) -> None:

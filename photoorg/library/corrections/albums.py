@@ -33,7 +33,8 @@ def delete_album(catalog: Catalog, album: str) -> Correction:
 
 
 def rename_album(catalog: Catalog, album: str, name: str) -> Correction:
-    name = clean_name(name)
+    """If another album has just this name, the two become one."""
+    name = clean_name(name)  # not `known_spelling`, which would undo a change of case alone
     deleted = delete_album(catalog, album).statements
     added = fields.ALBUM.of_each(_members(catalog, album), True, name)
     return Correction("Rename album", [*deleted, fields.ALBUM_EXISTS.of(fields.LIBRARY_ID, True, name), *added])

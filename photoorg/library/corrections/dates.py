@@ -63,9 +63,9 @@ def typed_date(text: str) -> Stamp | None:
 
 
 def set_date(catalog: Catalog, ids: Ids, text: str) -> Correction:
-    """Give the photos the typed date.
+    """Give the photos the typed date, and unpin those that leave their events.
 
-    If that has a time of day, photos with exact times keep their intervals, and the earliest gets the typed time.
+    If the date has a time of day, photos with exact times keep their intervals, and the earliest gets that time.
     """
     stamp = typed_date(text)
     if stamp is None:

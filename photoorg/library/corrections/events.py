@@ -73,7 +73,7 @@ def set_cover(catalog: Catalog, photo: int) -> Correction:
 
 
 def merge_events(catalog: Catalog, events: Ids) -> Correction:
-    """Merge the events into the largest, which takes over any title or label that it lacks."""
+    """Merge the events into the largest, which takes over what the user said of the others, unless it has its own."""
     smallest_first = sorted(catalog.events.by_id(events).values(), key=lambda event: (event.size, -event.start))
     if len(smallest_first) < 2:
         raise PhotoorgError("Choose photos from two or more events to merge them.")
@@ -91,7 +91,7 @@ def merge_events(catalog: Catalog, events: Ids) -> Correction:
 
 
 def move_photos(catalog: Catalog, ids: Ids, event: int | None) -> Correction:
-    """Move the photos to an event, or with None to a new one of their own."""
+    """Move the photos to an event, or with None to a new one of their own. Those left behind are pinned too."""
     old_events = browse.events_of(catalog, ids)
     if event:
         return Correction("Move to event", _pinned_as_they_are(catalog, [*old_events, event]) + _pinned(event, ids))

@@ -28,7 +28,8 @@ class Outcome:
     also: str = ""  # what else it changed: "removed Coast from 6 photos"
     rescan: bool = False  # the library's folders changed, or the files in them
     problems: Sequence[str] = ()  # one line for each file that could not be moved
-    is_reversible: bool = True  # False for trashing, since the user has to agree to the list of files each time
+    # False once trashing is undone: it has no redo, since the user has to agree to the list of files each time.
+    is_reversible: bool = True
 
 
 def settle(library: Library, name: str, changed: Statements) -> Outcome:

@@ -50,7 +50,10 @@ def _instant_on(track: Track, photo: PhotoRow) -> int:
 
 
 def geotag(catalog: Catalog, track: Track, name: str) -> Correction:
-    """Give positions from a track to the photos that it covers and that have none of their own."""
+    """Give positions from a track to the photos that it covers and that have none of their own.
+
+    A position from an earlier track is replaced. Screenshots, drawings and photos with no exact time are passed over.
+    """
     earliest = int(track.instants[0]) - _WIDEST_OFFSET
     latest = int(track.instants[-1]) + _WIDEST_OFFSET
     photos = [photo for photo in catalog.photos.between(earliest, latest) if _can_follow_track(photo)]
@@ -70,7 +73,7 @@ def geotag(catalog: Catalog, track: Track, name: str) -> Correction:
 
 
 def add_own_place(name: str, lat: float, lon: float, radius_km: float, photos: Ids = ()) -> Correction:
-    """Name a circle on the map. Any place name that the user typed for the `photos` is taken back."""
+    """Name a circle on the map. Any place name typed for the `photos` is taken back, since it would win."""
     if not (valid_position(lat, lon) and 0 < radius_km <= fields.MAX_RADIUS_KM):
         raise PhotoorgError("A place needs a latitude, a longitude, and a radius of at most 500 km.")
     place = fields.OWN_PLACE.of(fields.LIBRARY_ID, Circle(lat, lon, radius_km), clean_name(name))

@@ -1,4 +1,4 @@
-"""Corrections to trips. Trips change with regrouping, so a trip's title is kept on its first event."""
+"""Corrections to trips. Trips change with regrouping, so a trip's title is kept on one of its events."""
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog

@@ -97,10 +97,8 @@ def _date(leaving: Copy, kept: Copy) -> Statements:
     if photo.clock == kept_stamp.clock and photo.precision == kept_stamp.precision:
         return []
     source_rank = DATE_SOURCES.index(photo.time_source)
-    is_better = (source_rank, photo.precision) < (
-        kept_stamp.source_rank,
-        kept_stamp.precision,
-    )  # lower is better in both
+    # Lower is better in both.
+    is_better = (source_rank, photo.precision) < (kept_stamp.source_rank, kept_stamp.precision)
     is_same_photo = photo.id == kept.photo.id
     was_shown = is_same_photo and best_stamp([*leaving.facts, *kept.facts]) != kept_stamp
     if is_better or was_shown:

@@ -111,7 +111,7 @@ def _copy(source: str, folder: Path) -> Path:
 
 
 def _copy_original(file: FileToCopy, folder: Path, problems: list[str]) -> list[Path]:
-    """Copy a file with its sidecars and the files that hold its edits, and return the copies' paths.
+    """Copy a file with its XMP sidecars and its edits, but not Takeout's JSON, and return the copies' paths.
 
     The copy's own sidecar gets the user's changes. If that fails, a line is added to `problems`.
     """

@@ -116,7 +116,7 @@ def _as_copy(catalog: Catalog, files: list[Checked]) -> Copy:
 
 
 def _taking_over(catalog: Catalog, leaving: list[Checked], staying: list[Checked]) -> Correction:
-    """The correction that gives the kept photo all that was said of the other."""
+    """The correction that gives the kept photo what is `carried_over` from the other, and its place as a cover."""
     other = _as_copy(catalog, leaving)
     kept = _as_copy(catalog, staying)
     statements = carried_over(other, kept)
@@ -125,7 +125,7 @@ def _taking_over(catalog: Catalog, leaving: list[Checked], staying: list[Checked
 
 
 def keep_one(library: Library, kept: Side, agreed: trash.Plan, bin: Bin) -> Outcome:
-    """Trash the duplicate's files, and give the kept photo everything that they said."""
+    """Trash the duplicate's files, and carry their keywords, caption, date and so on over to the kept photo."""
     with closing(Pool()) as pool:
         lookout = Lookout(library.catalog, pool, library.new_refresh)
         plan = trash.still_agreed(lookout, agreed)

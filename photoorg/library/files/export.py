@@ -160,7 +160,7 @@ class _Export:
         """The photo's job, or None if nothing of it can be exported. What is left out goes into the report."""
         files = _in_showing_order(files, photo)
         options = self._options
-        is_resized = bool(options.long_side) and not photo.is_video
+        is_resized = bool(options.long_side) and not photo.is_video  # a clip cannot be resized, so it is copied
         if options.keeps_everything and not is_resized:
             return self._copy_job(photo, files, refused, changes)
         if photo.is_video:

@@ -9,4 +9,4 @@ Progress = Callable[[int, int], None]  # photos so far, and in all
 @dataclass
 class Report:
     count: int = 0  # of the photos that were exported, or the sidecars that were written
-    problems: list[str] = field(default_factory=list)  # one line for each file that was left out
+    problems: list[str] = field(default_factory=list)  # one line for each file that was left out, or not fully done

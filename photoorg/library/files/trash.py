@@ -147,7 +147,8 @@ def _forget_thumbnails(catalog: Catalog, home: Home, files: Sequence[FileRow]) -
 def carry_out(library: Library, plan: Plan, bin: Bin, build: Build) -> Outcome:
     """Trash the files of a plan that was just checked, and make the correction from `build`, as one step for undo.
 
-    The step is in the journal before any file moves, so that undo works however the program ends.
+    The step is in the journal before any file moves, so that undo works however the program ends. Thumbnails that
+    no remaining file uses are deleted.
     """
     catalog = library.catalog
     listed = _journal_entries(plan)

@@ -49,7 +49,7 @@ def _section_keys(snapshot: Snapshot, ids: Ints, grouping: Grouping) -> tuple[In
     elif grouping == Grouping.MONTHS:
         kinds = np.full(len(months), Section.MONTH)
         keys = months
-    else:
+    else:  # YEARS and COVERS, and BEST when there is no query
         kinds = np.full(len(years), Section.YEAR)
         keys = years
     # Undated events share one section, except for those that the user has titled.

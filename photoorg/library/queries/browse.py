@@ -42,7 +42,7 @@ class LocationSource(StrEnum):
 class Label:
     id: str
     name: str
-    confidence: float = 0
+    confidence: float = 0  # from 0 to 1; left at 0 in headings and in lists of choices
     is_users: bool = False  # the user said so; otherwise it is our guess
 
 
@@ -50,22 +50,22 @@ class Label:
 class Photo:
     id: int
     files: list[str]  # the shown one first
-    taken: datetime
+    taken: datetime  # by the local clock; `precision` says how much of it is known
     precision: Precision
-    utc_offset: int | None
+    utc_offset: int | None  # in seconds; its own, or else a close neighbour's
     time_source: DateSource
     lat: float | None
     lon: float | None
     location_source: LocationSource | None
     place: Place | None
-    width: int
+    width: int  # this and `height` are as shown, after `rotation`
     height: int
-    rotation: int
+    rotation: int  # the user's, in degrees clockwise
     fingerprint: int  # it names the thumbnail
     scenes: list[Label]
     notes: Notes
     camera: str
-    exposure: str
+    exposure: str  # such as "35 mm  f/2.8  1/250 s  ISO 100"
     seconds: float  # a clip's length
     rating: int
     event: int
@@ -80,16 +80,16 @@ class Photo:
 class Event:
     id: int
     title: str
-    title_source: str
+    title_source: str  # a TitleSource
     label: Label | None
-    category: str | None
+    category: str | None  # the id of the broad label that its label is, or is a finer kind of
     start: datetime
     end: datetime
     dates: str
     place: Place | None
     size: int
-    trip: int
-    cover: int
+    trip: int  # 0 for none
+    cover: int  # a photo's id
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ class Details:
     scenes: list[SceneDetail]
     keywords: list[tuple[str, int]]  # each with how many of `photos` have it
     albums: list[tuple[str, int]]
-    events: list[Event]
+    events: list[Event]  # those of `photos`
     event_reason: str  # why the event has its label; empty unless there is exactly one event
     # What the user can choose from when adding a scene or a keyword, or labelling an event
     scene_choices: list[str]

@@ -26,7 +26,7 @@ class Group(StrEnum):
     KINDS = "kinds"  # its facets are named by Kind
     YEARS = "years"
     TRIPS = "trips"
-    EVENTS = "events"
+    EVENTS = "events"  # its facets are events' labels, not single events
     SCENES = "scenes"
     PLACES = "places"
     KEYWORDS = "keywords"
@@ -53,7 +53,7 @@ class Facet:
     query: str
     count: int | None = None  # of its photos; None if they are not counted
     children: list["Facet"] = field(default_factory=list)
-    key: str = ""  # what corrections know it by: an album's name, a folder's path, a trip's id
+    key: str = ""  # what corrections know it by: a name, a folder's path or a trip's id; empty if it cannot be changed
 
 
 def _largest(facets: Iterable[Facet]) -> list[Facet]:

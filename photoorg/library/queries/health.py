@@ -15,7 +15,7 @@ class Health:
     events: int
     trips: int
     offline: int
-    unlabelled: int  # photos that the model has not looked at yet
+    unlabelled: int  # photos that the model has not looked at, including those that cannot be decoded
     problems: list[str]  # one line for each file or folder that could not be read
 
 

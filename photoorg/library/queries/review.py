@@ -32,7 +32,7 @@ class Question:
 
 
 def questions(catalog: Catalog, count: int = 100) -> list[Question]:
-    """Questions on the least sure labels.
+    """Questions on the least sure labels, including scenes that were nearly given.
 
     So that each answer teaches something new, the scenes take turns, and each is asked about once for an event.
     """

@@ -44,7 +44,7 @@ class Tile(NamedTuple):
     photo_count: int  # how many photos it represents: 1, or all those of a closed stack or of a cover's event
     is_video: bool
     is_raw: bool
-    is_live: bool
+    is_live: bool  # a Live Photo: a still with a short clip
     is_favourite: bool
     is_offline: bool
     is_unreadable: bool
@@ -116,6 +116,7 @@ class Timeline:
 
     @cached_property
     def library_size(self) -> int:
+        """How many photos the library has, hidden ones too, whatever the query."""
         return int(np.count_nonzero(self.snapshot.listed))
 
     @cached_property

@@ -78,6 +78,7 @@ def test_commands_log_no_query_position_or_photo_even_when_verbose(house):
     (path,) = house.shoot("secret", "2022-02-07 10:00", 1, samples.ZERMATT)
     messages = house.run("--verbose", "index", house.folder, "--until", "thumbnails")[1]
     house.run("search", "Zermatt", "--verbose")
+    house.run("place", "add", "Grandma", "--at", "Zermatt", "--verbose")
     house.run("--verbose", "edit", path, "--place", "46.5, 7.5")
     house.run("--verbose", "edit", "--search", "Grandma 1950", "--rating", "3", status=1)
     text = logs.read_log(house.home.logs)

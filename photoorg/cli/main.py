@@ -60,7 +60,6 @@ def _start_verbose_log(context: click.Context, option: click.Parameter, is_given
 
 _VERBOSE_HELP = "Log in more detail, and to the terminal too."
 # The group has a --verbose, and this gives each command one, so that it may come before or after the command's name.
-# A subcommand, such as `place add`, has none.
 _verbose = click.option("--verbose", is_flag=True, expose_value=False, callback=_start_verbose_log, help=_VERBOSE_HELP)
 
 
@@ -98,9 +97,17 @@ def open_window(folders: tuple[Path, ...]) -> None:
     sys.exit(launch(folders))
 
 
+def _with_verbose(command: click.Command) -> click.Command:
+    """The command with --verbose added to it, and to any commands under it."""
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _with_verbose(subcommand)
+    return _verbose(command)
+
+
 for module in (indexing, listing, searching, editing, correcting, sharing):
     for command in module.COMMANDS:
-        commands.add_command(_verbose(command))
+        commands.add_command(_with_verbose(command))
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -303,3 +303,15 @@ def test_a_slideshow_waits_for_a_dialog(three_days, house):
     user.window.viewer.slideshow.timeout.emit()
     assert user.session.state.selected() == house.ids(house.sea[:1])
     user.press("Esc")
+
+
+def test_accepting_the_date_as_it_is_shown_moves_no_photo_though_the_newest_come_first(three_days, house):
+    user = three_days
+    before = [photo.taken for photo in house.photos()]
+    user.session.set_preferences(newest_first=True)
+    user.wait()
+    user.session.select_all()
+    user.wait()
+    user.click(user.inspector.date.button)
+    user.accept()
+    assert [photo.taken for photo in house.photos()] == before

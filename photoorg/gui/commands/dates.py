@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import numpy as np
 from PySide6.QtCore import QDateTime, QTimeZone
 from PySide6.QtWidgets import QDateTimeEdit
 
@@ -15,8 +16,8 @@ from photoorg.library.queries import browse
 
 class DateCommands(CommandGroup):
     def ask_date(self) -> None:
-        photo = self._first_selected()
-        if photo is None:
+        selected = self._session.state.selected(with_stacks=True)
+        if not selected:
             return
 
         def set_date(text: str) -> None:
@@ -25,6 +26,8 @@ class DateCommands(CommandGroup):
         # The date comes from the snapshot, not a worker, so that the dialog opens at once. If it opened later, the
         # first keys typed for it would act as shortcuts.
         columns = self._session.timeline.snapshot.photos
+        # The time that is typed goes to the earliest photo whose time is known, so that is the one to show.
+        photo = selected[np.lexsort((columns.clock[selected], columns.precision[selected]))[0]]
         taken = to_datetime(int(columns.clock[photo]))
         old_date = iso_text(taken, Precision(int(columns.precision[photo])))
         note = self.tr("As much as you know: 1987, June 1987 or 20 June 1987 14:30. Several photos keep their spacing.")

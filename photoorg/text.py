@@ -75,3 +75,15 @@ def join_distinct(texts: Iterable[str]) -> str:
         if not any(text in other for other in kept):
             kept = [other for other in kept if other not in text] + [text]
     return " · ".join(kept)
+
+
+def any_case_glob(text: str) -> str:
+    """An SQLite GLOB pattern for exactly this text in any case, since SQLite's `lower` and LIKE know only ASCII."""
+    parts = []
+    for character in text:
+        forms = {form for form in (character, character.lower(), character.upper()) if len(form) == 1}
+        if len(forms) > 1 or character in "*?[":
+            parts.append(f"[{''.join(sorted(forms))}]")
+        else:
+            parts.append(character)
+    return "".join(parts)

@@ -14,7 +14,7 @@ from photoorg.arrays import Floats, Ints
 from photoorg.atomic import replacing
 from photoorg.errors import PhotoorgError
 from photoorg.geo import to_points
-from photoorg.text import words
+from photoorg.text import any_case_glob, words
 
 POPULATED_PLACE = "PPL"  # the feature code of a town, and how those of all kinds of town and village start
 
@@ -153,7 +153,7 @@ class Store:
     def also_called(self, text: str, count: int) -> list[Feature]:
         """At most so many well-known features that have the text as one of their aliases, the largest first."""
         # With a newline on each side of both, only a whole alias can match.
-        alias_lines = "char(10) || lower(aliases) || char(10)"
-        line = f"\n{text.lower()}\n"
-        where = f"fame > {_OBSCURE} AND instr({alias_lines}, ?)"
-        return self._select(f"{where} ORDER BY population DESC LIMIT ?", line, count)
+        alias_lines = "char(10) || aliases || char(10)"
+        pattern = f"*\n{any_case_glob(text)}\n*"
+        where = f"fame > {_OBSCURE} AND {alias_lines} GLOB ?"
+        return self._select(f"{where} ORDER BY population DESC LIMIT ?", pattern, count)

@@ -258,3 +258,12 @@ def test_the_place_of_a_roughly_dated_event_does_not_depend_on_the_order_of_inde
             household.index()
     assert house.events()[0].place == other.events()[0].place
     other.library.close()
+
+
+@pytest.mark.parametrize(("typed", "is_found"), [("été", True), ("[1]^?", True), ("*", False), ("é?", False)])
+def test_an_event_to_move_to_is_found_by_its_title_in_any_case(house, typed, is_found):
+    (one,) = house.shoot("a", "2020-07-01 12:00")
+    (other,) = house.shoot("b", "2020-08-01 12:00")
+    house.index()
+    house.correct(corrections.set_event_title(house.library.catalog, [house.photo(other).event], "Été [1]^?"))
+    assert bool(browse.other_events(house.library.catalog, house.photo(one), typed)) == is_found

@@ -133,3 +133,9 @@ def test_places_are_found_by_any_of_their_names(towns, tmp_path):
     with closing(Gazetteer(towns, tmp_path)) as gazetteer:
         firsts = [gazetteer.suggest(text)[0].text for text in ("Wien", "cambridge, mass", "zerm")]
     assert firsts == ["Vienna, Austria", "Cambridge, Massachusetts, United States", "Zermatt, Valais, Switzerland"]
+
+
+@pytest.mark.parametrize("name", ["Москва", "москва", "MOSKAU"])
+def test_another_name_is_found_in_any_case_and_script(towns, tmp_path, name):
+    with closing(Gazetteer(towns, tmp_path)) as gazetteer:
+        assert gazetteer.suggest(name)[0].name == "Moscow"

@@ -9,6 +9,7 @@ from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import SURE, USERS_CONFIDENCE, EventRow, TitleSource
 from photoorg.catalog.tables.table import Table
 from photoorg.clock import Precision
+from photoorg.text import any_case_glob
 
 _MOST_PER_FOLDER = 20  # events that `titles_depending_on` returns for one folder
 _MOST_SUGGESTED = 50  # events that `closest` returns
@@ -75,10 +76,10 @@ class Events(Table[EventRow]):
     def closest(self, clock: int, in_title: str) -> list[int]:
         """Ids of some events that have this text in their titles, the nearest in time first."""
         query = f"""
-            SELECT id FROM events WHERE size > 0 AND instr(lower(title), lower(?2))
+            SELECT id FROM events WHERE size > 0 AND title GLOB ?2
             ORDER BY min(abs(start - ?1), abs([end] - ?1)) LIMIT {_MOST_SUGGESTED}
         """
-        return self._db.column(query, clock, in_title)
+        return self._db.column(query, clock, f"*{any_case_glob(in_title)}*")
 
     def headings_changed_since(self, revision: int) -> ChangedHeadings:
         """The headings of the events that have changed after this revision.

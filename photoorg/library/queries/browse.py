@@ -29,6 +29,7 @@ from photoorg.places.place import Place
 __all__ = ["DateSource", "Event", "Label", "LocationSource", "Photo", "Place", "Trip"]
 
 _PHOTOS_PER_QUERY = 2000
+_LONGEST_TYPED = 1000  # longer than any title, and within SQLite's limit on a pattern
 
 
 class LocationSource(StrEnum):
@@ -237,7 +238,7 @@ def photo_of_file(catalog: Catalog, file: Path) -> int:
 
 def other_events(catalog: Catalog, photo: Photo, typed: str) -> list[Event]:
     """Events that the photo could be moved to: those with the typed text in their titles, the closest in time first."""
-    ids = catalog.events.closest(to_clock(photo.taken), typed.strip())
+    ids = catalog.events.closest(to_clock(photo.taken), typed.strip()[:_LONGEST_TYPED])
     return sorted(events(catalog, set(ids) - {photo.event}), key=lambda event: ids.index(event.id))
 
 

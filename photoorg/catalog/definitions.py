@@ -21,6 +21,7 @@ def are_intact(connection: sqlite3.Connection) -> bool:
     except UnicodeDecodeError:  # SQLite's error message quotes the damaged text, which is not UTF-8
         return False
     except sqlite3.OperationalError as error:
+        # Python's own error for a value that is not UTF-8 has no code, and means damage too.
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
         if code == sqlite3.SQLITE_ERROR:  # such as "no such column": the damage is in what the query itself uses
             return False

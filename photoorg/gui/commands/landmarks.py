@@ -69,7 +69,7 @@ class LandmarkCommands(CommandGroup):
                 job.report(f"{text} {name} {amount}")
 
             job.report(text)
-            # `call` gives `places.add` one more argument: a function that calls `show_progress` in this process.
+            # `places.add` runs in a worker process. Its calls to its last argument come back to `show_progress` here.
             return job.process.call(places.add, library.home, sources, report=show_progress)
 
         self._jobs.run(work, self._after_adding)

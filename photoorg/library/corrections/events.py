@@ -12,7 +12,7 @@ from photoorg.catalog.rows import USERS_CONFIDENCE
 from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
 from photoorg.library.corrections.correction import Correction, Ids
-from photoorg.library.corrections.names import clean_line, clean_name, label_id
+from photoorg.library.corrections.names import clean_line, clean_name, scene_or_label_id
 from photoorg.library.queries import browse
 
 
@@ -60,7 +60,7 @@ def set_event_label(catalog: Catalog, events: Ids, label: str) -> Correction:
         id = ""
         name = "Remove event label"
     else:
-        id = label_id(clean_name(label), vocabulary.event_labels().values(), catalog.events.labels())
+        id = scene_or_label_id(clean_name(label), vocabulary.event_labels().values(), catalog.events.labels())
         name = f"Label event {vocabulary.event_label(id).name}"
     statements = about_events(catalog, events, fields.LABEL, id)
     statements += fields.NOT_LABEL.of_each(events, None, key=id)  # take back any statement that this label is wrong

@@ -44,7 +44,7 @@ def known_spelling(typed: str, known: Iterable[str]) -> str:
     return same[0] if same else clean_name(typed)
 
 
-def label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
+def scene_or_label_id(typed: str, ours: Iterable[vocabulary.Label], own: Iterable[str]) -> str:
     """The id of our label with the typed id or name. If we have none, it is the user's own, whose id is its name."""
     for label in ours:
         if terms(typed) in (terms(label.id), terms(label.name)):

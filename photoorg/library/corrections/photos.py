@@ -11,7 +11,7 @@ from photoorg.library.corrections.names import (
     clean_text,
     is_same_name,
     known_spelling,
-    label_id,
+    scene_or_label_id,
 )
 
 
@@ -25,7 +25,8 @@ def set_keyword(catalog: Catalog, ids: Ids, keyword: str, is_on: bool) -> Correc
 
 
 def set_scene(catalog: Catalog, ids: Ids, scene: str, is_on: bool) -> Correction:
-    id = label_id(clean_name(scene), vocabulary.scenes().values(), catalog.tags.names(TagKind.SCENE))
+    """`scene` is the id or the name of a known scene. Any other text becomes a new scene of the user's own."""
+    id = scene_or_label_id(clean_name(scene), vocabulary.scenes().values(), catalog.tags.names(TagKind.SCENE))
     verb = "Add" if is_on else "Remove"
     return Correction(f"{verb} {vocabulary.scene(id).name}", fields.SCENE.of_each(ids, is_on, id))
 

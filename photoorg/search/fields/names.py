@@ -15,13 +15,14 @@ def match_name(context: Context, value: str, *columns: Column) -> Match:
 
     If no photo has, a part of a name is enough, and its last word may be unfinished.
     """
-    phrase = Phrase(tuple(terms(value)), within=(), whole=columns)
+    phrase = Phrase(tuple(terms(value)), within=(), whole=columns)  # a part of a name counts in no column
     if not phrase.is_in(context.catalog.words):
         phrase = Phrase(phrase.terms, within=columns, prefix=True)
     return Match(context.find_phrase(phrase, value).photos)
 
 
 def match_place(context: Context, value: str) -> Match:
+    """The photos whose place has this name (Vienna), this other name (Wien), or is of this kind (beach)."""
     return match_name(context, value, Column.PLACE, Column.ALIAS, Column.KIND)
 
 

@@ -158,6 +158,11 @@ class Snapshot:
         lacks: Mask = (self.photos.flags & flag) == 0
         return lacks
 
+    def in_time_order(self, chosen: Mask) -> Ints:
+        """The ids of the chosen photos, the oldest first."""
+        ids = np.flatnonzero(chosen)
+        return ids[np.argsort(self.photos.instant[ids], kind="stable")]
+
     @cached_property
     def listed(self) -> Mask:
         """Photos that are not gone and have been given an event, including hidden ones."""

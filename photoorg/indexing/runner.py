@@ -18,11 +18,6 @@ from photoorg.indexing.stages.stage import PhotoStage, StageContext
 _log = logging.getLogger(__name__)
 
 
-def _in_time_order(snapshot: Snapshot, chosen: Mask) -> Ints:
-    ids = np.flatnonzero(chosen)
-    return ids[np.argsort(snapshot.photos.instant[ids], kind="stable")]
-
-
 def _on_screen_first(ids: Ints, missing: Mask, reporter: Reporter) -> Iterator[int]:
     """Yield the ids in order, but before each, any missing photos that have come on screen. None is yielded twice."""
     waiting = missing.copy()
@@ -129,7 +124,7 @@ class StageRunner:
         started = time.monotonic()
         done = 0
         self._reporter.tell(self.stage.step, done, total)
-        ids = _on_screen_first(_in_time_order(snapshot, chosen), missing, self._reporter)
+        ids = _on_screen_first(snapshot.in_time_order(chosen), missing, self._reporter)
         for count in self._do(ids):
             done += count
             self._reporter.tell(self.stage.step, done, total)

@@ -1,20 +1,19 @@
 """Masks over a snapshot, indexed by photo id: the photos of a kind, and those of a period."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime, time
 
 import numpy as np
 
 from photoorg.arrays import Mask
 from photoorg.catalog.rows import Flag, State
 from photoorg.catalog.snapshot import NO_LATITUDE, Snapshot
-from photoorg.clock import DAY, Precision
+from photoorg.clock import DAY, Precision, to_clock
 from photoorg.search.periods import Period, Span
 
 # A photo with only a month or a year can match only a span of at least so many days. One that is known to be from
 # 2019 is not found by "1 January 2019".
 _FEWEST_DAYS_BY_PRECISION = {Precision.MONTH: 28, Precision.YEAR: 365}
-_EPOCH = date(1970, 1, 1)
 
 
 def _flagged(snapshot: Snapshot, flag: int) -> Mask:
@@ -45,7 +44,7 @@ def of_kind(snapshot: Snapshot, kind: str) -> Mask:
 
 
 def _midnight(day: date) -> int:
-    return (day - _EPOCH).days * DAY
+    return to_clock(datetime.combine(day, time.min))
 
 
 def _in_spans(spans: tuple[Span, ...], snapshot: Snapshot) -> Mask:

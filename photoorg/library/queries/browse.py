@@ -8,8 +8,6 @@ from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
-import numpy as np
-
 from photoorg.batches import in_batches
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
@@ -179,9 +177,8 @@ def photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
 
 def every_photo(catalog: Catalog) -> list[int]:
     """The ids of all photos, hidden and offline ones too, the oldest first."""
-    columns = catalog.snapshot().photos
-    ids = np.flatnonzero(columns.state != State.GONE)
-    return list(ids[np.argsort(columns.instant[ids], kind="stable")].tolist())
+    snapshot = catalog.snapshot()
+    return list(snapshot.in_time_order(snapshot.photos.state != State.GONE).tolist())
 
 
 def _event(row: EventRow, place: Place | None) -> Event:

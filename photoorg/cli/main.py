@@ -15,7 +15,7 @@ import click
 from photoorg import __version__
 from photoorg.cli import correcting, editing, indexing, listing, searching, sharing
 from photoorg.cli.common import PATH
-from photoorg.cli.streams import make_streams_lenient
+from photoorg.cli.streams import fill_standard_streams, make_streams_lenient
 from photoorg.errors import PhotoorgError
 
 # With Python's 700, a short command spends a twentieth of its time looking for garbage among its imports.
@@ -27,8 +27,6 @@ _log = logging.getLogger(__name__)
 _FAILED = 1
 _MISUSED = 2
 _INTERRUPTED = 130  # as a shell reports Ctrl+C
-
-_STDERR_DESCRIPTOR = 2  # the highest of the three standard ones
 
 
 class _Commands(click.Group):
@@ -116,18 +114,8 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _fill_standard_streams() -> None:
-    """Open the null device in the place of each standard stream that is closed.
-
-    A newly opened file gets the lowest free descriptor, so a pipe to a worker would otherwise become that stream.
-    """
-    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= _STDERR_DESCRIPTOR:
-        os.set_inheritable(descriptor, True)
-    os.close(descriptor)
-
-
 def main() -> None:
-    _fill_standard_streams()
+    fill_standard_streams()
     if getattr(sys, "frozen", False):  # a packaged program starts its workers by running itself
         import multiprocessing
 

@@ -1,4 +1,4 @@
-"""Standard input and output that never fail on a character which their encoding lacks."""
+"""Standard streams that never fail: not for being closed, nor on a character which their encoding lacks."""
 
 import codecs
 import io
@@ -6,6 +6,7 @@ import os
 import sys
 
 _FILE_NAME_HANDLER = "photoorg.names_or_replace"  # the name that our codec error handler is registered under
+_STDERR_DESCRIPTOR = 2  # the highest of the three standard ones
 
 
 def _file_name_bytes(character: str) -> bytes:
@@ -37,3 +38,13 @@ def make_streams_lenient() -> None:
     else:
         _set_error_handler(sys.stdin, "replace")
         _set_error_handler(sys.stdout, "replace")
+
+
+def fill_standard_streams() -> None:
+    """Open the null device in the place of each standard stream that is closed.
+
+    A newly opened file gets the lowest free descriptor, so a pipe to a worker would otherwise become that stream.
+    """
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= _STDERR_DESCRIPTOR:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)

@@ -88,11 +88,11 @@ class Indexer:
             self._gazetteers.current()  # the first call prepares the towns, which takes seconds
 
     def _make_thumbnails_on_screen(self) -> None:
-        photos = self._catalog.photos.by_id(self._reporter.on_screen)
-        lacking = {
-            id for id, photo in photos.items() if not os.path.exists(self._context.home.thumbnail(photo.fingerprint))
-        }
-        self._early_thumbnails.do_now([id for id in self._reporter.on_screen if id in lacking])
+        on_screen = self._reporter.on_screen
+        photos = self._catalog.photos.by_id(on_screen)
+        thumbnail_of = self._early_thumbnails.work.thumbnail_of
+        lacking = [id for id in on_screen if id in photos and not os.path.exists(thumbnail_of(photos[id]))]
+        self._early_thumbnails.do_now(lacking)
 
     def _show_timeline_so_far(self) -> None:
         self._refresh.photos()  # first, since only their rows tell whether any photo has a position

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from photoorg.catalog.catalog import Catalog
 from photoorg.errors import PhotoorgError
-from photoorg.indexing.roots import Folders, folder_statement, folders
+from photoorg.indexing.roots import folder_statement, folders
 from photoorg.media.drives import is_on_a_card
 from photoorg.paths import as_on_disk, is_same_file
 from photoorg.text import readable
 
-__all__ = ["Added", "Folders", "add_folders", "card_warning", "folders", "is_known", "known_path"]
+__all__ = ["Added", "add_folders", "card_warning", "folders", "is_known", "known_path"]
 
 
 def known_path(catalog: Catalog, folder: Path) -> str:

@@ -9,7 +9,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.errors import PhotoorgError
 from photoorg.home import Home
 from photoorg.indexing.indexer import Indexer, Request, Summary
-from photoorg.indexing.progress import WAITING, Phase, Progress, Report, Reporter, Step
+from photoorg.indexing.progress import WAITING, Phase, Progress, Report, Reporter
 from photoorg.indexing.stages.stage import StageContext
 from photoorg.indexing.stages.table import STAGES, TIMELINE
 from photoorg.inference.tally import describe_tally
@@ -23,7 +23,6 @@ __all__ = [
     "Phase",
     "Progress",
     "Request",
-    "Step",
     "Summary",
     "catch_up",
     "has_work",

@@ -22,7 +22,6 @@ from photoorg.places.tracks import Track, read_gpx
 __all__ = [
     "Added",
     "Country",
-    "OwnPlace",
     "Suggestion",
     "Track",
     "add",

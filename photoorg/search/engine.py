@@ -9,8 +9,6 @@ from photoorg.search.context import Context
 from photoorg.search.match import Chip, Reasons
 from photoorg.search.nodes.node import Node
 
-__all__ = ["Chip", "Results", "run"]
-
 
 @dataclass(frozen=True)
 class Results:

@@ -6,7 +6,7 @@ from functools import cached_property
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_PLACE
-from photoorg.events.titles import common_names
+from photoorg.events.trip_names import common_names
 from photoorg.geo import Position
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.places.gazetteer import Gazetteer, renamed

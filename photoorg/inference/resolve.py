@@ -28,7 +28,7 @@ from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.catalog.words import Document
 from photoorg.clock import Precision, day_of, local_offset
-from photoorg.events.titles import folder_title
+from photoorg.events.folder_names import folder_title
 from photoorg.media.companions import showing_order
 from photoorg.media.facts import DateSource, Facts, Stamp
 from photoorg.media.formats import Medium

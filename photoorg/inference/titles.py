@@ -10,7 +10,8 @@ from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import EventRow, TitleSource, TripRow
 from photoorg.catalog.words import Document
 from photoorg.clock import HOUR, Precision
-from photoorg.events.titles import HOME, Where, event_title, folder_title
+from photoorg.events.folder_names import folder_title
+from photoorg.events.titles import HOME, Where, event_title
 from photoorg.inference.place_names import read_places
 from photoorg.labels import vocabulary
 from photoorg.places.place import Place, PlaceKind

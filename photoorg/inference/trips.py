@@ -12,7 +12,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_TRIP, EventRow, TripRow
 from photoorg.catalog.stale import Stale
 from photoorg.events.identity import kept_trip_ids
-from photoorg.events.titles import trip_title
+from photoorg.events.trip_names import trip_title
 from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
 from photoorg.inference.place_names import PlaceRows, read_places, shared_place

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from photoorg.clock import DAY, HOUR, Precision, to_clock
-from photoorg.events.titles import HOME, Where, event_title, folder_title
+from photoorg.events.folder_names import folder_title
+from photoorg.events.titles import HOME, Where, event_title
 from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
 

@@ -4,7 +4,7 @@ Proxies are the system's or the environment's, SOCKS among them. Certificates ar
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
@@ -30,6 +30,7 @@ class Source:
     most_bytes: int  # a larger file is refused
     sha256: str = ""  # given only for a file that never changes; `most_bytes` is then its exact size
     silence_seconds: float = 30  # how long to wait for the next byte
+    start: int | None = None  # to get only `most_bytes` of the file, from this offset; `sha256` is then theirs
 
 
 class DownloadError(PhotoorgError):
@@ -53,7 +54,9 @@ def _request(source: Source, part: Path) -> requests.Response:
     # "identity" asks for no compression, so that lengths and ranges count the file's own bytes.
     headers = {"User-Agent": f"photoorg/{__version__}", "Accept-Encoding": "identity"}
     version = _version_file(part).read_text("latin-1") if _version_file(part).exists() else ""
-    if part.exists() and (source.sha256 or version):
+    if source.start is not None:
+        headers["Range"] = f"bytes={source.start + _size(part)}-{source.start + source.most_bytes - 1}"
+    elif part.exists() and (source.sha256 or version):
         headers["Range"] = f"bytes={part.stat().st_size}-"
         if not source.sha256:
             headers["If-Range"] = version
@@ -74,6 +77,21 @@ def _check_answer(response: requests.Response, part: Path) -> None:
         raise DownloadError("a web page came in its place, perhaps from a proxy or a sign-in portal")
 
 
+def _wanted_chunks(source: Source, response: requests.Response) -> Iterator[bytes]:
+    """Yield the body of the response. If it is the whole file and only a range was asked for, yield that range."""
+    chunks = response.iter_content(_CHUNK_BYTES)
+    if source.start is None or response.status_code == HTTPStatus.PARTIAL_CONTENT:
+        yield from chunks
+        return
+    end = source.start + source.most_bytes
+    offset = 0
+    for chunk in chunks:  # some proxies ignore ranges
+        yield chunk[max(source.start - offset, 0) : end - offset]
+        offset += len(chunk)
+        if offset >= end:
+            return
+
+
 def _receive(source: Source, part: Path, progress: Progress) -> None:
     with _request(source, part) as response:
         _check_answer(response, part)
@@ -82,7 +100,9 @@ def _receive(source: Source, part: Path, progress: Progress) -> None:
             _version_file(part).write_text(version, "latin-1")
             length = response.headers.get("Content-Length", "")
             total = file.tell() + int(length) if length.isdecimal() else 0
-            for chunk in response.iter_content(_CHUNK_BYTES):
+            if source.start is not None:
+                total = source.most_bytes
+            for chunk in _wanted_chunks(source, response):
                 if max(file.tell() + len(chunk), total) > source.most_bytes:
                     raise DownloadError(f"it is larger than the limit of {source.most_bytes:,} bytes")
                 file.write(chunk)

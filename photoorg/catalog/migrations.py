@@ -141,8 +141,14 @@ INSERT INTO results SELECT 'thumbnails', id, '1', fingerprint, NULL FROM photos;
 INSERT INTO results SELECT 'labels', id, '1 siglip-1', embedded, NULL FROM photos WHERE embedded != 0
 """
 
+_FOURTH = """
+ALTER TABLE events ADD subjects DEFAULT '';
+ALTER TABLE events ADD looks_like DEFAULT ''
+"""
+
 MIGRATIONS: list[tuple[str, str]] = [
     ("the first format", _FIRST),
     ("signatures, drives and the times of statements", _SECOND),
     ("the versions of stages", _THIRD),
+    ("what events show", _FOURTH),
 ]

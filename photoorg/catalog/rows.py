@@ -181,6 +181,8 @@ class EventRow(NamedTuple):
     title: str = ""
     title_source: str = TitleSource.NONE
     stray: int = 0  # true if it has only a photo or two besides paperwork, and the user has said nothing of it
+    subjects: str = ""  # what its photos are of, for its title; see `inference/subjects.py`
+    looks_like: str = ""  # the place that its pictures seem to show, if it has no position
 
 
 class TripRow(NamedTuple):

@@ -11,18 +11,19 @@ from photoorg.media.metadata.read import read_file
 from photoorg.media.pictures.pixels import decode
 from photoorg.media.pictures.renditions import THUMBNAIL
 from photoorg.media.walk import walk
-from photoorg.vision.encoders import ImageEncoder, open_session
+from photoorg.models.table import IMAGE_TOWER
+from photoorg.vision.encoders import open_session
 from photoorg.vision.graph import image_graph
 from photoorg.vision.shape import SIDE
-from training.photos import model, published_weights
+from training.photos import loaded, published_image_weights
 from training.referee import ask_pystruct, random_model
 
 
 def encoder(photos: list[Path]) -> dict[str, float]:
     """Median milliseconds on one thread, the two taking turns so that they meet the same noise."""
     pictures = [np.asarray(decode(str(path), THUMBNAIL).image.resize((SIDE, SIDE))) for path in photos]
-    session = open_session(image_graph(published_weights()).SerializeToString())
-    ours = ImageEncoder(model())
+    session = open_session(image_graph(published_image_weights()).SerializeToString())
+    ours = loaded(IMAGE_TOWER)
     times = []
     cosines = []
     for pixels in pictures:

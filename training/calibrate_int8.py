@@ -14,11 +14,11 @@ from photoorg.vision.encoders import open_session
 from photoorg.vision.graph import image_graph
 from photoorg.vision.prepare import trial_picture
 from photoorg.vision.shape import SIDE
-from training.photos import published_weights
+from training.photos import published_image_weights
 
 
 def main(data: Path) -> None:
-    session = open_session(image_graph(published_weights(), probe=True).SerializeToString(), threads=2)
+    session = open_session(image_graph(published_image_weights(), probe=True).SerializeToString(), threads=2)
     names = [output.name for output in session.get_outputs()][1:]
     peaks = dict.fromkeys(names, 0)
     for path in sorted(data.glob("events/train/*/*.jpg"))[::3] + sorted(data.glob("scenes/train/*/*.jpg"))[::100]:

@@ -10,44 +10,38 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from photoorg.atomic import replacing
 from photoorg.media.pictures.renditions import make_thumbnail, square_rgb
 from photoorg.media.signature import signature_of
+from photoorg.models.model import Model
 from photoorg.models.published import obtain
 from photoorg.models.store import ModelStore
-from photoorg.models.table import SIGLIP
-from photoorg.vision.encoders import ImageEncoder, TextEncoder
+from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
+from photoorg.models.tensors import read_tensors
 from photoorg.vision.graph_builder import Weights
-from photoorg.vision.prepare import read_weights
 from photoorg.vision.shape import SIDE
 
-
-@cache
-def model() -> Path:
-    """The folder of the prepared model, which is fetched if need be."""
-    store = ModelStore(user_cache_path("photoorg"))
-    store.fetch(SIGLIP)
-    return store.folder(SIGLIP)
-
-
-def published_weights() -> Weights:
-    return read_weights(obtain(SIGLIP, user_cache_path("photoorg") / "downloads")["model.safetensors"])
+_STORE = ModelStore(user_cache_path("photoorg"))
 
 
 @cache
-def _text_encoder() -> TextEncoder:
-    return TextEncoder(model())
+def loaded(model: Model):
+    """The model, which is fetched if need be."""
+    _STORE.fetch(model)
+    return _STORE.load(model)
 
 
-@cache
-def _image_encoder() -> ImageEncoder:
-    return ImageEncoder(model())
+def published_image_weights() -> Weights:
+    header, tower = obtain(IMAGE_TOWER, _STORE.cache / "training")
+    return read_tensors(header, tower, IMAGE_TOWER.files[1])
 
 
 def _kept(content: bytes, make: Callable[[], np.ndarray]) -> np.ndarray:
-    path = model() / "samples" / f"{hashlib.sha256(content).hexdigest()}.npy"
+    path = _STORE.cache / "training" / IMAGE_TOWER.name / f"{hashlib.sha256(content).hexdigest()}.npy"
     if not path.exists():
-        path.parent.mkdir(exist_ok=True)
-        np.save(path, make())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.save(file, make())
     return np.load(path)
 
 
@@ -55,15 +49,16 @@ def _embed(path: Path) -> np.ndarray:
     with tempfile.TemporaryDirectory() as scratch:
         make_thumbnail((str(path), signature_of(str(path)), Path(scratch, "thumbnail.jpg")))
         pixels = np.frombuffer(square_rgb(Path(scratch, "thumbnail.jpg"), SIDE), np.uint8)
-    return _image_encoder()(pixels.reshape(SIDE, SIDE, 3))
+    return loaded(IMAGE_TOWER)(pixels.reshape(SIDE, SIDE, 3))
 
 
 @cache
 def embed_text(text: str) -> np.ndarray:
-    return _kept(text.encode(), lambda: _text_encoder()(text))
+    return _kept(text.encode(), lambda: loaded(TEXT_TOWER)(text))
 
 
 def embed(paths: list[Path]) -> np.ndarray:
+    loaded(IMAGE_TOWER)  # once, before the threads ask for it
     with ThreadPoolExecutor(2) as pool:
         return np.stack(list(pool.map(lambda path: _kept(path.read_bytes(), lambda: _embed(path)), paths)))
 

@@ -87,7 +87,7 @@ class Advisor(QObject):
         if summary.learned:
             self._toast.append(self.tr("Learned from your corrections: {}").format(summary.learned))
         worker = self._session.slow_reads
-        worker.run(Library.has_vision_model, partial(self._tell_model, summary.model_problem), key="model")
+        worker.run(Library.has_models, partial(self._tell_model, summary.model_problem), key="model")
         worker.run(lambda library: health(library.catalog), self._tell_health, key="health")
         worker.run(places.missing_countries, self._offer_landmarks, key="countries")
 
@@ -98,7 +98,7 @@ class Advisor(QObject):
         elif has_model or self._session.preferences.download_model:
             self._notices.remove(NoticeSubject.MODEL)
         else:
-            text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (813 MB).")
+            text = self.tr("Labels, and search by what is in a picture, need a model that is downloaded once (1.5 GB).")
             self._notices.post(NoticeSubject.MODEL, text, "info", Action(self.tr("Download"), self._download_model))
 
     def _tell_health(self, found: Health) -> None:

@@ -2,14 +2,17 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from photoorg.arrays import Mask, run_bounds, spread_in_runs
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.errors import PhotoorgError
+from photoorg.indexing.fetching import Fetch
 from photoorg.indexing.progress import DOWNLOADING, GROUPING, TOWNS, Reporter, Throttled
 from photoorg.indexing.reading.timeline import FileReading
 from photoorg.indexing.runner import StageRunner
@@ -18,7 +21,7 @@ from photoorg.indexing.stages.table import PHOTO_STAGES, THUMBNAILS, TIMELINE
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.refresh import Refresh
 from photoorg.inference.tally import describe_tally
-from photoorg.workers import run_in_own_process
+from photoorg.models.model import Model
 
 # If more photos than this wait for a model, a preview comes first: a few photos of each event go through every stage.
 _PREVIEW_ABOVE = 1000
@@ -78,6 +81,7 @@ class Indexer:
         self._reporter = reporter
         self._early_thumbnails = StageRunner(THUMBNAILS, context, reporter)  # for photos on screen, out of turn
         self._model_problems: dict[str, str] = {}  # by the name of the stage that cannot run
+        self._fetches: dict[Model[Any], Fetch] = {}
 
     # The timeline
 
@@ -108,20 +112,33 @@ class Indexer:
 
     # The stages after it
 
-    def _fetch_models(self, stage: PhotoStage) -> bool:
-        """Download the stage's models if need be and if allowed. Returns whether all are ready."""
+    def _start_fetching(self, models: Sequence[Model[Any]]) -> None:
+        """Start to download those of the models that are not here, if that is allowed."""
         store = self._context.models
+        for model in models:
+            if self._request.download_model and model not in self._fetches and not store.is_ready(model):
+                self._fetches[model] = Fetch(store, model)
+
+    def _wait_for(self, models: Sequence[Model[Any]]) -> None:
+        """Wait for the downloads of these models. Photos that come on screen meanwhile get their thumbnails."""
         thumbnails_on_screen = Throttled(_TIMELINE_UPDATE_SECONDS, self._make_thumbnails_on_screen)
 
         def report(done: int, total: int) -> None:
             self._reporter.tell(DOWNLOADING, done, total)
             thumbnails_on_screen()
 
-        for model in stage.models:
-            if self._request.download_model and not store.is_ready(model):
-                self._reporter.tell(DOWNLOADING)
-                run_in_own_process(store.fetch, model, report=report)
-        return all(store.is_ready(model) for model in stage.models)
+        for model in models:
+            if model in self._fetches:
+                self._fetches[model].wait(report)
+
+    @contextmanager
+    def _noting_model_problems(self, stage: PhotoStage) -> Iterator[None]:
+        """If the block cannot get a model, keep the reason for the summary and go on."""
+        try:
+            yield
+        except PhotoorgError as error:
+            _log.warning("Stage %s is without its model", stage.name, exc_info=True)
+            self._model_problems[stage.name] = str(error)
 
     def _load_models(self, runner: StageRunner) -> bool:
         """Fetch the stage's models, and load them if it has photos to do. Returns whether the stage can run.
@@ -133,17 +150,17 @@ class Indexer:
             return False
         self._context.pool.end_processes()  # a model needs the workers' memory
         snapshot = self._catalog.snapshot()
-        try:
-            # The models are fetched even if every photo has its result, since search needs them too.
-            if not runner.work.applies_to(snapshot).any() or not self._fetch_models(stage):
+        if not runner.work.applies_to(snapshot).any():
+            return False
+        with self._noting_model_problems(stage):
+            self._start_fetching(stage.models)  # even if every photo has its result, so that new ones need no network
+            self._wait_for(stage.models)
+            if not all(self._context.models.is_ready(model) for model in stage.models):
                 return False
+            self._start_fetching(stage.search_models)
             if runner.has_work(snapshot):
                 runner.start()
-        except PhotoorgError as error:
-            _log.warning("Stage %s is without its model", stage.name, exc_info=True)
-            self._model_problems[stage.name] = str(error)
-            return False
-        return True
+        return stage.name not in self._model_problems
 
     def _run_stage(self, runner: StageRunner, among: Mask | None = None) -> None:
         if runner.stage.models and not self._load_models(runner):
@@ -167,6 +184,9 @@ class Indexer:
         for runner in runners:
             runner.work.finish()
         self._refresh.everything()
+        for stage in stages:
+            with self._noting_model_problems(stage):
+                self._wait_for(stage.search_models)
 
     def run(self) -> Summary:
         update = self._show_timeline_so_far if self._request.watched else self._refresh.photos
@@ -182,3 +202,8 @@ class Indexer:
                 self._refresh.everything()
         self._catalog.db.back_up()  # if the daily one is due
         return Summary(files_read, " ".join(self._model_problems.values()), learned)
+
+    def close(self) -> None:
+        """Stop any download that is still going on."""
+        for fetch in self._fetches.values():
+            fetch.close()

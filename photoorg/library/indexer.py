@@ -48,7 +48,9 @@ def index(library: Library, request: Request, report: Report = lambda progress: 
             context = StageContext(
                 library.catalog, library.home, library.vectors, library.models, pool, is_scan=bool(request.scan)
             )
-            return Indexer(request, context, library.new_refresh(), library.gazetteers, Reporter(report)).run()
+            indexer = Indexer(request, context, library.new_refresh(), library.gazetteers, Reporter(report))
+            with closing(indexer):
+                return indexer.run()
     except OSError as error:
         where = f" ({os.fsdecode(error.filename)})" if error.filename else ""
         message = f"Indexing stopped: {error.strerror}{where}. Nothing was lost; it goes on next time."

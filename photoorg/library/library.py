@@ -13,7 +13,7 @@ from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.refresh import Refresh
 from photoorg.models.model import Model
 from photoorg.models.store import ModelStore
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import IMAGE_TOWER, MODELS
 from photoorg.vision.shape import WIDTH
 
 # The window and the command line pass these on, and so need their names.
@@ -39,7 +39,7 @@ class Library:
             advice = "Make it writable, or set PHOTOORG_HOME to a folder that is."
             raise PhotoorgError(f"The catalog cannot be kept in {home.data}: {error.strerror}. {advice}") from error
         self.models = ModelStore(home.shared, stand_ins or {})
-        self.vectors = Vectors(home.vectors(self.models.name_in_use(SIGLIP)), WIDTH)
+        self.vectors = Vectors(home.vectors(self.models.name_in_use(IMAGE_TOWER)), WIDTH)
         self.annotator = Annotator(self.catalog, self.vectors)
         self.gazetteers = Gazetteers(home)
 
@@ -47,9 +47,9 @@ class Library:
         """A number that goes up with every change, whichever program makes it."""
         return self.catalog.db.rev
 
-    def has_vision_model(self) -> bool:
-        """Whether the model for labels and for search by content is ready."""
-        return self.models.is_ready(SIGLIP)
+    def has_models(self) -> bool:
+        """Whether the models for labels and for search by content are ready."""
+        return all(self.models.is_ready(model) for model in MODELS)
 
     def new_refresh(self) -> Refresh:
         """A new `Refresh`, which works off the catalog's to-do list."""

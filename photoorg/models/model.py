@@ -1,6 +1,6 @@
 """What a row in the table of models says."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -9,9 +9,19 @@ Loaded = TypeVar("Loaded")  # the type that a model's `load` returns
 
 
 class PublishedFile(NamedTuple):
+    """A file in a model's repository, or a part of one."""
+
     name: str
     size: int
     sha256: str
+    start: int | None = None  # the offset of a part, which has a size and a checksum of its own
+
+
+class LocalCopy(NamedTuple):
+    """Where the bytes of a `PublishedFile` are on this computer."""
+
+    path: Path
+    start: int = 0
 
 
 @dataclass(frozen=True)
@@ -26,10 +36,8 @@ class Model(Generic[Loaded]):
     repository: str  # on Hugging Face
     revision: str  # a commit in that repository
     files: tuple[PublishedFile, ...]
-    # Given the published files' paths by name, and a folder, it writes the files that `load` needs into that folder.
-    prepare: Callable[[Mapping[str, Path], Path], None]
-    # The names of the files in that folder that the model cannot run without. They are looked for if it has no seal.
-    prepared_files: tuple[str, ...]
+    # Given a copy of each of `files`, in order, and a folder, it writes the files that `load` needs into that folder.
+    prepare: Callable[[Sequence[LocalCopy], Path], None]
     load: Callable[[Path], Loaded]  # from that folder
 
     @property

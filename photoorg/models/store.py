@@ -1,8 +1,7 @@
 """The prepared models in the user's cache, and the stand-ins that may take their place."""
 
 import shutil
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
@@ -37,20 +36,15 @@ class ModelStore:
 
     def is_ready(self, model: Model[Any]) -> bool:
         """Whether the model is all there, and undamaged as far as can be told without loading it."""
-        if model in self.stand_ins:
-            return True
-        if self.seal(model).exists():
-            return verify_seal(self.seal(model))
-        # A model that the first release prepared has no seal.
-        return all((self.folder(model) / name).exists() for name in model.prepared_files)
+        return model in self.stand_ins or verify_seal(self.seal(model))
 
     def fetch(self, model: Model[Any], progress: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Download and prepare the model, unless it is ready. `progress` gets bytes so far, and in all."""
         from photoorg.models.published import obtain  # slow to import
 
         folder = self.folder(model)
-        downloads = self.cache / "downloads"
-        with FileLock(self.cache / "model.lock"):
+        downloads = self.cache / f"{model.name}.download"
+        with FileLock(self.cache / f"{model.name}.lock"):
             if self.is_ready(model):
                 return
             published = obtain(model, downloads, progress)
@@ -60,17 +54,15 @@ class ModelStore:
             write_seal(self.seal(model), folder.glob("[!.]*"))  # all but hidden files
             shutil.rmtree(downloads, ignore_errors=True)
 
-    @contextmanager
-    def loading(self, model: Model[Loaded]) -> Iterator[Loaded]:
-        """Yield the model, for the block to load the parts that it needs. A failure becomes a PhotoorgError.
+    def load(self, model: Model[Loaded]) -> Loaded:
+        """The model, ready to run. A failure becomes a PhotoorgError.
 
         After a failure the model is deleted, unless memory ran out or its seal shows that it is undamaged.
         """
         if model in self.stand_ins:
-            yield cast(Loaded, self.stand_ins[model])
-            return
+            return cast(Loaded, self.stand_ins[model])
         try:
-            yield model.load(self.folder(model))
+            return model.load(self.folder(model))
         except ImportError:  # the install is at fault, not the model
             raise
         except Exception as error:  # onnxruntime's errors share no base class

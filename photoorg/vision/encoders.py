@@ -1,26 +1,29 @@
 """Running the prepared model: pictures and sentences in, unit vectors out."""
 
-import string
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from photoorg.arrays import Floats, Pixels
-from photoorg.vision.shape import TEXT_LENGTH
+from photoorg.vision.shape import TEXT_LENGTH, WIDTH
+from photoorg.workers import cores
 
 # In order of preference. They are offered only by the builds of onnxruntime that a user installs on purpose.
 _ACCELERATED = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
-# The files whose presence shows a model to be prepared, if it has no seal. `prepare.prepare_model` also writes a
-# .weights file for each graph, and image-fp32.onnx if there are `accelerated_providers` at that time.
-PREPARED_FILES = ("image.onnx", "text.onnx", "tokens.npy", "spiece.model")
 _LOG_ONLY_FATAL_ERRORS = 4
-_END = 1  # the token that ends and pads a text
-_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_MOST_TEXT_THREADS = 4
+_END = 1  # the token that ends a text
+_PADDING = 0
+
+TOKEN_RECORD = np.dtype([("scale", "<f4"), ("values", "i1", WIDTH)])  # a token's vector is their product
+
+# What the library needs of the towers, or of stand-ins for them. Both give unit vectors.
+EmbedImage = Callable[[Pixels], Floats]
+EmbedText = Callable[[str], Floats]
 
 
 def accelerated_providers() -> list[str]:
@@ -74,38 +77,16 @@ class ImageEncoder:
 class TextEncoder:
     """Embeds one text in each call. Its tokens' vectors are looked up here, in a mapped file, and not in the graph."""
 
-    def __init__(self, folder: Path, threads: int = 2) -> None:
+    def __init__(self, folder: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self._tokenizer = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
-        self._token_embeddings = np.load(folder / "tokens.npy", mmap_mode="r")
-        self._session = open_session(folder / "text.onnx", threads)
+        self._tokenizer = SentencePieceProcessor(model_proto=(folder / "tokenizer.model").read_bytes())
+        self._token_vectors = np.memmap(folder / "tokens.bin", TOKEN_RECORD, mode="r")
+        self._session = open_session(folder / "text.onnx", min(cores(), _MOST_TEXT_THREADS))
 
     def __call__(self, text: str) -> Floats:
-        # SigLIP's own tokenizer also lowers the case and drops punctuation, so this is the form that the model knows.
-        plain = " ".join(text.lower().translate(_NO_PUNCTUATION).split())
-        ids = self._tokenizer.encode(plain)[: TEXT_LENGTH - 1]
-        padded = ids + [_END] * (TEXT_LENGTH - len(ids))
-        tokens = self._token_embeddings[padded].astype(np.float32)
+        plain = " ".join(text.lower().split())  # the model was trained on lower case
+        ids = [*self._tokenizer.encode(plain)[: TEXT_LENGTH - 1], _END]
+        records = self._token_vectors[ids + [_PADDING] * (TEXT_LENGTH - len(ids))]
+        tokens = records["values"] * records["scale"][:, None]
         return run_graph(self._session, {"tokens": tokens[None]})
-
-
-class Encoders(Protocol):
-    """What the library needs of an embedding model, or of a stand-in for one. Both encoders give unit vectors."""
-
-    def image_encoder(self) -> Callable[[Pixels], Floats]: ...
-
-    def text_encoder(self, threads: int) -> Callable[[str], Floats]: ...
-
-
-@dataclass(frozen=True)
-class PreparedEncoders:
-    """The encoders in a prepared folder. Each is loaded by itself: indexing needs only one, and search the other."""
-
-    folder: Path
-
-    def image_encoder(self) -> ImageEncoder:
-        return ImageEncoder(self.folder)
-
-    def text_encoder(self, threads: int) -> TextEncoder:
-        return TextEncoder(self.folder, threads)

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 from onnx import ModelProto, external_data_helper
-from safetensors import safe_open
 
 from photoorg.arrays import Pixels
 from photoorg.atomic import replacing
 from photoorg.shipped import RESOURCES
-from photoorg.vision.encoders import accelerated_providers, open_session, run_graph
+from photoorg.vision.encoders import TOKEN_RECORD, accelerated_providers, open_session, run_graph
 from photoorg.vision.graph import Int8, image_graph, text_graph
 from photoorg.vision.graph_builder import Weights
 from photoorg.vision.shape import SIDE
@@ -20,17 +19,10 @@ from photoorg.vision.shape import SIDE
 _PAGE = 65_536  # each tensor starts at a multiple of this, so that any system can map it into memory
 _LARGE_TENSOR = 100_000  # bytes; a smaller one stays in the graph's own file
 _CLOSE_ENOUGH = 0.985  # int8 works if its embedding of the trial picture has this cosine with fp32's
+_INT8_LIMIT = 127
 _NARROW_LIMIT = 63  # half of int8's range
-
-
-def read_weights(path: Path) -> Weights:
-    """A function that reads one tensor, by its name, from the published safetensors file."""
-
-    def weight(name: str) -> Any:
-        with safe_open(path, "np") as file:
-            return file.get_tensor(name)  # opened each time, so that the 813 MB are never all in memory
-
-    return weight
+_TOKENS_AT_ONCE = 8192
+_LEAST_PEAK = 1e-8  # keeps a divisor above zero
 
 
 def trial_picture() -> Pixels:
@@ -80,18 +72,32 @@ def _save(model: ModelProto, path: Path) -> None:
         draft.write_bytes(model.SerializeToString())
 
 
-def prepare_model(safetensors: Path, tokenizer: Path, folder: Path) -> None:
-    """Fill the folder with what `encoders` loads. The fp32 graph is for a graphics card.
+def prepare_image_tower(weights: Weights, folder: Path) -> None:
+    """Fill the folder with what `ImageEncoder` loads. The fp32 graph is for a graphics card.
 
     peaks.npz and trial.npy come with the program, from training/calibrate_int8.py.
     """
-    weights = read_weights(safetensors)
-    with replacing(folder / "spiece.model") as draft:
-        shutil.copyfile(tokenizer, draft)
-    with replacing(folder / "tokens.npy") as draft, draft.open("wb") as file:
-        np.save(file, weights("text_model.embeddings.token_embedding.weight").astype(np.float16))
-    _save(text_graph(weights), folder / "text.onnx")
     if accelerated_providers():
         _save(image_graph(weights), folder / "image-fp32.onnx")
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
         _save(_quantized_image_graph(weights, dict(peaks)), folder / "image.onnx")
+
+
+def _save_tokens(weights: Weights, path: Path) -> None:
+    """Save the tokens' vectors as `TOKEN_RECORD`s. The 786 MB are mapped anew for each part, to keep memory low."""
+    name = "text_model.embeddings.token_embedding.weight"
+    with replacing(path) as draft, draft.open("wb") as file:
+        for start in range(0, len(weights(name)), _TOKENS_AT_ONCE):
+            vectors = weights(name)[start : start + _TOKENS_AT_ONCE]
+            records = np.zeros(len(vectors), TOKEN_RECORD)
+            records["scale"] = np.maximum(np.abs(vectors).max(axis=1), _LEAST_PEAK) / _INT8_LIMIT
+            records["values"] = np.round(vectors / records["scale"][:, None])
+            file.write(records.tobytes())
+
+
+def prepare_text_tower(weights: Weights, tokenizer: Path, folder: Path) -> None:
+    """Fill the folder with what `TextEncoder` loads."""
+    with replacing(folder / "tokenizer.model") as draft:
+        shutil.copyfile(tokenizer, draft)
+    _save_tokens(weights, folder / "tokens.bin")
+    _save(text_graph(weights), folder / "text.onnx")

@@ -40,4 +40,4 @@ class ContentsReader:
         if len(timeline.matching):
             return Contents(timeline, events)
         has_folders = bool(folders(library.catalog).roots)
-        return Contents(timeline, events, has_folders=has_folders, has_model=library.has_vision_model())
+        return Contents(timeline, events, has_folders=has_folders, has_model=library.has_models())

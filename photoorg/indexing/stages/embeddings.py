@@ -1,24 +1,25 @@
 """The labels stage: an embedding of each thumbnail. `inference/` then labels the photos' events."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
 
-from photoorg.arrays import Floats, Mask, Pixels
+from photoorg.arrays import Floats, Mask
 from photoorg.catalog import fields
 from photoorg.catalog.rows import PhotoRow, ResultRow
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.indexing.stages.stage import Computed, PhotoWork
 from photoorg.media.pictures.renditions import square_rgb
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import IMAGE_TOWER
 from photoorg.search.content import baselines
+from photoorg.vision.encoders import EmbedImage
 from photoorg.vision.shape import SIDE
 
 
 class Embeddings(PhotoWork[Floats]):
-    _encode: Callable[[Pixels], Floats]
+    _encode: EmbedImage
     _has_stored_any = False
 
     def is_lost(self, snapshot: Snapshot) -> Mask:
@@ -38,8 +39,7 @@ class Embeddings(PhotoWork[Floats]):
             catalog.set_meta("vectors checked", stamp)
 
     def start(self) -> None:
-        with self.context.models.loading(SIGLIP) as encoders:
-            self._encode = encoders.image_encoder()
+        self._encode = self.context.models.load(IMAGE_TOWER)
 
     def compute(self, photo: PhotoRow) -> Floats:
         thumbnail = self.thumbnail_of(photo)

@@ -138,6 +138,7 @@ class PhotoStage(Stage):
 
     work: type[PhotoWork[Any]]
     models: tuple[Model[Any], ...] = ()
+    search_models: tuple[Model[Any], ...] = ()  # needed only to search its results, and downloaded while it runs
 
     @property
     def step(self) -> Step:

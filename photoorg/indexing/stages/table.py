@@ -3,7 +3,7 @@
 from photoorg.indexing.stages.embeddings import Embeddings
 from photoorg.indexing.stages.stage import PhotoStage, Stage
 from photoorg.indexing.stages.thumbnails import Thumbnails
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
 
 # The timeline stage works on files, not photos. Its code is in `indexing/reading/`, and the version that read a file is
 # in that file's row.
@@ -13,7 +13,8 @@ THUMBNAILS = PhotoStage("thumbnails", "Making thumbnails", version=1, work=Thumb
 # In the order that they run.
 PHOTO_STAGES = (
     THUMBNAILS,
-    PhotoStage("labels", "Labelling photos", version=1, work=Embeddings, models=(SIGLIP,)),
+    PhotoStage("labels", "Labelling photos", version=1, work=Embeddings,
+               models=(IMAGE_TOWER,), search_models=(TEXT_TOWER,)),
 )  # fmt: skip
 
 STAGES: dict[str, Stage] = {stage.name: stage for stage in (TIMELINE, *PHOTO_STAGES)}

@@ -14,7 +14,7 @@ from photoorg.arrays import Floats, Ints
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import TEXT_TOWER
 from photoorg.search import completions, engine
 from photoorg.search.content import Content
 from photoorg.search.context import Context
@@ -25,12 +25,10 @@ from photoorg.search.keywords import Keywords
 from photoorg.search.match import Chip, ChipKind
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.search.tree import build_tree
-from photoorg.workers import cores
 
 __all__ = ["MAX_QUERY", "Chip", "ChipKind", "Results", "Searcher", "quote", "within", "without"]
 
 _CACHED_TEXTS = 256  # the embeddings of so many recent texts are kept
-_MOST_THREADS = 4  # of the text encoder
 _BOX_MARGIN = 1e-4  # degrees, so that rounding loses no photo on the edge
 
 
@@ -52,8 +50,7 @@ class Searcher:
 
     @cached_property
     def _encoder(self) -> Callable[[str], Floats]:
-        with self._library.models.loading(SIGLIP) as encoders:
-            return encoders.text_encoder(threads=min(cores(), _MOST_THREADS))
+        return self._library.models.load(TEXT_TOWER)
 
     def _encode_anew(self, text: str) -> Floats:
         return self._encoder(text)
@@ -61,7 +58,7 @@ class Searcher:
     def warm_up(self) -> None:
         """Load the text encoder before it is needed."""
         with self._lock, suppress(PhotoorgError):
-            if self._library.has_vision_model():
+            if self._library.models.is_ready(TEXT_TOWER):
                 self._encode("a photo")
 
     def _context(self) -> Context:
@@ -70,7 +67,7 @@ class Searcher:
         snapshot = library.catalog.snapshot()
         if self._keywords is None or self._keywords.snapshot is not snapshot:
             self._keywords = Keywords(library.catalog.words, snapshot)
-        content = Content(library.vectors, self._encode) if library.has_vision_model() else None
+        content = Content(library.vectors, self._encode) if library.models.is_ready(TEXT_TOWER) else None
         return Context(library.catalog, snapshot, self._keywords, library.vectors, content)
 
     def search(self, text: str) -> tuple[Results, Snapshot]:

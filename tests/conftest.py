@@ -18,7 +18,8 @@ from photoorg.library.queries import browse
 from photoorg.library.queries.searching import Searcher
 from photoorg.models.published import obtain
 from photoorg.models.store import ModelStore
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import IMAGE_TOWER, MODELS
+from photoorg.models.tensors import read_tensors
 from photoorg.places.towns import has_towns, prepare_towns, towns_file
 from tests import samples
 from tests.stand_in import STAND_INS
@@ -36,29 +37,27 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def published(tmp_path_factory):
-    """The model's published files. What had to be downloaded is deleted afterwards."""
+def image_weights(tmp_path_factory):
+    """The image tower's published weights. What had to be downloaded is deleted afterwards."""
     downloads = tmp_path_factory.mktemp("downloads")
-    yield obtain(SIGLIP, downloads)
-    shutil.rmtree(downloads)
+    header, tower = obtain(IMAGE_TOWER, downloads)
+    yield read_tensors(header, tower, IMAGE_TOWER.files[1])
+    shutil.rmtree(downloads, ignore_errors=True)
 
 
 @pytest.fixture(scope="session")
-def model(shared, request):
-    """The folder of the real model. A test that asks for it gets it in its `house` too, and not the stand-in.
+def model(shared):
+    """The store with the real models. A test that asks for it gets them in its `house` too, and not the stand-ins.
 
-    If the user had none, it is deleted afterwards.
+    Those that the user did not have are deleted afterwards.
     """
     store = ModelStore(shared)
-    if store.is_ready(SIGLIP):
-        yield store.folder(SIGLIP)
-        return
-    folder = request.getfixturevalue("published")["model.safetensors"].parent
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PHOTOORG_MODELS", str(folder))
-        store.fetch(SIGLIP)
-    yield store.folder(SIGLIP)
-    shutil.rmtree(store.folder(SIGLIP))
+    fetched = [model for model in MODELS if not store.is_ready(model)]
+    for model in fetched:
+        store.fetch(model)
+    yield store
+    for model in fetched:
+        shutil.rmtree(store.folder(model), ignore_errors=True)
 
 
 @pytest.fixture(scope="session")
@@ -76,6 +75,10 @@ class Household:
         self.folder, self.home = root / "Pictures", Home.at(root / "home")
         self.folder.mkdir(parents=True)
         self.library = Library(self.home, stand_ins)
+
+    @property
+    def vectors_file(self):
+        return self.home.vectors(self.library.models.name_in_use(IMAGE_TOWER))
 
     def reopen(self, **home):
         self.library.close()

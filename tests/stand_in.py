@@ -6,7 +6,7 @@ import numpy as np
 
 from photoorg.arrays import unit
 from photoorg.labels.detectors import shipped_weights
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
 from photoorg.vision.shape import WIDTH
 
 
@@ -21,24 +21,25 @@ def _coast():
     return unit(unit(prompts) + unit(scenes.svm[:, column]))
 
 
-class KnowsOnlyTheSea:
-    """It takes any picture with a blue top for a coast, and the word "ocean" for the same."""
+class SeesOnlyTheSea:
+    """It takes any picture with a blue top for a coast."""
 
-    def image_encoder(self):
-        def encode(pixels):
-            red, _, blue = pixels[:20].mean((0, 1))
-            subject = 0.3 * _coast() if blue > red + 60 else 0
-            return unit(shipped_weights().centre + subject + 0.4 * _noise(pixels.tobytes()))
-
-        return encode
-
-    def text_encoder(self, threads):
-        return lambda text: _coast() if "ocean" in text else _noise(text.encode())
+    def __call__(self, pixels):
+        red, _, blue = pixels[:20].mean((0, 1))
+        subject = 0.3 * _coast() if blue > red + 60 else 0
+        return unit(shipped_weights().centre + subject + 0.4 * _noise(pixels.tobytes()))
 
 
-class KnowsNothing(KnowsOnlyTheSea):
-    def image_encoder(self):
-        return lambda pixels: unit(shipped_weights().centre + 0.4 * _noise(pixels.tobytes()))
+class SeesNothing:
+    def __call__(self, pixels):
+        return unit(shipped_weights().centre + 0.4 * _noise(pixels.tobytes()))
 
 
-STAND_INS = {SIGLIP: KnowsOnlyTheSea()}
+class ReadsOnlyOcean:
+    """It takes the word "ocean" for a coast."""
+
+    def __call__(self, text):
+        return _coast() if "ocean" in text else _noise(text.encode())
+
+
+STAND_INS = {IMAGE_TOWER: SeesOnlyTheSea(), TEXT_TOWER: ReadsOnlyOcean()}

@@ -12,8 +12,8 @@ import pytest
 from photoorg.download import DownloadError, Source, download
 from photoorg.errors import PhotoorgError
 from photoorg.models import published
-from photoorg.models.model import PublishedFile
-from photoorg.models.table import SIGLIP
+from photoorg.models.model import LocalCopy, PublishedFile
+from photoorg.models.table import IMAGE_TOWER
 
 CONTENT = random.Random(0).randbytes(500_000)
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -35,10 +35,12 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         fault = server.faults.pop(0) if server.faults else None
         is_same_version = self.headers.get("If-Range", server.version) == server.version
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if is_same_version else 0
+        is_ranged = "Range" in self.headers and is_same_version and server.knows_ranges
+        first, last = self.headers["Range"].removeprefix("bytes=").split("-") if is_ranged else (0, "")
+        start, end = int(first), int(last) + 1 if last else None
         server.asked.append((self.path, start))
-        content = b"Blocked by your administrator" if fault in ("page", "other") else server.content[start:]
-        self.send_response(fault if isinstance(fault, int) else 206 if start and fault != "page" else 200)
+        content = b"Blocked by your administrator" if fault in ("page", "other") else server.content[start:end]
+        self.send_response(fault if isinstance(fault, int) else 206 if is_ranged and fault != "page" else 200)
         self.send_header("Content-Length", str(len(content)))
         self.send_header("Content-Type", "text/html" if fault == "page" else "application/octet-stream")
         self.send_header("ETag", server.version)
@@ -55,6 +57,7 @@ def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.content, server.version = CONTENT, '"1"'
         server.faults, server.asked, server.proxied = [], [], []
+        server.knows_ranges = True
         server.url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr("photoorg.download.RETRY_WAITS", (0, 0))
@@ -109,6 +112,24 @@ def test_a_file_past_the_limit_is_refused(server, tmp_path):
         fetch(server.url, tmp_path, "")
 
 
+@pytest.mark.parametrize("knows_ranges", [True, False], ids=["by ranges", "from a server that ignores them"])
+def test_a_part_of_a_file_comes_alone(server, tmp_path, knows_ranges):
+    server.knows_ranges, server.faults = knows_ranges, ["cut"]
+    part = CONTENT[30_000:250_000]
+    totals = set()
+    source = Source(f"{server.url}/a", len(part), hashlib.sha256(part).hexdigest(), start=30_000)
+    download(source, tmp_path / "a", lambda done, total: totals.add(total))
+    assert ((tmp_path / "a").read_bytes(), totals) == (part, {len(part)})
+
+
+def test_a_part_is_found_in_the_whole_file_in_the_users_folder(tmp_path, monkeypatch):
+    part = PublishedFile("a.bin", 100, hashlib.sha256(CONTENT[900:1000]).hexdigest(), start=900)
+    monkeypatch.setenv("PHOTOORG_MODELS", str(tmp_path))
+    (tmp_path / "a.bin").write_bytes(CONTENT)
+    copies = published.obtain(replace(IMAGE_TOWER, files=(part,)), tmp_path / "downloads")
+    assert copies == [LocalCopy(tmp_path / "a.bin", 900)]
+
+
 def test_it_goes_through_a_socks_proxy(server, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "")
     monkeypatch.setenv("NO_PROXY", "")
@@ -120,15 +141,15 @@ def test_it_goes_through_a_socks_proxy(server, tmp_path, monkeypatch):
 
 
 def test_a_model_comes_from_a_folder_or_else_from_its_pinned_revision(server, tmp_path, monkeypatch):
-    model = replace(SIGLIP, files=(PublishedFile("a.bin", len(CONTENT), SHA256),))
+    model = replace(IMAGE_TOWER, files=(PublishedFile("a.bin", len(CONTENT), SHA256),))
     monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", server.url + "/{revision}/{filename}")
     monkeypatch.setenv("PHOTOORG_MODELS", str(tmp_path))
     (tmp_path / "a.bin").write_bytes(CONTENT)
-    assert (published.obtain(model, tmp_path / "downloads")["a.bin"], server.asked) == (tmp_path / "a.bin", [])
+    assert (published.obtain(model, tmp_path / "downloads"), server.asked) == ([LocalCopy(tmp_path / "a.bin")], [])
     (tmp_path / "a.bin").write_bytes(b"another revision")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(PhotoorgError, match="HF_HUB_OFFLINE"):
-        published.obtain(model, tmp_path / "downloads")["a.bin"]
+        published.obtain(model, tmp_path / "downloads")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
-    assert published.obtain(model, tmp_path / "downloads")["a.bin"].read_bytes() == CONTENT
-    assert server.asked == [(f"/{SIGLIP.revision}/a.bin", 0)]
+    assert published.obtain(model, tmp_path / "downloads")[0].path.read_bytes() == CONTENT
+    assert server.asked == [(f"/{IMAGE_TOWER.revision}/a.bin", 0)]

@@ -13,7 +13,7 @@ from photoorg.indexing.reading import jobs
 from photoorg.indexing.stages import thumbnails
 from photoorg.library import corrections
 from photoorg.models.store import ModelStore
-from photoorg.models.table import SIGLIP
+from photoorg.models.table import TEXT_TOWER
 from photoorg.seals import write_seal
 from tests import misbehaving, samples
 
@@ -66,7 +66,7 @@ def test_damaged_vectors_teach_nothing_and_are_made_again(house, model, damage):
     pages = house.shoot("page", "2021-01-01 12:00", 3, kind="page")
     house.index("labels")
     before = [house.scenes(path) for path in pages]
-    file = house.home.data / "vectors.bin"
+    file = house.vectors_file
     file.write_bytes(damage(file.stat().st_size))
     house.correct(corrections.set_scene(house.library.catalog, house.ids(seas[:1]), "Ours", True))
     assert [house.scenes(path) for path in pages] == before
@@ -89,34 +89,37 @@ def test_damaged_towns_are_prepared_again(house, towns, tmp_path):
 
 @pytest.fixture
 def store(tmp_path):
-    """A store whose model is there without a seal, in files that hold nothing of use."""
+    """A store with a sealed text tower, in files that hold nothing of use."""
     store = ModelStore(tmp_path)
-    store.folder(SIGLIP).mkdir()
-    for name in SIGLIP.prepared_files:
-        (store.folder(SIGLIP) / name).write_bytes(b"x" * 5000)
+    folder = store.folder(TEXT_TOWER)
+    folder.mkdir()
+    for name in ("tokenizer.model", "text.onnx"):
+        (folder / name).write_bytes(b"x" * 5000)
+    write_seal(store.seal(TEXT_TOWER), list(folder.iterdir()))
     return store
 
 
-def test_a_sealed_model_is_ready_until_it_is_damaged(store):
-    write_seal(store.seal(SIGLIP), list(store.folder(SIGLIP).iterdir()))
-    (store.folder(SIGLIP) / "tokens.npy").touch()
-    assert store.is_ready(SIGLIP)
-    (store.folder(SIGLIP) / "image.onnx").write_bytes(bytes(5000))
-    assert not store.is_ready(SIGLIP)
+def test_a_model_is_ready_until_it_is_damaged(store):
+    (store.folder(TEXT_TOWER) / "tokenizer.model").touch()
+    assert store.is_ready(TEXT_TOWER)
+    (store.folder(TEXT_TOWER) / "text.onnx").write_bytes(bytes(5000))
+    assert not store.is_ready(TEXT_TOWER)
 
 
-def test_a_model_without_a_seal_is_found_damaged_when_it_is_loaded(store):
-    assert store.is_ready(SIGLIP)
-    with pytest.raises(PhotoorgError, match="will be fetched again"), store.loading(SIGLIP) as encoders:
-        encoders.text_encoder(threads=1)
-    assert not store.is_ready(SIGLIP)
+def test_a_model_that_fails_to_load_is_deleted_only_if_it_is_damaged(store):
+    with pytest.raises(PhotoorgError, match="lack of memory"):
+        store.load(TEXT_TOWER)
+    (store.folder(TEXT_TOWER) / "tokenizer.model").write_bytes(bytes(5000))
+    with pytest.raises(PhotoorgError, match="will be fetched again"):
+        store.load(TEXT_TOWER)
+    assert not store.folder(TEXT_TOWER).exists()
 
 
 def test_a_package_that_is_missing_does_not_cost_the_model(store, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentencepiece", None)
-    with pytest.raises(ImportError), store.loading(SIGLIP) as encoders:
-        encoders.text_encoder(threads=1)
-    assert store.is_ready(SIGLIP)
+    with pytest.raises(ImportError):
+        store.load(TEXT_TOWER)
+    assert store.is_ready(TEXT_TOWER)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it needs a shell")

@@ -12,9 +12,10 @@ from photoorg.indexing.stages.stage import PhotoStage, PhotoWork
 from photoorg.indexing.stages.table import PHOTO_STAGES, THUMBNAILS, TIMELINE
 from photoorg.library import corrections, indexer
 from photoorg.library.queries.backlog import backlog
-from photoorg.models.table import SIGLIP
+from photoorg.models.store import ModelStore
+from photoorg.models.table import IMAGE_TOWER
 from tests import samples
-from tests.stand_in import KnowsNothing, KnowsOnlyTheSea
+from tests.stand_in import STAND_INS, SeesNothing, SeesOnlyTheSea
 
 
 class ThumbnailSize(PhotoWork):
@@ -114,7 +115,7 @@ def test_labels_of_the_old_model_serve_until_the_new_one_has_seen_their_photos(h
     paths = house.shoot("sea", "2020-01-01 12:00", 4, kind="sea")
     house.index("labels")
     label = house.event(paths[0]).label
-    house.stand_ins = {SIGLIP: KnowsNothing()}
+    house.stand_ins = STAND_INS | {IMAGE_TOWER: SeesNothing()}
     house.reopen()
     house.correct(corrections.set_rating(house.ids(paths[:1]), 5))  # which labels the event again
     assert all("coast" in house.scenes(path) for path in paths)
@@ -125,13 +126,13 @@ def test_labels_of_the_old_model_serve_until_the_new_one_has_seen_their_photos(h
 
 
 def test_a_new_model_learns_the_old_lessons_and_is_searched(house):
-    class Successor(KnowsOnlyTheSea):
+    class Successor(SeesOnlyTheSea):
         pass
 
     paths = house.shoot("sea", "2020-01-01 12:00", 4, kind="sea")
     house.index("labels")
     house.correct(corrections.set_scene(house.library.catalog, house.ids(paths[:1]), "Ours", True))
-    house.stand_ins = {SIGLIP: Successor()}
+    house.stand_ins = STAND_INS | {IMAGE_TOWER: Successor()}
     house.reopen()
     house.correct(corrections.set_scene(house.library.catalog, house.ids(paths[1:2]), "Ours", True))
     house.index("labels")
@@ -144,7 +145,7 @@ def test_a_model_is_not_loaded_for_photos_that_cannot_be_done(house, monkeypatch
     house.index()
     house.folder.rename(house.folder.with_name("away"))
     loaded = []
-    monkeypatch.setattr(KnowsOnlyTheSea, "image_encoder", loaded.append)
+    monkeypatch.setattr(ModelStore, "load", lambda store, model: loaded.append(model))
     house.index("labels")
     assert loaded == []
 

@@ -44,7 +44,7 @@ def test_the_users_word_holds_through_new_photos_and_lost_vectors(house):
     house.correct(corrections.set_scene(house.library.catalog, house.ids([path]), "office", True))
     house.correct(corrections.set_event_label(house.library.catalog, [house.photo(path).event], "Sales trip"))
     house.shoot("b", "2022-08-06 11:01", 3, kind="sea")
-    (house.home.data / "vectors.bin").unlink()
+    house.vectors_file.unlink()
     shutil.rmtree(house.home.thumbnails)
     house.index("labels")
     assert house.scenes(path)[0] == "office"

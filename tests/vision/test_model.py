@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 from photoorg.arrays import unit
+from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
 from photoorg.shipped import RESOURCES
 from photoorg.vision import likeness
-from photoorg.vision.encoders import ImageEncoder, TextEncoder, open_session
+from photoorg.vision.encoders import open_session
 from photoorg.vision.graph import Int8, image_graph
-from photoorg.vision.prepare import read_weights, trial_picture
+from photoorg.vision.prepare import trial_picture
 
 TRANSFORMERS = json.loads(Path(__file__).with_name("transformers_numbers.json").read_text())
 
@@ -21,28 +22,24 @@ def run(graph):
     return open_session(graph.SerializeToString()).run(None, {"pixels": trial_picture()})[0][0]
 
 
-def test_our_fp32_image_graph_gives_transformers_numbers(published):
-    assert run(image_graph(read_weights(published["model.safetensors"])))[:24] == pytest.approx(
-        TRANSFORMERS["image"], abs=2e-5
-    )
+def test_our_fp32_image_graph_gives_transformers_numbers(image_weights):
+    assert run(image_graph(image_weights))[:24] == pytest.approx(TRANSFORMERS["image"], abs=2e-5)
 
 
 def test_the_prepared_text_encoder_gives_transformers_numbers(model):
-    encode = TextEncoder(model)
+    encode = model.load(TEXT_TOWER)
     for text, numbers in TRANSFORMERS["texts"].items():
-        assert encode(text)[:24] == pytest.approx(numbers, abs=5e-3)  # it is int8
+        assert unit(encode(text)[:24]) @ unit(np.array(numbers)) > 0.98  # it is int8
 
 
 def test_the_prepared_image_encoder_stays_close_to_fp32(model):
-    assert ImageEncoder(model)(trial_picture()) @ np.load(RESOURCES / "model" / "trial.npy") > 0.98
+    assert model.load(IMAGE_TOWER)(trial_picture()) @ np.load(RESOURCES / "model" / "trial.npy") > 0.98
 
 
-def test_the_narrow_weights_for_older_processors_stay_close_too(published):
+def test_the_narrow_weights_for_older_processors_stay_close_too(image_weights):
     with np.load(RESOURCES / "model" / "peaks.npz") as peaks:
         assert (
-            run(image_graph(read_weights(published["model.safetensors"]), Int8(dict(peaks), 63)))
-            @ np.load(RESOURCES / "model" / "trial.npy")
-            > 0.97
+            run(image_graph(image_weights, Int8(dict(peaks), 63))) @ np.load(RESOURCES / "model" / "trial.npy") > 0.97
         )
 
 

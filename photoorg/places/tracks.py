@@ -25,6 +25,8 @@ _PAUSE_KM = 1
 # How near in time another photo has to be, to lend its position
 _WITHIN_FOR_SAME_CAMERA = 30 * MINUTE
 _WITHIN_FOR_ANY_CAMERA = 15 * MINUTE
+_LONGEST_PAUSE_BETWEEN_PHOTOS = 2 * HOUR  # unlike a logger, a camera says nothing when its owner goes out and returns
+_MOST_DRIFT_KM = 5  # a fix is not lent if, at the pace from it to the next, it would be further out than this
 
 
 class Track(NamedTuple):
@@ -96,11 +98,12 @@ def read_gpx(path: Path) -> Track:
     return Track(instants, to_points(lats, lons))
 
 
-def locate(track: Track, instants: Floats, within: float = 10 * MINUTE) -> Floats:
+def locate(track: Track, instants: Floats, within: float = 10 * MINUTE, pause: float = _LONGEST_PAUSE) -> Floats:
     """The point where the track was at each instant, or NaN.
 
-    A point is interpolated between two fixes that are close in time, or close in space (loggers pause when they are
-    still). Otherwise it is that of the closest fix, if that is at most `within` seconds away.
+    A point is interpolated between two fixes that are close in time, or close in space and at most `pause` seconds
+    apart (loggers pause when they are still). Otherwise it is that of the closest fix, if that is at most `within`
+    seconds away, and the track does not show that the spot was left at speed.
     """
     times, points = track
     # For each instant, the indexes of the fixes on either side
@@ -111,13 +114,15 @@ def locate(track: Track, instants: Floats, within: float = 10 * MINUTE) -> Float
 
     is_between = (times[before] <= instants) & (instants <= times[after]) & (seconds > 0)
     moved_evenly = (seconds <= 2 * within) & (km < _LONGEST_MOVE_KM)
-    stood_still = (seconds <= _LONGEST_PAUSE) & (km < _PAUSE_KM)
+    stood_still = (seconds <= pause) & (km < _PAUSE_KM)
     can_interpolate = is_between & (moved_evenly | stood_still)
     share_of_way = (instants - times[before]) / np.maximum(seconds, 1)
     interpolated = points[before] + share_of_way[:, None] * (points[after] - points[before])
 
     closest = nearest(times, instants)
-    has_close_fix = np.abs(times[closest] - instants) <= within
+    seconds_away = np.abs(times[closest] - instants)
+    drift_km = np.where(is_between, km * seconds_away / np.maximum(seconds, 1), 0)
+    has_close_fix = (seconds_away <= within) & (drift_km <= _MOST_DRIFT_KM)
     at_closest_fix = np.where(has_close_fix[:, None], points[closest], np.nan)
     return np.where(can_interpolate[:, None], interpolated, at_closest_fix)
 
@@ -135,7 +140,8 @@ def estimate(instants: Floats, points: Floats, cameras: list[str]) -> Floats:
         fixes = among & has_fix
         missing = among & ~is_located(estimated)
         if fixes.any() and missing.any():
-            estimated[missing] = locate(Track(instants[fixes], points[fixes]), instants[missing], within)
+            track = Track(instants[fixes], points[fixes])
+            estimated[missing] = locate(track, instants[missing], within, _LONGEST_PAUSE_BETWEEN_PHOTOS)
 
     camera_of_photo = np.array(cameras)
     for camera in set(cameras):

@@ -45,3 +45,13 @@ def test_a_position_is_estimated_from_the_same_camera_first_and_only_for_a_short
     lats, _ = to_positions(estimate(np.array([0.0, 590, 600, 9000]), points, ["A", "B", "A", "A"]))
     assert round(lats[2]) == 50
     assert np.isnan(lats[3])
+
+
+def test_no_position_is_estimated_on_a_fast_train_or_in_the_hours_between_two_photos_at_home():
+    def middle_latitude(instants, last_latitude):
+        points = to_points([50, np.nan, last_latitude], [0.0, 0, 0])
+        return to_positions(estimate(np.array(instants, float), points, ["A"] * 3))[0][1]
+
+    assert np.isnan(middle_latitude([0, 1200, 3600], 52))
+    assert round(middle_latitude([0, 30, 3600], 52), 3) == 50
+    assert np.isnan(middle_latitude([0, 6000, 12000], 50))

@@ -107,7 +107,6 @@ class EventColumns(_Columns):
 @dataclass(frozen=True)
 class TripColumns(_Columns):
     start: Ints = _column(np.int64)
-    place: Ints = _column(np.int32)
 
 
 @dataclass(frozen=True)
@@ -191,9 +190,7 @@ class Snapshot:
 
     @cached_property
     def best_known_place(self) -> Ints:
-        """Each photo's place; without one, its event's; without that, its trip's."""
-        trip_places = look_up(self.trips.place, self.events.trip)
-        event_places = np.where(self.events.place > 0, self.events.place, trip_places)
+        """Each photo's place; without one, its event's, which is only as exact as the evidence for the whole event."""
         # A screenshot was not taken anywhere, so it borrows no place.
         is_borrowing = (self.photos.place == 0) & self._lacks(Flag.SCREENSHOT)
-        return np.where(is_borrowing, event_places[self.photos.event], self.photos.place)
+        return np.where(is_borrowing, self.events.place[self.photos.event], self.photos.place)

@@ -1,22 +1,16 @@
 """Naming positions, and reading and storing places as rows of the catalog."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_PLACE
-from photoorg.events.trip_names import common_names
 from photoorg.geo import Position
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.places.gazetteer import Gazetteer, renamed
 from photoorg.places.kinds import country_aliases
 from photoorg.places.place import Area, OwnPlace, Place, PlaceKind
 from photoorg.search.documents import Owner, document
-
-# From the smallest to the largest. Their values are also the names of an Area's fields.
-_LEVELS = (PlaceKind.TOWN, PlaceKind.COUNTY, PlaceKind.REGION, PlaceKind.COUNTRY)
-_KNOWN_BY_COUNTY = ("GB", "IE")  # elsewhere, people do not name a trip after its county
 
 
 def own_places(catalog: Catalog) -> list[OwnPlace]:
@@ -32,30 +26,6 @@ def read_places(catalog: Catalog, ids: set[int]) -> dict[int, Place]:
         for row in catalog.areas.by_id({place.area for place in rows}).values()
     }
     return {row.id: Place(row.name, row.kind, areas[row.area], bool(row.near), row.nearby, row.aliases) for row in rows}
-
-
-def shared_place(places: Sequence[Place], weights: Sequence[int], share: float) -> tuple[Place | None, list[str]]:
-    """The smallest town, county, region or country that holds `share` of the places, by weight, and a list of names.
-
-    The list has just that area's name. If no one area holds enough, the result is None and the countries' names.
-    A county is tried only if the first place is in `_KNOWN_BY_COUNTY`, and is given the kind REGION.
-    """
-    levels = list(_LEVELS)
-    if places[0].area.country_code not in _KNOWN_BY_COUNTY:
-        levels.remove(PlaceKind.COUNTY)
-    names_by_level = [[getattr(place.area, level) for place in places] for level in levels]
-    index, names = common_names(weights, names_by_level, share)
-    if len(names) != 1:
-        return None, names
-    level = levels[index]
-    inside = [place for place in places if getattr(place.area, level) == names[0]]
-    if level is PlaceKind.TOWN:
-        return Place(names[0], level, inside[0].area, near=all(place.near for place in inside)), names
-    # Keep the levels from this one up: a region has no town or county.
-    smaller_levels = _LEVELS[: _LEVELS.index(level)]
-    area = inside[0].area._replace(**dict.fromkeys(smaller_levels, ""), aliases="")
-    kind = PlaceKind.COUNTRY if level is PlaceKind.COUNTRY else PlaceKind.REGION
-    return Place(names[0], kind, area), names
 
 
 class PlaceRows:

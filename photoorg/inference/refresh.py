@@ -66,11 +66,11 @@ class Refresh:
             case Stale.EVENT:
                 return partial(summarize.summarize, catalog, ids)
             case Stale.TRIPS:
-                return trips.plan_trips(catalog)
+                return trips.plan_trips(catalog, self._gazetteers)
             case Stale.LABELS:
                 return labelling.plan_labels(catalog, self._annotator, ids, self.tally)
             case Stale.TITLE:
-                return partial(titles.give_titles, catalog, ids)
+                return partial(titles.give_titles, catalog, self._gazetteers, ids)
             case Stale.LESSONS:
                 return lessons.plan_lessons(catalog, self._annotator)
 

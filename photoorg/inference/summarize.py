@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import NO_PLACE, EventRow, PhotoRow
+from photoorg.catalog.rows import EventRow, Flag, PhotoRow
 from photoorg.catalog.stale import Stale
-from photoorg.inference.place_names import PlaceRows, read_places, shared_place
+from photoorg.inference.place_names import PlaceRows, read_places
 from photoorg.places.place import Place, PlaceKind
+from photoorg.places.reach import Scale, Stay, known_only_to, name_at, scale_known, widened
 
 _AT_ONE_PLACE = 0.4  # an event is at one place if this share of its located photos are
 _IN_ONE_AREA = 0.6  # failing that, it is in the smallest area that holds this share of them
+_VOUCHED_FOR = 0.6  # its place is no more exact than is known of this share of all its photos
 
 
 def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int, list[PhotoRow]]:
@@ -21,21 +23,44 @@ def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int,
     return found
 
 
-def _place_of(located: list[PhotoRow], places: dict[int, Place], rows: PlaceRows) -> int:
-    """The id of the leading place of these photos. If too few are there, that of an area which holds most of them."""
-    counts = Counter(photo.place for photo in located if photo.place)
-    if len(counts) < 2:
-        return next(iter(counts), NO_PLACE)
+def _shared_area(counts: Counter[Place]) -> Place | None:
+    """The smallest town, county, region or country that holds most of the photos, given their number at each place."""
+    for scale in (Scale.TOWN, Scale.COUNTY, Scale.REGION, Scale.COUNTRY):
+        by_name = Counter(name_at(place, scale) for place in counts.elements())
+        [(name, count)] = by_name.most_common(1)
+        if name and count >= _IN_ONE_AREA * counts.total():
+            inside = [place for place in counts if name_at(place, scale) == name]
+            return widened(min(inside, key=lambda place: place.near), scale)
+    return None
+
+
+def _leading_place(counts: Counter[Place]) -> Place:
+    """The place that has the most of these photos. If too few are there, an area which holds most of them."""
     votes = Counter[str]()  # by name, since one place may have several rows that differ in their details
-    for id, count in counts.items():
-        weight = 1 if places[id].kind == PlaceKind.TOWN else 2  # a landmark says more than its town
-        votes[places[id].name] += weight * count
+    for place, count in counts.items():
+        weight = 1 if place.kind == PlaceKind.TOWN else 2  # a landmark says more than its town
+        votes[place.name] += weight * count
     [(name, _)] = votes.most_common(1)
-    namesakes = [id for id, _ in counts.most_common() if places[id].name == name]
-    if sum(counts[id] for id in namesakes) >= _AT_ONE_PLACE * counts.total():
+    namesakes = [place for place, _ in counts.most_common() if place.name == name]
+    if sum(counts[place] for place in namesakes) >= _AT_ONE_PLACE * counts.total():
         return namesakes[0]
-    wider, _ = shared_place([places[id] for id in counts], list(counts.values()), _IN_ONE_AREA)
-    return rows.id_of(wider) or namesakes[0]
+    return _shared_area(counts) or namesakes[0]
+
+
+def _place_of(located: list[PhotoRow], photos: list[PhotoRow], places: dict[int, Place]) -> Place | None:
+    """An event's place: that of its `located` photos, widened if many of its other photos are hours away from them."""
+    stays = [Stay(photo.instant, photo.instant, places[photo.place]) for photo in located if photo.place]
+    if not stays:
+        return None
+    leading = _leading_place(Counter(stay.place for stay in stays))
+    without_position = [photo for photo in photos if photo.lat is None and not photo.flags & Flag.SCREENSHOT]
+    scales = Counter(scale_known(photo.instant, stays) for photo in without_position)
+    vouched_for = len(stays)
+    for scale in Scale:
+        vouched_for += scales[scale]
+        if vouched_for >= _VOUCHED_FOR * (len(stays) + len(without_position)):
+            return known_only_to(leading, scale)
+    return widened(leading, Scale.COUNTRY)
 
 
 def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], rows: PlaceRows) -> EventRow:
@@ -48,6 +73,9 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], ro
     located.sort(key=lambda photo: (photo.instant, photo.lat, photo.lon))
     middle = located[len(located) // 2] if located else None
     [(directory, _)] = Counter(photo.directory for photo in photos).most_common(1)
+    place = rows.id_of(_place_of(located, photos, places))
+    if not located and old.lat is None and old.trip:
+        place = old.place  # it is borrowed from the events around it, which is the trips' business
     return old._replace(
         size=len(photos),
         start=best_dated[0].clock,
@@ -56,7 +84,7 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], ro
         precision=precision,
         lat=middle.lat if middle else None,
         lon=middle.lon if middle else None,
-        place=_place_of(located, places, rows),
+        place=place,
         directory=directory,
     )
 

@@ -1,4 +1,4 @@
-"""Gathering events into trips, and titling those."""
+"""Gathering events into trips, titling those, and lending places to their events that have no position."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -9,39 +9,25 @@ import numpy as np
 
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import NO_TRIP, EventRow, TripRow
+from photoorg.catalog.rows import NO_PLACE, NO_TRIP, EventRow, TripRow
 from photoorg.catalog.stale import Stale
 from photoorg.events.identity import kept_trip_ids
-from photoorg.events.trip_names import trip_title
+from photoorg.events.trip_names import Names, Stop, trip_title
 from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
-from photoorg.inference.place_names import PlaceRows, read_places, shared_place
-from photoorg.inference.titles import FOLDER_SHARE, FolderTitles
+from photoorg.inference.folder_titles import FOLDER_SHARE, FolderTitles
+from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.place_names import PlaceRows, read_places
+from photoorg.inference.trip_places import HomeNames, borrowed_places, stops_of
 from photoorg.places.place import Place
 
-_TRIP_SHARE = 0.85  # a trip is named after the smallest area that holds this share of its events, by weight
-_MOST_WEIGHT = 8  # an event weighs its number of photos up to this, so that a trip is not named after its one busy day
 
-
-class _Trip(NamedTuple):
-    row: TripRow
-    place: Place | None  # it gets its row only when the trip is stored
-
-
-class _Membership(NamedTuple):
-    """Which trip an event is on, if any, and whether it was at home."""
+class _Standing(NamedTuple):
+    """What the trips settle about an event."""
 
     trip: int
     at_home: int
-
-
-def _place_and_names(events: list[EventRow], places: dict[int, Place]) -> tuple[Place | None, list[str]]:
-    """The area that holds most of a trip's events, if one does, and the place names for the trip's title."""
-    located = [event for event in events if event.place]
-    if not located:
-        return None, []
-    weights = [min(event.size, _MOST_WEIGHT) for event in located]
-    return shared_place([places[event.place] for event in located], weights, _TRIP_SHARE)
+    borrowed_place: Place | None  # it gets its row only when it is stored
 
 
 def _written_title(events: list[EventRow], users_titles: dict[int, str], folders: FolderTitles) -> str | None:
@@ -58,12 +44,11 @@ def _written_title(events: list[EventRow], users_titles: dict[int, str], folders
     return folders.title_for(directory, size)
 
 
-def _trip(id: int, events: list[EventRow], places: dict[int, Place], written_title: str | None) -> _Trip:
-    place, names = _place_and_names(events, places)
+def _trip(id: int, events: list[EventRow], stops: list[Stop], home: Names, written_title: str | None) -> TripRow:
     start = events[0].start
     end = max(event.end for event in events)
-    title = written_title or trip_title(names, start, end)
-    return _Trip(TripRow(id, title, start, end, is_named=bool(written_title)), place)
+    title = written_title or trip_title(stops, home, start, end)
+    return TripRow(id, title, start, end, is_named=bool(written_title))
 
 
 def _country_number(place: Place | None) -> int:
@@ -89,39 +74,56 @@ def _group_into_trips(events: list[EventRow], places: dict[int, Place]) -> tuple
     return list(members.values()), {events[index].id for index in np.flatnonzero(at_home).tolist()}
 
 
-def _store(catalog: Catalog, trips: list[_Trip], moved: dict[int, _Membership]) -> None:
-    """Store the trips that changed. `moved` has the new membership, by id, of each event for which it changed."""
-    place_rows = PlaceRows(catalog)
-    old_rows = catalog.trips.by_id(trip.row.id for trip in trips)
-    rows = [trip.row._replace(place=place_rows.id_of(trip.place)) for trip in trips]
-    changed = [row for row in rows if row != old_rows.get(row.id)]
+def _store(catalog: Catalog, trips: list[TripRow], moved: dict[int, _Standing]) -> None:
+    """Store the trips that changed. `moved` has the new standing, by id, of each event for which it changed."""
+    old_rows = catalog.trips.by_id(trip.id for trip in trips)
+    changed = [trip for trip in trips if trip != old_rows.get(trip.id)]
     catalog.trips.save(changed)
-    catalog.events.save(
-        event._replace(trip=moved[id].trip, at_home=moved[id].at_home)
-        for id, event in catalog.events.by_id(moved).items()
-    )
-    on_changed_trips = catalog.events.among("trip", (row.id for row in changed))
+    place_rows = PlaceRows(catalog)
+    events = []
+    for id, event in catalog.events.by_id(moved).items():
+        trip, at_home, borrowed_place = moved[id]
+        place = place_rows.id_of(borrowed_place) if event.lat is None else event.place
+        events.append(event._replace(trip=trip, at_home=at_home, place=place))
+    catalog.events.save(events)
+    on_changed_trips = catalog.events.among("trip", (trip.id for trip in changed))
     catalog.todo.add(Stale.TITLE, {*moved, *(event.id for event in on_changed_trips)})
 
 
-def plan_trips(catalog: Catalog) -> Callable[[], None]:
+def _old_standing(event: EventRow, places: dict[int, Place]) -> _Standing:
+    return _Standing(event.trip, event.at_home, places.get(event.place) if event.lat is None else None)
+
+
+def _without_borrowed_place(event: EventRow) -> EventRow:
+    """The event with only what its own photos say, so that a place that was lent is never evidence."""
+    return event._replace(place=NO_PLACE) if event.lat is None and event.place else event
+
+
+def plan_trips(catalog: Catalog, gazetteers: Gazetteers) -> Callable[[], None]:
     """Work out every trip, which needs no lock. Returns the function that stores the differences."""
-    events = catalog.events.dated()
-    places = read_places(catalog, {event.place for event in events})
+    dated = catalog.events.dated()
+    undated = catalog.events.undated_on_trip_or_at_home()  # these have lost their dates, and must leave their trips
+    places = read_places(catalog, {event.place for event in [*dated, *undated]})
+    events = [_without_borrowed_place(event) for event in dated]
     groups, at_home = _group_into_trips(events, places)
     new_ids = count(catalog.trips.next_id())
     kept_ids = kept_trip_ids([[event.trip for event in group] for group in groups])
     members = {id or next(new_ids): group for id, group in zip(kept_ids, groups, strict=True)}
-
     trip_of_event = {event.id: id for id, group in members.items() for event in group}
-    moved = {}
-    # An event that has lost its date is included, so that it is taken off its old trip.
-    for event in [*events, *catalog.events.undated_on_trip_or_at_home()]:
-        membership = _Membership(trip_of_event.get(event.id, NO_TRIP), event.id in at_home)
-        if membership != (event.trip, event.at_home):
-            moved[event.id] = membership
 
     users_titles = {each.id: each.value for each in catalog.statements.every(fields.TRIP_TITLE) if each.value}
-    folders = FolderTitles(catalog)
-    trips = [_trip(id, group, places, _written_title(group, users_titles, folders)) for id, group in members.items()]
+    folders = FolderTitles(catalog, gazetteers)
+    home = HomeNames((event for event in events if event.id not in trip_of_event), places)
+    trips = []
+    borrowed: dict[int, Place] = {}
+    for id, group in members.items():
+        borrowed |= borrowed_places(group, places)
+        stops = stops_of(group, places, borrowed)
+        trips.append(_trip(id, group, stops, home.at(group[0].start), _written_title(group, users_titles, folders)))
+
+    moved = {}
+    for event in [*dated, *undated]:
+        standing = _Standing(trip_of_event.get(event.id, NO_TRIP), event.id in at_home, borrowed.get(event.id))
+        if standing != _old_standing(event, places):
+            moved[event.id] = standing
     return lambda: _store(catalog, trips, moved)

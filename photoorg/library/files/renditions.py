@@ -70,8 +70,10 @@ class RenditionPlanner:
     def _place_names(self, photo: browse.Photo, files: Sequence[Checked]) -> list[str]:
         """Every name of the places of the photo, its event and its trip, from the catalog and the photo's files."""
         event = self._catalog.events.get(photo.event)
-        trip = self._catalog.trips.get(event.trip) if event else None
-        wider_places = read_places(self._catalog, {row.place for row in (event, trip) if row})
+        around = [event] if event else []
+        if event and event.trip and not photo.place:  # it may have been taken at any of the trip's places
+            around = self._catalog.events.having(trip=event.trip)
+        wider_places = read_places(self._catalog, {row.place for row in around})
         names = [photo.notes.place]
         for place in (photo.place, *wider_places.values()):
             names += names_of(place)

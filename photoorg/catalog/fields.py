@@ -202,6 +202,8 @@ POSITION = _field(Subject.PHOTO, "position", _whereabouts, (Stale.PHOTO,), Slot.
 TRACK_POSITION = _field(Subject.PHOTO, "track", _position, (Stale.PHOTO,), Slot.RECORD)
 PLACE_NAME = _field(Subject.PHOTO, "place", _text, (Stale.PHOTO,), Slot.RECORD)
 PIN = _field(Subject.PHOTO, "event", _id, (Stale.PHOTO,), Slot.RECORD)  # the id of the event that the photo stays in
+# A random key, which the photos of one of the user's trips share; empty for a photo that is on no trip
+TRIP = _field(Subject.PHOTO, "trip", _text, (Stale.TRIPS,), Slot.RECORD)
 
 PINNED = _field(Subject.EVENT, "pinned", _flag, (Stale.LABELS,), Slot.RECORD)  # True once its photos have PINs
 TITLE = _field(Subject.EVENT, "title", _text, (Stale.TITLE,), Slot.RECORD)  # if empty, the title is automatic

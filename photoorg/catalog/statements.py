@@ -13,6 +13,7 @@ from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.fields import (
     COVER,
     LIBRARY_ID,
+    TRIP,
     Circle,
     Dated,
     Field,
@@ -24,6 +25,7 @@ from photoorg.catalog.fields import (
     field_named,
 )
 from photoorg.catalog.log import Entry, KnownFile
+from photoorg.catalog.rows import State
 from photoorg.catalog.stale import LIBRARY_WIDE, Stale
 from photoorg.catalog.tables.files import Files
 from photoorg.catalog.tables.photos import Photos
@@ -123,6 +125,15 @@ class StatementTable:
     def events_with_cover(self, photo: int) -> list[int]:
         """Ids of the events for which the user chose this photo as the cover."""
         return [statement.id for statement in self.every(COVER) if statement.value == photo]
+
+    def trips_of_events(self) -> dict[int, str]:
+        """By event id, the commonest value of `TRIP` among its photos, for the events in which any has one."""
+        query = f"""
+            SELECT event, json_extract(value, '$') FROM said CROSS JOIN photos USING (id)
+            WHERE field = ? AND +subject = ? AND state != {State.GONE} AND value GLOB '"*"' AND json_valid(value)
+            GROUP BY event, value ORDER BY count(*), value
+        """
+        return dict(self._db.rows(query, TRIP.name, TRIP.subject))  # an event's last row wins
 
     def last_words(self, topics: Iterable[Topic]) -> dict[Topic, Dated]:
         """By topic, the stored statement on each of these topics that has one, even if it was taken back.

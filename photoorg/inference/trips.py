@@ -1,6 +1,6 @@
 """Gathering events into trips, titling those, and lending places to their events that have no position."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_PLACE, NO_TRIP, EventRow, TripRow
 from photoorg.catalog.stale import Stale
+from photoorg.clock import day_of
 from photoorg.events.identity import kept_trip_ids
 from photoorg.events.trip_names import Names, Stop, trip_title
 from photoorg.events.trips import find_trips
+from photoorg.events.users_trips import Candidate, trips_as_corrected
 from photoorg.geo import to_points
 from photoorg.inference.folder_titles import FOLDER_SHARE, FolderTitles
 from photoorg.inference.gazetteers import Gazetteers
@@ -58,8 +60,10 @@ def _country_number(place: Place | None) -> int:
     return int(place.area.country_code, base=36)  # which reads its letters as digits
 
 
-def _group_into_trips(events: list[EventRow], places: dict[int, Place]) -> tuple[list[list[EventRow]], set[int]]:
-    """The events of each trip, and the ids of the events that were at home."""
+def _group_into_trips(
+    events: list[EventRow], places: dict[int, Place], users_words: dict[int, str]
+) -> tuple[list[list[EventRow]], set[int]]:
+    """The events of each trip, and the ids of the events that were at home. `users_words` is by event id."""
     if not events:
         return [], set()
     starts = np.array([event.start for event in events])
@@ -67,11 +71,12 @@ def _group_into_trips(events: list[EventRow], places: dict[int, Place]) -> tuple
     points = to_points([event.lat for event in events], [event.lon for event in events])
     countries = np.array([_country_number(places.get(event.place)) for event in events])
     numbers, at_home = find_trips(starts, sizes, points, countries)
-    members = defaultdict[int, list[EventRow]](list)
-    for event, number in zip(events, numbers.tolist(), strict=True):
-        if number:  # 0 for an event that is on no trip
-            members[number].append(event)
-    return list(members.values()), {events[index].id for index in np.flatnonzero(at_home).tolist()}
+    candidates = [
+        Candidate(day_of(event.start), number, is_at_home, users_words.get(event.id))
+        for event, number, is_at_home in zip(events, numbers.tolist(), at_home.tolist(), strict=True)
+    ]
+    trips = [[events[index] for index in trip] for trip in trips_as_corrected(candidates)]
+    return trips, {events[index].id for index in np.flatnonzero(at_home).tolist()}
 
 
 def _store(catalog: Catalog, trips: list[TripRow], moved: dict[int, _Standing]) -> None:
@@ -105,7 +110,7 @@ def plan_trips(catalog: Catalog, gazetteers: Gazetteers) -> Callable[[], None]:
     undated = catalog.events.undated_on_trip_or_at_home()  # these have lost their dates, and must leave their trips
     places = read_places(catalog, {event.place for event in [*dated, *undated]})
     events = [_without_borrowed_place(event) for event in dated]
-    groups, at_home = _group_into_trips(events, places)
+    groups, at_home = _group_into_trips(events, places, catalog.statements.trips_of_events())
     new_ids = count(catalog.trips.next_id())
     kept_ids = kept_trip_ids([[event.trip for event in group] for group in groups])
     members = {id or next(new_ids): group for id, group in zip(kept_ids, groups, strict=True)}

@@ -58,6 +58,11 @@ class Events(Table[EventRow]):
         """The events whose day is known, the oldest first. (A lower `precision` is a more exact time.)"""
         return self._select(f"size > 0 AND precision <= {Precision.DAY:d} ORDER BY start, id")
 
+    def starting_between(self, first: int, last: int) -> list[EventRow]:
+        """Those of the `dated` events that start at these clock times, or between them."""
+        where = f"size > 0 AND precision <= {Precision.DAY:d} AND start BETWEEN ? AND ?"
+        return self._select(f"{where} ORDER BY start, id", first, last)
+
     def undated_on_trip_or_at_home(self) -> list[EventRow]:
         """The events whose day is not known, but that are still marked as on a trip or at home."""
         return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")

@@ -26,7 +26,7 @@ from photoorg.library.corrections.photos import (
     toggle_hidden,
 )
 from photoorg.library.corrections.places import add_own_place, geotag, remove_own_place, set_place
-from photoorg.library.corrections.trips import set_trip_title
+from photoorg.library.corrections.trips import dissolve_trips, make_trip, merge_trips, set_trip_title, split_trip
 
 __all__ = [
     "MAX_NAME",
@@ -34,9 +34,12 @@ __all__ = [
     "add_own_place",
     "answer",
     "delete_album",
+    "dissolve_trips",
     "geotag",
     "leave_out_folder",
+    "make_trip",
     "merge_events",
+    "merge_trips",
     "move_photos",
     "remove_own_place",
     "rename_album",
@@ -57,6 +60,7 @@ __all__ = [
     "set_trip_title",
     "shift_time",
     "split_event",
+    "split_trip",
     "together",
     "toggle_favourite",
     "toggle_hidden",

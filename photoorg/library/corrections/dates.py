@@ -6,7 +6,8 @@ from datetime import MAXYEAR, MINYEAR, date, datetime, timedelta
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statements, Taken
-from photoorg.clock import Precision, add_years, to_clock, to_datetime
+from photoorg.catalog.rows import State
+from photoorg.clock import DAY, Precision, add_years, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.library.corrections.correction import Correction, Ids
 from photoorg.library.corrections.names import MAX_NAME
@@ -16,6 +17,7 @@ from photoorg.search.periods import parse_period
 
 _EARLIEST = to_clock(datetime(1826, 1, 1))  # the first photograph
 _LATEST = to_clock(datetime(2201, 1, 1))
+_LEAVES_TRIP = 2 * DAY  # a photo whose time changes by more was not mended for a time zone
 _TIME_AT_END = re.compile(r"[ ,T]+(\d\d?:\d\d(?::\d\d)?)$")
 
 
@@ -62,6 +64,16 @@ def typed_date(text: str) -> Stamp | None:
     return dates.from_tag(f"{iso} {time[1]}" if time else iso, DateSource.USER)
 
 
+def _off_their_trips(catalog: Catalog, new_dates: Statements) -> Statements:
+    """The statements that take photos off the user's trips if they move days away, unless a whole trip moves."""
+    photos = catalog.photos.by_id(statement.id for statement in new_dates)
+    far = {id for _, id, _, taken in new_dates if taken and abs(taken.clock - photos[id].clock) > _LEAVES_TRIP}
+    on_trips = catalog.statements.every(fields.TRIP) if far else []
+    others = catalog.photos.by_id(statement.id for statement in on_trips if statement.id not in far)
+    staying = {each.value for each in on_trips if each.id in others and others[each.id].state != State.GONE}
+    return fields.TRIP.of_each((each.id for each in on_trips if each.id in far and each.value in staying), None)
+
+
 def set_date(catalog: Catalog, ids: Ids, text: str) -> Correction:
     """Give the photos the typed date, and unpin those that leave their events.
 
@@ -72,13 +84,13 @@ def set_date(catalog: Catalog, ids: Ids, text: str) -> Correction:
         raise PhotoorgError(f"{text[:40]!r} is not one past date, such as June 1987 or 1987-06-20 14:30.")
     photos = catalog.photos.by_id(ids).values()
     earliest = min((photo.clock for photo in photos if photo.precision == Precision.SECOND), default=0)
-    statements = _unpinned(catalog, ids)
+    statements = Statements()
     for photo in photos:
         clock = stamp.clock
         if stamp.precision == Precision.SECOND and photo.precision == Precision.SECOND:
             clock += photo.clock - earliest
         statements.append(fields.TAKEN.of(photo.id, Taken(clock, Precision(stamp.precision))))
-    return Correction("Set date", statements)
+    return Correction("Set date", statements + _unpinned(catalog, ids) + _off_their_trips(catalog, statements))
 
 
 def _shifted(clock: int, by: timedelta, years: int) -> int:
@@ -96,4 +108,5 @@ def shift_time(catalog: Catalog, ids: Ids, by: timedelta, years: int = 0) -> Cor
     for photo in photos:
         taken = Taken(_shifted(photo.clock, by, years), Precision(photo.precision))
         statements.append(fields.TAKEN.of(photo.id, taken))
-    return Correction("Shift time", statements + _unpinned(catalog, [photo.id for photo in photos]))
+    unpinned = _unpinned(catalog, [photo.id for photo in photos])
+    return Correction("Shift time", statements + unpinned + _off_their_trips(catalog, statements))

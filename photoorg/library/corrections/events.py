@@ -94,7 +94,9 @@ def move_photos(catalog: Catalog, ids: Ids, event: int | None) -> Correction:
     """Move the photos to an event, or with None to a new one of their own. Those left behind are pinned too."""
     old_events = browse.events_of(catalog, ids)
     if event:
-        return Correction("Move to event", _pinned_as_they_are(catalog, [*old_events, event]) + _pinned(event, ids))
+        pins = _pinned_as_they_are(catalog, [*old_events, event]) + _pinned(event, ids)
+        trip = catalog.statements.trips_of_events().get(event)  # or they would bring their own trip with them
+        return Correction("Move to event", pins + fields.TRIP.of_each(ids, trip))
     new = catalog.events.next_id()
     catalog.events.reserve([new])  # undo does not release the id, so no other event has it at a redo
     return Correction("Make new event", _pinned_as_they_are(catalog, old_events) + _pinned(new, ids))

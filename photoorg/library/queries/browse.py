@@ -245,6 +245,11 @@ def events_of(catalog: Catalog, ids: Sequence[int]) -> list[int]:
     return list(dict.fromkeys(rows[id].event for id in ids if id in rows and rows[id].event))
 
 
+def trips_of(catalog: Catalog, events: Sequence[int]) -> list[int]:
+    """The ids of the trips that these events are on."""
+    return sorted({event.trip for event in catalog.events.by_id(events).values() if event.trip})
+
+
 def photos_of_events(catalog: Catalog, events: Sequence[int]) -> list[int]:
     """The ids of these events' photos, but for hidden ones."""
     return [photo.id for photo in catalog.photos.of_events(events) if not photo.flags & Flag.HIDDEN]

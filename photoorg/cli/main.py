@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from photoorg import __version__
-from photoorg.cli import correcting, editing, indexing, listing, searching, sharing
+from photoorg.cli import correcting, editing, indexing, listing, searching, sharing, trips
 from photoorg.cli.common import PATH
 from photoorg.cli.streams import fill_standard_streams, make_streams_lenient
 from photoorg.errors import PhotoorgError
@@ -103,7 +103,7 @@ def _with_verbose(command: click.Command) -> click.Command:
     return _verbose(command)
 
 
-for module in (indexing, listing, searching, editing, correcting, sharing):
+for module in (indexing, listing, searching, editing, correcting, trips, sharing):
     for command in module.COMMANDS:
         commands.add_command(_with_verbose(command))
 

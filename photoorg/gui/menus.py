@@ -71,17 +71,21 @@ class Menus(QObject):
         photo_actions = self._fill(photo_menu, self._photo_entries())
         event_menu = bar.addMenu(self.tr("Eve&nt"))
         event_actions = self._fill(event_menu, self._event_entries())
+        trip_menu = bar.addMenu(self.tr("&Trip"))
+        trip_actions = self._fill(trip_menu, self._trip_entries())
         self._fill(bar.addMenu(self.tr("&Help")), self._help_entries())
-        self._selection_actions = [*photo_actions, *event_actions, self.actions["copy"]]
+        self._selection_actions = [*photo_actions, *event_actions, *trip_actions, self.actions["copy"]]
 
         self.context = QMenu(window)  # for a right click on photos
         self.context.addActions(photo_menu.actions())
         self.context.addSeparator()
         self.context.addMenu(event_menu)
+        self.context.addMenu(trip_menu)
         self.context.addActions([self.actions["copy"], self.actions["export"]])
 
         for signal in (session.selection_changed, session.view_changed, session.overlay_changed, session.query_changed):
             signal.connect(self._update_enabled)
+        session.catalog_changed.connect(self._update_enabled)  # the selected photos may be on other trips now
         session.catalog_changed.connect(self._update_undo_and_redo)
         self._update_enabled()
 
@@ -208,6 +212,17 @@ class Menus(QObject):
             Item("new event", self.tr("New event from selection"), events.make_event, ("Ctrl+N",)),
         ]
 
+    def _trip_entries(self) -> list[Entry]:
+        trips = self._commands.trips
+        return [
+            Item("rename trip", self.tr("Rename…"), trips.ask_title_of_selected),
+            SEPARATOR,
+            Item("new trip", self.tr("New trip from selection"), trips.make, ("Ctrl+T",)),
+            Item("merge trips", self.tr("Merge trips"), trips.merge, ("Ctrl+Shift+M",)),
+            Item("split trip", self.tr("Split trip here"), trips.split, ("Ctrl+Shift+K",)),
+            Item("dissolve trip", self.tr("Dissolve trip"), trips.dissolve_selected),
+        ]
+
     def _help_entries(self) -> list[Entry]:
         program = self._commands.program
         return [
@@ -221,6 +236,10 @@ class Menus(QObject):
         has_photos = bool(state.selection.photos) and state.front_view.has_selection
         for action in self._selection_actions:
             action.setEnabled(has_photos)
+        trips = self._commands.trips.selected() if has_photos else set()
+        for id in ("rename trip", "split trip", "dissolve trip"):
+            self.actions[id].setEnabled(any(trips))
+        self.actions["merge trips"].setEnabled(len(trips) > 1)
         self.actions["save search"].setEnabled(state.is_searching)
 
     def _update_undo_and_redo(self) -> None:

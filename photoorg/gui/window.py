@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.grid = self.pages.get(ViewName.TIMELINE, Grid)
         self.viewer = self.pages.get(ViewName.VIEWER, Viewer)
         self.display = DisplayPanel(session, self.indexing, self.commands, self.pages)
-        self.panel = CommandPanel(session, self.indexing, self.commands.collections)
+        self.panel = CommandPanel(session, self.indexing, self.commands)
         self.inspector = Inspector(session, self.commands)
         self._panels = _splitter(self.panel, self.display, [_PANEL_WIDTH, _DISPLAY_WIDTH], growing=self.display)
         self._layers = QStackedWidget()  # shows either the two panels or an overlay, such as the viewer

@@ -1,4 +1,4 @@
-"""The library's folders, and its other collections: albums, trips, saved searches and the user's own places."""
+"""The library's folders, and its other collections: albums, saved searches and the user's own places."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -45,11 +45,6 @@ class CollectionCommands(CommandGroup):
 
     def delete_album(self, album: str) -> None:
         self._session.correct(lambda catalog: corrections.delete_album(catalog, album))
-
-    def ask_trip_title(self, trip: int, title: str) -> None:
-        self._ask_name(
-            self.tr("Rename trip"), title, lambda catalog, name: corrections.set_trip_title(catalog, trip, name)
-        )
 
     def ask_search_name(self) -> None:
         query = self._session.state.query

@@ -14,6 +14,7 @@ from photoorg.gui.commands.photos import PhotoCommands
 from photoorg.gui.commands.places import PlaceCommands
 from photoorg.gui.commands.program import ProgramCommands
 from photoorg.gui.commands.sharing import SharingCommands
+from photoorg.gui.commands.trips import TripCommands
 from photoorg.gui.services.indexing import Indexing
 from photoorg.gui.services.jobs import BackgroundJobs
 from photoorg.gui.services.session import Session
@@ -44,6 +45,7 @@ class Commands:
         self.dates = DateCommands(session, parent)
         self.places = PlaceCommands(session, parent)
         self.events = EventCommands(session, parent)
+        self.trips = TripCommands(session, parent)
         self.files = FileCommands(session, parent)
         self.collections = CollectionCommands(session, indexing, parent)
         self.landmarks = LandmarkCommands(session, indexing, jobs, parent)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from photoorg.gui.commands.collections import CollectionCommands
+from photoorg.gui.commands.commands import Commands
 from photoorg.gui.panels.facet_menu import FacetMenu
 from photoorg.gui.services.session import Session
 from photoorg.gui.state.view_traits import ViewName
@@ -30,7 +30,7 @@ class _Row(QTreeWidgetItem):
 
 
 class BrowseTree(QTreeWidget):
-    def __init__(self, session: Session, commands: CollectionCommands) -> None:
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
         self._commands = commands

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from photoorg.gui.commands.collections import CollectionCommands
+from photoorg.gui.commands.commands import Commands
 from photoorg.gui.panels.browse_tree import BrowseTree
 from photoorg.gui.panels.progress import ProgressPanel
 from photoorg.gui.panels.search_box import SearchBox
@@ -14,12 +14,12 @@ from photoorg.gui.widgets.layouts import column
 
 
 class CommandPanel(QWidget):
-    def __init__(self, session: Session, indexing: Indexing, commands: CollectionCommands) -> None:
+    def __init__(self, session: Session, indexing: Indexing, commands: Commands) -> None:
         super().__init__()
         self.search_box = SearchBox(session)
         self.tree = BrowseTree(session, commands)
         self.progress = ProgressPanel(indexing)
-        self.open_button = push_button(self.tr("Open folder…"), commands.ask_folder_to_open)
+        self.open_button = push_button(self.tr("Open folder…"), commands.collections.ask_folder_to_open)
         self.open_button.setIcon(icon("folder"))
         top = column(self.search_box, margins=(10, 9, 10, 4))
         bottom = column(self.open_button, margins=(10, 0, 10, 10))

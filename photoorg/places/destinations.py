@@ -31,6 +31,11 @@ def destination(country_code: str, area: str) -> str:
     return known.get(area, area if _EVERY_REGION in known else "")
 
 
+def listed_destinations() -> list[str]:
+    """What travellers call each of the regions and counties that the table names."""
+    return [name for known in _destinations().values() for name in known.values() if name != _EVERY_REGION]
+
+
 def continent(country_code: str) -> str:
     """The name of a country's continent; empty in Oceania and Antarctica, where nobody names a journey after it."""
     return _CONTINENTS.get(countries().get(country_code, {}).get("continentcode", ""), "")

@@ -11,12 +11,14 @@ from pathlib import Path
 
 from photoorg.geo import Position, km_between, to_points
 from photoorg.places import dumps
+from photoorg.places.destinations import destination, listed_destinations
 from photoorg.places.kinds import AREA_CODES, country_aliases, kinds
 from photoorg.places.landmark_finder import LandmarkFinder
 from photoorg.places.place import Area, OwnPlace, Place, PlaceKind, Suggestion
 from photoorg.places.store import Feature, Store
 from photoorg.places.town_finder import TownFinder
 from photoorg.places.towns import countries, country_name
+from photoorg.text import words
 
 # From a town's edge
 _COUNTRYSIDE_KM = 1.5  # beyond this, a spot is named after the village that it is in, if there is one
@@ -67,9 +69,18 @@ class Gazetteer:
         """The towns and landmarks, anywhere, that have just this name."""
         return [feature for store in self._stores for feature in store.called(name)]
 
+    @cached_property
+    def areas_by_words(self) -> dict[str, str]:
+        """The names of countries, and of the regions that travellers name, by their folded words."""
+        names = [region for country, region in self._towns.regions() if destination(country, region)]
+        names += listed_destinations()
+        names += [country_name(code) for code in countries()]
+        names += [alias for aliases in country_aliases().values() for alias in aliases]
+        return {" ".join(words(name)): name for name in names}
+
     def well_known_names(self, population: int) -> list[str]:
         """The names of countries, regions, and cities with at least so many people; and the largest cities' aliases."""
-        names = [country_name(code) for code in countries()] + self._towns.regions()
+        names = [country_name(code) for code in countries()] + [region for _, region in self._towns.regions()]
         names += [alias for aliases in country_aliases().values() for alias in aliases]
         for city in self._towns.cities(population):
             names.append(city.name)

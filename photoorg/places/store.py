@@ -137,8 +137,9 @@ class Store:
     def called(self, name: str) -> list[Feature]:
         return self._select("key = ?", _key(name))
 
-    def regions(self) -> list[str]:
-        return [region for (region,) in self._db.execute("SELECT DISTINCT region FROM features WHERE region != ''")]
+    def regions(self) -> list[tuple[str, str]]:
+        """Each region's country code and name."""
+        return self._db.execute("SELECT DISTINCT country, region FROM features WHERE region != ''").fetchall()
 
     def cities(self, population: int) -> list[Feature]:
         """The towns with at least so many people, leaving out districts."""

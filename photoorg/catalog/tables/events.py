@@ -78,6 +78,10 @@ class Events(Table[EventRow]):
         """
         return [id for directory in directories for id in self._db.column(query, directory)]
 
+    def places_in_directory(self, directory: int) -> set[int]:
+        """Ids of the places of the events that are mostly in this folder."""
+        return set(self._db.column("SELECT DISTINCT place FROM events WHERE directory = ? AND size > 0", directory))
+
     def closest(self, clock: int, in_title: str) -> list[int]:
         """Ids of some events that have this text in their titles, the nearest in time first."""
         query = f"""

@@ -8,7 +8,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import State
 from photoorg.catalog.stale import Stale
 from photoorg.clock import day_of
-from photoorg.inference import labelling, lessons, regroup, resolve, separating, summarize, titles, trips
+from photoorg.inference import folder_titles, labelling, lessons, regroup, resolve, separating, summarize, titles, trips
 from photoorg.inference.annotator import Annotator
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.tally import Tally
@@ -70,6 +70,7 @@ class Refresh:
             case Stale.LABELS:
                 return labelling.plan_labels(catalog, self._annotator, ids, self.tally)
             case Stale.TITLE:
+                folder_titles.open_gazetteer_if_needed(catalog, self._gazetteers, ids)
                 return partial(titles.give_titles, catalog, self._gazetteers, ids)
             case Stale.LESSONS:
                 return lessons.plan_lessons(catalog, self._annotator)

@@ -28,7 +28,7 @@ from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.catalog.words import Document
 from photoorg.clock import Precision, day_of, local_offset
-from photoorg.events.folder_names import folder_title
+from photoorg.events.folder_names import folder_words
 from photoorg.media.companions import showing_order
 from photoorg.media.facts import DateSource, Facts, Stamp
 from photoorg.media.formats import Medium
@@ -167,7 +167,7 @@ def _directory(catalog: Catalog, files: list[FileWithFacts]) -> int:
     if len(ids) > 1:
         rows = catalog.directories.by_id(ids)
         for id in ids:
-            if folder_title(os.path.basename(os.fsdecode(rows[id].path))) is not None:
+            if folder_words(os.path.basename(os.fsdecode(rows[id].path))) is not None:
                 return id
     return ids[0]
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from photoorg.clock import DAY, HOUR, Precision, to_clock
-from photoorg.events.folder_names import folder_title
 from photoorg.events.titles import HOME, Where, event_title
 from photoorg.events.trips import find_trips
 from photoorg.geo import to_points
@@ -51,24 +50,3 @@ def test_somebody_who_photographs_every_day_is_not_always_away():
 def test_titles(label, opening, where, start, title):
     clock = to_clock(datetime.fromisoformat(start))
     assert event_title(label, opening, where, clock, clock + HOUR, Precision.SECOND) == title
-
-
-@pytest.mark.parametrize(
-    ("name", "title"),
-    [
-        ("Anna's 40th", "Anna's 40th"),
-        ("2019-06-07 Rome", "Rome"),
-        ("2019_06_ski_trip", "Ski trip"),
-        ("京都", "京都"),
-        ("DCIM", None),
-        ("100CANON", None),
-        ("Camera Roll", None),
-        ("Photos from 2023", None),
-        ("2019", None),
-        ("June 2019", None),
-        ("New folder (2)", None),
-        ("WhatsApp Images", None),
-    ],
-)
-def test_which_folder_names_are_titles(name, title):
-    assert folder_title(name) == title

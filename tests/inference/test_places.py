@@ -109,3 +109,12 @@ def test_a_trip_in_the_home_country_is_named_after_its_towns_or_a_region_that_pe
     house.index()
     assert trip_title(house, house.folder / "04-0-0.jpg") == "Orléans and Tours, 1-2 April 2022"
     assert trip_title(house, house.folder / "06-0-0.jpg") == "Brittany, 1-2 June 2022"
+
+
+def test_a_folders_name_becomes_a_title_with_capitals_for_its_places(house):
+    bath = house.shoot("2022-05-01_rainy-bath_2/a", "2022-05-01 12:00", 3, (51.38, -2.36))
+    at_home = house.shoot("first-bath/a", "2022-06-01 12:00", 3, LONDON)
+    no_gps = house.shoot("03 summer in lisbon/a", "2022-07-01 12:00", 3)
+    house.index()
+    titles = [house.event(paths[0]).title for paths in (bath, at_home, no_gps)]
+    assert titles == ["Rainy Bath", "First bath", "Summer in Lisbon"]

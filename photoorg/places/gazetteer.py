@@ -34,6 +34,7 @@ _MOST_SUGGESTIONS_BY_ALIAS = 3
 _SHORTEST_TYPED_NAME = 2
 _FAMOUS = 20  # if a place of just the typed name has more aliases than this, no others are sought by alias
 _PEOPLE_PER_ALIAS = 3000  # in ranking suggestions, each other name counts as this many people
+_OWN_NAME_FACTOR = 10  # a place that has the typed name only as an alias must weigh this many times more to come first
 
 
 class Gazetteer:
@@ -153,7 +154,9 @@ class Gazetteer:
         def likelihood(feature: Feature) -> tuple[bool, int]:
             """A sort key: whether the typed text is one of its names in full, and then how large and famous it is."""
             all_names = f"{feature.name}\n{feature.aliases}".casefold().split("\n")
-            return folded in all_names, feature.population + _PEOPLE_PER_ALIAS * feature.fame
+            weight = feature.population + _PEOPLE_PER_ALIAS * feature.fame
+            is_its_own_name = words(feature.name) == words(name)
+            return folded in all_names, weight * (_OWN_NAME_FACTOR if is_its_own_name else 1)
 
         return sorted(features, key=likelihood, reverse=True)
 

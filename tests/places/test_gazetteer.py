@@ -139,3 +139,8 @@ def test_places_are_found_by_any_of_their_names(towns, tmp_path):
 def test_another_name_is_found_in_any_case_and_script(towns, tmp_path, name):
     with closing(Gazetteer(towns, tmp_path)) as gazetteer:
         assert gazetteer.suggest(name)[0].name == "Moscow"
+
+
+def test_a_towns_own_name_comes_before_the_alias_of_a_somewhat_larger_one(towns, tmp_path):
+    with closing(Gazetteer(towns, tmp_path)) as gazetteer:
+        assert gazetteer.suggest("Oban")[0].text == "Oban, Scotland, United Kingdom"  # and not Aubagne

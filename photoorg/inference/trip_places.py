@@ -17,9 +17,10 @@ _FEWEST_MONTHS = 3  # an area is home only if it has events in so many different
 
 
 def borrowed_places(events: list[EventRow], places: dict[int, Place]) -> dict[int, Place]:
-    """By event id, the place of each of a trip's events that has none of its own, if those around it vouch for one."""
+    """By event id, the place of each of a trip's events that has no position, if those around it vouch for one."""
     stays = [Stay(event.start, event.end, places[event.place]) for event in events if event.place]
-    found = {event.id: place_known((event.start + event.end) // 2, stays) for event in events if not event.place}
+    unlocated = [event for event in events if event.lat is None]
+    found = {event.id: place_known((event.start + event.end) // 2, stays) for event in unlocated}
     return {id: place for id, place in found.items() if place}
 
 

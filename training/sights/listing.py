@@ -137,9 +137,9 @@ def _named_towns() -> list[tuple[str, Town]]:
 
 def _town_around(entry: Entry, named: list[tuple[str, Town]]) -> str:
     """The spoken name of the listed or well-known town that a sight is in, or else an empty text."""
-    near = nearest_called(entry.near, entry.sight)
+    namesakes = towns_called(entry.near, entry.sight.country_code)
     for name, town in named:
-        if town is near and km_apart(town, entry.sight) <= radius_km(np.array(town.population)) + _OUTSKIRTS_KM:
+        if town in namesakes and km_apart(town, entry.sight) <= radius_km(np.array(town.population)) + _OUTSKIRTS_KM:
             return name
     return ""
 

@@ -1,0 +1,123 @@
+"""Recognizing a well-known place in one event's photos, by their cosines with the embeddings of places' names.
+
+Each photo shares one vote among the places and their rivals, which are things that might be anywhere, such as "a
+church". Places that are close together pool their votes, and the best neighbourhood must lead every distant one.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from photoorg.arrays import Floats, Ints, even_sample
+from photoorg.geo import km_between, to_points
+from photoorg.places.sight import Sight
+from photoorg.shipped import RESOURCES
+
+SIGHTS_FILE = RESOURCES / "model" / "sights.npz"
+LEAST_LEAD = 0.3  # in votes
+
+_SHARPNESS = 80.0  # cosines are multiplied by this in the softmax
+_RIVAL_WEIGHT = 10  # one rival stands for all the churches, or beaches, that are not listed
+_NEAR_KM = 30
+_FAR_KM = 150
+_SAME_VIEW = 0.92  # of photos with such a cosine only one votes, since a second shot of a view is no second opinion
+_VOTERS = 5  # only a neighbourhood's best photos count, or a long day's faint likenesses would add up
+_MOST_PHOTOS = 500  # a larger event is judged by an even sample
+_MOST_VIEWS = 50  # and of those, by the most decided
+_SHARE_OF_TOWN = 0.6  # a sight needs this share of its town's votes, or else the town is named
+
+
+@dataclass(frozen=True)
+class Sights:
+    """The places that can be recognized. All but `rivals` have a row for each."""
+
+    records: list[str]  # as `Sight.to_json` gives them
+    points: Floats
+    vectors: Floats
+    handicaps: Floats  # taken off its cosines; high for a name that suits all sorts of photos
+    rivals: Floats  # their embeddings
+
+    def __getitem__(self, row: int) -> Sight:
+        return Sight.from_json(self.records[row])
+
+
+class Candidate(NamedTuple):
+    sight: Sight
+    lead: float  # in votes, over the best neighbourhood far from it
+
+
+@cache
+def shipped_sights() -> Sights:
+    """The places that come with the program, as training/sights/build.py wrote them."""
+    with np.load(SIGHTS_FILE) as file:
+        return Sights(
+            records=file["records"].tobytes().decode().splitlines(),
+            points=to_points(*file["positions"].T),
+            vectors=file["vectors"] * file["vector_scales"],
+            handicaps=file["handicaps"],
+            rivals=file["rivals"] * file["rival_scales"],
+        )
+
+
+def _votes(vectors: Floats, sights: Sights) -> Floats:
+    """Each photo's vote, as photos by places. What a row lacks to 1 went to the rivals."""
+    for_places = np.exp(_SHARPNESS * (vectors @ sights.vectors.T - sights.handicaps))
+    for_rivals = _RIVAL_WEIGHT * np.exp(_SHARPNESS * (vectors @ sights.rivals.T))
+    votes: Floats = for_places / (for_places.sum(axis=1) + for_rivals.sum(axis=1))[:, None]
+    return votes
+
+
+def _of_distinct_views(votes: Floats, vectors: Floats) -> Floats:
+    """The votes, without those of any photo that has the same view as a more decided one."""
+    order = np.argsort(-votes.max(axis=1), kind="stable")
+    is_alike = vectors[order] @ vectors[order].T >= _SAME_VIEW
+    repeats_an_earlier = np.tril(is_alike, k=-1).any(axis=1)
+    return votes[order[~repeats_an_earlier][:_MOST_VIEWS]]
+
+
+def _name(rows: Ints, votes: Floats, sights: Sights) -> Sight:
+    """What to call the neighbourhood of the places in these rows, given each one's votes."""
+    by_town = defaultdict[str, dict[Sight, float]](dict)  # a sight in the countryside is by itself
+    for row, vote in zip(rows.tolist(), votes.tolist(), strict=True):
+        sight = sights[row]
+        by_town[sight.town or sight.name][sight] = vote
+    of_town = max(by_town.values(), key=lambda each: sum(each.values()))
+    best = max(of_town, key=lambda sight: of_town[sight])
+    if of_town[best] >= _SHARE_OF_TOWN * sum(of_town.values()):
+        return best
+    return next((sight for sight in of_town if sight.is_town), best)
+
+
+def best_candidate(vectors: Floats, sights: Sights, least_lead: float) -> Candidate | None:
+    """The place that photos with these embeddings look most like, if it leads by at least so many votes."""
+    vectors = even_sample(vectors, _MOST_PHOTOS)
+    votes = _votes(vectors, sights)
+    if not len(votes) or votes.sum() < least_lead:  # as on most days
+        return None
+    votes = _of_distinct_views(votes, vectors)
+    centres = np.unique([*votes.argmax(axis=1), votes.sum(axis=0).argmax()])
+    km = km_between(sights.points[centres, None], sights.points)  # centres by places
+    is_near = km < _NEAR_KM
+    pooled = votes @ is_near.T  # photos by centres
+    totals = np.sort(pooled, axis=0)[-_VOTERS:].sum(axis=0)
+    best = totals.argmax()
+    lead = float(totals[best] - totals[km[best, centres] > _FAR_KM].max(initial=0))
+    if lead < least_lead:
+        return None
+    rows = np.flatnonzero(is_near[best])
+    return Candidate(_name(rows, votes[:, rows].sum(axis=0), sights), lead)
+
+
+def recognize(vectors: Floats, sights: Sights) -> Sight | None:
+    """The place that the photos with these embeddings plainly show, if there is one."""
+    candidate = best_candidate(vectors, sights, LEAST_LEAD)
+    return candidate.sight if candidate else None
+
+
+def likeness_to(sight: Sight, vectors: Floats, sights: Sights) -> Floats:
+    """For each photo, the share of its vote that goes to the sight and the places near it."""
+    is_near = km_between(sights.points, to_points(sight.lat, sight.lon)) < _NEAR_KM
+    return np.asarray(_votes(vectors, sights) @ is_near)

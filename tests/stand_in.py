@@ -7,6 +7,7 @@ import numpy as np
 from photoorg.arrays import unit
 from photoorg.labels.detectors import shipped_weights
 from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
+from photoorg.places.recognition import shipped_sights
 from photoorg.vision.shape import WIDTH
 
 
@@ -28,6 +29,27 @@ class SeesOnlyTheSea:
         red, _, blue = pixels[:20].mean((0, 1))
         subject = 0.3 * _coast() if blue > red + 60 else 0
         return unit(shipped_weights().centre + subject + 0.4 * _noise(pixels.tobytes()))
+
+
+def picture_of(name, seed=0):
+    """An embedding like that of a photo of the sight or town with this name."""
+    sights = shipped_sights()
+    row = next(row for row, record in enumerate(sights.records) if name in record and sights[row].name == name)
+    distinctive = unit(sights.vectors[row] - sights.vectors.mean(0))
+    return unit(0.5 * distinctive + _noise(f"{name} {seed}".encode()))
+
+
+class SeesTwoSights:
+    """It takes a red circle for Angkor Wat, and a chequerboard for the Eiffel Tower."""
+
+    def __call__(self, pixels):
+        red, _, blue = pixels.mean((0, 1))
+        seed = zlib.crc32(pixels.tobytes())
+        if red > blue + 15:
+            return picture_of("Angkor Wat", seed)
+        if pixels.std() > 110:
+            return picture_of("Eiffel Tower", seed)
+        return SeesNothing()(pixels)
 
 
 class SeesNothing:

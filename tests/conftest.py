@@ -22,7 +22,7 @@ from photoorg.models.table import IMAGE_TOWER, MODELS
 from photoorg.models.tensors import read_tensors
 from photoorg.places.towns import has_towns, prepare_towns, towns_file
 from tests import samples
-from tests.stand_in import STAND_INS
+from tests.stand_in import STAND_INS, SeesTwoSights
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -156,6 +156,17 @@ def house(tmp_path_factory, towns, request):
     household = Household(tmp_path_factory.mktemp("house"), {} if "model" in request.fixturenames else STAND_INS)
     yield household
     household.library.close()
+
+
+@pytest.fixture
+def traveller(house):
+    """A household with no positions: a day with two photos of Angkor Wat in it, and a day of nothing in particular."""
+    house.stand_ins = STAND_INS | {IMAGE_TOWER: SeesTwoSights()}
+    house.reopen()
+    house.angkor = house.shoot("a", "2011-03-20 10:00", 3) + house.shoot("b", "2011-03-20 10:20", 2, kind="circle")
+    house.elsewhere = house.shoot("c", "2012-06-02 10:00", 4)
+    house.index("labels")
+    return house
 
 
 @pytest.fixture

@@ -211,6 +211,8 @@ TRIP_TITLE = _field(Subject.EVENT, "trip title", _text, (Stale.TRIPS,), Slot.REC
 LABEL = _field(Subject.EVENT, "label", _text, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # empty for none
 NOT_LABEL = _field(Subject.EVENT, "not", _flag, (Stale.LABELS, Stale.LESSONS), Slot.RECORD)  # by wrong label
 COVER = _field(Subject.EVENT, "cover", _id, (Stale.LABELS,), Slot.RECORD)  # a photo's id
+# True once the user has said that the event was not where it looks to have been
+NO_GUESS = _field(Subject.EVENT, "no guess", _flag, (Stale.LABELS,), Slot.RECORD)
 
 OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name; one that the user defined
 ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, (), None)  # by album; lets an album exist with no photos

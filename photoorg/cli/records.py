@@ -5,7 +5,7 @@ from typing import Any
 
 from photoorg.clock import iso_text, offset_text
 from photoorg.home import Home
-from photoorg.library.queries.browse import Event, Photo, Place
+from photoorg.library.queries.browse import Event, Photo, Place, Sight
 from photoorg.text import counted
 
 _TIME_WIDTH = len("2022-08-06 11:00")
@@ -25,6 +25,19 @@ def _place_json(place: Place | None) -> dict[str, Any] | None:
         "country_code": area.country_code or None,
         "near": place.near,
         "nearby": place.nearby.split("\n") if place.nearby else [],
+    }
+
+
+def _sight_json(sight: Sight | None) -> dict[str, Any] | None:
+    if sight is None:
+        return None
+    return {
+        "name": sight.name,
+        "lat": sight.lat,
+        "lon": sight.lon,
+        "town": sight.town or None,
+        "country": sight.country,
+        "country_code": sight.country_code,
     }
 
 
@@ -72,6 +85,7 @@ def event_json(event: Event, trip_title: str | None) -> dict[str, Any]:
         "trip": event.trip or None,
         "trip_title": trip_title,
         "place": _place_json(event.place),
+        "looks_like": _sight_json(event.looks_like),
         "cover": event.cover or None,
     }
 
@@ -91,6 +105,7 @@ def photo_line(photo: Photo) -> str:
 
 
 def event_line(event: Event) -> str:
-    """The event's title, label, dates and size, and the search that finds it."""
+    """The event's title, label, dates, guessed place and size, and the search that finds it."""
     label = f" [{event.label.name}]" if event.label else ""
-    return f"{event.title}{label}, {event.dates}, {counted(event.size, 'photo')} (event:#{event.id})"
+    guess = f", looks like {event.looks_like.spoken}" if event.looks_like else ""
+    return f"{event.title}{label}, {event.dates}{guess}, {counted(event.size, 'photo')} (event:#{event.id})"

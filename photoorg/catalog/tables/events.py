@@ -27,6 +27,7 @@ class HeadingColumns(NamedTuple):
     trip: int
     label: str
     is_users_label: bool
+    looks_like: str
 
     @classmethod
     def from_json(cls, text: str) -> "HeadingColumns":
@@ -96,7 +97,9 @@ class Events(Table[EventRow]):
         An event that has been emptied is left out, since a timeline from just before then may still show it.
         """
         # The values are in the order of HeadingColumns, and the query joins the arrays with newlines, char(10).
-        heading = f"json_array(title, start, end, precision, place, trip, label, confidence = {USERS_CONFIDENCE})"
+        is_users_label = f"confidence = {USERS_CONFIDENCE}"
+        looks_like = "CASE WHEN lat IS NULL THEN looks_like ELSE '' END"
+        heading = f"json_array(title, start, end, precision, place, trip, label, {is_users_label}, {looks_like})"
         query = f"""
             SELECT json_group_array(id), group_concat({heading}, char(10)),
                 json_group_array(DISTINCT place), json_group_array(DISTINCT label)
@@ -113,6 +116,10 @@ class Events(Table[EventRow]):
     def ids_labelled(self, labels: Iterable[str]) -> list[int]:
         """Ids of the events that have one of these labels."""
         return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))
+
+    def with_guessed_places(self, count: int) -> list[EventRow]:
+        """Up to `count` events that have no position but look like some place, the largest first."""
+        return self._select("size > 0 AND lat IS NULL AND looks_like != '' ORDER BY size DESC, start LIMIT ?", count)
 
     def least_sure(self, count: int) -> list[EventRow]:
         """Up to `count` events whose labels are worth a look, the least confident first."""

@@ -1,7 +1,7 @@
 """Every correction that a user can make, as a named list of statements. `journal.apply` builds and makes it."""
 
 from photoorg.library.corrections.albums import delete_album, rename_album, save_search, set_album
-from photoorg.library.corrections.answers import answer
+from photoorg.library.corrections.answers import answer, answer_on_place
 from photoorg.library.corrections.correction import Correction, together
 from photoorg.library.corrections.dates import set_date, shift_time, typed_date
 from photoorg.library.corrections.events import (
@@ -33,6 +33,7 @@ __all__ = [
     "Correction",
     "add_own_place",
     "answer",
+    "answer_on_place",
     "delete_album",
     "dissolve_trips",
     "geotag",

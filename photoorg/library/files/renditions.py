@@ -9,6 +9,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
 from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.guessing import guessed_names
 from photoorg.inference.place_names import read_places
 from photoorg.library.files.changes import is_position_estimated, position_of, word_of
 from photoorg.library.files.drafts import RenditionJob
@@ -77,6 +78,8 @@ class RenditionPlanner:
         names = [photo.notes.place]
         for place in (photo.place, *wider_places.values()):
             names += names_of(place)
+        for row in around:
+            names += guessed_names(row)
         for checked in files:
             names += checked.facts.place.split(", ")
             names += checked.facts.place_keywords

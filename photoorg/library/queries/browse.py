@@ -15,6 +15,7 @@ from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import USERS_CONFIDENCE, DirectoryRow, EventRow, FileRow, Flag, PhotoRow, State, Tag, TagKind
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
+from photoorg.inference.guessing import looks_like
 from photoorg.inference.place_names import read_places
 from photoorg.inference.resolve import FileWithFacts, in_showing_order
 from photoorg.labels import vocabulary
@@ -23,8 +24,9 @@ from photoorg.media.companions import family_name
 from photoorg.media.facts import DateSource
 from photoorg.paths import as_on_disk
 from photoorg.places.place import Place
+from photoorg.places.sight import Sight
 
-__all__ = ["DateSource", "Event", "Label", "LocationSource", "Photo", "Place", "Trip"]
+__all__ = ["DateSource", "Event", "Label", "LocationSource", "Photo", "Place", "Sight", "Trip"]
 
 _PHOTOS_PER_QUERY = 2000
 _LONGEST_TYPED = 1000  # longer than any title, and within SQLite's limit on a pattern
@@ -86,6 +88,7 @@ class Event:
     end: datetime
     dates: str
     place: Place | None
+    looks_like: Sight | None  # a guess from its pictures, if it has no position
     size: int
     trip: int  # 0 for none
     cover: int  # a photo's id
@@ -193,6 +196,7 @@ def _event(row: EventRow, place: Place | None) -> Event:
         end=to_datetime(row.end),
         dates=dates_text(row.start, row.end, Precision(row.precision)),
         place=place,
+        looks_like=looks_like(row),
         size=row.size,
         trip=row.trip,
         cover=row.cover,

@@ -10,7 +10,7 @@ from photoorg.clock import Precision, dates_text
 from photoorg.inference.place_names import read_places
 from photoorg.labels import vocabulary
 from photoorg.library.queries import browse
-from photoorg.library.queries.browse import Label, Place, Trip
+from photoorg.library.queries.browse import Label, Place, Sight, Trip
 
 
 class EventSummary(NamedTuple):
@@ -19,6 +19,7 @@ class EventSummary(NamedTuple):
     place: Place | None
     label: Label | None
     trip: Trip | None
+    looks_like: Sight | None
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class EventIndex:
         if record.label:
             label = Label(record.label, self._label_names[record.label], is_users=bool(record.is_users_label))
         dates = dates_text(record.start, record.end, Precision(record.precision))
-        return EventSummary(record.title, dates, self._places.get(record.place), label, self._trips.get(record.trip))
+        place = self._places.get(record.place)
+        looks_like = Sight.from_json(record.looks_like) if record.looks_like else None
+        return EventSummary(record.title, dates, place, label, self._trips.get(record.trip), looks_like)
 
     def updated(self, catalog: Catalog) -> "EventIndex":
         """The index as of the last commit. Only what has changed since this one is read."""

@@ -248,7 +248,7 @@ def test_duplicates_side_by_side(user, house, trash):
     house.index("thumbnails")
     user.launch().press("Ctrl+4")
     page = user.window.pages["review"]
-    user.click(page.tabs[1])
+    user.click(page.tabs[2])
     assert page.duplicates.title.text() == "Two copies of one file"
     user.click(page.duplicates.keep_left_button)
     user.accept()

@@ -141,6 +141,10 @@ class PlaceLine(DetailLine):
             self.set_texts(places[0], self.tr("And {} more").format(len(places) - 1))
         elif places:
             self.set_texts(places[0], self._source_text(first))
+        elif len(details.events) == 1 and (sight := details.events[0].looks_like):
+            guess = self.tr("A guess from this event's pictures, which you can confirm in Review")
+            whereabouts = sight.text.removeprefix(sight.name).removeprefix(", ")
+            self.set_texts(self.tr("Looks like {}").format(sight.spoken), joined(whereabouts, guess, separator="\n"))
         else:
             self.set_texts(position or self.tr("No place"), self._source_text(first))
         nearby = first.place.nearby if first.place else ""

@@ -42,7 +42,9 @@ class Headings(QObject):
         if event is None:
             return _UNKNOWN
         place = ""
-        if event.place:
+        if event.looks_like:  # it says more than a place that the event has only from its trip
+            place = self.tr("Looks like {}").format(event.looks_like.spoken)
+        elif event.place:
             place = event.place.text
             if event.title.endswith(event.place.name):  # the title names the place, so give only its area
                 _, _, place = place.partition(", ")

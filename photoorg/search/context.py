@@ -10,12 +10,12 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.vectors import Vectors
 from photoorg.search.content import Content
-from photoorg.search.documents import Column
+from photoorg.search.documents import GUESSED_PLACE, Column
 from photoorg.search.keywords import Keywords, Phrase
 from photoorg.search.match import Match
 
 # How each column ends the sentence that tells the user why a photo matched: "“dog” is in its labels".
-_COLUMN_IN_A_REASON = {
+_COLUMN_IN_A_REASON: dict[str, str] = {
     Column.OWN: "your keywords, caption or title",
     Column.LABEL: "its labels",
     Column.TITLE: "its event's title",
@@ -23,6 +23,7 @@ _COLUMN_IN_A_REASON = {
     Column.KIND: "its kind of place",
     Column.ALIAS: "another name of its place",
     Column.NEARBY: "a place nearby",
+    GUESSED_PLACE: "the place that its event looks like, which is a guess",
     Column.FILE: "its file or folder name",
     Column.CAMERA: "its camera",
 }

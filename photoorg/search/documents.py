@@ -24,6 +24,9 @@ class Column(StrEnum):
     CAMERA = "camera"
 
 
+# An event's document has a place only as a guess. Its terms count as if they were in a column of this name.
+GUESSED_PLACE = "guess"
+
 # A term's weight in a photo's vector, by the column that it is in.
 WEIGHTS: dict[str, int] = {
     Column.OWN: 4,
@@ -32,6 +35,7 @@ WEIGHTS: dict[str, int] = {
     Column.KIND: 3,
     Column.ALIAS: 3,
     Column.TITLE: 2,
+    GUESSED_PLACE: 2,
     Column.NEARBY: 1,
     Column.FILE: 1,
     Column.CAMERA: 1,

@@ -17,7 +17,7 @@ import numpy as np
 from photoorg.arrays import Floats, Ints, Mask
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.catalog.words import EDGE, Words
-from photoorg.search.documents import OTHER_NAME_COLUMNS, OWNER_SLOTS, WEIGHTS, Column, Owner
+from photoorg.search.documents import GUESSED_PLACE, OTHER_NAME_COLUMNS, OWNER_SLOTS, WEIGHTS, Column, Owner
 from photoorg.text import singular, words
 
 Columns = tuple[Column, ...]
@@ -72,6 +72,15 @@ def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
     return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
 
 
+def _guesses_apart(column: Column, documents: Ints) -> dict[str, Ints]:
+    """The ids of documents under their column, but those of guessed places under GUESSED_PLACE. No array is empty."""
+    parts: dict[str, Ints] = {column: documents}
+    if column in PLACE_COLUMNS:
+        is_guess = documents % OWNER_SLOTS == Owner.EVENT
+        parts = {column: documents[~is_guess], GUESSED_PLACE: documents[is_guess]}
+    return {source: ids for source, ids in parts.items() if len(ids)}
+
+
 class Keywords:
     """Finds and scores photos by their terms, in one state of the catalog. Arrays are indexed by photo id."""
 
@@ -113,18 +122,18 @@ class Keywords:
             found |= is_wanted[owner_id_of_photo]
         return found
 
-    def by_column(self, phrase: Phrase) -> dict[Column, Mask]:
+    def by_column(self, phrase: Phrase) -> dict[str, Mask]:
         """For each column that has the phrase, the photos that have it there."""
-        found: dict[Column, Mask] = {}
+        found: dict[str, Mask] = {}
         for columns, terms in phrase.lookups():
             for column in columns:
                 documents = self._index.find([column], terms, prefix=phrase.prefix)
-                if len(documents):
-                    photos = self._photos_with(documents)
-                    found[column] = photos | found[column] if column in found else photos
+                for source, ids in _guesses_apart(column, documents).items():
+                    photos = self._photos_with(ids)
+                    found[source] = photos | found[source] if source in found else photos
         return found
 
-    def weights(self, by_column: dict[Column, Mask]) -> Floats:
+    def weights(self, by_column: dict[str, Mask]) -> Floats:
         """A term's weight in each photo: that of the weightiest column it is in, or else zero."""
         weights = np.zeros(len(self._lengths), np.float32)
         for column, found in by_column.items():

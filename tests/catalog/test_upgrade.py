@@ -71,7 +71,8 @@ def worked_on(tmp_path_factory, released, towns, model):
         ("undo",),
     ):
         released(house, *command)
-    house.before = shown(released, house)
+    photos, events = shown(released, house)
+    house.before = [photos, [event | {"looks_like": None} for event in events]]  # the release guessed no places
     house.kept = shutil.copytree(house.folder.parent, tmp_path_factory.mktemp("kept") / "copy")
     return house
 

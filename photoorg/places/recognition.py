@@ -1,7 +1,8 @@
 """Recognizing a well-known place in one event's photos, by their cosines with the embeddings of places' names.
 
 Each photo shares one vote among the places and their rivals, which are things that might be anywhere, such as "a
-church". Places that are close together pool their votes, and the best neighbourhood must lead every distant one.
+church" or "a lake in Scotland". Places that are close together pool their votes, and the best neighbourhood must lead
+every distant one.
 """
 
 from collections import defaultdict
@@ -17,28 +18,29 @@ from photoorg.places.sight import Sight
 from photoorg.shipped import RESOURCES
 
 SIGHTS_FILE = RESOURCES / "model" / "sights.npz"
-LEAST_LEAD = 0.3  # in votes
+LEAST_LEAD = 0.25  # in votes
 
 _SHARPNESS = 80.0  # cosines are multiplied by this in the softmax
-_RIVAL_WEIGHT = 10  # one rival stands for all the churches, or beaches, that are not listed
 _NEAR_KM = 30
 _FAR_KM = 150
 _SAME_VIEW = 0.92  # of photos with such a cosine only one votes, since a second shot of a view is no second opinion
 _VOTERS = 5  # only a neighbourhood's best photos count, or a long day's faint likenesses would add up
 _MOST_PHOTOS = 500  # a larger event is judged by an even sample
 _MOST_VIEWS = 50  # and of those, by the most decided
+_TOWN_WEIGHT = 0.3  # in choosing among close towns; a town's own name also gets votes for its region's style
 _SHARE_OF_TOWN = 0.6  # a sight needs this share of its town's votes, or else the town is named
 
 
 @dataclass(frozen=True)
 class Sights:
-    """The places that can be recognized. All but `rivals` have a row for each."""
+    """The places that can be recognized. The first four have a row for each."""
 
     records: list[str]  # as `Sight.to_json` gives them
     points: Floats
     vectors: Floats
     handicaps: Floats  # taken off its cosines; high for a name that suits all sorts of photos
     rivals: Floats  # their embeddings
+    rival_weights: Floats  # how many places each counts as, since "a church" stands for all that are not listed
 
     def __getitem__(self, row: int) -> Sight:
         return Sight.from_json(self.records[row])
@@ -59,14 +61,15 @@ def shipped_sights() -> Sights:
             vectors=file["vectors"] * file["vector_scales"],
             handicaps=file["handicaps"],
             rivals=file["rivals"] * file["rival_scales"],
+            rival_weights=file["rival_weights"],
         )
 
 
 def _votes(vectors: Floats, sights: Sights) -> Floats:
     """Each photo's vote, as photos by places. What a row lacks to 1 went to the rivals."""
     for_places = np.exp(_SHARPNESS * (vectors @ sights.vectors.T - sights.handicaps))
-    for_rivals = _RIVAL_WEIGHT * np.exp(_SHARPNESS * (vectors @ sights.rivals.T))
-    votes: Floats = for_places / (for_places.sum(axis=1) + for_rivals.sum(axis=1))[:, None]
+    for_rivals = np.exp(_SHARPNESS * (vectors @ sights.rivals.T)) @ sights.rival_weights
+    votes: Floats = for_places / (for_places.sum(axis=1) + for_rivals)[:, None]
     return votes
 
 
@@ -78,13 +81,17 @@ def _of_distinct_views(votes: Floats, vectors: Floats) -> Floats:
     return votes[order[~repeats_an_earlier][:_MOST_VIEWS]]
 
 
+def _evidence_for_town(votes: dict[Sight, float]) -> float:
+    return sum(_TOWN_WEIGHT * vote if sight.is_town else vote for sight, vote in votes.items())
+
+
 def _name(rows: Ints, votes: Floats, sights: Sights) -> Sight:
     """What to call the neighbourhood of the places in these rows, given each one's votes."""
     by_town = defaultdict[str, dict[Sight, float]](dict)  # a sight in the countryside is by itself
     for row, vote in zip(rows.tolist(), votes.tolist(), strict=True):
         sight = sights[row]
         by_town[sight.town or sight.name][sight] = vote
-    of_town = max(by_town.values(), key=lambda each: sum(each.values()))
+    of_town = max(by_town.values(), key=_evidence_for_town)
     best = max(of_town, key=lambda sight: of_town[sight])
     if of_town[best] >= _SHARE_OF_TOWN * sum(of_town.values()):
         return best

@@ -1,5 +1,6 @@
 """A stand-in for the model, for tests that are not about seeing. Worker processes import it from here."""
 
+import itertools
 import zlib
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from photoorg.arrays import unit
 from photoorg.labels.detectors import shipped_weights
 from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
-from photoorg.places.recognition import shipped_sights
+from photoorg.places.recognition import LEAST_LEAD, best_candidate, shipped_sights
 from photoorg.vision.shape import WIDTH
 
 
@@ -31,22 +32,34 @@ class SeesOnlyTheSea:
         return unit(shipped_weights().centre + subject + 0.4 * _noise(pixels.tobytes()))
 
 
-def picture_of(name, seed=0):
+def picture_of(name, seed=0, strength=0.5):
     """An embedding like that of a photo of the sight or town with this name."""
     sights = shipped_sights()
     row = next(row for row, record in enumerate(sights.records) if name in record and sights[row].name == name)
     distinctive = unit(sights.vectors[row] - sights.vectors.mean(0))
-    return unit(0.5 * distinctive + _noise(f"{name} {seed}".encode()))
+    return unit(strength * distinctive + _noise(f"{name} {seed}".encode()))
+
+
+def faint_picture_of(name):
+    """An embedding that is more like this place than any other, but not enough so for a guess."""
+    for seed, hundredths in itertools.product(range(10), range(10, 30)):
+        vector = picture_of(name, seed, hundredths / 100)
+        best = best_candidate(vector[None], shipped_sights(), LEAST_LEAD / 3)
+        if best and best.sight.name == name and best.lead < 0.8 * LEAST_LEAD:
+            return vector
+    raise AssertionError(name)
 
 
 class SeesTwoSights:
-    """It takes a red circle for Angkor Wat, and a chequerboard for the Eiffel Tower."""
+    """It takes a red circle for Angkor Wat, the sea for a hint of it, and a chequerboard for the Eiffel Tower."""
 
     def __call__(self, pixels):
         red, _, blue = pixels.mean((0, 1))
         seed = zlib.crc32(pixels.tobytes())
         if red > blue + 15:
             return picture_of("Angkor Wat", seed)
+        if blue > red + 15:
+            return faint_picture_of("Angkor Wat")
         if pixels.std() > 110:
             return picture_of("Eiffel Tower", seed)
         return SeesNothing()(pixels)

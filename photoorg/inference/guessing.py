@@ -1,12 +1,20 @@
 """The place that an event with no position looks like. It is only ever a guess, until the user confirms it."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
+from photoorg.arrays import Floats, even_sample
 from photoorg.catalog import fields
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import EventRow, FixSource, Flag, PhotoRow
+from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
-from photoorg.labels.annotate import Annotation, EventPhotos
+from photoorg.inference.annotator import Annotator
 from photoorg.places.kinds import country_aliases
-from photoorg.places.recognition import recognize, shipped_sights
+from photoorg.places.recognition import MOST_PHOTOS, NEIGHBOURLY_SECONDS, recognize, shipped_sights
 from photoorg.places.sight import Sight
 
 
@@ -25,7 +33,7 @@ def guessed_names(event: EventRow) -> list[str]:
     return [sight.name, sight.town, sight.country, *country_aliases().get(sight.country_code, ())]
 
 
-def may_guess(event: EventRow, photos: list[PhotoRow], statements: StatementsAbout) -> bool:
+def _may_guess(event: EventRow, photos: list[PhotoRow], statements: StatementsAbout) -> bool:
     """Whether the event has no position, and the user has neither removed one nor turned down a guess.
 
     Undated files get no guess, since they share an event only by having been saved on one day.
@@ -35,16 +43,55 @@ def may_guess(event: EventRow, photos: list[PhotoRow], statements: StatementsAbo
     return not any(photo.fix_source == FixSource.USER for photo in photos)
 
 
-def guess_place(photos: list[PhotoRow], annotation: Annotation, given: EventPhotos) -> str:
-    """What `EventRow.looks_like` is to hold, given the event's photos that the model has seen.
+def _embeddings(annotator: Annotator, photos: list[PhotoRow]) -> Floats:
+    """The embeddings of those of the photos that a camera took. A screenshot of a place was not taken there."""
+    taken = [photo for photo in photos if not photo.flags & (Flag.SCREENSHOT | Flag.DRAWN)]
+    seen = annotator.seen(even_sample(taken, MOST_PHOTOS))
+    return annotator.vectors.read(np.array([photo.id for photo in seen], int))
+
+
+def _before_and_after(catalog: Catalog, event: EventRow) -> list[list[PhotoRow]]:
+    """The photos of other events that were taken just before this one, and those just after it."""
+    if event.precision != Precision.SECOND:
+        return []
+    periods = [(event.start - NEIGHBOURLY_SECONDS, event.start), (event.end + 1, event.end + NEIGHBOURLY_SECONDS)]
+    return [
+        [
+            photo
+            for photo in catalog.photos.between(*period)
+            if photo.event != event.id and photo.precision == Precision.SECOND
+        ]
+        for period in periods
+    ]
+
+
+def _neighbours(catalog: Catalog, annotator: Annotator, event: EventRow) -> Iterator[Floats]:
+    """Yield the embeddings from before the event and from after it, but for those whose guess was turned down."""
+    for photos in _before_and_after(catalog, event):
+        statements = catalog.statements.about(Subject.EVENT, {photo.event for photo in photos})
+        yield _embeddings(annotator, [photo for photo in photos if not statements[photo.event].get(fields.NO_GUESS)])
+
+
+def guess_place(
+    catalog: Catalog, annotator: Annotator, event: EventRow, pictures: list[PhotoRow], statements: StatementsAbout
+) -> str:
+    """What `EventRow.looks_like` is to hold, given the event's photos without its paperwork.
 
     It is the whole sight as JSON, which outlives any change to the list of sights.
     """
-    # A screenshot or a leaflet of a place was not taken there.
-    rows = [
-        row
-        for row, photo in enumerate(photos)
-        if not (photo.flags & (Flag.SCREENSHOT | Flag.DRAWN) or annotation.is_paperwork[row])
-    ]
-    sight = recognize(given.vectors[rows], shipped_sights())
-    return sight.to_json() if sight else ""
+    if not _may_guess(event, pictures, statements):
+        return ""
+    sight = recognize(_embeddings(annotator, pictures), shipped_sights(), _neighbours(catalog, annotator, event))
+    if sight:
+        return sight.to_json()
+    embedded = [photo for photo in pictures if photo.is_embedded and not photo.flags & Flag.HIDDEN]
+    if event.looks_like and len(annotator.seen(embedded)) < len(embedded):
+        return event.looks_like  # until its photos are embedded again
+    return ""
+
+
+def list_neighbours_as_stale(catalog: Catalog, event: EventRow) -> None:
+    """Have the events around this one guessed at again. Call it when its own guess changes."""
+    catalog.todo.add(
+        Stale.LABELS, {photo.event for photos in _before_and_after(catalog, event) for photo in photos if photo.event}
+    )

@@ -19,7 +19,7 @@ from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
 from photoorg.inference.annotator import REACH, Annotator, neighbourhood
-from photoorg.inference.guessing import guess_place, may_guess
+from photoorg.inference.guessing import guess_place, list_neighbours_as_stale
 from photoorg.inference.scenes import SceneUpdate, guessed_tags, scene_tags, stored_guesses
 from photoorg.inference.summarize import photos_by_event
 from photoorg.inference.tally import Change, Effect, Tally
@@ -97,7 +97,6 @@ def _label_event(
     guesses = []
     label = NO_LABEL
     confidence = 0.0
-    looks_like = event.looks_like if awaiting else ""
     if awaiting:
         guesses += stored_guesses(catalog, awaiting)
         traits |= {photo.id: _Traits(bool(photo.paperwork), photo.stack) for photo in awaiting}
@@ -105,8 +104,6 @@ def _label_event(
         annotation, given = annotator.infer(event, seen, users_label)
         guesses += guessed_tags(seen, annotation)
         traits |= _traits_by_photo(seen, annotation, given)
-        if may_guess(event, photos, statements):
-            looks_like = guess_place(seen, annotation, given) or looks_like
         if users_label is None:
             if event.precision != Precision.NONE:  # undated files that were saved on one day get no label
                 label = annotation.label
@@ -124,7 +121,7 @@ def _label_event(
         confidence=confidence,
         cover=_cover(photos, traits, statements.get(fields.COVER)),
         stray=len(pictures) <= _LARGEST_STRAY and not statements,
-        looks_like=looks_like if may_guess(event, photos, statements) else "",
+        looks_like=guess_place(catalog, annotator, event, pictures, statements),
     )
     return _Labelled(labelled, scene_tags(photos, guesses), traits)
 
@@ -135,6 +132,8 @@ def _store_events(catalog: Catalog, labelled: dict[int, EventRow], tally: Tally)
         new = labelled[row.id]
         if new.label != row.label and new.confidence != USERS_CONFIDENCE:
             tally[Change(Effect.EVENT_LABELLED, new.label)] += 1
+        if new.looks_like != row.looks_like:
+            list_neighbours_as_stale(catalog, row)
         row = row._replace(label=new.label, confidence=new.confidence, cover=new.cover, stray=new.stray)
         catalog.events.save([row._replace(looks_like=new.looks_like)])
 

@@ -6,6 +6,7 @@ every distant one.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -13,20 +14,23 @@ from typing import NamedTuple
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, even_sample
+from photoorg.clock import HOUR
 from photoorg.geo import km_between, to_points
 from photoorg.places.sight import Sight
 from photoorg.shipped import RESOURCES
 
 SIGHTS_FILE = RESOURCES / "model" / "sights.npz"
 LEAST_LEAD = 0.25  # in votes
+MOST_PHOTOS = 500  # a larger event is judged by an even sample
+NEIGHBOURLY_SECONDS = 12 * HOUR  # photos taken within this time of an event may back its guess
 
+_FAINT_LEAD = 0.03
 _SHARPNESS = 80.0  # cosines are multiplied by this in the softmax
 _NEAR_KM = 30
 _FAR_KM = 150
 _SAME_VIEW = 0.92  # of photos with such a cosine only one votes, since a second shot of a view is no second opinion
 _VOTERS = 5  # only a neighbourhood's best photos count, or a long day's faint likenesses would add up
-_MOST_PHOTOS = 500  # a larger event is judged by an even sample
-_MOST_VIEWS = 50  # and of those, by the most decided
+_MOST_VIEWS = 50  # of the distinct views, only the most decided are counted
 _TOWN_WEIGHT = 0.3  # in choosing among close towns; a town's own name also gets votes for its region's style
 _SHARE_OF_TOWN = 0.6  # a sight needs this share of its town's votes, or else the town is named
 
@@ -48,6 +52,7 @@ class Sights:
 
 class Candidate(NamedTuple):
     sight: Sight
+    town: Sight  # the one that it is in; in the countryside, the sight again
     lead: float  # in votes, over the best neighbourhood far from it
 
 
@@ -85,22 +90,22 @@ def _evidence_for_town(votes: dict[Sight, float]) -> float:
     return sum(_TOWN_WEIGHT * vote if sight.is_town else vote for sight, vote in votes.items())
 
 
-def _name(rows: Ints, votes: Floats, sights: Sights) -> Sight:
-    """What to call the neighbourhood of the places in these rows, given each one's votes."""
+def _named(rows: Ints, votes: Floats, sights: Sights, lead: float) -> Candidate:
+    """The neighbourhood of the places in these rows, under the name that their votes call for."""
     by_town = defaultdict[str, dict[Sight, float]](dict)  # a sight in the countryside is by itself
     for row, vote in zip(rows.tolist(), votes.tolist(), strict=True):
         sight = sights[row]
         by_town[sight.town or sight.name][sight] = vote
     of_town = max(by_town.values(), key=_evidence_for_town)
     best = max(of_town, key=lambda sight: of_town[sight])
-    if of_town[best] >= _SHARE_OF_TOWN * sum(of_town.values()):
-        return best
-    return next((sight for sight in of_town if sight.is_town), best)
+    town = next((sight for sight in of_town if sight.is_town), best)
+    leads_its_town = of_town[best] >= _SHARE_OF_TOWN * sum(of_town.values())
+    return Candidate(best if leads_its_town else town, town, lead)
 
 
 def best_candidate(vectors: Floats, sights: Sights, least_lead: float) -> Candidate | None:
     """The place that photos with these embeddings look most like, if it leads by at least so many votes."""
-    vectors = even_sample(vectors, _MOST_PHOTOS)
+    vectors = even_sample(vectors, MOST_PHOTOS)
     votes = _votes(vectors, sights)
     if not len(votes) or votes.sum() < least_lead:  # as on most days
         return None
@@ -115,13 +120,27 @@ def best_candidate(vectors: Floats, sights: Sights, least_lead: float) -> Candid
     if lead < least_lead:
         return None
     rows = np.flatnonzero(is_near[best])
-    return Candidate(_name(rows, votes[:, rows].sum(axis=0), sights), lead)
+    return _named(rows, votes[:, rows].sum(axis=0), sights, lead)
 
 
-def recognize(vectors: Floats, sights: Sights) -> Sight | None:
-    """The place that the photos with these embeddings plainly show, if there is one."""
-    candidate = best_candidate(vectors, sights, LEAST_LEAD)
-    return candidate.sight if candidate else None
+def recognize(
+    vectors: Floats, sights: Sights, neighbours: Iterable[Floats] = (), least_lead: float = LEAST_LEAD
+) -> Sight | None:
+    """The place that the photos with these embeddings show, if there is one.
+
+    A faint likeness is enough to name a town that the photos just before or just after plainly show. `neighbours`
+    yields those two sets of embeddings, and is read only then.
+    """
+    own = best_candidate(vectors, sights, _FAINT_LEAD)
+    if own is None:
+        return None
+    if own.lead >= least_lead:
+        return own.sight
+    for others in neighbours:
+        theirs = best_candidate(others, sights, least_lead)
+        if theirs and theirs.town == own.town:
+            return own.town
+    return None
 
 
 def likeness_to(sight: Sight, vectors: Floats, sights: Sights) -> Floats:

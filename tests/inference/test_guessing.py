@@ -34,6 +34,28 @@ def test_only_the_event_that_shows_a_place_gets_the_guess(traveller):
     assert [guess(traveller, path) for path in paths] == ["Angkor Wat", None, None]
 
 
+def test_a_faint_likeness_names_the_town_only_beside_a_plain_one(traveller):
+    (alone,) = traveller.shoot("d", "2015-05-02 20:00", kind="sea")
+    (faint,) = traveller.shoot("e", "2016-05-02 20:00", kind="sea")
+    traveller.index("labels")
+    assert guess(traveller, faint) is None
+    (plain, *_) = traveller.shoot("f", "2016-05-03 07:30", 3, kind="circle")
+    (blank,) = traveller.shoot("g", "2016-05-03 19:00")
+    traveller.index("labels")
+    traveller.correct(corrections.move_photos(traveller.library.catalog, traveller.ids([blank]), None))
+    assert [guess(traveller, path) for path in (alone, faint, plain, blank)] == [None, "Siem Reap", "Angkor Wat", None]
+    (question,) = (each for each in questions(traveller) if each.event == traveller.photo(plain).event)
+    traveller.correct(corrections.answer_on_place(traveller.library.catalog, question, is_right=False))
+    assert guess(traveller, faint) is None
+
+
+def test_a_guess_outlasts_lost_embeddings(traveller):
+    traveller.vectors_file.unlink()
+    traveller.reopen()
+    traveller.correct(corrections.set_cover(traveller.library.catalog, traveller.ids(traveller.angkor)[0]))
+    assert guess(traveller, traveller.angkor[0]) == "Angkor Wat"
+
+
 def test_the_command_line_lists_the_guess(traveller):
     first, second = json.loads(traveller.run("events", "--json")[0])
     assert first["looks_like"] == {

@@ -6,22 +6,25 @@ python -m training.sights.evaluate DATA ROLLS
 import csv
 import sys
 from collections import defaultdict
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from PIL import ExifTags, Image
 
+from photoorg.clock import HOUR, to_clock, to_datetime
 from photoorg.geo import km_between, to_points
-from photoorg.places.recognition import LEAST_LEAD, best_candidate, recognize, shipped_sights
+from photoorg.places.recognition import LEAST_LEAD, NEIGHBOURLY_SECONDS, recognize, shipped_sights
+from photoorg.places.sight import Sight
 from training.photos import embed
 from training.sights.build import ordinary_photos
 from training.tables import markdown
 
 _RIGHT_KM = 150
-_DAY_STARTS = timedelta(hours=4)
-_LEADS = np.arange(0.1, 1, 0.05)  # those that a threshold is chosen from
+_DAY_STARTS = 4 * HOUR
+_THRESHOLDS = sorted({0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, LEAST_LEAD})  # on the lead
 _PRECISION_SOUGHT = 0.97
 
 
@@ -29,47 +32,53 @@ class Day(NamedTuple):
     owner: str
     is_on_trip: bool
     is_at_home: bool  # neither is true if it is not known
-    lead: float  # of its best candidate
-    is_right: bool | None  # whether that candidate is; None if the day's position is not known
+    point: np.ndarray | None
+    guesses: dict[float, Sight | None]  # by threshold
+
+    def is_right(self, threshold: float) -> bool:
+        sight = self.guesses[threshold]
+        return bool(sight and km_between(to_points(sight.lat, sight.lon), self.point) < _RIGHT_KM)
 
 
-def _photos_by_day(folder: Path) -> dict[str, list[Path]]:
-    by_day = defaultdict(list)
-    for path in sorted(folder.iterdir()):
-        with Image.open(path) as image:
-            taken = image.getexif().get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal]
-        by_day[(datetime.strptime(taken[:19], "%Y:%m:%d %H:%M:%S") - _DAY_STARTS).date().isoformat()].append(path)
-    return by_day
+def _clock(path: Path) -> int:
+    with Image.open(path) as image:
+        taken = image.getexif().get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal]
+    return to_clock(datetime.strptime(taken[:19], "%Y:%m:%d %H:%M:%S"))
 
 
-def _day(owner: str, paths: list[Path], row: dict[str, str]) -> Day:
-    sight, lead = best_candidate(embed(paths), shipped_sights(), least_lead=0)
-    is_right = None
-    if row.get("lat"):
-        km = km_between(to_points(sight.lat, sight.lon), to_points(float(row["lat"]), float(row["lon"])))
-        is_right = bool(km < _RIGHT_KM)
-    trip = row.get("trip", "?")
-    return Day(owner, trip not in ("", "?"), trip == "", lead, is_right)
+def _days_of(folder: Path, rows: dict[str, dict[str, str]]) -> Iterator[Day]:
+    """Every day of one roll, also those too small to have one of the `rows` of days.csv."""
+    paths = sorted(folder.iterdir())
+    vectors = embed(paths)
+    clocks = np.array([_clock(path) for path in paths])
+    dates = np.array([to_datetime(clock - _DAY_STARTS).date().isoformat() for clock in clocks.tolist()])
+    for date in np.unique(dates):
+        first, last = clocks[dates == date].min(), clocks[dates == date].max()
+        before = vectors[(clocks < first) & (clocks >= first - NEIGHBOURLY_SECONDS)]
+        after = vectors[(clocks > last) & (clocks < last + NEIGHBOURLY_SECONDS)]
+        guesses = {
+            lead: recognize(vectors[dates == date], shipped_sights(), [before, after], lead) for lead in _THRESHOLDS
+        }
+        row = rows.get(date, {"trip": "?", "lat": ""})
+        point = to_points(float(row["lat"]), float(row["lon"])) if row["lat"] else None
+        yield Day(folder.name, row["trip"] not in ("", "?"), row["trip"] == "", point, guesses)
 
 
 def _days(rolls: Path) -> list[Day]:
-    """Every day of the rolls, also those too small to be in days.csv."""
+    rows = defaultdict(dict)
     with (rolls / "days.csv").open(encoding="utf-8", newline="") as file:
-        rows = {(row["collection"], row["day"]): row for row in csv.DictReader(file)}
-    return [
-        _day(owner, paths, rows.get((owner, day), {}))
-        for owner in sorted({owner for owner, _ in rows})
-        for day, paths in _photos_by_day(rolls / owner).items()
-    ]
+        for row in csv.DictReader(file):
+            rows[row["collection"]][row["day"]] = row
+    return [day for owner in rows for day in _days_of(rolls / owner, rows[owner])]
 
 
 def _threshold_for(days: list[Day]) -> float:
-    """The lowest lead at which enough of the guesses on these days are right."""
-    for lead in _LEADS:
-        judged = [day.is_right for day in days if day.lead >= lead and day.is_right is not None]
+    """The lowest threshold at which enough of the guesses on these days are right."""
+    for threshold in _THRESHOLDS:
+        judged = [day.is_right(threshold) for day in days if day.point is not None and day.guesses[threshold]]
         if judged and np.mean(judged) >= _PRECISION_SOUGHT:
-            return lead
-    return _LEADS[-1]
+            return threshold
+    return _THRESHOLDS[-1]
 
 
 def _share(truths: list[bool]) -> str:
@@ -78,15 +87,16 @@ def _share(truths: list[bool]) -> str:
 
 def _row(name: str, days: list[Day], thresholds: dict[str, float]) -> list[str]:
     def is_guessed(day: Day) -> bool:
-        return day.lead >= thresholds[day.owner]
+        return day.guesses[thresholds[day.owner]] is not None
 
-    located = [day for day in days if day.is_right is not None]
+    located = [day for day in days if day.point is not None]
+    unlocated = [day for day in days if day.point is None]
     return [
         name,
-        _share([day.is_right for day in located if is_guessed(day)]),
-        _share([day.is_right and is_guessed(day) for day in located if day.is_on_trip]),
-        _share([is_guessed(day) for day in days if day.is_right is None and day.is_at_home]),
-        _share([is_guessed(day) for day in days if day.is_right is None and not day.is_at_home]),
+        _share([day.is_right(thresholds[day.owner]) for day in located if is_guessed(day)]),
+        _share([day.is_right(thresholds[day.owner]) for day in located if day.is_on_trip]),
+        _share([is_guessed(day) for day in unlocated if day.is_at_home]),
+        _share([is_guessed(day) for day in unlocated if not day.is_at_home]),
     ]
 
 

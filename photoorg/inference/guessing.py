@@ -26,11 +26,15 @@ def looks_like(event: EventRow) -> Sight | None:
 
 
 def guessed_names(event: EventRow) -> list[str]:
-    """Every name of the place that the event looks like, and of its town and its country."""
+    """The names of the place that the event looks like, of its town and of its country."""
     sight = looks_like(event)
-    if sight is None:
-        return []
-    return [sight.name, sight.town, sight.country, *country_aliases().get(sight.country_code, ())]
+    return list(dict.fromkeys(filter(None, [sight.name, sight.town, sight.country]))) if sight else []
+
+
+def guessed_aliases(event: EventRow) -> list[str]:
+    """The other names of the country that the event looks like."""
+    sight = looks_like(event)
+    return list(country_aliases().get(sight.country_code, ())) if sight else []
 
 
 def _may_guess(event: EventRow, photos: list[PhotoRow], statements: StatementsAbout) -> bool:

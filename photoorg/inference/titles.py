@@ -9,6 +9,7 @@ from photoorg.clock import Precision
 from photoorg.events.titles import HOME, Where, event_title
 from photoorg.inference.folder_titles import FolderTitles
 from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.guessing import guessed_aliases, guessed_names
 from photoorg.inference.place_names import read_places
 from photoorg.labels import vocabulary
 from photoorg.places.destinations import destination, in_a_sentence
@@ -67,7 +68,8 @@ def _document(event: EventRow, trip: TripRow | None) -> Document:
     if trip and trip.is_named:
         written.append(trip.title)
     name, *synonyms = vocabulary.event_names(event.label)  # the name is empty if the event has no label
-    return document(synonyms if name else (), own=written, label=[name], title=made)
+    guessed = {"place": guessed_names(event), "alias": guessed_aliases(event)}
+    return document(synonyms if name else (), own=written, label=[name], title=made, **guessed)
 
 
 def give_titles(catalog: Catalog, gazetteers: Gazetteers, ids: list[int]) -> None:

@@ -14,6 +14,7 @@ from photoorg.search.documents import GUESSED_PLACE, Column
 from photoorg.search.keywords import Keywords, Phrase
 from photoorg.search.match import Match
 
+GUESS_IN_A_REASON = "the place that its event looks like, which is a guess"
 # How each column ends the sentence that tells the user why a photo matched: "“dog” is in its labels".
 _COLUMN_IN_A_REASON: dict[str, str] = {
     Column.OWN: "your keywords, caption or title",
@@ -23,7 +24,7 @@ _COLUMN_IN_A_REASON: dict[str, str] = {
     Column.KIND: "its kind of place",
     Column.ALIAS: "another name of its place",
     Column.NEARBY: "a place nearby",
-    GUESSED_PLACE: "the place that its event looks like, which is a guess",
+    GUESSED_PLACE: GUESS_IN_A_REASON,
     Column.FILE: "its file or folder name",
     Column.CAMERA: "its camera",
 }

@@ -72,11 +72,20 @@ def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
     return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
 
 
+def _are_of_events(documents: Ints) -> Mask:
+    return np.asarray(documents % OWNER_SLOTS == Owner.EVENT)
+
+
+def is_known_place(index: Words, terms: Sequence[str], *, prefix: bool) -> bool:
+    """Whether the terms are in the name of a place that is more than a guess."""
+    return not _are_of_events(index.find(PLACE_COLUMNS, terms, prefix=prefix)).all()
+
+
 def _guesses_apart(column: Column, documents: Ints) -> dict[str, Ints]:
     """The ids of documents under their column, but those of guessed places under GUESSED_PLACE. No array is empty."""
     parts: dict[str, Ints] = {column: documents}
     if column in PLACE_COLUMNS:
-        is_guess = documents % OWNER_SLOTS == Owner.EVENT
+        is_guess = _are_of_events(documents)
         parts = {column: documents[~is_guess], GUESSED_PLACE: documents[is_guess]}
     return {source: ids for source, ids in parts.items() if len(ids)}
 

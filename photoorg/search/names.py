@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from photoorg.catalog.words import Words
 from photoorg.search.documents import Column
-from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase
+from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase, is_known_place
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS, is_common
 from photoorg.search.match import Spans
 from photoorg.search.query import Clause
@@ -91,7 +91,9 @@ def _name_if_known(run: list[Word], phrase: Phrase, index: Words, *, also_words:
     if not phrase.is_in(index):
         return None
     is_place = Phrase(phrase.terms, PLACE_COLUMNS, prefix=phrase.prefix).is_in(index)
-    return Name(tuple(run), phrase, is_place, also_words)
+    # Most photos of a place that is only guessed have no guess, so they are still to be found by their pictures.
+    is_only_guessed = is_place and not is_known_place(index, phrase.terms, prefix=phrase.prefix)
+    return Name(tuple(run), phrase, is_place, also_words or is_only_guessed)
 
 
 def _finished_name(run: list[Word], index: Words) -> Name | None:

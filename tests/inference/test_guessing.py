@@ -10,6 +10,7 @@ from photoorg.library.files.export import ExportOptions, export
 from photoorg.library.files.sidecars import write_sidecars
 from photoorg.library.queries import browse
 from photoorg.library.queries.guesses import place_questions
+from photoorg.library.queries.searching import Searcher
 from tests import samples
 
 
@@ -70,6 +71,25 @@ def test_the_command_line_lists_the_guess(traveller):
     assert "looks like Angkor Wat" in traveller.run("events")[0]
 
 
+@pytest.mark.parametrize("query", ["Angkor Wat", "angkor", "in Siem Reap", "cambodia 2011", "place:Cambodia"])
+def test_search_finds_the_event_by_the_guess_and_says_that_it_is_one(traveller, query):
+    assert sorted(traveller.find(query)) == traveller.angkor
+    results, _ = Searcher(traveller.library).search(query)
+    reasons = results.why(traveller.ids(traveller.angkor)[0])
+    assert any(reason.endswith("which is a guess") for reason in reasons)
+    assert not any(reason.endswith("its place") for reason in reasons)
+
+
+def test_a_guessed_name_still_describes_pictures_until_it_is_confirmed(traveller):
+    def is_also_a_description():
+        (chip,) = Searcher(traveller.library).search("Cambodia")[0].chips
+        return chip.also_words
+
+    assert is_also_a_description()
+    answer(traveller, is_right=True)
+    assert not is_also_a_description()
+
+
 def test_a_guess_is_no_position_place_or_time_zone(traveller):
     facts = {(photo.lat, photo.lon, photo.place, photo.utc_offset) for photo in traveller.photos()}
     assert facts == {(None, None, None, None)}
@@ -126,6 +146,7 @@ def test_no_holds_through_new_photos_and_a_restart_until_it_is_undone(traveller)
     traveller.shoot("d", "2011-03-20 10:22", 6, minutes=1, kind="circle")
     traveller.index("labels")
     assert (guess(traveller, traveller.angkor[0]), questions(traveller)) == (None, [])
+    assert traveller.find("place:Cambodia") == []
     traveller.undo()
     assert guess(traveller, traveller.angkor[0]) == "Angkor Wat"
 

@@ -3,7 +3,7 @@
 import os
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.search.context import Context
+from photoorg.search.context import GUESS_IN_A_REASON, Context
 from photoorg.search.documents import Column
 from photoorg.search.keywords import Phrase, completed_names
 from photoorg.search.match import Match
@@ -18,7 +18,10 @@ def match_name(context: Context, value: str, *columns: Column) -> Match:
     phrase = Phrase(tuple(terms(value)), within=(), whole=columns)  # a part of a name counts in no column
     if not phrase.is_in(context.catalog.words):
         phrase = Phrase(phrase.terms, within=columns, prefix=True)
-    return Match(context.find_phrase(phrase, value).photos)
+    found = context.find_phrase(phrase, value)
+    # The field's own reason says all but this.
+    guessed = {reason: photos for reason, photos in found.reasons.items() if reason.endswith(GUESS_IN_A_REASON)}
+    return Match(found.photos, reasons=guessed)
 
 
 def match_place(context: Context, value: str) -> Match:

@@ -8,6 +8,7 @@ from photoorg.arrays import Floats, Ints
 from photoorg.search.context import Context
 from photoorg.search.match import Chip, Reasons
 from photoorg.search.nodes.node import Node
+from photoorg.text import fold
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,11 @@ class Results:
 
     def why(self, photo: int) -> list[str]:
         """The sentences that say why this photo was found."""
-        return [reason for reason, holds in self.reasons.items() if photo < len(holds) and holds[photo]]
+        distinct: dict[str, str] = {}  # a word that is read both as a name and as a description is quoted in two cases
+        for reason, holds in self.reasons.items():
+            if photo < len(holds) and holds[photo]:
+                distinct.setdefault(fold(reason), reason)
+        return list(distinct.values())
 
 
 def run(tree: Node, context: Context) -> Results:

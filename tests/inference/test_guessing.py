@@ -71,12 +71,15 @@ def test_the_command_line_lists_the_guess(traveller):
     assert "looks like Angkor Wat" in traveller.run("events")[0]
 
 
-@pytest.mark.parametrize("query", ["Angkor Wat", "angkor", "in Siem Reap", "cambodia 2011", "place:Cambodia"])
+@pytest.mark.parametrize(
+    "query", ["Angkor Wat", "angkor", "Cambodia", "in Siem Reap", "cambodia 2011", "place:Cambodia"]
+)
 def test_search_finds_the_event_by_the_guess_and_says_that_it_is_one(traveller, query):
     assert sorted(traveller.find(query)) == traveller.angkor
     results, _ = Searcher(traveller.library).search(query)
     reasons = results.why(traveller.ids(traveller.angkor)[0])
     assert any(reason.endswith("which is a guess") for reason in reasons)
+    assert len({reason.lower() for reason in reasons}) == len(reasons)
     assert not any(reason.endswith("its place") for reason in reasons)
 
 

@@ -142,7 +142,7 @@ class PlaceLine(DetailLine):
         elif places:
             self.set_texts(places[0], self._source_text(first))
         elif len(details.events) == 1 and (sight := details.events[0].looks_like):
-            guess = self.tr("A guess from this event's pictures, which you can confirm in Review")
+            guess = self.tr("A guess, to confirm in Review")
             whereabouts = sight.text.removeprefix(sight.name).removeprefix(", ")
             self.set_texts(self.tr("Looks like {}").format(sight.spoken), joined(whereabouts, guess, separator="\n"))
         else:

@@ -1,5 +1,6 @@
 """The catalog's tables, together."""
 
+import json
 import os
 import threading
 from collections.abc import Collection, Iterable
@@ -31,6 +32,7 @@ class Catalog:
         self.files = Files(db, "files", rows.FileRow)
         self.photos = Photos(db, "photos", rows.PhotoRow)
         self.events = Events(db, "events", rows.EventRow)
+        self.evidence = Table(db, "evidence", rows.EvidenceRow)
         self.trips = Table(db, "trips", rows.TripRow)
         self.areas = Table(db, "areas", rows.AreaRow)
         self.places = Table(db, "places", rows.PlaceRow)
@@ -69,6 +71,15 @@ class Catalog:
         self.files.save(file._replace(version=rows.UNREAD) for file in files)
         directories = self.directories.by_id(file.directory for file in files).values()
         self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
+
+    def set_relabelled(self, photos: Iterable[int], events: Iterable[int]) -> None:
+        """Keep the ids of what the latest lesson changed: these photos' scenes, and these events' labels."""
+        self.set_meta("relabelled", json.dumps([sorted(photos), sorted(events)]))
+
+    def relabelled(self) -> tuple[list[int], list[int]]:
+        """The ids of the photos and of the events that the latest lesson changed."""
+        photos, events = json.loads(self.get_meta("relabelled") or "[[], []]")
+        return photos, events
 
     def get_meta(self, key: str) -> Any:
         """The value stored under this key, or None. The first migration stores "name", the catalog's random id."""

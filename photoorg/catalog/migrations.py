@@ -3,7 +3,8 @@
 "Format 1" is a catalog that has had only the first step. `rows.py` says what the columns of the main tables mean now.
 The steps spell out numbers that have names elsewhere: `state < 2` is "not gone", `precision < 2` is "known to the day
 or better", `version = 0` is `UNREAD`, and a statement's time of 1 is `NO_TIME`.
-The column `events.written_title` is from format 1, and only the second step reads it.
+The column `events.written_title` is from format 1, and only the second step reads it. `trips.place` is
+from format 1 too, and nothing reads it.
 """
 
 _FIRST = """
@@ -142,8 +143,13 @@ INSERT INTO results SELECT 'labels', id, '1 siglip-1', embedded, NULL FROM photo
 """
 
 _FOURTH = """
-ALTER TABLE events ADD subjects DEFAULT '';
-ALTER TABLE events ADD looks_like DEFAULT ''
+ALTER TABLE events ADD subjects DEFAULT '{}';
+ALTER TABLE events ADD looks_like DEFAULT '';
+CREATE TABLE evidence (id INTEGER PRIMARY KEY, rev, outing, label_shares, label_scores, subject_shares, leanings);
+-- Have places, trips, labels and titles worked out again. With no gazetteer on record, each day with a position is.
+DELETE FROM meta WHERE key = 'gazetteer';
+INSERT OR REPLACE INTO todo SELECT 'event', id, 0 FROM events WHERE size > 0;
+INSERT OR REPLACE INTO todo SELECT DISTINCT 'trips', 0, 0 FROM events WHERE size > 0
 """
 
 MIGRATIONS: list[tuple[str, str]] = [

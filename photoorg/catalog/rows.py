@@ -181,8 +181,22 @@ class EventRow(NamedTuple):
     title: str = ""
     title_source: str = TitleSource.NONE
     stray: int = 0  # true if it has only a photo or two besides paperwork, and the user has said nothing of it
-    subjects: str = ""  # what its photos are of, for its title; see `inference/subjects.py`
+    subjects: str = "{}"  # those that set it apart: a `subjects.Chosen`, as JSON
     looks_like: str = ""  # the place that its pictures seem to show, if it has no position
+
+
+class EvidenceRow(NamedTuple):
+    """What an event's photos show, kept so that events can be compared without looking at them again.
+
+    Its id is the event's. Each text is a JSON object, by the ids of labels or the words of subjects.
+    """
+
+    id: int
+    outing: float | None = None  # from -1 if all its photos look like life at home, to 1; None if none has been seen
+    label_shares: str = "{}"  # without the smallest
+    label_scores: str = "{}"  # of those that might win; empty if the user has settled the label
+    subject_shares: str = "{}"
+    leanings: str = "{}"  # what the other events added to the scores, when that last mattered
 
 
 class TripRow(NamedTuple):
@@ -192,7 +206,6 @@ class TripRow(NamedTuple):
     title: str = ""
     start: int = 0  # this and `end` are clocks
     end: int = 0
-    place: int = NO_PLACE
     is_named: int = 0  # true if its title is the user's or a folder's, rather than one that we made
 
 

@@ -13,10 +13,11 @@ class Stale(StrEnum):
     PHOTO = "photo"  # a photo whose files or statements changed
     DAY = "day"  # a day whose photos are to be placed and grouped again
     EVENT = "event"  # an event whose period, place and folder are to be worked out from its photos
-    TRIPS = "trips"  # all the trips
     LABELS = "labels"  # an event's label and cover, and its photos' scenes
+    TRIPS = "trips"  # all the trips
+    CONTEXT = "context"  # what all the events say of each other's labels and subjects
     TITLE = "title"  # an event's title
     LESSONS = "lessons"  # all the lessons
 
 
-LIBRARY_WIDE = (Stale.TRIPS, Stale.LESSONS)  # these are listed under `fields.LIBRARY_ID`
+LIBRARY_WIDE = (Stale.TRIPS, Stale.CONTEXT, Stale.LESSONS)  # these are listed under `fields.LIBRARY_ID`

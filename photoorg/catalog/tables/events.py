@@ -64,6 +64,10 @@ class Events(Table[EventRow]):
         where = f"size > 0 AND precision <= {Precision.DAY:d} AND start BETWEEN ? AND ?"
         return self._select(f"{where} ORDER BY start, id", first, last)
 
+    def with_a_year(self) -> list[EventRow]:
+        """The events of which at least the year is known, the oldest first."""
+        return self._select(f"size > 0 AND precision < {Precision.NONE:d} ORDER BY start, id")
+
     def undated_on_trip_or_at_home(self) -> list[EventRow]:
         """The events whose day is not known, but that are still marked as on a trip or at home."""
         return self._select(f"(trip > 0 OR at_home) AND precision > {Precision.DAY:d}")

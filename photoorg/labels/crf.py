@@ -112,6 +112,21 @@ def _messages(odds: Floats, link_odds: Floats) -> Floats:
     return messages
 
 
+def _label_scores(model: Potentials, chains: _Chains, forward: Floats, link_odds: Floats) -> Floats:
+    # For each chain, the log of the sum of exp(score) over all its labellings. The part with the scene absent grows by
+    # a factor of (link_odds + forward) at each step, and the last photo may have the scene or not: 1 + forward.
+    log_partitions = np.log(link_odds + forward[:-1]).sum(axis=0) + np.log1p(forward[-1])
+    return model.event + chains.sum_by_label(log_partitions)
+
+
+def label_scores(model: Potentials) -> Floats:
+    """The logarithm of each label's probability, summed over all scenes, plus a constant."""
+    chains = _Chains.of(model)
+    odds = np.exp(chains.evidence)
+    link_odds = np.exp(chains.closeness)
+    return _label_scores(model, chains, _messages(odds, link_odds) * odds, link_odds)
+
+
 def marginals(model: Potentials) -> tuple[Floats, Floats]:
     """Each label's probability, and each photo's probability of each scene (by forward-backward)."""
     chains = _Chains.of(model)
@@ -120,11 +135,8 @@ def marginals(model: Potentials) -> tuple[Floats, Floats]:
     forward = _messages(odds, link_odds) * odds  # photos by chains: from each photo and those before it
     backward = _messages(odds[::-1], link_odds[::-1])[::-1]  # from those after it
 
-    # For each chain, the log of the sum of exp(score) over all its labellings. The part with the scene absent grows by
-    # a factor of (link_odds + forward) at each step, and the last photo may have the scene or not: 1 + forward.
-    log_partitions = np.log(link_odds + forward[:-1]).sum(axis=0) + np.log1p(forward[-1])
-    label_scores = model.event + chains.sum_by_label(log_partitions)
-    label_probabilities = np.exp(label_scores - log_sum_exp(label_scores))
+    scores = _label_scores(model, chains, forward, link_odds)
+    label_probabilities = np.exp(scores - log_sum_exp(scores))
 
     # A scene's probability is that in each of its chains, weighted by the probability of the labels that share it.
     present = sigmoid(np.log(forward * backward))  # photos by chains

@@ -47,6 +47,7 @@ def test_the_marginals_are_brute_forces(model):
     total = label_weights.sum()
     labels, scenes = crf.marginals(model)
     assert np.allclose(labels, label_weights / total)
+    assert np.allclose(crf.label_scores(model), np.log(label_weights))
     assert np.allclose(scenes, scene_weights / total)
 
 

@@ -2,12 +2,21 @@
 
 import tomllib
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cache
 from typing import Any
 
 from photoorg.shipped import RESOURCES
 
 PAPER_EVENTS = 11  # the first so many event labels are those of Cao et al.; finer labels name one as their category
+
+
+class Whereabouts(StrEnum):
+    """Where a label's events usually are, which tells trips from busy days at home."""
+
+    AWAY = "away"
+    HOME = "home"
+    ANYWHERE = "anywhere"
 
 
 @dataclass(frozen=True)
@@ -28,9 +37,14 @@ class Scene(Label):
 
 @dataclass(frozen=True)
 class EventLabel(Label):
-    title: str = ""
+    title: str | None = None
+    with_subject: dict[str, list[str]] = field(default_factory=dict)
     category: str | None = None  # the id of one of the paper's labels, each of which is its own category
     in_town: bool = False
+    is_general: bool = False
+    gives_way_to: list[str] = field(default_factory=list)
+    is_carried: bool = False
+    usually: Whereabouts = Whereabouts.ANYWHERE
     share: float = 0.3
     likely: list[str] = field(default_factory=list)
     unlikely: list[str] = field(default_factory=list)

@@ -17,7 +17,7 @@ from photoorg.catalog.rows import ResultRow
 from photoorg.catalog.stale import Stale
 from photoorg.home import Home
 from photoorg.indexing.stages.table import PHOTO_STAGES
-from photoorg.labels.detectors import shipped_weights
+from photoorg.labels.weights import shipped_weights
 from photoorg.library.library import Library
 from photoorg.search.content import baselines
 from tests import samples

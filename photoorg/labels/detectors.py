@@ -4,15 +4,11 @@ Two opinions are blended: a linear SVM's, and the photo's cosines with prompts, 
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from photoorg.arrays import Floats, Mask
-from photoorg.shipped import RESOURCES
 
-WEIGHTS_FILE = RESOURCES / "model" / "labels.npz"
-SHARPNESS = 100.0  # cosines are multiplied by this in the softmax over prompts; it is near SigLIP's own factor
 _LEAST_VOTE = 1e-30  # keeps the logarithm finite
 _PROMPT_LIMIT = 15  # the prompts' log odds are clipped to plus or minus this
 _SVM_LIFT = 5.5  # the most logits by which a label can end up above what its prompts say
@@ -25,6 +21,7 @@ class Detector:
 
     ids: list[str]
     prompts: Floats  # their embeddings: prompts by width (the length of an embedding)
+    sharpness: float  # cosines are multiplied by this in the softmax over prompts
     speaks_for: Mask  # prompts by labels: whether the prompt describes the label
     speaks_against: Mask  # prompts by labels: whether it is one of the label's rivals
     svm: Floats  # width by labels; zero for a label with no training photos
@@ -32,7 +29,7 @@ class Detector:
 
     def prompt_log_odds(self, vectors: Floats) -> Floats:
         """The log odds of each label's prompts against their rivals, as photos by labels."""
-        votes = np.exp(SHARPNESS * (vectors @ self.prompts.T))  # photos by prompts
+        votes = np.exp(self.sharpness * (vectors @ self.prompts.T))  # photos by prompts
         votes_for = votes @ self.speaks_for + _LEAST_VOTE
         votes_against = votes @ self.speaks_against
         log_odds: Floats = np.log(votes_for / votes_against)
@@ -47,44 +44,3 @@ class Detector:
         # An SVM that was fitted on scenes without people must not overrule the prompts on a photo of people.
         logits = np.minimum(logits, by_prompts + _SVM_LIFT)
         return np.asarray(np.clip(logits, -LOGIT_LIMIT, LOGIT_LIMIT))
-
-
-@dataclass(frozen=True)
-class ShippedWeights:
-    """Everything that training/fit.py fits."""
-
-    scenes: Detector
-    events: Detector
-    compatibility: Floats  # event labels by scenes
-    centre: Floats  # the mean embedding of photos in general
-    everyday: Floats  # things by width: the embeddings of the lines of resources/everyday.txt, for search
-    charm: Floats  # the direction from dull snapshots to good ones, for choosing covers
-
-
-@cache
-def shipped_weights() -> ShippedWeights:
-    """The weights that come with the program."""
-    with np.load(WEIGHTS_FILE) as file:
-        arrays = dict(file)
-    for key, array in arrays.items():
-        if np.issubdtype(array.dtype, np.floating):
-            arrays[key] = array.astype(np.float32)
-
-    def detector(name: str) -> Detector:
-        return Detector(
-            ids=arrays[f"{name}.ids"].tolist(),
-            prompts=arrays[f"{name}.prompts"],
-            speaks_for=arrays[f"{name}.speaks_for"],
-            speaks_against=arrays[f"{name}.speaks_against"],
-            svm=arrays[f"{name}.svm"],
-            sigmoid=arrays[f"{name}.sigmoid"],
-        )
-
-    return ShippedWeights(
-        scenes=detector("scenes"),
-        events=detector("events"),
-        compatibility=arrays["compatibility"],
-        centre=arrays["centre"],
-        everyday=arrays["everyday"],
-        charm=arrays["charm"],
-    )

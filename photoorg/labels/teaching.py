@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from photoorg.arrays import Floats, Mask, unit
-from photoorg.labels.detectors import LOGIT_LIMIT, shipped_weights
+from photoorg.labels.detectors import LOGIT_LIMIT
+from photoorg.labels.weights import shipped_weights
 
 # The space
 _PRIOR_PHOTOS = 5  # in a library's centre, the shipped centre counts as so many photos

@@ -1,11 +1,13 @@
 """Running the joint model (`labels/annotate.py`) on an event from the catalog. `labelling.py` stores the results."""
 
+import json
 from collections.abc import Iterable
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import EventRow, Flag, PhotoRow
@@ -82,12 +84,15 @@ class Annotator:
         if event.precision != Precision.SECOND:
             # Photos with only a date share an instant. Spread them out, or they would seem to be taken together.
             instants += _FAR_APART * np.arange(len(photos))
+        evidence = self._catalog.evidence.get(event.id)
         given = EventPhotos(
             vectors=self.vectors.read(np.array([photo.id for photo in photos])),
             instants=instants,
             points=to_points([photo.lat for photo in photos], [photo.lon for photo in photos]),
             occasion=self._occasion(event),
             users_scenes=_known_scenes(photos),
-            users_label=label,
+            label=label,
+            is_users_label=self._catalog.statements.value(fields.LABEL, event.id) is not None,
+            leanings=json.loads(evidence.leanings) if evidence else {},
         )
         return annotate(given, self.lessons()), given

@@ -1,11 +1,12 @@
 """Labelling one event: gathering the evidence for the joint model (`crf.py`), and reading labels from its answer.
 
-Evidence is in logits. A label's share is the part of the event's photos that look like it. A scene is either a setting
-(where a photo was taken) or a subject (what it is of); resources/vocabulary.toml has these, and the labels' categories.
+Evidence is in logits. A label's score is its logit in the joint model, summed over all scenes; having no label scores
+zero. A scene is either a setting (where a photo was taken) or a subject (what it is of): see resources/vocabulary.toml.
 """
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -13,30 +14,18 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask, sigmoid
 from photoorg.labels import context, crf, vocabulary
-from photoorg.labels.detectors import shipped_weights
+from photoorg.labels.evidence import evidence
 from photoorg.labels.teaching import LabelKind, Lessons
+from photoorg.labels.weights import shipped_weights
 
 NO_LABEL = ""
 
-_EVIDENCE_SLOPE = 2.5  # a label's evidence is this times log(its share / the share that it needs)
-_LEAST_SHARE = 1e-3  # keeps the logarithm of a share finite
-# In a small event a label needs a larger share than its usual one:
-# needed = usual + (1 - usual) * _LONE_PHOTO_DOUBT / photos ** _DOUBT_DECAY
-_LONE_PHOTO_DOUBT = 0.75
-_DOUBT_DECAY = 1.5
-_FINER = 0.7  # a finer label is preferred to its category once it has this part of the category's share
-
-# The weights of the joint model's terms, where a scene's own evidence has 1
-_EVENT_WEIGHT = 2.5
-_COMPATIBILITY_WEIGHT = 0.7
-_SUBJECT_CLOSENESS = 0.3  # and 1 for a setting: what a photo is of changes faster than where it is
-_SMALL_EVENT = 4  # with more photos than this, the two weights are scaled: see `annotate`
-
-_SURE = 0.5  # the probability that a label needs, alone or with its category
-
-# A photo's appeal as a cover is how typical it is of its event, plus its weighted charm, less a penalty for paperwork.
-_CHARM_WEIGHT = 15
-_PAPERWORK_PENALTY = 10
+# Scenes add up over photos, so compatibility is spread over them, and the label's evidence is weighed up to match. An
+# event of SMALL_EVENT photos gives each this part of the compatibility, and a larger one less: see `_joint_model`.
+_NUDGE = 0.4
+SMALL_EVENT = 4
+_LIKELY_ENOUGH = 0.4  # that its owner would accept a label, for it to be given
+_LIKELY_TOO = 0.7  # logits: two chances in three
 
 
 class Term(StrEnum):
@@ -56,29 +45,31 @@ class EventPhotos:
     points: Floats  # NaN without GPS
     occasion: context.Occasion = field(default_factory=context.Occasion)
     users_scenes: Mapping[int, Mapping[str, bool]] = field(default_factory=dict)  # by row, then scene: is it there?
-    users_label: str | None = None  # NO_LABEL if they said it has none
+    label: str | None = None  # if it is settled, only the scenes are inferred
+    is_users_label: bool = False
+    leanings: Mapping[str, float] = field(default_factory=dict)  # by label, what `leanings.py` adds to its score
 
 
 @dataclass(frozen=True)
 class Annotation:
     """What the model makes of one event."""
 
-    label: str  # its id; NO_LABEL also if the best one is not likely enough
-    label_probabilities: dict[str, float]  # each label's probability, NO_LABEL's too
+    label: str  # its id, or NO_LABEL
+    confidence_in_label: float  # the probability that its owner would accept the label; 0 if it was settled, or is none
+    label_scores: dict[str, float]  # before the leanings; empty if the label was settled
     label_shares: dict[str, float]  # how much of the event looks like each label
+    looks_like_label: Floats  # for each photo, the probability that it shows the label; zeros if there is none
     scene_ids: list[str]
     has_scene: Mask  # photos by scenes: the best labelling
     confidence: Floats  # photos by scenes: the probability in the joint model
     confidence_alone: Floats  # photos by scenes: the probability from each photo by itself
     is_paperwork: Mask  # for each photo, whether it is a receipt, a screenshot or the like
-    appeal: Floats  # for each photo, how good a cover it would make
 
 
 class _Scenes(NamedTuple):
     """What each photo by itself, and the user, say of its scenes."""
 
     ids: list[str]
-    is_setting: Mask  # for each scene
     logits: Floats  # photos by scenes; plus or minus crf.CLAMP where the user gave or removed the scene
     confidence_alone: Floats  # photos by scenes: the probabilities before the user's statements are put in
     is_paperwork: Mask  # for each photo
@@ -101,7 +92,7 @@ def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
         for id, is_present in statements.items():
             logits[row, ids.index(id)] = crf.CLAMP if is_present else -crf.CLAMP
     is_paperwork = logits[:, [scene.paperwork for scene in scenes]].max(axis=1) > 0
-    return _Scenes(ids, is_setting, logits, alone, is_paperwork)
+    return _Scenes(ids, logits, alone, is_paperwork)
 
 
 def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tuple[list[str], Floats]:
@@ -114,59 +105,48 @@ def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tup
     return ids, np.where(is_paperwork[:, None], 0, sigmoid(logits))
 
 
-def _event_evidence(ids: Sequence[str], shares: Floats, photo_count: int, occasion: context.Occasion) -> Floats:
-    """Each label's logit, where NO_LABEL has zero: equation 6, with season, hour and kind of place added."""
-    labels = [vocabulary.event_label(id) for id in ids]
-    usual_shares = np.array([label.share for label in labels])
-    # A lone snapshot is not an occasion unless it plainly shows one.
-    needed_shares = usual_shares + (1 - usual_shares) * _LONE_PHOTO_DOUBT / max(photo_count, 1) ** _DOUBT_DECAY
-    evidence = _EVIDENCE_SLOPE * np.log((shares + _LEAST_SHARE) / needed_shares)
-    evidence += [sum(context.reasons(label, occasion).values()) for label in labels]
-    # A finer label that accounts for most of its category's share swaps evidence with the category.
-    for finer, label in enumerate(labels):
-        if label.category and label.category != label.id:
-            category = ids.index(label.category)
-            if shares[finer] > _FINER * shares[category]:
-                evidence[finer], evidence[category] = evidence[category], evidence[finer]
-    return np.asarray(evidence)
-
-
-def _candidates(label_ids: list[str], evidence: Floats, users_label: str | None) -> tuple[list[str], Floats]:
-    """The labels that the event may get, NO_LABEL among them, and their evidence.
-
-    If the user chose a label, every other is ruled out.
-    """
-    ids = [*label_ids, NO_LABEL]
-    if users_label is None:
-        return ids, np.append(evidence, 0)
-    if users_label not in ids:
-        ids.append(users_label)
-    return ids, np.where(np.array(ids) == users_label, 0, -np.inf)
-
-
-def _compatibility(label_count: int, scene_count: int, scale: float) -> Floats:
-    """How well each label goes with each scene. Zero for NO_LABEL, and for the user's own labels and scenes."""
-    ours = shipped_weights().compatibility
-    compatibility = np.zeros((label_count, scene_count))
-    compatibility[: ours.shape[0], : ours.shape[1]] = ours * _COMPATIBILITY_WEIGHT / scale
-    return compatibility
-
-
-def _closeness(photos: EventPhotos, is_setting: Mask) -> Floats:
+def _closeness(photos: EventPhotos, scene_count: int) -> Floats:
     """The reward for a photo's agreeing with the next on each scene, as (photos - 1) by scenes."""
-    steadiness = np.where(is_setting, 1, _SUBJECT_CLOSENESS)
-    return context.closeness(photos.instants, photos.points)[:, None] * steadiness
+    ours = shipped_weights().closeness
+    # The user's own scenes are taken to change as fast as the least steady of ours.
+    weights = np.tile(ours.min(axis=1, keepdims=True), scene_count)
+    weights[:, : ours.shape[1]] = ours
+    return np.asarray(context.closeness(photos.instants, photos.points) @ weights)
 
 
-def _is_sure(label: str, probabilities: dict[str, float]) -> bool:
-    """Whether the label is likely enough to be shown, by itself or together with the rest of its category."""
-    if probabilities[label] >= _SURE:
-        return True
-    category = vocabulary.event_label(label).category
-    if not category:
-        return False
-    in_category = [id for id in probabilities if vocabulary.event_label(id).category == category]
-    return sum(probabilities[id] for id in in_category) >= _SURE
+def _joint_model(
+    photos: EventPhotos, scenes: _Scenes, label_evidence: Floats, without: Sequence[str]
+) -> tuple[crf.Potentials, float]:
+    """The joint model, and the weight that the labels' evidence has in it. Its last label is NO_LABEL."""
+    photo_count = max(len(photos.vectors), SMALL_EVENT)
+    event_weight = _NUDGE * float(np.sqrt(SMALL_EVENT * photo_count))
+    ours = shipped_weights().compatibility
+    compatibility = np.zeros((len(label_evidence) + 1, len(scenes.ids)))  # zero for the user's labels and scenes
+    if Term.COMPATIBILITY not in without:
+        compatibility[: ours.shape[0], : ours.shape[1]] = ours * event_weight / photo_count
+    closeness = _closeness(photos, len(scenes.ids))
+    if Term.CLOSENESS in without:
+        closeness.fill(0)
+    event = event_weight * np.append(label_evidence, 0)
+    return crf.Potentials(event, scenes.logits, closeness, compatibility), event_weight
+
+
+def _given_label(model: crf.Potentials, index: int, *, is_users: bool) -> crf.Potentials:
+    """The model with only the label at this index. The user's label may add scenes, but takes none away."""
+    compatibility = model.compatibility[[index]]
+    if is_users:
+        compatibility = np.maximum(compatibility, 0)
+    return replace(model, event=np.zeros(1), compatibility=compatibility)
+
+
+def best_label(scores: Mapping[str, float], leanings: Mapping[str, float]) -> tuple[str, float]:
+    """The label with the highest score and leaning together, and its probability; or NO_LABEL and 0 if none will do."""
+    totals = {label: score + leanings.get(label, 0) for label, score in scores.items()}
+    best = max(totals, key=totals.__getitem__)
+    if finer := [label for label in vocabulary.event_label(best).gives_way_to if totals.get(label, 0) > _LIKELY_TOO]:
+        best = max(finer, key=totals.__getitem__)
+    probability = (1 + math.tanh(totals[best] / 2)) / 2  # the sigmoid
+    return (best, probability) if probability >= _LIKELY_ENOUGH else (NO_LABEL, 0)
 
 
 def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ()) -> Annotation:
@@ -176,40 +156,30 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
     photo_count = int(np.count_nonzero(~scenes.is_paperwork))
     shares = looks_like.sum(axis=0) / max(photo_count, 1)
     occasion = context.Occasion() if Term.CONTEXT in without else photos.occasion
-    evidence = _event_evidence(label_ids, shares, photo_count, occasion)
-    candidates, evidence = _candidates(label_ids, evidence, photos.users_label)
+    model, event_weight = _joint_model(photos, scenes, evidence(label_ids, shares, photo_count, occasion), without)
 
-    # Scenes add up over photos. Scaling both sides keeps a long event's scenes from outvoting its label's evidence.
-    scale = np.sqrt(max(len(photos.vectors), _SMALL_EVENT) / _SMALL_EVENT)
-    event_weight = _EVENT_WEIGHT * scale
-    compatibility = _compatibility(len(candidates), len(scenes.ids), scale)
-    closeness = _closeness(photos, scenes.is_setting)
-    if Term.COMPATIBILITY in without:
-        compatibility.fill(0)
-    if Term.CLOSENESS in without:
-        closeness.fill(0)
-    potentials = crf.Potentials(evidence * event_weight, scenes.logits, closeness, compatibility)
+    label = photos.label
+    confidence_in_label = 0.0
+    scores = {}
+    if label is None:
+        *of_labels, of_no_label = crf.label_scores(model) / event_weight
+        scores = {id: float(score - of_no_label) for id, score in zip(label_ids, of_labels, strict=True)}
+        label, confidence_in_label = best_label(scores, photos.leanings)
 
-    weighted_probabilities, confidence = crf.marginals(potentials)
-    best, has_scene = crf.best_labelling(potentials)
-    # The event's weight is taken out again, or it would make the label of every long event certain.
-    unweighted = weighted_probabilities ** (1 / event_weight)
-    probabilities = dict(zip(candidates, (unweighted / unweighted.sum()).tolist(), strict=True))
-    label = candidates[best] if _is_sure(candidates[best], probabilities) else NO_LABEL
-
-    if label != NO_LABEL and label in label_ids:
-        typicality = looks_like[:, best]
-    else:  # with no label to look like, the typical photo is the one most like the others
-        typicality = photos.vectors @ photos.vectors.mean(axis=0)
-    charm = photos.vectors @ shipped_weights().charm
+    is_known = label in label_ids  # a label of the user's that has taught nothing yet says as little as NO_LABEL
+    index = label_ids.index(label) if is_known else len(label_ids)
+    given_label = _given_label(model, index, is_users=photos.is_users_label)
+    _, has_scene = crf.best_labelling(given_label)
+    _, confidence = crf.marginals(given_label)
     return Annotation(
         label=label,
-        label_probabilities=probabilities,
+        confidence_in_label=confidence_in_label,
+        label_scores=scores,
         label_shares=dict(zip(label_ids, shares.tolist(), strict=True)),
+        looks_like_label=looks_like[:, index] if is_known else np.zeros(len(looks_like)),
         scene_ids=scenes.ids,
         has_scene=has_scene,
         confidence=confidence,
         confidence_alone=scenes.confidence_alone,
         is_paperwork=scenes.is_paperwork,
-        appeal=typicality + _CHARM_WEIGHT * charm - np.where(scenes.is_paperwork, _PAPERWORK_PENALTY, 0),
     )

@@ -12,6 +12,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
 from photoorg.inference.annotator import Annotator, neighbourhood
 from photoorg.labels import context, vocabulary
+from photoorg.labels.annotate import best_label
 from photoorg.labels.teaching import LabelKind
 
 _MOST_PHOTOS_EXPLAINED = 150  # a larger event is explained from an even sample of its photos
@@ -100,5 +101,9 @@ def explain_event(catalog: Catalog, annotator: Annotator, id: int) -> str:
     looks = f"its photos look {shares.get(best, 0):.0%} like {label.name}"
     if not event.label:
         return f"Nothing fits well enough: {looks}."
-    reasons = "; ".join([looks, *context.reasons(label, model_input.occasion)])
-    return f"{_percent(event.confidence)} sure: {reasons}."
+    reasons = [looks, *context.reasons(label, model_input.occasion)]
+    by_itself, _ = best_label(annotation.label_scores, leanings={})
+    if by_itself != event.label:
+        is_carried = event.trip and label.is_carried
+        reasons.append("other days of its trip show it" if is_carried else "it is like your other days")
+    return f"{_percent(event.confidence)} sure: {'; '.join(reasons)}."

@@ -3,7 +3,7 @@
 The work is planned first and stored afterwards, since an event of thousands would hold the catalog's lock too long.
 
 A photo is "seen" if the model can use its embedding. It is "awaiting" if it was embedded once but cannot be used now,
-because the model has changed or the embedding is damaged. An awaiting photo keeps its old results meanwhile.
+because the embedding is lost or damaged. An awaiting photo keeps its old results meanwhile.
 """
 
 from collections.abc import Callable
@@ -14,24 +14,23 @@ import numpy as np
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
-from photoorg.catalog.rows import NO_STACK, USERS_CONFIDENCE, EventRow, Flag, PhotoRow, Tag
+from photoorg.catalog.rows import NO_STACK, USERS_CONFIDENCE, EventRow, EvidenceRow, Flag, PhotoRow, Tag
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
 from photoorg.inference.annotator import REACH, Annotator, neighbourhood
 from photoorg.inference.guessing import guess_place, list_neighbours_as_stale
+from photoorg.inference.labels.context import with_evidence
+from photoorg.inference.labels.covers import choose_cover
 from photoorg.inference.scenes import SceneUpdate, guessed_tags, scene_tags, stored_guesses
 from photoorg.inference.summarize import photos_by_event
-from photoorg.inference.tally import Change, Effect, Tally
+from photoorg.inference.tally import Tally
 from photoorg.labels.annotate import NO_LABEL, Annotation, EventPhotos
+from photoorg.labels.covers import appeal
+from photoorg.labels.subjects import shows_any, subject_probabilities, subject_shares
 from photoorg.vision.likeness import burst_leaders
 
 _LARGEST_STRAY = 2  # an event with at most this many pictures is a stray, unless the user has said something of it
-
-# These add to a photo's appeal as a cover
-_FAVOURITE_BONUS = 2
-_STAR_BONUS = 0.4  # for each star
-_LANDSCAPE_BONUS = 0.15
 
 
 class _Traits(NamedTuple):
@@ -39,13 +38,13 @@ class _Traits(NamedTuple):
 
     paperwork: bool = False  # a receipt, a screenshot or the like
     stack: int = NO_STACK
-    appeal: float = -1  # how good a cover it would make
 
 
 class _Labelled(NamedTuple):
     event: EventRow
     tags: list[Tag]
     traits: dict[int, _Traits]  # by photo
+    new_evidence: EvidenceRow | None  # None if it is as it was
 
 
 def _traits_by_photo(photos: list[PhotoRow], annotation: Annotation, given: EventPhotos) -> dict[int, _Traits]:
@@ -53,77 +52,80 @@ def _traits_by_photo(photos: list[PhotoRow], annotation: Annotation, given: Even
     leaders = burst_leaders(given.vectors, given.instants)  # for each photo, the index of the first of its burst
     burst_sizes = np.bincount(leaders)[leaders]  # for each photo, the size of its burst
     stacks = np.where(burst_sizes > 1, ids[leaders], NO_STACK)
-    traits = map(_Traits, annotation.is_paperwork.tolist(), stacks.tolist(), annotation.appeal.tolist())
+    traits = map(_Traits, annotation.is_paperwork.tolist(), stacks.tolist())
     return dict(zip(ids.tolist(), traits, strict=True))
 
 
-def _cover_bonus(photo: PhotoRow) -> float:
-    bonus = _STAR_BONUS * photo.rating
-    if photo.flags & Flag.FAVOURITE:
-        bonus += _FAVOURITE_BONUS
-    if photo.width >= photo.height:
-        bonus += _LANDSCAPE_BONUS
-    return bonus
-
-
-def _cover(photos: list[PhotoRow], traits: dict[int, _Traits], chosen: int | None) -> int:
-    """The id of the user's choice, or else of the most appealing photo that is fit to be a cover."""
-    middle = photos[len(photos) // 2]
-
-    def merit(photo: PhotoRow) -> tuple[bool, bool, float, bool]:
-        """A sort key, in which each part only breaks ties in those before it."""
-        of_photo = traits[photo.id]
-        is_chosen = photo.id == chosen and not photo.flags & Flag.HIDDEN
-        is_fit = not (photo.flags & (Flag.HIDDEN | Flag.NO_PIXELS | Flag.SCREENSHOT) or of_photo.paperwork)
-        return is_chosen, is_fit, _cover_bonus(photo) + of_photo.appeal, photo is middle
-
-    return max(photos, key=merit).id
-
-
 def _awaiting_embedding(photos: list[PhotoRow], seen: list[PhotoRow]) -> list[PhotoRow]:
-    """The photos that were embedded by an earlier model, or whose embeddings are damaged. Hidden ones are left out."""
+    """The photos that have embeddings that are lost or damaged. Hidden ones are left out."""
     seen_ids = {photo.id for photo in seen}
     unseen = (photo for photo in photos if photo.id not in seen_ids)
     return [photo for photo in unseen if photo.is_embedded and not photo.flags & Flag.HIDDEN]
+
+
+class _Seen(NamedTuple):
+    """What the model made of an event's seen photos."""
+
+    label: str
+    confidence: float
+    guesses: list[Tag]
+    traits: dict[int, _Traits]  # by photo
+    appeal: dict[int, float]  # by photo: how good a cover it would make
+    evidence: EvidenceRow
+
+
+def _look_at(annotator: Annotator, event: EventRow, seen: list[PhotoRow], label: str | None, old: EvidenceRow) -> _Seen:
+    """Run the model on the event's seen photos. `label` is None unless it is settled."""
+    annotation, given = annotator.infer(event, seen, label)
+    of_subjects = subject_probabilities(given.vectors)  # photos by subjects
+    subjects = subject_shares(of_subjects[~annotation.is_paperwork])
+    label_shares = {label: 1.0} if label else annotation.label_shares
+    shows_the_day = np.maximum(annotation.looks_like_label, shows_any(of_subjects, subjects))
+    appeals = appeal(given.vectors, shows_the_day, is_rotated=np.array([photo.rotation != 0 for photo in seen]))
+    return _Seen(
+        label=annotation.label,
+        confidence=round(annotation.confidence_in_label, 3),
+        guesses=guessed_tags(seen, annotation),
+        traits=_traits_by_photo(seen, annotation, given),
+        appeal=dict(zip([photo.id for photo in seen], appeals.tolist(), strict=True)),
+        evidence=with_evidence(old, label_shares, annotation.label_scores, subjects),
+    )
 
 
 def _label_event(
     catalog: Catalog, annotator: Annotator, event: EventRow, photos: list[PhotoRow], statements: StatementsAbout
 ) -> _Labelled:
     users_label = statements.get(fields.LABEL)
+    settled_label = users_label
+    if users_label is None and event.precision == Precision.NONE:
+        settled_label = NO_LABEL  # undated files that were saved on one day are no occasion
     seen = annotator.seen(photos)
     awaiting = _awaiting_embedding(photos, seen)
-    traits = {photo.id: _Traits() for photo in photos}
-    guesses = []
-    label = NO_LABEL
-    confidence = 0.0
-    if awaiting:
-        guesses += stored_guesses(catalog, awaiting)
-        traits |= {photo.id: _Traits(bool(photo.paperwork), photo.stack) for photo in awaiting}
+    old_evidence = catalog.evidence.get(event.id) or EvidenceRow(event.id)
+    found = _Seen(NO_LABEL, 0.0, [], {}, {}, EvidenceRow(event.id))
     if seen:
-        annotation, given = annotator.infer(event, seen, users_label)
-        guesses += guessed_tags(seen, annotation)
-        traits |= _traits_by_photo(seen, annotation, given)
-        if users_label is None:
-            if event.precision != Precision.NONE:  # undated files that were saved on one day get no label
-                label = annotation.label
-            confidence = round(annotation.label_probabilities[label], 3)
+        found = _look_at(annotator, event, seen, settled_label, old_evidence)
     if users_label is not None:
-        label = users_label
-        confidence = USERS_CONFIDENCE
+        found = found._replace(label=users_label, confidence=USERS_CONFIDENCE)
     elif len(awaiting) > len(seen) and event.confidence != USERS_CONFIDENCE:
         # Most photos await an embedding, so keep the old label, unless it was the user's and has been taken back.
-        label = event.label
-        confidence = event.confidence
-    pictures = [photo for photo in photos if not (traits[photo.id].paperwork or photo.flags & Flag.SCREENSHOT)]
+        found = found._replace(label=event.label, confidence=event.confidence, evidence=old_evidence)
+
+    traits = {photo.id: _Traits() for photo in photos}
+    traits |= {photo.id: _Traits(bool(photo.paperwork), photo.stack) for photo in awaiting}
+    traits |= found.traits
+    paperwork = {photo.id for photo in photos if traits[photo.id].paperwork or photo.flags & Flag.SCREENSHOT}
+    pictures = [photo for photo in photos if photo.id not in paperwork]
     labelled = event._replace(
-        label=label,
-        confidence=confidence,
-        cover=_cover(photos, traits, statements.get(fields.COVER)),
+        label=found.label,
+        confidence=found.confidence,
+        cover=choose_cover(photos, found.appeal, paperwork, statements.get(fields.COVER)),
         stray=len(pictures) <= _LARGEST_STRAY and not statements,
         looks_like=guess_place(catalog, annotator, event, pictures, statements),
     )
-    return _Labelled(labelled, scene_tags(photos, guesses), traits)
+    guesses = found.guesses + (stored_guesses(catalog, awaiting) if awaiting else [])
+    new_evidence = found.evidence if found.evidence != old_evidence else None
+    return _Labelled(labelled, scene_tags(photos, guesses), traits, new_evidence)
 
 
 def _store_events(catalog: Catalog, labelled: dict[int, EventRow], tally: Tally) -> None:
@@ -131,26 +133,31 @@ def _store_events(catalog: Catalog, labelled: dict[int, EventRow], tally: Tally)
     for row in catalog.events.by_id(labelled).values():
         new = labelled[row.id]
         if new.label != row.label and new.confidence != USERS_CONFIDENCE:
-            tally[Change(Effect.EVENT_LABELLED, new.label)] += 1
+            tally.count_event(row.id, new.label)
         if new.looks_like != row.looks_like:
             list_neighbours_as_stale(catalog, row)
-        row = row._replace(label=new.label, confidence=new.confidence, cover=new.cover, stray=new.stray)
-        catalog.events.save([row._replace(looks_like=new.looks_like)])
+        if row.trip and (new.label, new.looks_like) != (row.label, row.looks_like):
+            catalog.todo.add(Stale.TRIPS)  # a trip may be named after either
+        labels = row._replace(label=new.label, confidence=new.confidence, looks_like=new.looks_like)
+        catalog.events.save([labels._replace(cover=new.cover, stray=new.stray)])
 
 
 def plan_labels(catalog: Catalog, annotator: Annotator, ids: list[int], tally: Tally) -> Callable[[], None]:
     """Work out these events' labels. Returns a function that stores them and adds the changes to `tally`.
 
-    Their covers, and their photos' scenes and stacks, are done too, and their titles are listed as stale.
+    Their covers, and their photos' scenes and stacks, are done too, and what follows from them is listed as stale.
     """
     members = photos_by_event(catalog, ids)
     statements = catalog.statements.about(Subject.EVENT, ids)
     changed_events: dict[int, EventRow] = {}
     changed_traits: dict[int, _Traits] = {}
+    evidence: list[EvidenceRow] = []
     tags: list[Tag] = []
     for event in catalog.events.by_id(members).values():
         labelled = _label_event(catalog, annotator, event, members[event.id], statements[event.id])
         tags += labelled.tags
+        if labelled.new_evidence:
+            evidence.append(labelled.new_evidence)
         if labelled.event != event:
             changed_events[event.id] = labelled.event
         for photo in members[event.id]:
@@ -167,6 +174,10 @@ def plan_labels(catalog: Catalog, annotator: Annotator, ids: list[int], tally: T
             for id, row in catalog.photos.by_id(changed_traits).items()
         )
         catalog.todo.add(Stale.TITLE, ids)
+        if evidence:
+            catalog.evidence.save(evidence)
+            catalog.todo.add(Stale.TRIPS)
+            catalog.todo.add(Stale.CONTEXT)
 
     return store
 

@@ -11,6 +11,7 @@ from photoorg.clock import day_of
 from photoorg.inference import folder_titles, labelling, lessons, regroup, resolve, separating, summarize, titles, trips
 from photoorg.inference.annotator import Annotator
 from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.labels.context import plan_context
 from photoorg.inference.tally import Tally
 
 # The indexer's batches of stale ids
@@ -21,12 +22,21 @@ _FASTEST_GROWTH = 4  # a batch is at most this many times as large as the one be
 
 # What a correction does at once. If it makes more ids of a kind stale than this, it leaves that kind to the indexer.
 # It always leaves FILES and LESSONS.
-_AT_ONCE = {Stale.PHOTO: 3000, Stale.DAY: 60, Stale.EVENT: 200, Stale.TRIPS: 1, Stale.LABELS: 200, Stale.TITLE: 2000}
-_SMALL_LIBRARY = 1500  # with this many events or more, it leaves the trips to the indexer
+_AT_ONCE = {
+    Stale.PHOTO: 3000,
+    Stale.DAY: 60,
+    Stale.EVENT: 200,
+    Stale.TRIPS: 1,
+    Stale.LABELS: 200,
+    Stale.CONTEXT: 1,
+    Stale.TITLE: 2000,
+}
+_SMALL_LIBRARY = 1500  # with this many events or more, it leaves TRIPS and CONTEXT to the indexer
 _HUGE_EVENT = 600  # in an event with more photos than this, it labels only the corrected photos' neighbours
 _FEW_PHOTOS = 10  # if it corrected more photos than this, it leaves even their neighbours to the indexer
 
 _GROUPING = (Stale.PHOTO, Stale.DAY, Stale.EVENT)
+_ALL_BUT_LESSONS = tuple(kind for kind in Stale if kind is not Stale.LESSONS)
 
 # A function that writes the work on some stale ids. It returns the ids that it finished, or None if it finished all.
 Store = Callable[[], Iterable[int] | None]
@@ -69,6 +79,8 @@ class Refresh:
                 return trips.plan_trips(catalog, self._gazetteers)
             case Stale.LABELS:
                 return labelling.plan_labels(catalog, self._annotator, ids, self.tally)
+            case Stale.CONTEXT:
+                return plan_context(catalog)
             case Stale.TITLE:
                 folder_titles.open_gazetteer_if_needed(catalog, self._gazetteers, ids)
                 return partial(titles.give_titles, catalog, self._gazetteers, ids)
@@ -104,9 +116,11 @@ class Refresh:
         corrected = self._todo.just_added(Stale.PHOTO)
         for kind in _GROUPING:
             self._do_if_quick(kind)
-        if self._catalog.events.next_id() < _SMALL_LIBRARY:  # a quick estimate of the number of events
-            self._do_if_quick(Stale.TRIPS)
+        is_small = self._catalog.events.next_id() < _SMALL_LIBRARY  # a quick estimate of the number of events
         self._do_if_quick(Stale.LABELS)
+        if is_small:
+            for kind in (Stale.TRIPS, Stale.CONTEXT, Stale.LABELS):
+                self._do_if_quick(kind)
         unlabelled_events = self._todo.just_added(Stale.LABELS)  # too large, or too many, to have been done just now
         if unlabelled_events and len(corrected) <= _FEW_PHOTOS:
             for photo in self._catalog.photos.by_id(corrected).values():
@@ -143,11 +157,28 @@ class Refresh:
         """Bring the photos' own rows up to date, but not yet their events."""
         self._drain([Stale.FILES, Stale.PHOTO])
 
+    def _settle(self, progress: Callable[[], None]) -> None:
+        """Do all the stale work but the lessons. Labels, trips and their context may take a few rounds to agree."""
+        while any(self._todo.waiting(kind, 1) for kind in _ALL_BUT_LESSONS):
+            self._drain(_ALL_BUT_LESSONS, progress)
+
+    def _learn(self, progress: Callable[[], None]) -> None:
+        """Learn the lessons anew and apply them. What that changes is kept, for `is:relabelled` to find."""
+        earlier = self.tally
+        by_lessons = Tally()
+        self.tally = by_lessons
+        self._drain([Stale.LESSONS], progress)
+        self._settle(progress)
+        if by_lessons.counts:
+            with self._catalog.db.writing():
+                self._catalog.set_relabelled(by_lessons.photos, by_lessons.events)
+        self.learned.add(by_lessons)
+        earlier.add(by_lessons)
+        self.tally = earlier
+
     def everything(self, progress: Callable[[], None] = lambda: None) -> None:
         """Empty the to-do list. `progress` is called after each batch."""
         while not self._todo.is_empty():
-            self._drain(Stale, progress)
-            # Lessons come last, so any labels that are stale now were made stale by new lessons.
-            before = self.tally.copy()
-            self._drain([Stale.LABELS, Stale.TITLE], progress)
-            self.learned += self.tally - before
+            self._settle(progress)
+            if self._todo.count(Stale.LESSONS):
+                self._learn(progress)

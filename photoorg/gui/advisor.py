@@ -85,7 +85,8 @@ class Advisor(QObject):
     def _after_indexing(self, summary: Summary) -> None:
         self._notices.remove(NoticeSubject.INDEXING)
         if summary.learned:
-            self._toast.append(self.tr("Learned from your corrections: {}").format(summary.learned))
+            show = Action(self.tr("Show"), partial(self._session.search, "is:relabelled"))
+            self._toast.append(self.tr("Learned from your corrections: {}").format(summary.learned), show)
         worker = self._session.slow_reads
         worker.run(Library.has_models, partial(self._tell_model, summary.model_problem), key="model")
         worker.run(lambda library: health(library.catalog), self._tell_health, key="health")

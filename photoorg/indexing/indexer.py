@@ -20,7 +20,6 @@ from photoorg.indexing.stages.stage import PhotoStage, Stage, StageContext
 from photoorg.indexing.stages.table import PHOTO_STAGES, THUMBNAILS, TIMELINE
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.refresh import Refresh
-from photoorg.inference.tally import describe_tally
 from photoorg.models.model import Model
 
 # If more photos than this wait for a model, a preview comes first: a few photos of each event go through every stage.
@@ -194,7 +193,7 @@ class Indexer:
         reading = FileReading(self._catalog, self._context.home, self._context.pool, self._reporter, after_batch)
         files_read = reading.read(self._request.scan) if self._request.scan else 0
         self._group_into_events()
-        learned = describe_tally(self._refresh.learned)
+        learned = self._refresh.learned.describe()
         if stages := _photo_stages_until(self._request.until):
             self._run_photo_stages(stages)
             if self._request.scan:

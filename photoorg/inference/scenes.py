@@ -9,7 +9,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import SCENE_KINDS, USERS_CONFIDENCE, Flag, PhotoRow, Tag, TagKind
 from photoorg.catalog.words import Document
-from photoorg.inference.tally import Change, Effect, Tally
+from photoorg.inference.tally import Tally
 from photoorg.labels import vocabulary
 from photoorg.labels.annotate import Annotation
 from photoorg.search.documents import Owner, document
@@ -85,11 +85,10 @@ class SceneUpdate:
                 self._documents[Owner.SCENES.document_id(id)] = _document(after[id])
             for scene in before[id] ^ after[id]:
                 if (id, scene) not in by_user:
-                    effect = Effect.SCENE_ADDED if scene in after[id] else Effect.SCENE_REMOVED
-                    self._tally[Change(effect, scene)] += 1
+                    self._tally.count_scene(id, scene, is_added=scene in after[id])
 
     def store(self, tally: Tally) -> None:
         """Write the change, inside a transaction. `tally` counts the scenes that the model added or removed."""
         self._catalog.tags.replace(self._photos, SCENE_KINDS, self._tags)
         self._catalog.words.save(self._documents)
-        tally.update(self._tally)
+        tally.add(self._tally)

@@ -12,7 +12,6 @@ from photoorg.indexing.indexer import Indexer, Request, Summary
 from photoorg.indexing.progress import WAITING, Phase, Progress, Report, Reporter
 from photoorg.indexing.stages.stage import StageContext
 from photoorg.indexing.stages.table import STAGES, TIMELINE
-from photoorg.inference.tally import describe_tally
 from photoorg.library.library import Library, StandIns
 from photoorg.workers import Pool
 
@@ -79,7 +78,7 @@ def catch_up(library: Library) -> str:
             library.catalog.db.back_up()
     except Timeout:
         return ""
-    return describe_tally(refresh.tally)
+    return refresh.tally.describe()
 
 
 def has_work(catalog: Catalog) -> bool:

@@ -72,6 +72,24 @@ def test_a_correction_says_what_else_it_changed_and_can_be_undone_there(user, ho
     assert "coast" in house.scenes(paths[last])
 
 
+def test_one_click_shows_what_a_lesson_changed(user, house, model, qtbot):
+    taught, like_it = (house.shoot(f"{year}-", f"{year}-03-01 12:00", 4, kind="checks") for year in (2020, 2021))
+    for month in range(1, 9):
+        house.shoot(f"sea{month}-", f"2019-0{month}-01 12:00", kind="sea")
+        house.shoot(f"circle{month}-", f"2018-0{month}-01 12:00", kind="circle")
+    house.index("labels")
+    event = house.photo(taught[0]).event
+    user.launch().window.session.correct(lambda catalog: corrections.set_event_label(catalog, [event], "Chess"))
+    toast = user.window.toast
+    qtbot.waitUntil(toast.added_button.isVisible, timeout=30_000)
+    assert (toast.text.text().split("  ·  ")[-1], toast.button.text()) == (
+        "Learned from your corrections: labelled 1 event Chess",
+        "Undo",
+    )
+    user.click(toast.added_button)
+    assert sorted(user.window.session.timeline.matching.tolist()) == sorted(house.ids(like_it))
+
+
 def test_label_cover_split_merge_and_drag(three_days, house):
     user = three_days
     user.select(house.checks[2])

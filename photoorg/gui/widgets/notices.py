@@ -86,44 +86,48 @@ class Toast(QFrame):
         self._parent = parent
         self._action: Action | None = None
         self.text = label()
-        self.button = link_button("", self._run_action)
-        self.setLayout(row(self.text, self.button, margins=(14, 7, 10, 7), spacing=10))
+        self.button = link_button("", lambda: self._run(self._action))
+        self._added_action: Action | None = None
+        self.added_button = link_button("", lambda: self._run(self._added_action))
+        self.setLayout(row(self.text, self.added_button, self.button, margins=(14, 7, 10, 7), spacing=10))
         self._timer = QTimer(self, interval=_TOAST_MS, singleShot=True)
         self._timer.timeout.connect(self.hide)
         parent.installEventFilter(self)  # to hear when it is resized
         self.hide()
 
-    def _run_action(self) -> None:
+    def _run(self, action: Action | None) -> None:
         self.hide()
-        if self._action:
-            self._action.run()
+        if action:
+            action.run()
 
-    def post(self, text: str, action: Action | None = None) -> None:
+    def post(self, text: str, action: Action | None = None, added_action: Action | None = None) -> None:
         self._action = action
+        self._added_action = added_action
         self.text.setText(text)
         self.setAccessibleName(text)
-        self.button.setText(escape_mnemonics(action.text) if action else "")
-        self.button.setVisible(action is not None)
+        for button, of_button in ((self.button, action), (self.added_button, added_action)):
+            button.setText(escape_mnemonics(of_button.text) if of_button else "")
+            button.setVisible(of_button is not None)
         self._place()
         self.show()
         self.raise_()
         self._timer.start()
 
-    def append(self, text: str) -> None:
-        """Like `post`, except that a toast with a button is not replaced: the text is added to it.
+    def append(self, text: str, action: Action) -> None:
+        """Like `post`, except that a toast with a button is not replaced: the text and the action are added to it.
 
-        It takes the place of any text that was added before.
+        They take the place of any that were added before.
         """
         if self.isVisible() and self._action:
             first_text, _, _ = self.text.text().partition(_SEPARATOR)
-            self.post(f"{first_text}{_SEPARATOR}{text}", self._action)
+            self.post(f"{first_text}{_SEPARATOR}{text}", self._action, action)
         else:
-            self.post(text)
+            self.post(text, added_action=action)
 
     def _place(self) -> None:
         """Size the toast to its text, wrapped if need be, and centre it near the bottom of the parent."""
         unwrapped_width = self.fontMetrics().horizontalAdvance(self.text.text()) + 4
-        widest = max(self._parent.width() - 160, 200)
+        widest = max(self._parent.width() - 240, 200)
         self.text.setWordWrap(unwrapped_width > widest)
         self.text.setFixedWidth(min(unwrapped_width, widest))
         self.adjustSize()

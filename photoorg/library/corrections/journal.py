@@ -11,7 +11,6 @@ from photoorg.catalog.fields import Statement, Statements, Subject
 from photoorg.catalog.history import Step
 from photoorg.catalog.rows import State
 from photoorg.indexing.roots import drop_what_is_left_out, folder_of_key, folders
-from photoorg.inference.tally import describe_tally
 from photoorg.library.bins import put_back
 from photoorg.library.corrections.correction import Correction
 from photoorg.library.library import Library
@@ -42,7 +41,7 @@ def settle(library: Library, name: str, changed: Statements) -> Outcome:
         drop_what_is_left_out(library.catalog, path)
     refresh = library.new_refresh()
     refresh.after_correction()
-    return Outcome(name, changed=bool(changed), also=describe_tally(refresh.tally), rescan=bool(changed_folders))
+    return Outcome(name, changed=bool(changed), also=refresh.tally.describe(), rescan=bool(changed_folders))
 
 
 def _readdressed(catalog: Catalog, statements: Statements) -> Statements:

@@ -10,6 +10,7 @@ _PREPOSITIONS = {  # by kind of place; any other takes "at"
     **dict.fromkeys(("town", "village", "region", "country", "park", "forest", "valley", "desert"), "in"),
     **dict.fromkeys(("island", "moor"), "on"),
 }
+_ANY_DAY = ("", "family-time", "party", "yard-park")  # labels that say less than the name of a holiday
 _OWN_PLACE = "own"  # PlaceKind.OWN, which this package may not import
 
 # By the hour at which each ends. A day runs until 04:00, which is its hour 28.
@@ -19,12 +20,21 @@ _LONGEST_PART_OF_DAY = 6 * HOUR  # a longer event is called "A day", and not "Af
 
 
 @dataclass(frozen=True)
+class What:
+    """What an event was. Either text is empty if that is not known."""
+
+    label: str = ""  # its id
+    opening: str = ""  # how its title starts, by its label or its subjects
+
+
+@dataclass(frozen=True)
 class Where:
     """The place that a title names."""
 
     name: str
     kind: str  # a PlaceKind, or a landmark's kind, such as "park"
     near: bool = False  # the event was not at the place, which is only the nearest with a name
+    preposition: str = ""  # if it has one of its own, and not that of its kind
 
     @property
     def phrase(self) -> str:
@@ -35,7 +45,7 @@ class Where:
                 return "at home"
             if name.startswith("The "):
                 name = "the " + name.removeprefix("The ")
-        preposition = "near" if self.near else _PREPOSITIONS.get(self.kind, "at")
+        preposition = "near" if self.near else self.preposition or _PREPOSITIONS.get(self.kind, "at")
         return f"{preposition} {name}"
 
 
@@ -50,42 +60,40 @@ def _name_of_hour(names_by_end: dict[int, str], clock: int) -> str:
 
 def _holiday(start: int) -> str:
     """The name of the holiday on which an event starts; empty on any other day."""
-    day = to_datetime(start - DAY_ENDS_AT + 1).date()
+    day = to_datetime(start - DAY_ENDS_AT).date()
     if day == easter(day.year):
         return "Easter"
     return _HOLIDAYS.get((day.month, day.day), "")
 
 
-def _first_words(label: str, opening: str, where: Where | None, start: int, end: int, *, has_hour: bool) -> str:
-    """What a title says before the place, for an event whose day is known: its label, holiday or time of day."""
-    holiday = _holiday(start)
-    middle = (start + end) // 2
-    if label == "dining" and has_hour:
-        meal = _name_of_hour(_MEALS, middle)
-        return f"{holiday} {meal.lower()}" if holiday else meal
-    if label == "yard-park" and where and where.kind in ("park", "garden"):
-        opening = ""  # the place shows the label already: "Afternoon in Hyde Park"
-    if opening:
-        return opening
-    if holiday:
-        return holiday
+def _time_of_day(start: int, end: int, *, has_hour: bool, has_place: bool) -> str:
+    """How a title starts as a last resort: "Afternoon" before a place, or else "Sunday afternoon"."""
     weekday = _WEEKDAYS[to_datetime(start - DAY_ENDS_AT).weekday()]
     if not has_hour or end - start > _LONGEST_PART_OF_DAY:
-        return "A day" if where else weekday
-    part_of_day = _name_of_hour(_PARTS_OF_DAY, middle)
-    return part_of_day if where else f"{weekday} {part_of_day.lower()}"
+        return "A day" if has_place else weekday
+    part_of_day = _name_of_hour(_PARTS_OF_DAY, (start + end) // 2)
+    return part_of_day if has_place else f"{weekday} {part_of_day.lower()}"
 
 
-def event_title(label: str, opening: str, where: Where | None, start: int, end: int, precision: int) -> str:
-    """A title such as "Dinner in Zermatt".
+def _first_words(what: What, where: Where | None, start: int, end: int, *, has_hour: bool) -> str:
+    """What a title says before the place, for an event whose day is known."""
+    holiday = _holiday(start)
+    if what.label == "dining" and has_hour:
+        meal = _name_of_hour(_MEALS, (start + end) // 2)
+        return f"{holiday} {meal.lower()}" if holiday else meal
+    if what.label == "christmas" and holiday.startswith("Christmas"):
+        return holiday
+    if what.label in _ANY_DAY and holiday:
+        return holiday
+    return what.opening or _time_of_day(start, end, has_hour=has_hour, has_place=where is not None)
 
-    `label` is the id of the event's label, and `opening` is how titles start for that label; both are empty if it has
-    none. `start` and `end` are clock times.
-    """
+
+def event_title(what: What, where: Where | None, start: int, end: int, precision: int) -> str:
+    """A title such as "Dinner in Zermatt". `start` and `end` are clock times."""
     if precision == Precision.NONE:
-        return opening or "Undated"
+        return what.opening or "Undated"
     if precision in (Precision.MONTH, Precision.YEAR):
-        opening = opening or dates_text(start, precision=Precision(precision))
+        opening = what.opening or dates_text(start, precision=Precision(precision))
     else:
-        opening = _first_words(label, opening, where, start, end, has_hour=precision == Precision.SECOND)
+        opening = _first_words(what, where, start, end, has_hour=precision == Precision.SECOND)
     return f"{opening} {where.phrase}" if where else opening

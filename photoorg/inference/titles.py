@@ -1,17 +1,21 @@
 """Giving events their titles: the user's, their folder's, or ours."""
 
+import json
+from dataclasses import replace
+
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import EventRow, TitleSource, TripRow
 from photoorg.catalog.words import Document
 from photoorg.clock import Precision
-from photoorg.events.titles import HOME, Where, event_title
+from photoorg.events.titles import HOME, What, Where, event_title
 from photoorg.inference.folder_titles import FolderTitles
 from photoorg.inference.gazetteers import Gazetteers
-from photoorg.inference.guessing import guessed_aliases, guessed_names
+from photoorg.inference.guessing import guessed_aliases, guessed_names, looks_like
 from photoorg.inference.place_names import read_places
 from photoorg.labels import vocabulary
+from photoorg.labels.openings import opening
 from photoorg.places.destinations import destination, in_a_sentence
 from photoorg.places.place import Place, PlaceKind
 from photoorg.search.documents import Owner, document
@@ -41,10 +45,22 @@ def _where(event: EventRow, place: Place | None) -> Where | None:
     return Where(place.name, place.kind, place.near)
 
 
+def _guessed_where(event: EventRow, borrowed: Place | None) -> Where | None:
+    """The place that the event looks like, unless the fixes around it say that it was in another country."""
+    sight = looks_like(event)
+    if sight is None or (borrowed and borrowed.area.country_code != sight.country_code):
+        return None
+    return Where(sight.spoken, PlaceKind.TOWN if sight.is_town else "", preposition=sight.preposition)
+
+
 def _made_title(event: EventRow, place: Place | None) -> str:
     label = vocabulary.event_label(event.label)
-    opening = label.title or label.name
-    return event_title(event.label, opening, _where(event, place), event.start, event.end, event.precision)
+    where = _guessed_where(event, place) or _where(event, place)
+    place_words = f"{where.name} {where.kind}" if where else ""
+    words, is_out_of_town = opening(label, json.loads(event.subjects), place_words)
+    if is_out_of_town and where and where.kind == PlaceKind.TOWN:
+        where = replace(where, near=True)
+    return event_title(What(event.label, words), where, event.start, event.end, event.precision)
 
 
 def _title_of_folder(event: EventRow, trip: TripRow | None, folders: FolderTitles) -> str | None:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 
 from photoorg.catalog.rows import EventRow
 from photoorg.clock import DAY, day_of
 from photoorg.events.trip_names import Names, Stop
+from photoorg.inference.guessing import looks_like
 from photoorg.places.destinations import continent, destination
 from photoorg.places.place import Place, PlaceKind
 from photoorg.places.reach import Scale, Stay, name_at, place_known
@@ -42,12 +44,28 @@ def names_of(place: Place | None) -> Names:
     return names
 
 
+def _guessed_names(events: list[EventRow]) -> dict[int, Names]:
+    """By event id, the names of the place that it looks like; between two guesses in one country, of that country."""
+    guesses = [(index, sight) for index, event in enumerate(events) if (sight := looks_like(event))]
+    names: dict[int, Names] = {}
+    for (first, sight), (last, next_sight) in pairwise(guesses):
+        if sight.country_code == next_sight.country_code:
+            country = Names(country=sight.country, continent=continent(sight.country_code))
+            names |= {event.id: country for event in events[first:last]}
+    for index, sight in guesses:
+        names[events[index].id] = Names(town=sight.town, country=sight.country, continent=continent(sight.country_code))
+    return names
+
+
 def stops_of(events: list[EventRow], places: dict[int, Place], borrowed: dict[int, Place]) -> list[Stop]:
     """A trip's events as its name is made from them. `borrowed` is by event id."""
+    guessed = _guessed_names(events)
     stops = []
     for event in events:
-        names = names_of(places.get(event.place) or borrowed.get(event.id))
-        stops.append(Stop(day_of(event.start), event.size, event.label, names, is_borrowed=not event.place))
+        place = places.get(event.place) or borrowed.get(event.id)
+        names = names_of(place) if place else guessed.get(event.id, Names())
+        is_borrowed = not (event.place or looks_like(event))
+        stops.append(Stop(day_of(event.start), event.size, event.label, names, is_borrowed))
     return stops
 
 

@@ -20,7 +20,7 @@ from photoorg.places.sight import Sight
 from photoorg.shipped import RESOURCES
 
 SIGHTS_FILE = RESOURCES / "model" / "sights.npz"
-LEAST_LEAD = 0.25  # in votes
+LEAST_LEAD = 0.2  # in votes
 MOST_PHOTOS = 500  # a larger event is judged by an even sample
 NEIGHBOURLY_SECONDS = 12 * HOUR  # photos taken within this time of an event may back its guess
 

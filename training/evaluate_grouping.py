@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from photoorg.clock import DAY, HOUR, day_of, to_clock
 from photoorg.events.clustering import constrained_clusters, mean_shift
 from photoorg.events.grouping import Shots, group_events
-from photoorg.events.trips import find_trips
+from photoorg.events.trips import Events, find_trips
 from photoorg.geo import to_points, to_positions
 from photoorg.places.gazetteer import Gazetteer
 from photoorg.places.towns import towns_file
@@ -42,7 +42,7 @@ def with_trips(shots: Shots) -> np.ndarray:
         spots = zip(*to_positions(centres), strict=True)
         places = [None if np.isnan(lat) else gazetteer.name((lat, lon)) for lat, lon in spots]
     countries = np.array([int(place.area.country_code, 36) if place else 0 for place in places])
-    trips = find_trips(starts, sizes, centres, countries).numbers
+    trips = find_trips(Events(starts, sizes, np.full(len(starts), np.nan), centres, centres, countries)).numbers
     for rows, trip in zip(members, trips, strict=True):
         if trip:
             events[rows] = -trip

@@ -17,7 +17,8 @@ _WEEK = 7 * DAY
 _MONTH = 30 * DAY
 _WINDOW_MONTHS = 6  # how far before an event, and how far after it, home is looked for
 _FEWEST_MONTHS = 3  # an area is home only if it has events in so many different months of a window
-_FEWEST_WEEKS = 4  # and a house, in so many different weeks
+_LONGEST_STAY = 8  # weeks from the first of those events to the last; a shorter stay is a visit
+_FEWEST_WEEKS = 4  # a house needs events in so many different weeks
 _CANDIDATES = 40  # about how many of a window's events are tried as its home
 
 
@@ -68,10 +69,10 @@ def find_homes(starts: Ints, points: Floats) -> Homes:
         for side, window in enumerate([before, after]):
             visited = known_points[window]
             area, month_count = _most_lived_in(visited, known_months[window], _AREA_KM)
-            if month_count < _FEWEST_MONTHS:
+            in_area = km_between(visited, area) < _AREA_KM
+            if month_count < _FEWEST_MONTHS or np.ptp(known_weeks[window][in_area]) < _LONGEST_STAY:
                 continue
             areas[events, side] = area
-            in_area = km_between(visited, area) < _AREA_KM
             house, week_count = _most_lived_in(visited[in_area], known_weeks[window][in_area], HOUSE_KM)
             if week_count >= _FEWEST_WEEKS:
                 houses[events, side] = house

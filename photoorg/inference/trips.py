@@ -14,11 +14,12 @@ from photoorg.catalog.stale import Stale
 from photoorg.clock import day_of
 from photoorg.events.identity import kept_trip_ids
 from photoorg.events.trip_names import Names, Stop, trip_title
-from photoorg.events.trips import find_trips
+from photoorg.events.trips import Events, find_trips
 from photoorg.events.users_trips import Candidate, trips_as_corrected
 from photoorg.geo import to_points
 from photoorg.inference.folder_titles import FOLDER_SHARE, FolderTitles
 from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.guessing import looks_like
 from photoorg.inference.place_names import PlaceRows, read_places
 from photoorg.inference.trip_places import HomeNames, borrowed_places, stops_of
 from photoorg.places.place import Place
@@ -53,24 +54,34 @@ def _trip(id: int, events: list[EventRow], stops: list[Stop], home: Names, writt
     return TripRow(id, title, start, end, is_named=bool(written_title))
 
 
-def _country_number(place: Place | None) -> int:
-    """A number that stands for the place's country, or 0 if that is not known."""
-    if place is None or not place.area.country_code:
-        return 0
-    return int(place.area.country_code, base=36)  # which reads its letters as digits
+def _whereabouts(event: EventRow, place: Place | None) -> tuple[float | None, float | None, str]:
+    """The latitude, longitude and country code of the event, or else of the place that it looks like."""
+    if sight := looks_like(event):
+        return sight.lat, sight.lon, sight.country_code
+    return event.lat, event.lon, place.area.country_code if place else ""
+
+
+def _as_arrays(events: list[EventRow], places: dict[int, Place], outings: dict[int, float]) -> Events:
+    lats, lons, countries = zip(*(_whereabouts(event, places.get(event.place)) for event in events), strict=True)
+    return Events(
+        starts=np.array([event.start for event in events]),
+        sizes=np.array([event.size for event in events]),
+        outings=np.array([outings.get(event.id, np.nan) for event in events]),
+        points=to_points([event.lat for event in events], [event.lon for event in events]),
+        whereabouts=to_points(lats, lons),
+        countries=np.array([int(code or "0", base=36) for code in countries]),  # which reads letters as digits
+    )
 
 
 def _group_into_trips(
-    events: list[EventRow], places: dict[int, Place], users_words: dict[int, str]
+    catalog: Catalog, events: list[EventRow], places: dict[int, Place]
 ) -> tuple[list[list[EventRow]], set[int]]:
-    """The events of each trip, and the ids of the events that were at home. `users_words` is by event id."""
+    """The events of each trip, and the ids of the events that were at home."""
     if not events:
         return [], set()
-    starts = np.array([event.start for event in events])
-    sizes = np.array([event.size for event in events])
-    points = to_points([event.lat for event in events], [event.lon for event in events])
-    countries = np.array([_country_number(places.get(event.place)) for event in events])
-    numbers, at_home = find_trips(starts, sizes, points, countries)
+    outings = {row.id: row.outing for row in catalog.evidence.having() if row.outing is not None}
+    numbers, at_home = find_trips(_as_arrays(events, places, outings))
+    users_words = catalog.statements.trips_of_events()
     candidates = [
         Candidate(day_of(event.start), number, is_at_home, users_words.get(event.id))
         for event, number, is_at_home in zip(events, numbers.tolist(), at_home.tolist(), strict=True)
@@ -92,6 +103,8 @@ def _store(catalog: Catalog, trips: list[TripRow], moved: dict[int, _Standing]) 
         events.append(event._replace(trip=trip, at_home=at_home, place=place))
     catalog.events.save(events)
     on_changed_trips = catalog.events.among("trip", (trip.id for trip in changed))
+    if moved:
+        catalog.todo.add(Stale.CONTEXT)
     catalog.todo.add(Stale.TITLE, {*moved, *(event.id for event in on_changed_trips)})
 
 
@@ -110,7 +123,7 @@ def plan_trips(catalog: Catalog, gazetteers: Gazetteers) -> Callable[[], None]:
     undated = catalog.events.undated_on_trip_or_at_home()  # these have lost their dates, and must leave their trips
     places = read_places(catalog, {event.place for event in [*dated, *undated]})
     events = [_without_borrowed_place(event) for event in dated]
-    groups, at_home = _group_into_trips(events, places, catalog.statements.trips_of_events())
+    groups, at_home = _group_into_trips(catalog, events, places)
     new_ids = count(catalog.trips.next_id())
     kept_ids = kept_trip_ids([[event.trip for event in group] for group in groups])
     members = {id or next(new_ids): group for id, group in zip(kept_ids, groups, strict=True)}

@@ -4,9 +4,11 @@ import itertools
 import zlib
 
 import numpy as np
+from PIL import Image
 
 from photoorg.arrays import unit
-from photoorg.labels.detectors import shipped_weights
+from photoorg.labels.subjects import subjects
+from photoorg.labels.weights import shipped_weights
 from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
 from photoorg.places.recognition import LEAST_LEAD, best_candidate, shipped_sights
 from photoorg.vision.shape import WIDTH
@@ -63,6 +65,35 @@ class SeesTwoSights:
         if pixels.std() > 110:
             return picture_of("Eiffel Tower", seed)
         return SeesNothing()(pixels)
+
+
+def _prompted(thing):
+    """The direction of the prompts of the label, scene or subject with this id or these words."""
+    weights = shipped_weights()
+    for detector in (weights.events, weights.scenes):
+        if thing in detector.ids:
+            return detector.prompts[detector.speaks_for[:, detector.ids.index(thing)]][0]
+    return weights.subject_prompts[weights.subject_starts[list(subjects()).index(thing)]]
+
+
+class SeesWhatIsWritten:
+    """It sees the thing that `picture` wrote into a picture, as the grey of its upper half."""
+
+    THINGS = ("cycling", "walk", "making", "hiking", "open-country", "forest", "waterfalls", "woodwork", "temples")
+    THINGS += ("Angkor Wat",)
+
+    @classmethod
+    def picture(cls, thing, seed):
+        pixels = np.random.default_rng(zlib.crc32(seed.encode())).integers(256, size=(64, 64), dtype=np.uint8)
+        pixels[:32] = 20 * cls.THINGS.index(thing)
+        return Image.fromarray(pixels).convert("RGB")
+
+    def __call__(self, pixels):
+        thing = self.THINGS[round(pixels[:50].mean() / 20)]
+        if thing.istitle():
+            return picture_of(thing, zlib.crc32(pixels.tobytes()))
+        distinctive = unit(_prompted(thing) - shipped_weights().subject_prompts.mean(0))
+        return unit(shipped_weights().centre + 0.25 * distinctive + 0.3 * _noise(pixels.tobytes()))
 
 
 class SeesNothing:

@@ -167,3 +167,15 @@ def test_until_and_status_follow_the_table(house):
     assert "Waiting for thumbnails: 2\nWaiting for labels: 2" in house.run("status")[0]
     assert "[timeline|thumbnails|labels]" in house.run("index", "--help")[0]
     assert "not one of" in house.run("index", "--until", "faces", status=2)[1]
+
+
+def test_labels_are_given_though_the_text_tower_cannot_be_downloaded(house, tmp_path, towns, monkeypatch):
+    (path,) = house.shoot("sea", "2020-01-01 12:00", kind="sea")
+    samples.copy_towns(towns, tmp_path)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HOME", str(tmp_path))
+    monkeypatch.delenv("PHOTOORG_MODELS", raising=False)
+    house.stand_ins = {IMAGE_TOWER: SeesOnlyTheSea()}
+    house.reopen(shared=tmp_path)
+    assert "finds photos by what they show could not be downloaded" in house.index("labels").model_problem
+    assert house.find("coast") == [path]

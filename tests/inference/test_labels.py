@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from PIL import Image
+from PIL.ImageFilter import GaussianBlur
 
 from photoorg.inference import refresh
 from photoorg.library import corrections, indexer
@@ -35,6 +36,19 @@ def test_scenes_are_given_and_explained_and_paperwork_is_no_cover(house):
         "likely to show this"
         in review.explain_scenes(house.library.catalog, house.library.annotator, house.ids(sea)[0])["coast"]
     )
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda sea: sea.rotate(90).resize(sea.size), lambda sea: sea.filter(GaussianBlur(9))]
+)
+def test_a_cover_is_upright_and_sharp(house, spoil):
+    pictures = [samples.drawing("sea", n) for n in range(5)]
+    paths = [
+        samples.photo(house.folder / f"{n}.jpg", f"2022:01:01 12:0{n}:00", image=spoil(sea) if n != 3 else sea)
+        for n, sea in enumerate(pictures)
+    ]
+    house.index("labels")
+    assert [house.event(paths[0]).cover] == house.ids(paths[3:4])
 
 
 def test_the_users_word_holds_through_new_photos_and_lost_vectors(house):

@@ -17,35 +17,35 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask, even_sample, unit
 from photoorg.catalog.vectors import Vectors
-from photoorg.labels.detectors import shipped_weights
 from photoorg.labels.teaching import centre_of
+from photoorg.labels.weights import shipped_weights
 
 # fit = cosine - _BASELINE_SHARE * (baseline - _USUAL_BASELINE)
-_USUAL_BASELINE = 0.032
+_USUAL_BASELINE = 0.075
 _BASELINE_SHARE = 0.6
 _BASELINE_THINGS = 8  # a baseline is the mean over so many of the closest everyday things
 
 # The thing is in the library if the best fit is above:
-_PRESENT = 0.078  # with no other sign
-_PLAUSIBLE = 0.055  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
-_PRESENT_IF_STRANGE = 0.11  # for words that the dictionary lacks, since the model finds something in gibberish
+_PRESENT = 0.105  # with no other sign
+_PLAUSIBLE = 0.09  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
+_PRESENT_IF_STRANGE = 0.117  # for words that the dictionary lacks, since the model finds something in gibberish
 _SEVERAL = 3
-_SAME_THING = 0.97  # two texts with a cosine above this mean the same
+_SAME_THING = 0.95  # two texts with a cosine above this mean the same
 _SAME_FIT = 0.002  # a difference of cosines that is too small to count
 
 # The cut-off is the fit that a photo needs to match.
-_CUT_OFF_BELOW_BEST = 0.05
-_LOWEST_CUT_OFF = 0.03
+_CUT_OFF_BELOW_BEST = 0.045
+_LOWEST_CUT_OFF = 0.07
 
 # Relevance feedback: a photo is also judged by its likeness to the best photos, since a dog that is small in the
 # frame fits the word "dog" poorly.
 _FEEDBACK_PHOTOS = 15  # the most that count as best
 _FEEDBACK_BELOW_BEST = 0.03  # each has a fit within this of the very best
-_FEEDBACK_WEIGHT = 0.05  # of the likeness, where it is added to a fit
+_FEEDBACK_WEIGHT = 0.08  # of the likeness, where it is added to a fit
 _FEEDBACK_REACH = _FEEDBACK_WEIGHT / 3  # a photo that is further than this below the cut-off cannot be lifted over it
 
 # For `similar`
-_SIMILAR = 0.35  # a photo matches if its likeness is above this
+_SIMILAR = 0.38  # a photo matches if its likeness is above this
 _LIKENESS_PER_FIT = 5  # a likeness (up to 1) is divided by this to serve as a fit (up to about 0.2)
 _CENTRE_SAMPLE = 300  # the library's mean vector is estimated from at most so many photos
 
@@ -64,7 +64,7 @@ class Found:
     """The result of a search by content. Both arrays are indexed by photo id."""
 
     matches: Mask
-    fit: Floats  # about 0.03 to 0.2 for a match; of no meaning for a photo that was not searched
+    fit: Floats  # about 0.07 to 0.2 for a match; of no meaning for a photo that was not searched
 
     @property
     def scores(self) -> Floats:
@@ -107,7 +107,9 @@ class Content:
 
         `is_strange` says that the dictionary has none of the words.
         """
-        query = self._encode(f"a photo of {text}")
+        query = self._encode(
+            text
+        )  # with no "a photo of", which makes this model worse, and much worse in other languages
         cosines, photo_baselines = self._vectors.cosines(query, among)
         fit = np.where(among, cosines - _BASELINE_SHARE * (photo_baselines - _USUAL_BASELINE), -1)
         best_fit = float(fit.max())

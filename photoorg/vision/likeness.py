@@ -6,7 +6,7 @@ from photoorg.arrays import Floats, Ints, Mask
 
 # A photo continues a burst if it is at most so long after the one before, and their embeddings are at least so close.
 BURST_SECONDS = 30
-BURST_COSINE = 0.93
+BURST_COSINE = 0.94
 
 # What two photos must reach for `library/files/lookalikes.py` to take them for one picture
 DUPLICATE_COSINE = 0.92  # of the embeddings

@@ -10,7 +10,6 @@ from pathlib import Path
 from platformdirs import user_cache_path, user_data_path
 
 _APP = "photoorg"
-_FIRST_MODEL = "siglip-1"  # existing libraries keep its embeddings in a file that is not named after it
 # A thumbnail is named by its fingerprint in hexadecimal, and lies in a folder named by the first two digits.
 _THUMBNAIL_NAME = re.compile(r"[0-9a-f]{16}\.jpg")
 
@@ -52,7 +51,12 @@ class Home:
 
     def vectors(self, model: str) -> Path:
         """The file of this model's embeddings. Each model has its own, since two models' cannot be compared."""
-        return self.data / ("vectors.bin" if model == _FIRST_MODEL else f"vectors-{model}.bin")
+        return self.data / f"vectors-{model}.bin"
+
+    @property
+    def former_vectors(self) -> Path:
+        """The file in which version 1.0 kept its model's embeddings."""
+        return self.data / "vectors.bin"
 
     def thumbnail(self, fingerprint: int) -> str:
         """The path of the thumbnail with this fingerprint, whether or not it has been made."""

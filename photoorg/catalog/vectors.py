@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from photoorg.arrays import Floats, Ints, Mask
+from photoorg.arrays import Floats, Ints, Mask, run_bounds
 
 # How many records are dealt with at a time
 _MAPPED_AT_ONCE = 32_768  # by `cosines`
@@ -58,19 +59,19 @@ class Vectors:
     """
 
     def __init__(self, path: Path, width: int) -> None:
-        self._path = path
+        self.path = path
         self.width = width
         self._record = np.dtype([("scale", "<f4"), ("baseline", "<f4"), ("values", "i1", width)])
 
     def __len__(self) -> int:
-        if not self._path.exists():
+        if not self.path.exists():
             return 0
-        return self._path.stat().st_size // self._record.itemsize
+        return self.path.stat().st_size // self._record.itemsize
 
     @property
     def change_stamp(self) -> str:
         """A text that changes whenever anything writes to the file."""
-        return f"{len(self)} {self._path.stat().st_mtime_ns}" if self._path.exists() else ""
+        return f"{len(self)} {self.path.stat().st_mtime_ns}" if self.path.exists() else ""
 
     def write(self, ids: Ints, vectors: Floats, baselines: Floats) -> None:
         """Store these photos' vectors and baselines, and wait until they have reached the disk."""
@@ -78,11 +79,11 @@ class Vectors:
         records["scale"] = np.abs(vectors).max(axis=1) / _INT8_MAX
         records["baseline"] = baselines
         records["values"] = np.round(vectors / records["scale"][:, None])
-        self._path.touch(0o600)
-        with self._path.open("r+b") as file:
-            for id, record in zip(ids.tolist(), records, strict=True):
-                file.seek(id * self._record.itemsize)
-                file.write(record.tobytes())
+        self.path.touch(0o600)
+        with self.path.open("r+b") as file:
+            for start, end in pairwise(run_bounds(ids - np.arange(len(ids)))):  # each run of consecutive ids
+                file.seek(int(ids[start]) * self._record.itemsize)
+                file.write(records[start:end].tobytes())
             file.flush()
             os.fsync(file.fileno())
 
@@ -92,7 +93,7 @@ class Vectors:
         They are mapped anew for each use, so that the pages do not stay counted against the program.
         """
         offset = first * self._record.itemsize
-        return np.asarray(np.memmap(self._path, self._record, mode="r", offset=offset, shape=(end - first,)))
+        return np.asarray(np.memmap(self.path, self._record, mode="r", offset=offset, shape=(end - first,)))
 
     def _read_unchecked(self, ids: Ints) -> Floats:
         vectors = np.zeros((len(ids), self.width), np.float32)

@@ -11,6 +11,7 @@ from photoorg.home import Home
 from photoorg.inference.annotator import Annotator
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.inference.refresh import Refresh
+from photoorg.library.upgrading import carry_over_embeddings
 from photoorg.models.model import Model
 from photoorg.models.store import ModelStore
 from photoorg.models.table import IMAGE_TOWER, MODELS
@@ -31,16 +32,17 @@ class Library:
         `stand_ins` take the place of these models, which are then never downloaded.
         """
         self.home = home
+        self.models = ModelStore(home.shared, stand_ins or {})
+        self.vectors = Vectors(home.vectors(self.models.name_in_use(IMAGE_TOWER)), WIDTH)
         try:
             home.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.catalog = Catalog(home.catalog)
             self.notice = recover(self.catalog)  # tells the user what was repaired; empty if nothing was
+            self.annotator = Annotator(self.catalog, self.vectors)
+            carry_over_embeddings(home, self.catalog, self.annotator)
         except OSError as error:
             advice = "Make it writable, or set PHOTOORG_HOME to a folder that is."
             raise PhotoorgError(f"The catalog cannot be kept in {home.data}: {error.strerror}. {advice}") from error
-        self.models = ModelStore(home.shared, stand_ins or {})
-        self.vectors = Vectors(home.vectors(self.models.name_in_use(IMAGE_TOWER)), WIDTH)
-        self.annotator = Annotator(self.catalog, self.vectors)
         self.gazetteers = Gazetteers(home)
 
     def revision(self) -> int:

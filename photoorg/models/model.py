@@ -39,6 +39,7 @@ class Model(Generic[Loaded]):
     # Given a copy of each of `files`, in order, and a folder, it writes the files that `load` needs into that folder.
     prepare: Callable[[Sequence[LocalCopy], Path], None]
     load: Callable[[Path], Loaded]  # from that folder
+    replaces: tuple[str, ...] = ()  # folders in the cache that are of no more use once it is ready
 
     @property
     def credit(self) -> str:

@@ -52,7 +52,8 @@ class ModelStore:
             folder.mkdir(parents=True, exist_ok=True)
             model.prepare(published, folder)
             write_seal(self.seal(model), folder.glob("[!.]*"))  # all but hidden files
-            shutil.rmtree(downloads, ignore_errors=True)
+            for useless in [downloads, *(self.cache / name for name in model.replaces)]:
+                shutil.rmtree(useless, ignore_errors=True)
 
     def load(self, model: Model[Loaded]) -> Loaded:
         """The model, ready to run. A failure becomes a PhotoorgError.

@@ -6,6 +6,7 @@ from typing import Any
 
 from photoorg.models.model import LocalCopy, Model, PublishedFile
 from photoorg.models.tensors import read_tensors
+from photoorg.vision import former
 from photoorg.vision.encoders import EmbedImage, EmbedText, ImageEncoder, TextEncoder
 
 # SigLIP 2 is published as one file: a header, the text tower, and then the image tower. Each tower is a model of its
@@ -63,6 +64,7 @@ TEXT_TOWER = Model[EmbedText](
     files=(_SIGLIP_HEADER, _SIGLIP_TEXT, _SIGLIP_TOKENIZER),
     prepare=_prepare_text_tower,
     load=TextEncoder,
+    replaces=(former.FOLDER_NAME, "downloads"),
 )
 
 MODELS: tuple[Model[Any], ...] = (IMAGE_TOWER, TEXT_TOWER)

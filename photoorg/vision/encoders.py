@@ -46,6 +46,11 @@ def open_session(model: Path | bytes, threads: int = 1, providers: Sequence[str]
     return onnxruntime.InferenceSession(model, options, providers=[*providers, "CPUExecutionProvider"])
 
 
+def open_text_session(folder: Path) -> Any:
+    """A session of the text tower in this folder. Somebody is waiting for each query, so it has several threads."""
+    return open_session(folder / "text.onnx", min(cores(), _MOST_TEXT_THREADS))
+
+
 def run_graph(session: Any, inputs: dict[str, Any]) -> Floats:
     """The embedding that a session of one of our graphs gives for these inputs."""
     batch = session.run(["embedding"], inputs)[0]  # 1 by WIDTH
@@ -82,7 +87,7 @@ class TextEncoder:
 
         self._tokenizer = SentencePieceProcessor(model_proto=(folder / "tokenizer.model").read_bytes())
         self._token_vectors = np.memmap(folder / "tokens.bin", TOKEN_RECORD, mode="r")
-        self._session = open_session(folder / "text.onnx", min(cores(), _MOST_TEXT_THREADS))
+        self._session = open_text_session(folder)
 
     def __call__(self, text: str) -> Floats:
         plain = " ".join(text.lower().split())  # the model was trained on lower case

@@ -7,9 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from photoorg.library.corrections import journal
+from photoorg.library.queries.backlog import backlog
 from tests import samples
 from tests.conftest import Household
 from tests.samples import exiftool, retag
@@ -18,7 +20,16 @@ FORMAT_1 = "870001a"
 
 
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
+def former_cache(tmp_path_factory, towns):
+    """The release's cache, in which it prepares its own model."""
+    folder = tmp_path_factory.mktemp("cache") / "photoorg"
+    samples.copy_towns(towns, folder)
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory, former_cache):
     """Runs a command of the release, for a household."""
     folder, checkout = tmp_path_factory.mktemp("release"), Path(__file__).parents[2]
     archive = ["git", "-C", checkout, "archive", "-o", folder / "code.tar", FORMAT_1, "photoorg", "resources"]
@@ -28,6 +39,7 @@ def released(tmp_path_factory):
 
     def run(household, *arguments):
         variables = os.environ | {"PHOTOORG_HOME": str(household.home.data), "PYTHONPATH": str(folder)}
+        variables["XDG_CACHE_HOME"] = str(former_cache.parent)
         command = [sys.executable, "-P", "-m", "photoorg", *map(str, arguments)]
         return subprocess.run(command, env=variables, capture_output=True, text=True, check=True).stdout
 
@@ -44,6 +56,15 @@ def shown(run, *arguments):
     """The photos and events, as a release's command line gives them."""
     outputs = (run(*arguments, command, "--json") for command in ("photos", "events"))
     return [json.loads(output if isinstance(output, str) else output[0]) for output in outputs]
+
+
+def without_guesses(photos_and_events):
+    """What `shown` gave, without what a better model may see differently."""
+    photos, events = photos_and_events
+    scenes = [photo | {"scenes": "Mine" in photo["scenes"][:1]} for photo in photos]
+    return scenes, [
+        event if event["title"] == "Our day" else {key: event[key] for key in ("id", "photos")} for event in events
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -90,14 +111,27 @@ def old(worked_on):
 def test_it_shows_the_same_before_and_after_its_files_are_read_again(old):
     assert shown(old.run) == old.before
     old.run("index")
-    assert shown(old.run) == old.before
+    assert without_guesses(shown(old.run)) == without_guesses(old.before)
+
+
+@pytest.mark.parametrize("has_text_tower", [False, True], ids=["before the download", "after it"])
+def test_it_is_searched_and_keeps_its_lessons_before_its_photos_are_embedded_again(old, former_cache, has_text_tower):
+    old.reopen(shared=old.home.shared if has_text_tower else former_cache)
+    assert backlog(old.library.catalog, old.library.models)["labels"] > 0
+    assert not old.home.former_vectors.exists()
+    assert old.paths[0] in old.find("waves on the horizon")
+    assert old.find("giraffe") == []
+    lessons = old.library.annotator.lessons()
+    taught, other = old.library.vectors.read(np.array(old.ids([old.paths[0], old.away])))
+    assert lessons.verdicts(np.array([taught, other]), ["scene:Mine"]).ravel().astype(bool).tolist() == [True, False]
 
 
 def test_it_keeps_its_ids_and_its_undo_history_with_a_drive_away(old, tmp_path):
     shutil.move(old.drive, tmp_path)
     old.run("index")
     photos, events = old.before
-    assert shown(old.run) == [[each | {"offline": each["files"] == [str(old.away)]} for each in photos], events]
+    photos = [each | {"offline": each["files"] == [str(old.away)]} for each in photos]
+    assert without_guesses(shown(old.run)) == without_guesses([photos, events])
     old.run("redo")
     shutil.move(tmp_path / old.drive.name, old.drive)
     old.run("index")

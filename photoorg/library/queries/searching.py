@@ -1,8 +1,9 @@
 """Searching the library."""
 
+import logging
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property, lru_cache
@@ -25,11 +26,15 @@ from photoorg.search.keywords import Keywords
 from photoorg.search.match import Chip, ChipKind
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.search.tree import build_tree
+from photoorg.vision import former
+from photoorg.vision.encoders import EmbedText
 
 __all__ = ["MAX_QUERY", "Chip", "ChipKind", "Results", "Searcher", "quote", "within", "without"]
 
 _CACHED_TEXTS = 256  # the embeddings of so many recent texts are kept
 _BOX_MARGIN = 1e-4  # degrees, so that rounding loses no photo on the edge
+
+_log = logging.getLogger(__name__)
 
 
 class Ranking(NamedTuple):
@@ -46,20 +51,34 @@ class Searcher:
         self._fields = fields
         self._lock = threading.Lock()
         self._keywords: Keywords | None = None
-        self._encode = lru_cache(_CACHED_TEXTS)(self._encode_anew)
+        self._encode: EmbedText | None = None  # by the text tower, once it has been loaded
 
     @cached_property
-    def _encoder(self) -> Callable[[str], Floats]:
-        return self._library.models.load(TEXT_TOWER)
+    def _former_encode(self) -> EmbedText | None:
+        """By the former model, if the user still has it. It serves until the text tower has been downloaded."""
+        folder = self._library.models.cache / former.FOLDER_NAME
+        if not folder.exists():
+            return None
+        try:
+            return lru_cache(_CACHED_TEXTS)(former.FormerTextEncoder(folder))
+        except Exception:  # onnxruntime's errors share no base class
+            _log.warning("The former model could not be loaded", exc_info=True)
+            return None
 
-    def _encode_anew(self, text: str) -> Floats:
-        return self._encoder(text)
+    def _encode_by_text_tower(self, text: str) -> Floats:
+        """The tower is loaded only now, since many queries do not need it."""
+        if self._encode is None:
+            self._encode = lru_cache(_CACHED_TEXTS)(self._library.models.load(TEXT_TOWER))
+        return self._encode(text)
+
+    def _encoder(self) -> EmbedText | None:
+        return self._encode_by_text_tower if self._library.models.is_ready(TEXT_TOWER) else self._former_encode
 
     def warm_up(self) -> None:
         """Load the text encoder before it is needed."""
         with self._lock, suppress(PhotoorgError):
-            if self._library.models.is_ready(TEXT_TOWER):
-                self._encode("a photo")
+            if encode := self._encoder():
+                encode("a photo")
 
     def _context(self) -> Context:
         """What a query is run against: the library as it is now."""
@@ -67,7 +86,8 @@ class Searcher:
         snapshot = library.catalog.snapshot()
         if self._keywords is None or self._keywords.snapshot is not snapshot:
             self._keywords = Keywords(library.catalog.words, snapshot)
-        content = Content(library.vectors, self._encode) if library.models.is_ready(TEXT_TOWER) else None
+        encode = self._encoder()
+        content = Content(library.vectors, encode) if encode else None
         return Context(library.catalog, snapshot, self._keywords, library.vectors, content)
 
     def search(self, text: str) -> tuple[Results, Snapshot]:

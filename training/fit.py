@@ -1,184 +1,108 @@
-"""Fit resources/model/labels.npz: prompts, SVMs, their sigmoids, and event-scene compatibility.
+"""Fit resources/model/labels.npz: the detectors, the joint model, and what titles, covers and search need.
 
-python -m training.fit DATA      reads only DATA/scenes/train and DATA/events/train
+python -m training.fit DATA ROLLS      of DATA, it reads only scenes/train, events/train and faces/wider
 """
 
 import sys
-from dataclasses import asdict, replace
-from enum import Enum
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.svm import LinearSVC
 
-from photoorg.arrays import sigmoid
-from photoorg.labels import vocabulary
-from photoorg.labels.detectors import WEIGHTS_FILE, Detector
+from photoorg.inference.summarize import photos_by_event
+from photoorg.labels import vocabulary, weights
+from photoorg.labels.detectors import Detector
+from photoorg.labels.subjects import subjects
 from photoorg.shipped import RESOURCES
-from photoorg.vision.shape import WIDTH
-from training.photos import embed_text, labelled
+from training import fit_covers, fit_detectors, fit_joint
+from training.fit_detectors import EventPhoto
+from training.photos import embed_texts, labelled
+from training.rolls import Roll, read_rolls
+
+Arrays = dict[str, np.ndarray]
 
 
-class Kind(Enum):
-    """A label's kind, with its sigmoid if it has no training photos: the prompts' log odds, softened and doubted."""
-
-    SETTING = (0.9, 0, -0.4)
-    SUBJECT = (0.9, 0, -0.6)
-    EVENT = (1, 0, 0)
+def save(arrays: Arrays, path: Path) -> None:
+    halved = {key: array.astype(np.float16) if array.dtype.kind == "f" else array for key, array in arrays.items()}
+    np.savez_compressed(path, **halved)
 
 
-class Prompts(NamedTuple):
-    own: set[str]
-    rivals: set[str]
-    kind: Kind
+@contextmanager
+def in_use(arrays: Arrays) -> Iterator[None]:
+    """Have these take the place of the shipped weights, in this process."""
+    with tempfile.TemporaryDirectory() as scratch, patch.object(weights, "WEIGHTS_FILE", Path(scratch, "labels.npz")):
+        save(arrays, weights.WEIGHTS_FILE)
+        weights.shipped_weights.cache_clear()
+        yield
+    weights.shipped_weights.cache_clear()
 
 
-UNKNOWN = -1  # in place of 1 or 0, for a photo that may or may not have a label
-SAME_SUBJECT = 0.86  # the cosine above which two prompts name one thing
-LEAN = 14  # a missed label weighs this many wrong ones, since each label is rare among the training photos
-MARGIN_SCALE = 3  # brings an SVM's margins to the scale of the prompts' odds
-# Training scenes that are surely none of the events.
-NO_EVENT = ("bedroom", "office", "other-industrial", "forest", "open-country")
-TRUST = 0.7  # the share that goes to the fit, against the prompts alone
-GOOD = ["a beautiful photo", "a stunning, sharp, well-composed photograph", "happy people smiling at the camera"]
-DULL = ["a bad photo", "a blurry, dark, badly framed snapshot", "an accidental photo of the ground"]
+def _arrays_of(name: str, detector: Detector) -> Arrays:
+    return {f"{name}.{part}": np.asarray(value) for part, value in asdict(detector).items()}
 
 
-def embed_texts(texts: list[str]) -> np.ndarray:
-    return np.stack([embed_text(text) for text in texts])
-
-
-def from_prompts(by_label: dict[str, Prompts]) -> Detector:
-    """A detector that goes by its prompts alone."""
-    labels = by_label.values()
-    texts = sorted({text for prompts in labels for text in prompts.own | prompts.rivals})
-    speaks_for = np.array([[text in prompts.own for prompts in labels] for text in texts])
-    speaks_against = np.array([[text in prompts.rivals for prompts in labels] for text in texts]) & ~speaks_for
-    sigmoids = np.array([prompts.kind.value for prompts in labels], float).T
-    no_svms = np.zeros((WIDTH, len(by_label)))
-    return Detector(list(by_label), embed_texts(texts), speaks_for, speaks_against, no_svms, sigmoids)
-
-
-def scene_prompts(everyday: list[str]) -> Detector:
-    document = vocabulary.document()
-    scenes = vocabulary.scenes().values()
-
-    def framed(phrases: list[str]) -> set[str]:
-        return {frame.format(phrase) for frame in document["frames"] for phrase in phrases}
-
-    our_settings = [prompt for scene in scenes if scene.is_setting for prompt in scene.prompts]
-    settings = framed(our_settings + document["other_settings"]) | set(document["other_views"])
-    things = {"a photo", *everyday, *(prompt for prompt in settings if prompt.startswith(("a photo", "people")))}
-    by_label = {}
-    for scene in scenes:
-        if scene.is_setting:
-            own = [prompt for other in scenes if scene.id in (other.id, other.within) for prompt in other.prompts]
-            by_label[scene.id] = Prompts(framed(own), settings, Kind.SETTING)
-        else:  # a rival must not be the subject under another name
-            own_vectors = embed_texts(scene.prompts)
-            rivals = {text for text in things if (own_vectors @ embed_text(text)).max() < SAME_SUBJECT}
-            by_label[scene.id] = Prompts(set(scene.prompts), rivals, Kind.SUBJECT)
-    return from_prompts(by_label)
-
-
-def event_prompts() -> Detector:
-    labels = vocabulary.event_labels().values()
-    everything = {prompt for label in labels for prompt in label.prompts}
-    everything |= set(vocabulary.document()["no_event"]["prompts"])
-    by_label = {}
-    for label in labels:  # a category has the prompts of all its labels
-        own = {prompt for other in labels if label.id in (other.id, other.category) for prompt in other.prompts}
-        by_label[label.id] = Prompts(own, everything, Kind.EVENT)
-    return from_prompts(by_label)
-
-
-def with_svms(detector: Detector, vectors: np.ndarray, truth: dict[str, np.ndarray]) -> Detector:
-    """The detector with an SVM for each label in `truth`, which has 1, 0 or UNKNOWN for each photo.
-
-    The sigmoid is fitted on held-out margins (Platt). The training photos are narrower than a real library, so
-    the result is blended with the prompts alone.
-    """
-    svm = detector.svm.copy()
-    sigmoids = detector.sigmoid.copy()
-    odds = detector.prompt_log_odds(vectors)
-    for id, answers in truth.items():
-        column = detector.ids.index(id)
-        is_known = answers != UNKNOWN
-        x = vectors[is_known]
-        y = answers[is_known]
-        machine = LinearSVC(C=2, class_weight="balanced", random_state=0)
-        folds = StratifiedKFold(5, shuffle=True, random_state=0)
-        margins = cross_val_predict(machine, x, y, cv=folds, method="decision_function")
-        platt = LogisticRegression(C=1, class_weight={0: 1, 1: LEAN})
-        platt.fit(np.column_stack([odds[is_known, column], MARGIN_SCALE * margins]), y)
-        machine.fit(x, y)
-        by_prompts, by_svm = platt.coef_[0] * [1, MARGIN_SCALE]
-        svm[:, column] = machine.coef_[0]
-        fit = np.array([by_prompts, by_svm, platt.intercept_[0] + by_svm * machine.intercept_[0]])
-        sigmoids[:, column] = TRUST * fit + (1 - TRUST) * sigmoids[:, column]
-    return replace(detector, svm=svm, sigmoid=sigmoids)
-
-
-def compatibility(scenes: Detector, vectors: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """Event labels by scenes, from -1 to 1: the vocabulary's word, and how much likelier the scene is in its photos."""
-    present = sigmoid(scenes.logits(vectors))
-    rows = []
-    for label in vocabulary.event_labels().values():
-        row = np.zeros(len(scenes.ids))
-        row[np.isin(scenes.ids, label.likely)] += 1
-        row[np.isin(scenes.ids, label.unlikely)] -= 1
-        if label.id in names:
-            ratio = np.log((present[names == label.id].mean(0) + 0.05) / (present.mean(0) + 0.05))
-            row = np.round(np.clip(row + ratio, -2, 2)) / 2  # few distinct values make few distinct chains
-        rows.append(row)
-    return np.array(rows)
-
-
-def scene_truth(id: str, scene_names: np.ndarray, event_names: np.ndarray) -> np.ndarray:
-    """For the scenes' photos and then the events', whether each shows this scene."""
-    in_events = [0 if id in vocabulary.event_label(name).unlikely else UNKNOWN for name in event_names]
-    return np.concatenate([scene_names == id, in_events])
-
-
-def save(arrays: dict) -> None:
-    halved = {}
-    for key, value in arrays.items():
-        array = np.asarray(value)
-        halved[key] = array.astype(np.float16) if array.dtype.kind == "f" else array
-    np.savez_compressed(WEIGHTS_FILE, **halved)
-
-
-def main(data: Path) -> None:
-    scene_paths, scene_vectors, scene_names = labelled(data / "scenes/train")
-    _, event_vectors, event_names = labelled(data / "events/train")
-    vectors = np.vstack([scene_vectors, event_vectors])
-    everyday = (RESOURCES / "everyday.txt").read_text().splitlines()
-
-    truth = {id: scene_truth(id, scene_names, event_names) for id in vocabulary.scenes() if id in scene_names}
-    scenes = with_svms(scene_prompts(everyday), vectors, truth)
-
+@cache
+def _without_real_days(data: Path) -> Arrays:
+    """Weights that need no camera roll. They are enough to index the rolls with."""
+    scene_paths, scene_vectors, _ = labelled(data / "scenes/train")
+    _, event_vectors, _ = labelled(data / "events/train")
     in_colour = np.array([path.name.startswith("colour") for path in scene_paths])
-    is_no_event = np.isin(scene_names, NO_EVENT) | ((scene_names == "mountain") & in_colour)
-    in_scenes = np.where(is_no_event, 0, UNKNOWN)
-    truth = {
-        id: np.concatenate([in_scenes, event_names == id]) for id in vocabulary.event_labels() if id in event_names
-    }
-    events = with_svms(event_prompts(), vectors, truth)
-
-    arrays = {}
-    for name, detector in (("scenes", scenes), ("events", events)):
-        arrays |= {f"{name}.{part}": value for part, value in asdict(detector).items()}
-    arrays |= {
-        "compatibility": compatibility(scenes, event_vectors, event_names),
+    prompts = [subject.prompts for subject in subjects().values()]
+    everyday = (RESOURCES / "everyday.txt").read_text().splitlines()
+    label_count = len(vocabulary.event_labels())
+    scene_count = len(vocabulary.scenes())
+    return {
+        **_arrays_of("scenes", fit_detectors.scene_detector(data)),
+        **_arrays_of("events", fit_detectors.event_prompts()),
+        "evidence": fit_joint.EVIDENCE_PRIOR,
+        "biases": np.zeros(label_count),
+        "compatibility": np.zeros((label_count, scene_count)),
+        "closeness": np.ones((2, scene_count)),
+        "leanings": np.zeros(2),
+        "subject_prompts": embed_texts([f"a photo of {prompt}" for of_subject in prompts for prompt in of_subject]),
+        "subject_starts": np.cumsum([0, *map(len, prompts[:-1])]),
+        "charm": fit_covers.charm(),
+        "flaws": np.zeros((event_vectors.shape[1] + 1, len(fit_covers.Flaw))),
         "centre": np.vstack([scene_vectors[in_colour][::3], event_vectors]).mean(0),
-        "everyday": embed_texts([f"a photo of {thing}" for thing in everyday]),
-        "charm": embed_texts(GOOD).mean(0) - embed_texts(DULL).mean(0),
+        "everyday": embed_texts(everyday),
     }
-    save(arrays)
+
+
+def _photos_of_days(roll: Roll) -> list[EventPhoto]:
+    photos = []
+    with roll.library() as library:
+        for day, event in roll.main_events(library):
+            ids = [photo.id for photo in photos_by_event(library.catalog, [event.id])[event.id]]
+            photos += [
+                EventPhoto(vector, roll.owner, set(day.labels)) for vector in library.vectors.read(np.array(ids))
+            ]
+    return photos
+
+
+def fit_labels(data: Path, rolls: list[Roll]) -> Arrays:
+    """All the weights but those of the covers' flaws."""
+    arrays = dict(_without_real_days(data))
+    with in_use(arrays):
+        photos = fit_detectors.staged_photos(data) + [photo for roll in rolls for photo in _photos_of_days(roll)]
+    arrays |= _arrays_of("events", fit_detectors.event_detector(photos))
+    with in_use(arrays):
+        days, neighbours = zip(*map(fit_joint.observe, rolls), strict=True)
+    arrays |= fit_joint.label_weights([day for of_roll in days for day in of_roll])
+    arrays["closeness"] = fit_joint.closeness_weights([event for of_roll in neighbours for event in of_roll])
+    return arrays
+
+
+def main(data: Path, rolls_folder: Path) -> None:
+    rolls = read_rolls(rolls_folder)
+    snapshots = [path for roll in rolls for path in sorted(roll.folder.iterdir())]
+    of_people = sorted(data.glob("faces/wider/*.jpg")) + sorted(data.glob("events/train/*/people-*.jpg"))
+    save(fit_labels(data, rolls) | {"flaws": fit_covers.flaw_weights(snapshots, of_people)}, weights.WEIGHTS_FILE)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

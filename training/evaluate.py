@@ -1,20 +1,23 @@
 """Measure accuracy, and put the tables into docs/accuracy.md, each after the comment that names it.
 
-python -m training.evaluate DATA
+python -m training.evaluate DATA ROLLS
 """
 
 import re
 import sys
 from pathlib import Path
 
-from training import evaluate_grouping, evaluate_labels, evaluate_places, evaluate_search
+from training import evaluate_grouping, evaluate_labels, evaluate_places, evaluate_rolls, evaluate_search
+from training.sights import evaluate as evaluate_sights
 from training.tables import markdown
 
 PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
 
 
-def main(data: Path) -> None:
+def main(data: Path, rolls: Path) -> None:
     tables = {
+        "real days": evaluate_rolls.table(data, rolls),
+        "guessed places": evaluate_sights.table(rolls),
         "albums": evaluate_grouping.table(data / "timelines"),
         "fine events": evaluate_grouping.table(data / "timelines-model-labelled"),
         "labels": evaluate_labels.table(data),
@@ -29,4 +32,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -8,11 +8,12 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import State
 from photoorg.catalog.stale import Stale
 from photoorg.clock import day_of
-from photoorg.inference import folder_titles, labelling, lessons, regroup, resolve, separating, summarize, titles, trips
-from photoorg.inference.annotator import Annotator
+from photoorg.inference import folder_titles, regroup, resolve, separating, summarize, titles, trips
 from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.labels import labelling, lessons
+from photoorg.inference.labels.annotator import Annotator
 from photoorg.inference.labels.context import plan_context
-from photoorg.inference.tally import Tally
+from photoorg.inference.labels.tally import Tally
 
 # The indexer's batches of stale ids
 _BATCH_SECONDS = 0.04  # how long one should take, since an edit may have to wait for it

@@ -12,7 +12,7 @@ from photoorg.clock import Precision
 from photoorg.events.titles import HOME, What, Where, event_title
 from photoorg.inference.folder_titles import FolderTitles
 from photoorg.inference.gazetteers import Gazetteers
-from photoorg.inference.guessing import guessed_aliases, guessed_names, looks_like
+from photoorg.inference.labels.guessing import guessed_aliases, guessed_names, looks_like
 from photoorg.inference.place_names import read_places
 from photoorg.labels import vocabulary
 from photoorg.labels.openings import opening

@@ -8,7 +8,7 @@ from itertools import pairwise
 from photoorg.catalog.rows import EventRow
 from photoorg.clock import DAY, day_of
 from photoorg.events.trip_names import Names, Stop
-from photoorg.inference.guessing import looks_like
+from photoorg.inference.labels.guessing import looks_like
 from photoorg.places.destinations import continent, destination
 from photoorg.places.place import Place, PlaceKind
 from photoorg.places.reach import Scale, Stay, name_at, place_known

@@ -19,7 +19,7 @@ from photoorg.events.users_trips import Candidate, trips_as_corrected
 from photoorg.geo import to_points
 from photoorg.inference.folder_titles import FOLDER_SHARE, FolderTitles
 from photoorg.inference.gazetteers import Gazetteers
-from photoorg.inference.guessing import looks_like
+from photoorg.inference.labels.guessing import looks_like
 from photoorg.inference.place_names import PlaceRows, read_places
 from photoorg.inference.trip_places import HomeNames, borrowed_places, stops_of
 from photoorg.places.place import Place

@@ -8,8 +8,8 @@ from photoorg.catalog.recovery import recover
 from photoorg.catalog.vectors import Vectors
 from photoorg.errors import PhotoorgError
 from photoorg.home import Home
-from photoorg.inference.annotator import Annotator
 from photoorg.inference.gazetteers import Gazetteers
+from photoorg.inference.labels.annotator import Annotator
 from photoorg.inference.refresh import Refresh
 from photoorg.library.upgrading import carry_over_embeddings
 from photoorg.models.model import Model

@@ -9,8 +9,8 @@ from photoorg.atomic import replacing
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.vectors import Vectors
 from photoorg.home import Home
-from photoorg.inference.annotator import Annotator
-from photoorg.inference.lessons import plan_lessons
+from photoorg.inference.labels.annotator import Annotator
+from photoorg.inference.labels.lessons import plan_lessons
 from photoorg.search.content import baselines
 from photoorg.vision.former import converted_pictures
 

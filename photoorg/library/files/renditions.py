@@ -9,7 +9,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Dated, Statements, Taken
 from photoorg.clock import Precision
 from photoorg.inference.gazetteers import Gazetteers
-from photoorg.inference.guessing import guessed_names
+from photoorg.inference.labels.guessing import guessed_names
 from photoorg.inference.place_names import read_places
 from photoorg.library.files.changes import is_position_estimated, position_of, word_of
 from photoorg.library.files.drafts import RenditionJob

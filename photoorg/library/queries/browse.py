@@ -15,7 +15,7 @@ from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import USERS_CONFIDENCE, DirectoryRow, EventRow, FileRow, Flag, PhotoRow, State, Tag, TagKind
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
-from photoorg.inference.guessing import looks_like
+from photoorg.inference.labels.guessing import looks_like
 from photoorg.inference.place_names import read_places
 from photoorg.inference.resolve import FileWithFacts, in_showing_order
 from photoorg.labels import vocabulary

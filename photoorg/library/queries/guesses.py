@@ -8,8 +8,8 @@ from photoorg.arrays import even_sample
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import EventRow
 from photoorg.clock import Precision, dates_text
-from photoorg.inference.annotator import Annotator
-from photoorg.inference.guessing import looks_like
+from photoorg.inference.labels.annotator import Annotator
+from photoorg.inference.labels.guessing import looks_like
 from photoorg.library.queries import browse
 from photoorg.places.recognition import likeness_to, shipped_sights
 from photoorg.places.sight import Sight

@@ -10,7 +10,7 @@ from photoorg.arrays import even_sample
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
-from photoorg.inference.annotator import Annotator, neighbourhood
+from photoorg.inference.labels.annotator import Annotator, neighbourhood
 from photoorg.labels import context, vocabulary
 from photoorg.labels.annotate import best_label
 from photoorg.labels.teaching import LabelKind

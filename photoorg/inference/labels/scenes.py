@@ -9,7 +9,7 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import SCENE_KINDS, USERS_CONFIDENCE, Flag, PhotoRow, Tag, TagKind
 from photoorg.catalog.words import Document
-from photoorg.inference.tally import Tally
+from photoorg.inference.labels.tally import Tally
 from photoorg.labels import vocabulary
 from photoorg.labels.annotate import Annotation
 from photoorg.search.documents import Owner, document

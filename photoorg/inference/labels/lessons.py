@@ -13,7 +13,7 @@ from photoorg.catalog.rows import TagKind
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.vectors import Vectors
-from photoorg.inference.annotator import Annotator
+from photoorg.inference.labels.annotator import Annotator
 from photoorg.inference.summarize import photos_by_event
 from photoorg.labels.teaching import Examples, LabelKind, Lessons
 

@@ -12,7 +12,7 @@ from photoorg.catalog.rows import EventRow, FixSource, Flag, PhotoRow
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
-from photoorg.inference.annotator import Annotator
+from photoorg.inference.labels.annotator import Annotator
 from photoorg.places.kinds import country_aliases
 from photoorg.places.recognition import MOST_PHOTOS, NEIGHBOURLY_SECONDS, recognize, shipped_sights
 from photoorg.places.sight import Sight

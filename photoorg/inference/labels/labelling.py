@@ -18,13 +18,13 @@ from photoorg.catalog.rows import NO_STACK, USERS_CONFIDENCE, EventRow, Evidence
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
 from photoorg.clock import Precision
-from photoorg.inference.annotator import REACH, Annotator, neighbourhood
-from photoorg.inference.guessing import guess_place, list_neighbours_as_stale
+from photoorg.inference.labels.annotator import REACH, Annotator, neighbourhood
 from photoorg.inference.labels.context import with_evidence
 from photoorg.inference.labels.covers import choose_cover
-from photoorg.inference.scenes import SceneUpdate, guessed_tags, scene_tags, stored_guesses
+from photoorg.inference.labels.guessing import guess_place, list_neighbours_as_stale
+from photoorg.inference.labels.scenes import SceneUpdate, guessed_tags, scene_tags, stored_guesses
+from photoorg.inference.labels.tally import Tally
 from photoorg.inference.summarize import photos_by_event
-from photoorg.inference.tally import Tally
 from photoorg.labels.annotate import NO_LABEL, Annotation, EventPhotos
 from photoorg.labels.covers import appeal
 from photoorg.labels.subjects import shows_any, subject_probabilities, subject_shares

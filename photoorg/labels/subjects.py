@@ -15,8 +15,15 @@ PLAIN = "plain"  # the heading of the subjects that never get into a title
 
 # Cosines are multiplied by this in the softmax. It is soft, so that photos which agree outweigh one that seems sure.
 _SHARPNESS = 50
-_LEAST_SHARE = 0.04  # of an event, for a subject to be named
-_CLEAR_SHARE = 0.06  # for it to be named beside another
+# A long day has many subjects, so each one's share is judged by only its best photos: so many, and this part of all.
+_FEWEST_JUDGED = 3
+_JUDGED_PART = 0.25
+_LEAST_SHARE = 0.055  # for a subject to be named
+_CLEAR_SHARE = 0.08  # for it to be named beside another
+# Sports are easily taken for each other, and a title that claims the wrong one is worse than a vague one.
+_ACTIVITIES = ("sports", "water sports", "pastimes")
+_LEAST_SHARE_OF_ACTIVITY = 0.11
+_LEADING = 2
 _MOST_CHOSEN = 6
 # A subject's merit is its share, lessened as it is common in the library and on the days beside.
 _COMMONNESS_PENALTY = 2  # the merit is divided by 1 + this * the part of the library's other events that show it
@@ -57,12 +64,20 @@ def subject_probabilities(vectors: Floats) -> Floats:
     return probabilities
 
 
+def _least_share(subject: Subject) -> float:
+    return _LEAST_SHARE_OF_ACTIVITY if subject.heading in _ACTIVITIES else _LEAST_SHARE
+
+
 def subject_shares(probabilities: Floats) -> dict[str, float]:
     """By their words, the subjects that an event shows much of, with their shares of it. It may have no photos."""
-    shares = probabilities.sum(axis=0) / (len(probabilities) + 1)  # the 1 makes a lone photo have to be surer
+    best = np.sort(probabilities, axis=0)[-(_FEWEST_JUDGED + int(_JUDGED_PART * len(probabilities))) :]
+    shares = best.sum(axis=0) / (len(best) + 1)  # the 1 makes a lone photo have to be surer
     listed = list(subjects().values())
-    shown = ((listed[index], float(shares[index])) for index in np.flatnonzero(shares >= _LEAST_SHARE))
-    return {subject.words: share for subject, share in shown if subject.heading != PLAIN}
+    is_plain = np.array([subject.heading == PLAIN for subject in listed])
+    # A subject must also be the likeliest, or the next, in some photo. Otherwise any grey sea would be surfing.
+    leading = np.unique(np.argpartition(np.where(is_plain, 0, -probabilities), 1, axis=1)[:, :_LEADING])
+    shown = ((listed[index], float(shares[index])) for index in leading.tolist())
+    return {subject.words: share for subject, share in shown if share >= _least_share(subject)}
 
 
 def shows_any(probabilities: Floats, wanted: Collection[str]) -> Floats:

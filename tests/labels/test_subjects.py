@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 
 from photoorg.labels import vocabulary
 from photoorg.labels.openings import opening
-from photoorg.labels.subjects import PLAIN, choose_subjects, subjects
+from photoorg.labels.subjects import PLAIN, choose_subjects, subject_shares, subjects
 from photoorg.labels.weights import shipped_weights
 
 
@@ -19,6 +20,18 @@ def test_the_labels_name_only_headings_that_exist():
     for label in vocabulary.event_labels().values():
         for start in (start for starts in label.with_subject.values() for start in starts):
             assert any(heading.startswith(start) for heading in headings - {PLAIN})
+
+
+def shares(*photos):
+    return subject_shares(np.array([[photo.get(words, 0.0) for words in subjects()] for photo in photos]))
+
+
+def test_a_few_photos_of_a_castle_count_in_a_long_day_and_a_sport_needs_more():
+    assert list(shares(*[{"a castle": 0.2, "tennis": 0.2}] * 4, *[{"a road": 0.5}] * 20)) == ["a castle"]
+
+
+def test_what_no_photo_leads_with_is_no_subject():
+    assert set(shares(*[{"the sea": 0.4, "waves": 0.3, "a reef": 0.2}] * 4)) == {"the sea", "waves"}
 
 
 def test_a_subject_that_the_whole_library_has_gives_way_to_a_rare_one():

@@ -8,7 +8,7 @@ _UNSEEN_APPEAL = -10  # of a photo that the model has not seen: below that of an
 # These add to a photo's appeal
 _FAVOURITE_BONUS = 2
 _STAR_BONUS = 0.4  # for each star
-_LANDSCAPE_BONUS = 0.15
+_LANDSCAPE_BONUS = 0.4  # covers are shown wide, so a tall photo loses nearly half
 
 
 def _bonus(photo: PhotoRow) -> float:

@@ -16,6 +16,7 @@ _BADGES_FROM_HEIGHT = 60  # tiles shorter than this have no badges
 _WIDE_GAPS_FROM_HEIGHT = 80  # rows shorter than this have narrower gaps between their tiles
 _LARGEST_STACK_COUNT = 99  # a larger stack's badge shows this number too
 _CLOSE_STACK_SIGN = "–"  # in place of the count, on the tiles of a stack that is open
+_CUT_FROM_TOP = 0.15  # of what a tall picture loses to fit its tile; the rest goes from below, since heads are high
 _BADGE_FILL = QColor(0, 0, 0, 130)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -26,7 +27,7 @@ def metrics_for(font: QFont, height: int, *, covers: bool) -> Metrics:
     heading = round(2.5 * line_height) + 26
     trip_heading = round(1.7 * line_height) + 24
     if covers:
-        return Metrics(height, gap=14, heading=heading, trip_heading=trip_heading, caption=2 * line_height + 10)
+        return Metrics(height, gap=14, heading=heading, trip_heading=trip_heading, caption=3 * line_height + 6)
     gap = 4 if height >= _WIDE_GAPS_FROM_HEIGHT else 2
     return Metrics(height, gap=gap, heading=heading, trip_heading=trip_heading)
 
@@ -34,6 +35,16 @@ def metrics_for(font: QFont, height: int, *, covers: bool) -> Metrics:
 def stack_badge(tile: QRect) -> QRect:
     """The rectangle of the badge that opens and closes the tile's stack."""
     return QRect(tile.right() - 46, tile.top() + 5, 42, _BADGE_HEIGHT)
+
+
+def _in_two_lines(text: str, font: QFont, width: int) -> list[str]:
+    """The words that fit in the width, and then any others."""
+    metrics = QFontMetrics(font)
+    first = text
+    while " " in first and metrics.elidedText(first, Qt.TextElideMode.ElideRight, width) != first:
+        first, _, _ = first.rpartition(" ")
+    rest = text.removeprefix(first).strip()
+    return [first, rest] if rest else [first]
 
 
 class GridPainter:
@@ -76,10 +87,10 @@ class GridPainter:
         self.fill(QRect(left + rect.width() - thickness, top, thickness, rect.height()), role)
 
     def tile(self, rect: QRect, tile: Tile, picture: QPixmap | None, *, is_cover: bool) -> None:
-        if picture:  # its middle, cropped to the tile's shape
+        if picture:  # cropped to the tile's shape
             scale = min(picture.width() / rect.width(), picture.height() / rect.height())
             source = QRectF(0, 0, rect.width() * scale, rect.height() * scale)
-            source.moveCenter(QRectF(picture.rect()).center())
+            source.moveTo((picture.width() - source.width()) / 2, (picture.height() - source.height()) * _CUT_FROM_TOP)
             self._painter.drawPixmap(QRectF(rect), picture, source)
         else:
             self.fill(rect, theme.TILE)
@@ -129,9 +140,10 @@ class GridPainter:
 
     def caption(self, cover: QRect, heading: Heading) -> None:
         line = QRect(cover.left(), cover.bottom() + 6, cover.width(), self._line_height)
-        self._text(line, heading.title, self._bold_font, self._palette.color(theme.TEXT))
-        next_line = line.translated(0, self._line_height)
-        self._text(next_line, heading.detail, self._small_font, self._palette.color(theme.MUTED))
+        for part in _in_two_lines(heading.title, self._bold_font, line.width()):
+            self._text(line, part, self._bold_font, self._palette.color(theme.TEXT))
+            line.translate(0, self._line_height)
+        self._text(line, heading.detail, self._small_font, self._palette.color(theme.MUTED))
 
     def trip_heading(self, rect: QRect, trip: Trip) -> None:
         line = rect.adjusted(0, 20, 0, 0)

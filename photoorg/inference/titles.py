@@ -57,7 +57,10 @@ def _made_title(event: EventRow, place: Place | None) -> str:
     label = vocabulary.event_label(event.label)
     where = _guessed_where(event, place) or _where(event, place)
     place_words = f"{where.name} {where.kind}" if where else ""
-    words, is_out_of_town = opening(label, json.loads(event.subjects), place_words)
+    subjects = json.loads(event.subjects)
+    if where and where.kind not in tuple(PlaceKind):  # a landmark says more than a faint subject
+        subjects = {words: is_clear for words, is_clear in subjects.items() if is_clear}
+    words, is_out_of_town = opening(label, subjects, place_words)
     if is_out_of_town and where and where.kind == PlaceKind.TOWN:
         where = replace(where, near=True)
     return event_title(What(event.label, words), where, event.start, event.end, event.precision)

@@ -15,6 +15,7 @@ from photoorg.geo import Position, to_degrees, valid_position
 from photoorg.media import dates
 from photoorg.media.facts import DateSource, Stamp
 from photoorg.media.formats import FormatName
+from photoorg.text import readable
 
 _APPLE = "com.apple.quicktime."
 _DATE_TAGS = (f"{_APPLE}creationdate", "creation_time", "date")  # the best first
@@ -62,7 +63,7 @@ def parse_position(text: str) -> Position | None:
 def _opened(file: BinaryIO, demuxer: FormatName) -> Iterator[InputContainer]:
     file.seek(0)
     try:
-        with av.open(file, "r", format=demuxer.value, metadata_errors="replace") as container:
+        with av.open(file, "r", format=demuxer.value) as container:
             if not container.streams.video:
                 raise PhotoorgError("the file holds no picture")
             yield container
@@ -72,7 +73,7 @@ def _opened(file: BinaryIO, demuxer: FormatName) -> Iterator[InputContainer]:
 
 def read_clip(file: BinaryIO, demuxer: FormatName) -> Clip:
     with _opened(file, demuxer) as container:
-        tags = container.metadata
+        tags = {key: readable(text) for key, text in container.metadata.items()}
         codec = container.streams.video[0].codec_context
         stamps = [dates.from_tag(tags.get(key, ""), DateSource.VIDEO) for key in _DATE_TAGS]
         return Clip(
@@ -98,5 +99,5 @@ def frame(file: BinaryIO, demuxer: FormatName) -> Image.Image:
         if picture is None:
             raise PhotoorgError("the video holds no frame")
         width = round(picture.width * (stream.sample_aspect_ratio or 1))  # a camcorder's pixels are not square
-        image: Image.Image = picture.to_image(width=width, height=picture.height)  # type: ignore[no-untyped-call]
+        image: Image.Image = picture.to_image(width=width, height=picture.height)
         return image.rotate(picture.rotation, expand=True)

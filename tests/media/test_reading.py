@@ -213,3 +213,10 @@ def test_a_cloud_placeholder_is_known_without_opening_it(marks):
 def test_half_a_takeout_position_is_none():
     text = b'{"photoTakenTime": {}, "geoData": {"latitude": null, "longitude": -5.08}}'
     assert takeout.parse(text).position is None
+
+
+def test_a_clips_tags_that_are_not_utf_8_cost_it_nothing_else(tmp_path):
+    path = samples.clip(tmp_path / "a.mp4", location="+52.4597+013.3220/", **{"com.android.model": "CafXX"})
+    path.write_bytes(path.read_bytes().replace(b"CafXX", b"Caf\xe9\xff"))
+    assert facts(path).camera == "Caf\ufffd\ufffd"
+    assert facts(path).position == pytest.approx((52.4597, 13.322))

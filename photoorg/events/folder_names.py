@@ -42,7 +42,7 @@ _TIMESTAMP = re.compile(
 )
 # These are looked for once the timestamps have gone.
 _ID = re.compile(
-    r"""(?<![^\W_]) \d{5,} (?![^\W_])                       # 1559917800, 190607
+    r"""(?<![^\W_]) (?!\d+000\ ) \d{5,} (?![^\W_])          # 1559917800, 190607; not "10000 steps"
     | (?<![^\W_]) (?=[a-f]*\d) [\da-f]{8,} (?![^\W_])       # 9f86d081
     | _ (?=[A-F]*\d) (?=\d*[A-F]) [\dA-F]{4,} $             # _F617
     | \(\d{1,3}\) $ | [-_ ]+ [Cc]opy (\ \d+)? $             # what a file manager adds to a copy
@@ -50,7 +50,7 @@ _ID = re.compile(
     re.VERBOSE,
 )
 _SORTING_PREFIX = re.compile(rf"^(?:{_YEAR}(?:[-/](?:{_YEAR}|\d\d))?|\d\d[-_.]\d\d|0\d+)[-_.) ]+")  # 2019, 05_14, 03
-_LEADING_NUMBER = re.compile(r"^\d{1,3}[-_.) ]+(?=([^\W\d_]+))")
+_LEADING_NUMBER = re.compile(r"^\d{1,3} ?[-_.)][-_.) ]*(?=([^\W\d_]+))")  # before a space alone, it is meant
 _TRAILING_NUMBER = re.compile(r"([^\W\d_]+)(?:[-_]+\d{1,3}|[-_ ]*0\d+)$")  # typed after a space, it is meant
 # A number counts something if one of these, or a plural, follows it; and names something if one of these precedes it.
 _MONTH_WORDS = {name.lower() for name in MONTHS}
@@ -60,12 +60,12 @@ _UNITS = _MONTH_WORDS | set(
 )
 _NUMBERED = _MONTH_WORDS | set(
     """day week month year night part stage leg round grade class level chapter route highway interstate pier formula
-    apollo area no number turns turned is age aged birthday top tag jour día giorno dag""".split()
+    apollo area covid no number turns turned is age aged birthday top tag jour día giorno dag""".split()
 )
 _ADDRESS = re.compile(r"\b(street|road|avenue|lane|drive|close|place|square)$", re.IGNORECASE)
 
 _YEAR_ON_A_WORD = re.compile(rf"(?<=[^\W\d_]{{3}})(?={_YEAR}(?!\d))|(?<={_YEAR})(?=[^\W\d_]{{3}})")  # usa2005
-_CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]+)+")
+_CAMEL_CASE = re.compile(r"(?!Mac[A-Z])[A-Za-z][a-z]{2,}(?:[A-Z][a-z]+)+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LOWER_CASE_MONTH = re.compile(rf"\b(?:{'|'.join(sorted(_MONTH_WORDS - {'march', 'may'}))})\b")
 _EMPTY_BRACKETS = re.compile(r"[(\[][-\s]*[)\]]")

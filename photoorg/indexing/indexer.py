@@ -97,11 +97,15 @@ class Indexer:
         lacking = [id for id in on_screen if id in photos and not os.path.exists(thumbnail_of(photos[id]))]
         self._early_thumbnails.do_now(lacking)
 
+    def _keep_up(self) -> None:
+        """Do what the user is waiting for: the stale work, such as a correction's, and the thumbnails on screen."""
+        self._refresh.everything()
+        self._make_thumbnails_on_screen()
+
     def _show_timeline_so_far(self) -> None:
         self._refresh.photos()  # first, since only their rows tell whether any photo has a position
         self._prepare_towns()
-        self._refresh.everything()
-        self._make_thumbnails_on_screen()
+        self._keep_up()
 
     def _group_into_events(self) -> None:
         self._refresh.notice_gazetteers()
@@ -119,12 +123,12 @@ class Indexer:
                 self._fetches[model] = Fetch(store, model)
 
     def _wait_for(self, models: Sequence[Model[Any]]) -> None:
-        """Wait for the downloads of these models. Photos that come on screen meanwhile get their thumbnails."""
-        thumbnails_on_screen = Throttled(_TIMELINE_UPDATE_SECONDS, self._make_thumbnails_on_screen)
+        """Wait for the downloads of these models, keeping up with the user meanwhile."""
+        keep_up = Throttled(_TIMELINE_UPDATE_SECONDS, self._keep_up)
 
         def report(done: int, total: int) -> None:
             self._reporter.tell(DOWNLOADING, done, total)
-            thumbnails_on_screen()
+            keep_up()
 
         for model in models:
             if model in self._fetches:

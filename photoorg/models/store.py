@@ -45,13 +45,12 @@ class ModelStore:
         folder = self.folder(model)
         downloads = self.cache / f"{model.name}.download"
         with FileLock(self.cache / f"{model.name}.lock"):
-            if self.is_ready(model):
-                return
-            published = obtain(model, downloads, progress)
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(parents=True, exist_ok=True)
-            model.prepare(published, folder)
-            write_seal(self.seal(model), folder.glob("[!.]*"))  # all but hidden files
+            if not self.is_ready(model):
+                published = obtain(model, downloads, progress)
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir(parents=True, exist_ok=True)
+                model.prepare(published, folder)
+                write_seal(self.seal(model), folder.glob("[!.]*"))  # all but hidden files
             for useless in [downloads, *(self.cache / name for name in model.replaces)]:
                 shutil.rmtree(useless, ignore_errors=True)
 

@@ -64,7 +64,7 @@ TEXT_TOWER = Model[EmbedText](
     files=(_SIGLIP_HEADER, _SIGLIP_TEXT, _SIGLIP_TOKENIZER),
     prepare=_prepare_text_tower,
     load=TextEncoder,
-    replaces=(former.FOLDER_NAME, "downloads"),
+    replaces=(former.FOLDER_NAME, "downloads"),  # 1.0.0's model, and any part of it that was still to be prepared
 )
 
 MODELS: tuple[Model[Any], ...] = (IMAGE_TOWER, TEXT_TOWER)

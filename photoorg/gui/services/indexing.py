@@ -91,8 +91,8 @@ class Indexing(QObject):
         return self._thread is not None or self._next_scan is not None
 
     @property
-    def _is_in_photo_stages(self) -> bool:
-        return self.progress is not None and self.progress.step.phase is Phase.PHOTOS
+    def _is_scanning(self) -> bool:
+        return self.progress is None or self.progress.step.phase is Phase.READING
 
     def prioritize(self, on_screen: Sequence[int]) -> None:
         """Have the indexer do these photos first."""
@@ -155,8 +155,8 @@ class Indexing(QObject):
         if self._next_scan is not None and not self.is_paused:
             if self._thread is None:
                 self._start(sorted(self._next_scan))
-            elif self._next_scan and self._is_in_photo_stages:
-                self._thread.stop()  # these stages may take hours, and new photos should not wait for them
+            elif self._next_scan and not self._is_scanning:
+                self._thread.stop()  # what follows a scan may take hours, and new photos should not wait for it
         self.changed.emit()
         if self._was_running != self.is_running:
             self._was_running = self.is_running
@@ -182,7 +182,7 @@ class Indexing(QObject):
         self._thread = None
         thread.wait()
         thread.deleteLater()
-        was_scanning = self.progress is None or self.progress.step.phase is Phase.READING
+        was_scanning = self._is_scanning
         if not self.is_paused:  # a paused run's progress stays on show
             self.progress = None
         if thread.failure is not None:

@@ -72,7 +72,10 @@ class Searcher:
         return self._encode(text)
 
     def _encoder(self) -> EmbedText | None:
-        return self._encode_by_text_tower if self._library.models.is_ready(TEXT_TOWER) else self._former_encode
+        if not self._library.models.is_ready(TEXT_TOWER):
+            return self._former_encode
+        self.__dict__.pop("_former_encode", None)  # frees its memory
+        return self._encode_by_text_tower
 
     def warm_up(self) -> None:
         """Load the text encoder before it is needed."""

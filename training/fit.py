@@ -14,7 +14,6 @@ from unittest.mock import patch
 
 import numpy as np
 
-from photoorg.inference.summarize import photos_by_event
 from photoorg.labels import vocabulary, weights
 from photoorg.labels.detectors import Detector
 from photoorg.labels.subjects import subjects
@@ -77,7 +76,7 @@ def _photos_of_days(roll: Roll) -> list[EventPhoto]:
     photos = []
     with roll.library() as library:
         for day, event in roll.main_events(library):
-            ids = [photo.id for photo in photos_by_event(library.catalog, [event.id])[event.id]]
+            ids = [photo.id for photo in library.catalog.photos.by_event([event.id])[event.id]]
             photos += [
                 EventPhoto(vector, roll.owner, set(day.labels)) for vector in library.vectors.read(np.array(ids))
             ]

@@ -13,7 +13,6 @@ from sklearn.linear_model import LogisticRegression
 
 from photoorg.arrays import sigmoid
 from photoorg.inference.labels.context import share_table
-from photoorg.inference.summarize import photos_by_event
 from photoorg.labels import context, evidence, leanings, vocabulary
 from photoorg.labels.annotate import SMALL_EVENT, Annotation, EventPhotos
 from photoorg.library.library import Library
@@ -76,7 +75,7 @@ def observe(roll: Roll) -> tuple[list[DayFeatures], list[Neighbours]]:
     with roll.library() as library:
         leaning = _leaning_features(library)
         for day, event in roll.main_events(library):
-            photos = library.annotator.seen(photos_by_event(library.catalog, [event.id])[event.id])
+            photos = library.annotator.seen(library.catalog.photos.by_event([event.id])[event.id])
             annotation, given = library.annotator.infer(event, photos, label="")
             days.append(_day_features(day.labels, annotation, given, leaning[event.id]))
             closeness = context.closeness(given.instants, given.points)

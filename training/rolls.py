@@ -17,7 +17,6 @@ from photoorg.catalog.rows import EventRow
 from photoorg.catalog.stale import Stale
 from photoorg.clock import DAY_ENDS_AT, to_datetime
 from photoorg.home import Home
-from photoorg.inference.summarize import photos_by_event
 from photoorg.library import folders, indexer
 from photoorg.library.library import Library
 from training.photos import CACHE
@@ -56,7 +55,7 @@ class Roll:
         """Each day, with the event that has most of its photos."""
         events = {event.id: event for event in library.catalog.events.dated()}
         counts = defaultdict(Counter)
-        for event, photos in photos_by_event(library.catalog, events).items():
+        for event, photos in library.catalog.photos.by_event(events).items():
             for photo in photos:
                 counts[to_datetime(photo.clock - DAY_ENDS_AT).date().isoformat()][event] += 1
         return [(day, events[counts[day.date].most_common(1)[0][0]]) for day in self.days if counts[day.date]]

@@ -146,6 +146,16 @@ _FOURTH = """
 ALTER TABLE events ADD subjects DEFAULT '{}';
 ALTER TABLE events ADD looks_like DEFAULT '';
 CREATE TABLE evidence (id INTEGER PRIMARY KEY, rev, outing, label_shares, label_scores, subject_shares, leanings);
+CREATE INDEX events_guessed ON events (id) WHERE looks_like != '';
+-- A trip that the user has named stays as it is, however trips are found from now on.
+INSERT OR IGNORE INTO said
+    SELECT 'photo', photos.id, 'trip', '', json_quote((SELECT value FROM meta WHERE key = 'name') || '/' || trip), 1
+    FROM events JOIN photos ON event = events.id WHERE state < 2 AND trip > 0 AND trip IN (
+        SELECT trip FROM said JOIN events USING (id)
+        WHERE subject = 'event' AND field = 'trip title' AND value NOT IN ('null', '""'));
+-- The lessons are in terms of the former model's embeddings.
+INSERT OR REPLACE INTO todo SELECT 'lessons', 0, 0 FROM meta WHERE key = 'lessons';
+DELETE FROM meta WHERE key IN ('lessons', 'lessons version');
 -- Have places, trips, labels and titles worked out again. With no gazetteer on record, each day with a position is.
 DELETE FROM meta WHERE key = 'gazetteer';
 INSERT OR REPLACE INTO todo SELECT 'event', id, 0 FROM events WHERE size > 0;

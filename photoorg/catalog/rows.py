@@ -196,7 +196,7 @@ class EvidenceRow(NamedTuple):
     label_shares: str = "{}"  # without the smallest
     label_scores: str = "{}"  # of those that might win; empty if the user has settled the label
     subject_shares: str = "{}"
-    leanings: str = "{}"  # what the other events added to the scores, when that last mattered
+    leanings: str = "{}"  # what its trip and the owner's habits add to the scores; renewed if that changes the label
 
 
 class TripRow(NamedTuple):

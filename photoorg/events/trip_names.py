@@ -54,7 +54,7 @@ class Stop(NamedTuple):
     size: int  # photos
     label: str = ""
     names: Names = Names()
-    is_borrowed: bool = False  # its place is known only from the stops around it
+    is_borrowed: bool = False  # its place is known only from the stops around it, so it is no day spent there
 
     @property
     def weight(self) -> int:

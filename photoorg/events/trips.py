@@ -21,6 +21,7 @@ _USUAL_PERCENTILE = 75  # of the photos per day, which is taken for the usual nu
 _BUSY_FACTOR = 1.5  # a day with more than this times the usual number is busy
 _OUTING = 0.15  # an event above this looks like an outing
 _HOMELY = -0.3  # an event below this looks like life at home
+_NOT_HOMELY = -0.15  # and one above this does not
 _OUTING_SHARE = 0.4  # of a trip that is not known to be away must be outings, and on more than one day
 _MOST_WEIGHT = 8  # for that, an event weighs its number of photos up to this
 
@@ -138,7 +139,7 @@ def _is_a_trip(run: Run, days: Ints, events: Events, km_from_home: Floats) -> bo
     if not seen:
         return _length(run, days) <= _LONGEST_BUSY_RUN
     # With no home known, a run that is far from the library's other positions only has to look unlike life at home.
-    least_outing = -_OUTING if _is_far_from_the_rest(run, events.points) else _OUTING
+    least_outing = _NOT_HOMELY if _is_far_from_the_rest(run, events.points) else _OUTING
     outings = [event for event in seen if events.outings[event] > least_outing]
     has_enough = len(set(days[outings])) > 1 and weight_of(outings) >= _OUTING_SHARE * weight_of(seen)
     return has_enough and _length(run, days) <= _LONGEST_RUN_OF_OUTINGS

@@ -120,6 +120,7 @@ class Refresh:
         is_small = self._catalog.events.next_id() < _SMALL_LIBRARY  # a quick estimate of the number of events
         self._do_if_quick(Stale.LABELS)
         if is_small:
+            # Trips depend on what labelling saw, and may in turn change labels.
             for kind in (Stale.TRIPS, Stale.CONTEXT, Stale.LABELS):
                 self._do_if_quick(kind)
         unlabelled_events = self._todo.just_added(Stale.LABELS)  # too large, or too many, to have been done just now

@@ -1,11 +1,11 @@
 """An event's period, centre, place and folder, from its photos."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import EventRow, Flag, PhotoRow
+from photoorg.catalog.rows import EventRow, EvidenceRow, Flag, PhotoRow
 from photoorg.catalog.stale import Stale
+from photoorg.inference.labels.guessing import list_guesses_near_as_stale
 from photoorg.inference.place_names import PlaceRows, read_places
 from photoorg.places.place import Place, PlaceKind
 from photoorg.places.reach import Scale, Stay, known_only_to, name_at, scale_known, widened
@@ -13,14 +13,6 @@ from photoorg.places.reach import Scale, Stay, known_only_to, name_at, scale_kno
 _AT_ONE_PLACE = 0.4  # an event is at one place if this share of its located photos are
 _IN_ONE_AREA = 0.6  # failing that, it is in the smallest area that holds this share of them
 _VOUCHED_FOR = 0.6  # its place is no more exact than is known of this share of all its photos
-
-
-def photos_by_event(catalog: Catalog, events: Iterable[int]) -> defaultdict[int, list[PhotoRow]]:
-    """By event id, its photos in time order."""
-    found = defaultdict[int, list[PhotoRow]](list)
-    for photo in catalog.photos.of_events(events):
-        found[photo.event].append(photo)
-    return found
 
 
 def _shared_area(counts: Counter[Place]) -> Place | None:
@@ -90,16 +82,20 @@ def _summary(old: EventRow, photos: list[PhotoRow], places: dict[int, Place], ro
 
 
 def summarize(catalog: Catalog, ids: list[int]) -> None:
-    """Bring these events' rows up to date with their photos. Lists their labels as stale, and the trips if need be."""
-    members = photos_by_event(catalog, ids)
+    """Bring these events' rows up to date with their photos, and list what depends on them as stale."""
+    members = catalog.photos.by_event(ids)
     places = read_places(catalog, {photo.place for photos in members.values() for photo in photos})
     rows = PlaceRows(catalog)
+    old_rows = catalog.events.by_id(ids)
     changed = []
-    for old in catalog.events.by_id(ids).values():
+    for old in old_rows.values():
         new = _summary(old, members[old.id], places, rows)
         if new != old:
             changed.append(new)
     catalog.events.save(changed)
     catalog.todo.add(Stale.LABELS, ids)
     if changed:
+        catalog.evidence.save(EvidenceRow(event.id) for event in changed if not event.size)
+        list_guesses_near_as_stale(catalog, changed + [old_rows[event.id] for event in changed])
         catalog.todo.add(Stale.TRIPS)
+        catalog.todo.add(Stale.CONTEXT)

@@ -45,17 +45,17 @@ def _where(event: EventRow, place: Place | None) -> Where | None:
     return Where(place.name, place.kind, place.near)
 
 
-def _guessed_where(event: EventRow, borrowed: Place | None) -> Where | None:
-    """The place that the event looks like, unless the fixes around it say that it was in another country."""
+def _guessed_where(event: EventRow) -> Where | None:
+    """How a title is to name the place that the event looks like."""
     sight = looks_like(event)
-    if sight is None or (borrowed and borrowed.area.country_code != sight.country_code):
+    if sight is None:
         return None
     return Where(sight.spoken, PlaceKind.TOWN if sight.is_town else "", preposition=sight.preposition)
 
 
 def _made_title(event: EventRow, place: Place | None) -> str:
     label = vocabulary.event_label(event.label)
-    where = _guessed_where(event, place) or _where(event, place)
+    where = _guessed_where(event) or _where(event, place)
     place_words = f"{where.name} {where.kind}" if where else ""
     subjects = json.loads(event.subjects)
     if where and where.kind not in tuple(PlaceKind):  # a landmark says more than a faint subject

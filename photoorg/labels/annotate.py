@@ -58,6 +58,7 @@ class Annotation:
     confidence_in_label: float  # the probability that its owner would accept the label; 0 if it was settled, or is none
     label_scores: dict[str, float]  # before the leanings; empty if the label was settled
     label_shares: dict[str, float]  # how much of the event looks like each label
+    outing: float  # `vocabulary.outing` of the pictures, before any lesson
     looks_like_label: Floats  # for each photo, the probability that it shows the label; zeros if there is none
     scene_ids: list[str]
     has_scene: Mask  # photos by scenes: the best labelling
@@ -95,14 +96,26 @@ def _detect_scenes(photos: EventPhotos, lessons: Lessons) -> _Scenes:
     return _Scenes(ids, logits, alone, is_paperwork)
 
 
-def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> tuple[list[str], Floats]:
-    """The event labels' ids, and how likely each photo is to show each (photos by labels). Paperwork shows none.
+class _Labels(NamedTuple):
+    """What the photos by themselves say of the event's label. Paperwork says nothing."""
 
-    They are probabilities, since in a mean of logits the many ordinary photos would outweigh the few that show it.
-    """
+    ids: list[str]
+    looks_like: Floats  # photos by labels: how likely each photo is to show each
+    shares: Floats  # for each label, the mean of those
+    outing: float
+
+
+def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> _Labels:
+    """Probabilities are averaged, since in a mean of logits the many ordinary photos would outweigh the telling few."""
     detector = shipped_weights().events
-    ids, logits = lessons.apply(LabelKind.EVENT, detector.ids, detector.logits(vectors), vectors)
-    return ids, np.where(is_paperwork[:, None], 0, sigmoid(logits))
+    detected = detector.logits(vectors)
+    picture_count = max(int(np.count_nonzero(~is_paperwork)), 1)
+    # A lesson that these hikes are "Scout camp" does not make them days at home.
+    untaught_shares = sigmoid(detected[~is_paperwork]).sum(axis=0) / picture_count
+    outing = vocabulary.outing(dict(zip(detector.ids, untaught_shares.tolist(), strict=True)))
+    ids, logits = lessons.apply(LabelKind.EVENT, detector.ids, detected, vectors)
+    looks_like = np.where(is_paperwork[:, None], 0, sigmoid(logits))
+    return _Labels(ids, looks_like, looks_like.sum(axis=0) / picture_count, outing)
 
 
 def _closeness(photos: EventPhotos, scene_count: int) -> Floats:
@@ -152,9 +165,8 @@ def best_label(scores: Mapping[str, float], leanings: Mapping[str, float]) -> tu
 def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ()) -> Annotation:
     """The event's label and its photos' scenes, inferred together. `without` names each Term to leave out."""
     scenes = _detect_scenes(photos, lessons)
-    label_ids, looks_like = _detect_labels(photos.vectors, lessons, scenes.is_paperwork)
+    label_ids, looks_like, shares, outing = _detect_labels(photos.vectors, lessons, scenes.is_paperwork)
     photo_count = int(np.count_nonzero(~scenes.is_paperwork))
-    shares = looks_like.sum(axis=0) / max(photo_count, 1)
     occasion = context.Occasion() if Term.CONTEXT in without else photos.occasion
     model, event_weight = _joint_model(photos, scenes, evidence(label_ids, shares, photo_count, occasion), without)
 
@@ -176,6 +188,7 @@ def annotate(photos: EventPhotos, lessons: Lessons, without: Sequence[str] = ())
         confidence_in_label=confidence_in_label,
         label_scores=scores,
         label_shares=dict(zip(label_ids, shares.tolist(), strict=True)),
+        outing=outing,
         looks_like_label=looks_like[:, index] if is_known else np.zeros(len(looks_like)),
         scene_ids=scenes.ids,
         has_scene=has_scene,

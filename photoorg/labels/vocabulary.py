@@ -1,6 +1,7 @@
 """The labels that come with the program, from resources/vocabulary.toml, which explains each field."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
@@ -86,6 +87,18 @@ def scene(id: str) -> Scene:
 def event_label(id: str) -> EventLabel:
     """The event label with this id. Any id that is not ours is one of the user's own labels, and is also its name."""
     return event_labels().get(id) or EventLabel(id, name=id)
+
+
+def event_label_id(said: str) -> str:
+    """The id for a label that the user gave. One of their own, such as "Walk", may since have become one of ours."""
+    return said.lower() if said.lower() in event_labels() else said
+
+
+def outing(label_shares: Mapping[str, float]) -> float:
+    """How much more of an event looks like a day out than like life at home, from -1 to 1."""
+    signs = {Whereabouts.AWAY: 1, Whereabouts.HOME: -1, Whereabouts.ANYWHERE: 0}
+    total = sum(signs[event_label(label).usually] * share for label, share in label_shares.items())
+    return min(max(total, -1), 1)
 
 
 def scene_names(id: str) -> list[str]:

@@ -107,9 +107,8 @@ class Content:
 
         `is_strange` says that the dictionary has none of the words.
         """
-        query = self._encode(
-            text
-        )  # with no "a photo of", which makes this model worse, and much worse in other languages
+        # With no "a photo of", which makes this model worse, and much worse in other languages.
+        query = self._encode(text)
         cosines, photo_baselines = self._vectors.cosines(query, among)
         fit = np.where(among, cosines - _BASELINE_SHARE * (photo_baselines - _USUAL_BASELINE), -1)
         best_fit = float(fit.max())

@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -232,3 +234,19 @@ def test_photos_that_it_took_for_one_come_apart_and_both_keep_what_was_said(hous
     assert len({Path(house.thumbnail(each)).read_bytes() for each in house.photos()}) == 4
     house.undo()
     assert [each.notes.keywords for each in house.photos()] == [[]] * 4
+
+
+def test_trips_that_were_named_in_it_stay_apart_though_we_would_now_join_them(house, released):
+    for day in (*range(1, 7), *range(12, 18)):
+        house.shoot(f"{day}-", f"2020-06-{day:02} 12:00", 6)
+    released(without_a_catalog(house), "index", house.folder, "--until", "timeline")
+    titles = ["With Anna", "Stag do"]
+    # Only its window could name a trip.
+    with closing(sqlite3.connect(house.home.catalog)) as db, db:
+        firsts = db.execute("SELECT min(id) FROM events WHERE trip GROUP BY trip ORDER BY min(start)").fetchall()
+        for (event,), title in zip(firsts, titles, strict=True):
+            db.execute("INSERT INTO said VALUES ('event', ?, 'trip title', '', ?)", (event, json.dumps(title)))
+    house.reopen()
+    house.index()
+    trips = dict.fromkeys(event.trip for event in house.events())
+    assert [house.library.catalog.trips[trip].title for trip in trips] == titles

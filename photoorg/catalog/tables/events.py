@@ -12,6 +12,7 @@ from photoorg.clock import Precision
 from photoorg.text import any_case_glob
 
 _MOST_PER_FOLDER = 20  # events that `titles_depending_on` returns for one folder
+_ALL = -1  # as a LIMIT
 _MOST_SUGGESTED = 50  # events that `closest` returns
 _FEWEST_TO_REVIEW = 3  # an event with fewer photos is not offered for review
 
@@ -121,7 +122,7 @@ class Events(Table[EventRow]):
         """Ids of the events that have one of these labels."""
         return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))
 
-    def with_guessed_places(self, count: int) -> list[EventRow]:
+    def with_guessed_places(self, count: int = _ALL) -> list[EventRow]:
         """Up to `count` events that have no position but look like some place, the largest first."""
         return self._select("size > 0 AND lat IS NULL AND looks_like != '' ORDER BY size DESC, start LIMIT ?", count)
 

@@ -1,5 +1,6 @@
 """The table of photos. Its queries pass over photos that are gone, unless they say otherwise."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +18,13 @@ class Photos(Table[PhotoRow]):
     def of_events(self, events: Iterable[int]) -> list[PhotoRow]:
         """The photos of these events, the oldest first."""
         return self._select(f"event {IN_LIST} AND {LIVE} ORDER BY instant, id", as_list(events))
+
+    def by_event(self, events: Iterable[int]) -> defaultdict[int, list[PhotoRow]]:
+        """By the id of each of these events, its photos, the oldest first."""
+        found = defaultdict[int, list[PhotoRow]](list)
+        for photo in self.of_events(events):
+            found[photo.event].append(photo)
+        return found
 
     def joined_to(self, ids: Iterable[int]) -> dict[int, int]:
         """For each of these photos that has been merged into another, its id mapped to the other photo's id."""

@@ -18,7 +18,6 @@ from photoorg.labels import vocabulary
 from photoorg.labels.annotate import best_label
 from photoorg.labels.leanings import leanings
 from photoorg.labels.subjects import choose_subjects
-from photoorg.labels.vocabulary import Whereabouts
 
 _BESIDE = 3 * DAY  # the events just before and after one are beside it if they start within this time
 _LEAST_SHARE = 0.01  # a label's smaller share is not kept
@@ -31,15 +30,9 @@ def _as_json(numbers: Mapping[str, float]) -> str:
     return json.dumps({key: round(number, _DIGITS) for key, number in numbers.items()}, separators=(",", ":"))
 
 
-def outing(label_shares: Mapping[str, float]) -> float:
-    """How much more of an event looks like a day out than like life at home, from -1 to 1."""
-    signs = {Whereabouts.AWAY: 1, Whereabouts.HOME: -1, Whereabouts.ANYWHERE: 0}
-    total = sum(signs[vocabulary.event_label(label).usually] * share for label, share in label_shares.items())
-    return round(min(max(total, -1), 1), _DIGITS)
-
-
 def with_evidence(
     row: EvidenceRow,
+    outing: float,
     label_shares: Mapping[str, float],
     label_scores: Mapping[str, float],
     subject_shares: Mapping[str, float],
@@ -52,7 +45,7 @@ def with_evidence(
         if score >= within_reach or vocabulary.event_label(label).is_carried
     }
     return row._replace(
-        outing=outing(label_shares),
+        outing=round(outing, _DIGITS),
         label_shares=_as_json({label: share for label, share in label_shares.items() if share >= _LEAST_SHARE}),
         label_scores=_as_json(scores),
         subject_shares=_as_json(subject_shares),

@@ -1,6 +1,6 @@
 """The place that an event with no position looks like. It is only ever a guess, until the user confirms it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -11,11 +11,15 @@ from photoorg.catalog.fields import Subject
 from photoorg.catalog.rows import EventRow, FixSource, Flag, PhotoRow
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.statements import StatementsAbout
-from photoorg.clock import Precision
+from photoorg.clock import DAY, Precision
+from photoorg.geo import km_between, to_points
 from photoorg.inference.labels.annotator import Annotator
 from photoorg.places.kinds import country_aliases
 from photoorg.places.recognition import MOST_PHOTOS, NEIGHBOURLY_SECONDS, recognize, shipped_sights
 from photoorg.places.sight import Sight
+
+_VOUCHING_SECONDS = 2 * DAY  # other events that start within this time have a say in a guess
+_DAY_TRIP_KM = 300
 
 
 def looks_like(event: EventRow) -> Sight | None:
@@ -76,6 +80,16 @@ def _neighbours(catalog: Catalog, annotator: Annotator, event: EventRow) -> Iter
         yield _embeddings(annotator, [photo for photo in photos if not statements[photo.event].get(fields.NO_GUESS)])
 
 
+def _is_ruled_out(catalog: Catalog, event: EventRow, sight: Sight) -> bool:
+    """Whether the positions of the events both before and after this one are too far from the sight."""
+    around = catalog.events.starting_between(event.start - _VOUCHING_SECONDS, event.end + _VOUCHING_SECONDS)
+    located = [other for other in around if other.lat is not None]
+    if not located or not located[0].start < event.start < located[-1].start:
+        return False
+    points = to_points([other.lat for other in located], [other.lon for other in located])
+    return bool((km_between(points, to_points([sight.lat], [sight.lon])) > _DAY_TRIP_KM).all())
+
+
 def guess_place(
     catalog: Catalog, annotator: Annotator, event: EventRow, pictures: list[PhotoRow], statements: StatementsAbout
 ) -> str:
@@ -87,7 +101,7 @@ def guess_place(
         return ""
     sight = recognize(_embeddings(annotator, pictures), shipped_sights(), _neighbours(catalog, annotator, event))
     if sight:
-        return sight.to_json()
+        return "" if _is_ruled_out(catalog, event, sight) else sight.to_json()
     embedded = [photo for photo in pictures if photo.is_embedded and not photo.flags & Flag.HIDDEN]
     if event.looks_like and len(annotator.seen(embedded)) < len(embedded):
         return event.looks_like  # until its photos are embedded again
@@ -99,3 +113,15 @@ def list_neighbours_as_stale(catalog: Catalog, event: EventRow) -> None:
     catalog.todo.add(
         Stale.LABELS, {photo.event for photos in _before_and_after(catalog, event) for photo in photos if photo.event}
     )
+
+
+def list_guesses_near_as_stale(catalog: Catalog, changed: Sequence[EventRow]) -> None:
+    """Have the guesses that these events may have had a say in made again. Pass both their old rows and their new."""
+    starts = np.array([event.start for event in changed if event.size], int)
+    ends = np.array([event.end for event in changed if event.size], int)
+    near = [
+        event.id
+        for event in catalog.events.with_guessed_places()
+        if ((starts < event.end + _VOUCHING_SECONDS) & (ends > event.start - _VOUCHING_SECONDS)).any()
+    ]
+    catalog.todo.add(Stale.LABELS, near)

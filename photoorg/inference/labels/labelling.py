@@ -24,10 +24,11 @@ from photoorg.inference.labels.covers import choose_cover
 from photoorg.inference.labels.guessing import guess_place, list_neighbours_as_stale
 from photoorg.inference.labels.scenes import SceneUpdate, guessed_tags, scene_tags, stored_guesses
 from photoorg.inference.labels.tally import Tally
-from photoorg.inference.summarize import photos_by_event
+from photoorg.labels import vocabulary
 from photoorg.labels.annotate import NO_LABEL, Annotation, EventPhotos
 from photoorg.labels.covers import appeal
 from photoorg.labels.subjects import shows_any, subject_probabilities, subject_shares
+from photoorg.labels.vocabulary import Whereabouts
 from photoorg.vision.likeness import burst_leaders
 
 _LARGEST_STRAY = 2  # an event with at most this many pictures is a stray, unless the user has said something of it
@@ -80,6 +81,9 @@ def _look_at(annotator: Annotator, event: EventRow, seen: list[PhotoRow], label:
     of_subjects = subject_probabilities(given.vectors)  # photos by subjects
     subjects = subject_shares(of_subjects[~annotation.is_paperwork])
     label_shares = {label: 1.0} if label else annotation.label_shares
+    outing = annotation.outing
+    if label and vocabulary.event_label(label).usually != Whereabouts.ANYWHERE:
+        outing = vocabulary.outing(label_shares)  # the user's label says more than the pictures
     shows_the_day = np.maximum(annotation.looks_like_label, shows_any(of_subjects, subjects))
     appeals = appeal(given.vectors, shows_the_day, is_rotated=np.array([photo.rotation != 0 for photo in seen]))
     return _Seen(
@@ -88,7 +92,7 @@ def _look_at(annotator: Annotator, event: EventRow, seen: list[PhotoRow], label:
         guesses=guessed_tags(seen, annotation),
         traits=_traits_by_photo(seen, annotation, given),
         appeal=dict(zip([photo.id for photo in seen], appeals.tolist(), strict=True)),
-        evidence=with_evidence(old, label_shares, annotation.label_scores, subjects),
+        evidence=with_evidence(old, outing, label_shares, annotation.label_scores, subjects),
     )
 
 
@@ -96,6 +100,8 @@ def _label_event(
     catalog: Catalog, annotator: Annotator, event: EventRow, photos: list[PhotoRow], statements: StatementsAbout
 ) -> _Labelled:
     users_label = statements.get(fields.LABEL)
+    if users_label:
+        users_label = vocabulary.event_label_id(users_label)
     settled_label = users_label
     if users_label is None and event.precision == Precision.NONE:
         settled_label = NO_LABEL  # undated files that were saved on one day are no occasion
@@ -147,7 +153,7 @@ def plan_labels(catalog: Catalog, annotator: Annotator, ids: list[int], tally: T
 
     Their covers, and their photos' scenes and stacks, are done too, and what follows from them is listed as stale.
     """
-    members = photos_by_event(catalog, ids)
+    members = catalog.photos.by_event(ids)
     statements = catalog.statements.about(Subject.EVENT, ids)
     changed_events: dict[int, EventRow] = {}
     changed_traits: dict[int, _Traits] = {}

@@ -14,8 +14,8 @@ from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.catalog.vectors import Vectors
 from photoorg.inference.labels.annotator import Annotator
-from photoorg.inference.summarize import photos_by_event
 from photoorg.labels.teaching import Examples, LabelKind, Lessons
+from photoorg.labels.vocabulary import event_label_id
 
 _BACKGROUND_PHOTOS = 1500  # this many of the library's photos are taken to show what is ordinary in it
 _EXAMPLES_PER_EVENT = 6
@@ -40,15 +40,15 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
             of_scene.yes.append(tag.photo)
     right = [statement for statement in catalog.statements.every(fields.LABEL) if statement.value]
     wrong = catalog.statements.every(fields.NOT_LABEL)
-    members = photos_by_event(catalog, {each.id for each in right} | {each.id for each in wrong})
+    members = catalog.photos.by_event({each.id for each in right} | {each.id for each in wrong})
 
     def examples_from(event: int) -> list[int]:
         return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_PER_EVENT)
 
     for label in right:
-        examples[LabelKind.EVENT.key(str(label.value))].yes += examples_from(label.id)
+        examples[LabelKind.EVENT.key(event_label_id(str(label.value)))].yes += examples_from(label.id)
     for not_label in wrong:
-        examples[LabelKind.EVENT.key(not_label.key)].no += examples_from(not_label.id)
+        examples[LabelKind.EVENT.key(event_label_id(not_label.key))].no += examples_from(not_label.id)
     return examples
 
 

@@ -7,8 +7,7 @@ from photoorg.library.corrections.correction import Correction
 from photoorg.library.corrections.events import about_events, set_event_label
 from photoorg.library.corrections.photos import set_scene
 from photoorg.library.corrections.places import set_place
-from photoorg.library.queries import browse
-from photoorg.library.queries.guesses import PlaceQuestion
+from photoorg.library.queries.guesses import PlaceQuestion, photos_to_place
 from photoorg.library.queries.review import Question
 from photoorg.places.place import Suggestion
 
@@ -24,7 +23,7 @@ def answer_on_place(catalog: Catalog, question: PlaceQuestion, is_right: bool) -
     """The correction that gives the event's photos the guessed place, or ends all guessing at where it was."""
     sight = question.sight
     event = catalog.events[question.event]
-    photos = browse.photos_of_events(catalog, [event.id])
+    photos = photos_to_place(catalog, event.id)
     if event.lat is not None or len(photos) != question.size:
         raise PhotoorgError("That event has changed since the question was asked. Open Review again.")
     if is_right:

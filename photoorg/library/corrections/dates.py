@@ -6,9 +6,10 @@ from datetime import MAXYEAR, MINYEAR, date, datetime, timedelta
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.fields import Statements, Taken
-from photoorg.catalog.rows import State
+from photoorg.catalog.rows import Flag, State
 from photoorg.clock import DAY, Precision, add_years, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
+from photoorg.events.users_trips import ON_NO_TRIP
 from photoorg.library.corrections.correction import Correction, Ids
 from photoorg.library.corrections.names import MAX_NAME
 from photoorg.media import dates
@@ -70,7 +71,8 @@ def _off_their_trips(catalog: Catalog, new_dates: Statements) -> Statements:
     far = {id for _, id, _, taken in new_dates if taken and abs(taken.clock - photos[id].clock) > _LEAVES_TRIP}
     on_trips = catalog.statements.every(fields.TRIP) if far else []
     others = catalog.photos.by_id(statement.id for statement in on_trips if statement.id not in far)
-    staying = {each.value for each in on_trips if each.id in others and others[each.id].state != State.GONE}
+    left_behind = {id for id, photo in others.items() if photo.state != State.GONE and not photo.flags & Flag.HIDDEN}
+    staying = {each.value for each in on_trips if each.id in left_behind} - {ON_NO_TRIP}
     return fields.TRIP.of_each((each.id for each in on_trips if each.id in far and each.value in staying), None)
 
 

@@ -115,7 +115,11 @@ def dissolve_trips(catalog: Catalog, trips: Ids) -> Correction:
 
 
 def set_trip_title(catalog: Catalog, trip: int, title: str) -> Correction:
-    """An empty title brings back the one that we make."""
-    first, *others = [event.id for event in _events_on(catalog, trip)]
-    cleared = fields.TRIP_TITLE.of_each(others, None)
-    return Correction("Rename trip", cleared + about_events(catalog, [first], fields.TRIP_TITLE, clean_line(title)))
+    """A trip that has a title also stays a trip. An empty title brings back the one that we make."""
+    events = _events_on(catalog, trip)
+    first, *others = [event.id for event in events]
+    title = clean_line(title)
+    statements = fields.TRIP_TITLE.of_each(others, None) + about_events(catalog, [first], fields.TRIP_TITLE, title)
+    if title:
+        statements += _one_trip(catalog, events)
+    return Correction("Rename trip", statements)

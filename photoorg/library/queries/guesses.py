@@ -6,11 +6,10 @@ import numpy as np
 
 from photoorg.arrays import even_sample
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.rows import EventRow
+from photoorg.catalog.rows import EventRow, Flag
 from photoorg.clock import Precision, dates_text
 from photoorg.inference.labels.annotator import Annotator
 from photoorg.inference.labels.guessing import looks_like
-from photoorg.library.queries import browse
 from photoorg.places.recognition import likeness_to, shipped_sights
 from photoorg.places.sight import Sight
 
@@ -28,6 +27,12 @@ class PlaceQuestion:
     photos: list[int]  # a few to judge by
 
 
+def photos_to_place(catalog: Catalog, event: int) -> list[int]:
+    """The ids of the event's photos that a Yes would place: those on show that a camera took."""
+    left_out = Flag.HIDDEN | Flag.SCREENSHOT | Flag.DRAWN
+    return [photo.id for photo in catalog.photos.of_events([event]) if not photo.flags & left_out]
+
+
 def _photos_to_judge_by(catalog: Catalog, annotator: Annotator, ids: list[int], sight: Sight, count: int) -> list[int]:
     """The photo that looks most like the sight, and then others from all through the event, which Yes places too."""
     seen = annotator.seen(catalog.photos.by_id(even_sample(ids, _MOST_PHOTOS_COMPARED)).values())
@@ -41,7 +46,7 @@ def _photos_to_judge_by(catalog: Catalog, annotator: Annotator, ids: list[int], 
 
 
 def _question(catalog: Catalog, annotator: Annotator, event: EventRow, sight: Sight, photos: int) -> PlaceQuestion:
-    ids = browse.photos_of_events(catalog, [event.id])
+    ids = photos_to_place(catalog, event.id)
     dates = dates_text(event.start, event.end, Precision(event.precision))
     return PlaceQuestion(event.id, sight, dates, len(ids), _photos_to_judge_by(catalog, annotator, ids, sight, photos))
 

@@ -15,11 +15,12 @@ _ABOVE_EVERY_RATING = 6
 
 
 def match_kind(context: Context, value: str) -> Match:
-    kind = "".join(terms(value))
+    typed = "".join(terms(value))
+    kind = _OTHER_SPELLINGS.get(typed, typed)
     if kind == _RELABELLED:
         photos, events = context.catalog.relabelled()
         return Match(context.mask_of(photos) | np.isin(context.snapshot.photos.event, events))
-    return Match(of_kind(context.snapshot, _OTHER_SPELLINGS.get(kind, kind)))
+    return Match(of_kind(context.snapshot, kind))
 
 
 def complete_kind(catalog: Catalog, typed: str) -> list[str]:

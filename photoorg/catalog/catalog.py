@@ -16,10 +16,12 @@ from photoorg.catalog.statements import StatementTable
 from photoorg.catalog.tables.directories import Directories
 from photoorg.catalog.tables.events import Events
 from photoorg.catalog.tables.files import Files
+from photoorg.catalog.tables.moments import Moments
 from photoorg.catalog.tables.photos import Photos
 from photoorg.catalog.tables.results import ResultTable
 from photoorg.catalog.tables.table import Table
 from photoorg.catalog.tables.tags import Tags
+from photoorg.catalog.tables.texts import Texts
 from photoorg.catalog.tables.todo import Todo
 from photoorg.catalog.words import Words
 
@@ -39,6 +41,8 @@ class Catalog:
         self.tags = Tags(db)
         self.results = ResultTable(db)
         self.words = Words(db)
+        self.texts = Texts(db)
+        self.moments = Moments(db)
         self.todo = Todo(db)
         self.statements = StatementTable(db, self.files, self.photos, self.todo)
         self.history = History(db, self.statements)

@@ -162,9 +162,22 @@ INSERT OR REPLACE INTO todo SELECT 'event', id, 0 FROM events WHERE size > 0;
 INSERT OR REPLACE INTO todo SELECT DISTINCT 'trips', 0, 0 FROM events WHERE size > 0
 """
 
+_FIFTH = """
+CREATE VIRTUAL TABLE texts USING fts5 (terms, tokenize = ascii, columnsize = 0);
+CREATE TABLE moments (id INTEGER PRIMARY KEY AUTOINCREMENT, photo, seconds);
+CREATE INDEX moments_by_photo ON moments (photo);
+-- Words become terms by new rules, so every document is made again: a folder's by the next scan.
+UPDATE directories SET version = 0;
+INSERT OR REPLACE INTO todo SELECT 'photo', id, 0 FROM photos WHERE state < 2;
+INSERT OR REPLACE INTO todo SELECT 'title', id, 0 FROM events WHERE size > 0;
+INSERT OR REPLACE INTO todo SELECT DISTINCT 'words', photo, 0 FROM tags WHERE kind = 'scene';
+INSERT OR REPLACE INTO todo SELECT DISTINCT 'words', 0, 0 FROM places
+"""
+
 MIGRATIONS: list[tuple[str, str]] = [
     ("the first format", _FIRST),
     ("signatures, drives and the times of statements", _SECOND),
     ("the versions of stages", _THIRD),
     ("what events show", _FOURTH),
+    ("text in photos, moments in clips, and exacter terms", _FIFTH),
 ]

@@ -179,6 +179,11 @@ class Snapshot:
         return self.listed & self._lacks(Flag.NO_PIXELS)
 
     @cached_property
+    def within_reach(self) -> Mask:
+        """Photos whose files are neither offline nor gone."""
+        return np.asarray(self.photos.state == State.PRESENT)
+
+    @cached_property
     def embedded(self) -> Mask:
         """Listed photos that have an embedding of the picture that they have now."""
         return np.asarray(self.listed & self.photos.is_embedded.astype(bool))

@@ -44,7 +44,7 @@ def _checksum(document: Document) -> int:
     return zlib.crc32("\0".join(_texts_of(document)).encode())
 
 
-def _phrase_query(columns: Sequence[str], terms: Sequence[str], *, prefix: bool) -> str:
+def phrase_query(columns: Sequence[str], terms: Sequence[str], *, prefix: bool) -> str:
     """The FTS5 query for a phrase: `{title place}: "new york"`. With `prefix`, "yorkshire" matches too."""
     column_filter = "{" + " ".join(columns) + "}"
     phrase = " ".join(terms).replace('"', '""')
@@ -75,12 +75,12 @@ class Words:
         if not terms:
             return np.zeros(0, int)
         query = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
-        return integers(self._db.value(query, _phrase_query(columns, terms, prefix=prefix)))
+        return integers(self._db.value(query, phrase_query(columns, terms, prefix=prefix)))
 
     def exists(self, columns: Sequence[str], terms: Sequence[str], *, prefix: bool = False) -> bool:
         """Whether any document has these terms in a row in one of the columns."""
         query = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
-        return bool(self._db.rows(query, _phrase_query(columns, terms, prefix=prefix)))
+        return bool(self._db.rows(query, phrase_query(columns, terms, prefix=prefix)))
 
     def names_starting(self, columns: Sequence[str], terms: Sequence[str]) -> list[str]:
         """Candidates for completion: the `shown` names of some documents that match these terms as a prefix.
@@ -88,7 +88,7 @@ class Words:
         All of a matching document's names are returned, so the caller has to pick those that match.
         """
         query = f"SELECT shown FROM words WHERE words MATCH ? LIMIT {_MOST_TO_COMPLETE}"
-        texts = self._db.column(query, _phrase_query(columns, terms, prefix=True))
+        texts = self._db.column(query, phrase_query(columns, terms, prefix=True))
         return [name for shown in texts for name in shown.split("\n")]
 
     def terms_starting(self, letter: str) -> list[str]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import NO_PLACE
+from photoorg.catalog.words import Document
 from photoorg.geo import Position
 from photoorg.inference.gazetteers import Gazetteers
 from photoorg.places.gazetteer import Gazetteer, renamed
@@ -26,6 +27,30 @@ def read_places(catalog: Catalog, ids: set[int]) -> dict[int, Place]:
         for row in catalog.areas.by_id({place.area for place in rows}).values()
     }
     return {row.id: Place(row.name, row.kind, areas[row.area], bool(row.near), row.nearby, row.aliases) for row in rows}
+
+
+def _place_document(place: Place) -> Document:
+    is_landmark = place.kind not in tuple(PlaceKind)  # a landmark's kind is a word such as "palace"
+    return document(
+        place=[place.name],
+        kind=[place.kind] if is_landmark else [],
+        alias=place.aliases.split("\n"),
+        nearby=place.nearby.split("\n"),
+    )
+
+
+def _area_document(area: Area) -> Document:
+    aliases = [*area.aliases.split("\n"), *country_aliases().get(area.country_code, ())]
+    return document(place=[area.town, area.county, area.region, area.country], alias=aliases)
+
+
+def index_places_again(catalog: Catalog) -> None:
+    """Make the documents of all the places and areas anew."""
+    area_ids = {row.id: row.area for row in catalog.places.having()}
+    places = read_places(catalog, set(area_ids))
+    areas = {area_ids[id]: place.area for id, place in places.items()}
+    catalog.words.save({Owner.PLACE.document_id(id): _place_document(place) for id, place in places.items()})
+    catalog.words.save({Owner.AREA.document_id(id): _area_document(area) for id, area in areas.items()})
 
 
 class PlaceRows:
@@ -50,22 +75,13 @@ class PlaceRows:
         area = self._area_ids[place.area]
         id, is_new = self._catalog.places.intern(place.name, place.kind, area, place.near, place.nearby, place.aliases)
         if is_new:
-            is_landmark = place.kind not in tuple(PlaceKind)  # a landmark's kind is a word such as "palace"
-            words = document(
-                place=[place.name],
-                kind=[place.kind] if is_landmark else [],
-                alias=place.aliases.split("\n"),
-                nearby=place.nearby.split("\n"),
-            )
-            self._catalog.words.save({Owner.PLACE.document_id(id): words})
+            self._catalog.words.save({Owner.PLACE.document_id(id): _place_document(place)})
         return id
 
     def _intern_area(self, area: Area) -> int:
         id, is_new = self._catalog.areas.intern(*area)
         if is_new:
-            aliases = [*area.aliases.split("\n"), *country_aliases().get(area.country_code, ())]
-            words = document(place=[area.town, area.county, area.region, area.country], alias=aliases)
-            self._catalog.words.save({Owner.AREA.document_id(id): words})
+            self._catalog.words.save({Owner.AREA.document_id(id): _area_document(area)})
         return id
 
 

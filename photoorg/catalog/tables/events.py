@@ -122,6 +122,10 @@ class Events(Table[EventRow]):
         """Ids of the events that have one of these labels."""
         return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))
 
+    def trip_ids(self) -> list[int]:
+        """The ids of the trips that have events. A trip that is no more keeps its row."""
+        return self._db.column("SELECT DISTINCT trip FROM events WHERE trip > 0")
+
     def with_guessed_places(self, count: int = _ALL) -> list[EventRow]:
         """Up to `count` events that have no position but look like some place, the largest first."""
         return self._select("size > 0 AND lat IS NULL AND looks_like != '' ORDER BY size DESC, start LIMIT ?", count)

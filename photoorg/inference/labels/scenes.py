@@ -92,3 +92,12 @@ class SceneUpdate:
         self._catalog.tags.replace(self._photos, SCENE_KINDS, self._tags)
         self._catalog.words.save(self._documents)
         tally.add(self._tally)
+
+
+def index_scenes_again(catalog: Catalog, photos: list[int]) -> None:
+    """Make the documents of these photos' scenes anew."""
+    scenes = defaultdict[int, set[str]](set)
+    for tag in catalog.tags.of(photos):
+        if tag.kind == TagKind.SCENE:
+            scenes[tag.photo].add(tag.name)
+    catalog.words.save({Owner.SCENES.document_id(photo): _document(own) for photo, own in scenes.items()})

@@ -1,0 +1,45 @@
+"""The index of the text in photos. It is apart from the word index, so that a misread word never becomes a name."""
+
+from collections.abc import Mapping, Sequence
+
+from photoorg.arrays import Ints
+from photoorg.catalog.database import IN_LIST, Database, as_list
+from photoorg.catalog.snapshot import integers
+from photoorg.catalog.words import phrase_query
+
+TEXT_STAGE = "text"  # its results are the lines that were read
+_SWITCHED_OFF = "no text"  # a key in `meta`
+
+
+class Texts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def are_wanted(self) -> bool:
+        """Whether photos are to be read, as they are unless the user has switched that off."""
+        return not self._db.rows("SELECT 1 FROM meta WHERE key = ?", _SWITCHED_OFF)
+
+    def switch_on(self) -> None:
+        self._db.rows("DELETE FROM meta WHERE key = ?", _SWITCHED_OFF)
+
+    def switch_off(self) -> None:
+        """Read no more photos, and delete all that was read."""
+        self._db.rows("INSERT OR REPLACE INTO meta VALUES (?, 1)", _SWITCHED_OFF)
+        self._db.rows("DELETE FROM results WHERE stage = ?", TEXT_STAGE)
+        self._db.rows("DELETE FROM texts")
+        self._db.rows("INSERT INTO texts (texts) VALUES ('rebuild')")  # deleting alone leaves the terms in its pages
+
+    def save(self, terms: Mapping[int, Sequence[str]]) -> None:
+        """Index these terms, by photo id, in the place of any earlier ones."""
+        self._db.rows(f"DELETE FROM texts WHERE rowid {IN_LIST}", as_list(terms))
+        rows = ((photo, " ".join(own)) for photo, own in terms.items() if own)
+        self._db.many("INSERT INTO texts (rowid, terms) VALUES (?, ?)", rows)
+
+    def find(self, terms: Sequence[str], *, prefix: bool = False) -> Ints:
+        """Ids of the photos whose text has these terms in a row."""
+        query = "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?"
+        return integers(self._db.value(query, phrase_query(["terms"], terms, prefix=prefix)))
+
+    def photos(self) -> Ints:
+        """Ids of the photos that have any text."""
+        return integers(self._db.value("SELECT group_concat(rowid) FROM texts"))

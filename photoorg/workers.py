@@ -232,6 +232,17 @@ class Pool:
         # The worker died on one of several items. Doing them singly finds which.
         return [result for item in items for result in self._run_batch(function, [item], timeout)]
 
+    def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        """What the function returns in the next worker that is free. Any thread may call it.
+
+        Raises what the function does, or WorkerDiedError if it crashes or takes longer than TIMEOUT_SECONDS.
+        """
+        worker = self._idle.get()
+        try:
+            return worker.call(function, *arguments, timeout=TIMEOUT_SECONDS)
+        finally:
+            self._idle.put(worker)
+
     def map(
         self,
         function: Callable[[Item], Result],

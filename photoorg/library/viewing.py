@@ -9,10 +9,10 @@ from photoorg.workers import TIMEOUT_SECONDS, Worker
 Bitmap = tuple[bytes, int, int]
 
 
-def _bitmap(path: str, long_side: int) -> Bitmap:
+def _bitmap(path: str, long_side: int, moment: float | None) -> Bitmap:
     from photoorg.media.pictures import renditions  # only the worker needs the decoders
 
-    return renditions.bitmap(path, long_side)
+    return renditions.bitmap(path, long_side, moment)
 
 
 class Decoder:
@@ -26,17 +26,18 @@ class Decoder:
         """Have the worker start and import its decoders before a picture is wanted."""
         self.file(path="", long_side=1)  # there is no such file, but the imports come first
 
-    def file(self, path: str, long_side: int) -> Bitmap | None:
+    def file(self, path: str, long_side: int, moment: float | None = None) -> Bitmap | None:
         try:
-            return self._worker.call(_bitmap, path, long_side, timeout=TIMEOUT_SECONDS)
+            return self._worker.call(_bitmap, path, long_side, moment, timeout=TIMEOUT_SECONDS)
         except (PhotoorgError, OSError):
             return None
 
-    def photo(self, id: int, long_side: int) -> Bitmap | None:
+    def photo(self, id: int, long_side: int, moment: float | None = None) -> Bitmap | None:
+        """`moment` is the seconds into a clip."""
         file = self._catalog.files[self._catalog.photos[id].file]
         if file.state != State.PRESENT:  # opening one that is only in the cloud would download it
             return None
-        return self.file(self._catalog.path_of(file), long_side)
+        return self.file(self._catalog.path_of(file), long_side, moment)
 
     def stop(self) -> None:
         """End the decoding that is under way, and any later one. Any thread may call it."""

@@ -1,13 +1,15 @@
-"""A clip's date, position and one frame. Only this module imports PyAV."""
+"""A clip's date, position and frames. Only this module imports PyAV."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO
 
 import av
 from av.container import InputContainer
+from av.video import VideoFrame, VideoStream
 from PIL import Image
 
 from photoorg.errors import PhotoorgError
@@ -22,6 +24,8 @@ _DATE_TAGS = (f"{_APPLE}creationdate", "creation_time", "date")  # the best firs
 _ISO_6709 = re.compile(r"([+-]\d+(?:\.\d*)?)([+-]\d+(?:\.\d*)?)")  # a latitude and a longitude
 _LONG_CLIP_SECONDS = 10  # a clip that is longer has its opening skipped when a frame is taken
 _OPENING_SECONDS = 2
+_SAME_MOMENT = 0.01  # seconds
+_LONGEST_DECODED_THROUGH = 10  # seconds; encoders put a key frame at least this often
 
 
 @dataclass(frozen=True)
@@ -88,16 +92,72 @@ def read_clip(file: BinaryIO, demuxer: FormatName) -> Clip:
         )
 
 
-def frame(file: BinaryIO, demuxer: FormatName) -> Image.Image:
-    """An upright key frame. That of a long clip is from a little way in, since clips often open on black."""
+def _picture_stream(container: InputContainer) -> VideoStream:
+    stream = container.streams.video[0]
+    stream.thread_count = 1  # the default is one a core, and we already run a process on each
+    return stream
+
+
+def _seek(container: InputContainer, seconds: float) -> None:
+    """Go to the last key frame at or before so many seconds from the start."""
+    container.seek((container.start_time or 0) + round(seconds * av.time_base))
+
+
+def _upright(picture: VideoFrame, stream: VideoStream, height: int | None = None) -> Image.Image:
+    """The frame as it is meant to be seen. `height` reduces it; it is that from before any turn."""
+    height = min(height or picture.height, picture.height)
+    aspect = picture.width / picture.height * float(stream.sample_aspect_ratio or 1)  # camcorders' pixels are oblong
+    image = picture.to_image(width=max(round(height * aspect), 1), height=height, interpolation="AREA")
+    return image.rotate(picture.rotation, expand=True)
+
+
+def _timed_frames(container: InputContainer, stream: VideoStream) -> Iterator[tuple[float, VideoFrame]]:
+    """Yield the frames from here on, each with its seconds from the start."""
+    start = (container.start_time or 0) / av.time_base
+    for count, picture in enumerate(container.decode(stream)):
+        if picture.time is None:
+            yield count / float(stream.guessed_rate or 1), picture
+        else:
+            yield picture.time - start, picture
+
+
+def frame(file: BinaryIO, demuxer: FormatName, seconds: float | None = None) -> Image.Image:
+    """The upright frame at so many seconds.
+
+    With no time given it is a key frame: for a long clip one from a little way in, since clips often open on black.
+    """
     with _opened(file, demuxer) as container:
-        stream = container.streams.video[0]
-        stream.thread_count = 1  # the default is one a core, and we already run a process on each
-        if (container.duration or 0) > _LONG_CLIP_SECONDS * av.time_base:
-            container.seek((container.start_time or 0) + _OPENING_SECONDS * av.time_base)
-        picture = next(container.decode(stream), None)
-        if picture is None:
-            raise PhotoorgError("the video holds no frame")
-        width = round(picture.width * (stream.sample_aspect_ratio or 1))  # a camcorder's pixels are not square
-        image: Image.Image = picture.to_image(width=width, height=picture.height)
-        return image.rotate(picture.rotation, expand=True)
+        stream = _picture_stream(container)
+        if seconds is not None:
+            _seek(container, seconds)
+        elif (container.duration or 0) > _LONG_CLIP_SECONDS * av.time_base:
+            _seek(container, _OPENING_SECONDS)
+        for at, picture in _timed_frames(container, stream):
+            if seconds is None or at >= seconds - _SAME_MOMENT:
+                return _upright(picture, stream)
+        raise PhotoorgError("the video holds no frame")
+
+
+def frames_near(
+    file: BinaryIO, demuxer: FormatName, times: Sequence[float], slack: float, height: int
+) -> Iterator[tuple[float, Image.Image]]:
+    """Yield a small upright frame, with its seconds, for each of these ascending times, or up to `slack` before it.
+
+    The slack lets a key frame do, which is decoded far quicker than any other.
+    """
+    with _opened(file, demuxer) as container:
+        stream = _picture_stream(container)
+        frames = _timed_frames(container, stream)
+        last = -math.inf
+        has_few_key_frames = False
+        for wanted in times:
+            if not has_few_key_frames or wanted - last > _LONGEST_DECODED_THROUGH:
+                _seek(container, wanted)
+                frames = _timed_frames(container, stream)
+            for at, picture in frames:
+                if at <= last:  # seeking went back, so reading on would have been quicker
+                    has_few_key_frames = True
+                elif at >= wanted - slack:
+                    last = at
+                    yield at, _upright(picture, stream, height)
+                    break

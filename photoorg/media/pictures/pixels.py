@@ -35,7 +35,7 @@ _CLOSE_ENOUGH = 1.15  # a picture within this factor of the wanted size is not r
 # In pixels on the short side
 _SMALLEST_HEIF_PREVIEW = 240  # a HEIF's preview of this size will do for a picture of up to twice the size
 _LARGE_RAW_PREVIEW = 720  # a RAW's preview of this size is used however large a picture is wanted
-_HEAD_BYTES = 16_384  # enough for the format's magic, and for a HEIF's boxes for turning and mirroring
+HEAD_BYTES = 16_384  # enough for the format's magic, and for a HEIF's boxes for turning and mirroring
 _16_TO_8_BITS_DIVISOR = 257  # 65,535 / 255
 
 
@@ -124,10 +124,10 @@ def _open_raw(file: BinaryIO, box: Box) -> _Opened:
     return _Opened(preview, orientation, size)
 
 
-def _open_video(file: BinaryIO, format: Format) -> _Opened:
+def _open_video(file: BinaryIO, format: Format, seconds: float | None) -> _Opened:
     from photoorg.media.video import frame
 
-    image = frame(file, format.name)
+    image = frame(file, format.name, seconds)
     return _Opened(image, UPRIGHT, image.size)
 
 
@@ -184,15 +184,15 @@ def _in_srgb(image: Image.Image, profile: object) -> Image.Image:
     return image.convert("RGB")
 
 
-def _decode(file: BinaryIO, name: str, box: Box, *, exact: bool) -> Picture:
-    head = file.read(_HEAD_BYTES)
+def _decode(file: BinaryIO, name: str, box: Box, seconds: float | None, *, exact: bool) -> Picture:
+    head = file.read(HEAD_BYTES)
     format = identify(head, name)
     if format is None:
         raise PhotoorgError("the file is not a picture or a video")
     if format.medium == Medium.RAW:
         opened = _open_raw(file, box)
     elif format.medium == Medium.VIDEO:
-        opened = _open_video(file, format)
+        opened = _open_video(file, format, seconds)
     else:
         opened = _open_still(file, format, head)
 
@@ -205,14 +205,15 @@ def _decode(file: BinaryIO, name: str, box: Box, *, exact: bool) -> Picture:
     return Picture(image, width, height)
 
 
-def decode(path: str, box: Box, *, exact: bool = False) -> Picture:
+def decode(path: str, box: Box, *, exact: bool = False, seconds: float | None = None) -> Picture:
     """The file's picture, upright and in sRGB, reduced to fit the box: roughly, unless `exact`.
 
+    `seconds` chooses a clip's frame.
     Raises PhotoorgError if the file's content cannot be decoded. After OSError or MemoryError, it may still be sound.
     """
     with open(path, "rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            return _decode(file, path, box, exact=exact)
+            return _decode(file, path, box, seconds, exact=exact)
         except Exception as error:  # on a damaged file, decoders raise anything from KeyError to struct.error
             is_from_system = isinstance(error, OSError) and error.errno  # Pillow's own OSErrors have no number
             if is_from_system or isinstance(error, PhotoorgError | MemoryError):

@@ -1,5 +1,6 @@
 """The pictures that we make from a photo: its thumbnail, the model's input, the viewer's image, a resized copy."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,16 +8,19 @@ from PIL import Image
 
 from photoorg.atomic import replacing
 from photoorg.errors import PhotoorgError
-from photoorg.media.formats import MEDIUM_BY_EXTENSION, Medium, extension
-from photoorg.media.pictures.pixels import EXIF_DIRECTORY, Box, decode
+from photoorg.media.formats import MEDIUM_BY_EXTENSION, Medium, extension, identify
+from photoorg.media.pictures.pixels import EXIF_DIRECTORY, HEAD_BYTES, Box, decode
 from photoorg.media.pictures.resemblance import looks_alike
 from photoorg.media.signature import Signature, signature_of
 
 THUMBNAIL = Box(short=360, long=1440)
+_LEGIBLE = Box(short=1500, long=8000)
 MAX_XMP_BYTES = 65_000  # what one segment of a JPEG holds
 _LONGEST_JPEG_SIDE = 65_500
 _COPY_QUALITY = 92
 _SMALL_THUMBNAIL = 300  # one with fewer pixels than this on its short side is saved at a higher quality
+
+Bitmap = tuple[bytes, int, int]  # RGB pixels, width and height
 
 
 class ThumbnailResult(NamedTuple):
@@ -65,16 +69,53 @@ def looks_like_thumbnail(source: str, thumbnail: Path) -> bool | None:
         return None
 
 
+def _squeezed(image: Image.Image, side: int) -> bytes:
+    return image.resize((side, side), Image.Resampling.BICUBIC).tobytes()
+
+
 def square_rgb(thumbnail: Path, side: int) -> bytes:
     """The RGB bytes of the thumbnail squeezed into a square, so that the original is decoded only once."""
     with Image.open(thumbnail, formats=["JPEG"]) as image:
-        return image.resize((side, side), Image.Resampling.BICUBIC).tobytes()
+        return _squeezed(image, side)
 
 
-def bitmap(source: str, long: int) -> tuple[bytes, int, int]:
-    """The photo's RGB bytes, width and height, reduced to about `long` pixels on its long side. It is not enlarged."""
-    image = decode(source, Box(long, long)).image
+def thumbnail_bitmap(thumbnail: Path) -> Bitmap:
+    with Image.open(thumbnail, formats=["JPEG"]) as image:
+        return image.tobytes(), image.width, image.height
+
+
+def bitmap(source: str, long: int, seconds: float | None = None) -> Bitmap:
+    """The photo, or a clip at so many seconds, reduced to about `long` pixels on its long side. It is not enlarged."""
+    image = decode(source, Box(long, long), seconds=seconds).image
     return image.tobytes(), image.width, image.height
+
+
+def _check_unchanged(source: str, known: Signature) -> None:
+    if not signature_of(source).is_unchanged_from(known):
+        raise OSError("the file has changed since it was scanned")
+
+
+def legible_bitmap(source: str, known: Signature) -> Bitmap:
+    """The photo, large enough to read small print in. Raises OSError unless it still has this signature."""
+    _check_unchanged(source, known)
+    image = decode(source, _LEGIBLE).image
+    return image.tobytes(), image.width, image.height
+
+
+def square_frames(source: str, known: Signature, times: list[float], slack: float, side: int) -> dict[float, bytes]:
+    """By their seconds, a clip's frames near these times, as `square_rgb` gives a thumbnail.
+
+    If the clip is damaged, they are those before the damage. Raises OSError unless it still has this signature.
+    """
+    from photoorg.media.video import frames_near
+
+    _check_unchanged(source, known)
+    frames = {}
+    with open(source, "rb") as file, suppress(PhotoorgError):
+        if format := identify(file.read(HEAD_BYTES), source):
+            for seconds, image in frames_near(file, format.name, times, slack, THUMBNAIL.short):
+                frames[seconds] = _squeezed(image, side)
+    return frames
 
 
 def save_copy(source: str, target: Path, long: int | None, rotation: int, xmp: bytes, exif: dict[int, str]) -> None:

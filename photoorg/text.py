@@ -1,4 +1,4 @@
-"""Words as search compares them (without case, accents, punctuation or plural endings), and some text for display."""
+"""Names as they are compared (without case, accents or punctuation), plurals, and some text for display."""
 
 import re
 import unicodedata
@@ -37,8 +37,7 @@ def singular(word: str) -> str:
     """A folded word without its English plural ending.
 
     Stemmers take off more than plurals (Reading becomes "read"), and inflectors misread everyday words and names
-    (waves, Malta); docs/how-it-works.md compares them. The word index stores these forms, so if one changes, the
-    documents of existing libraries must be built again.
+    (waves, Malta); docs/how-it-works.md compares them. The word index stores these forms: see `search/terms.py`.
     """
     if word in _IRREGULAR:
         return _IRREGULAR[word]
@@ -49,11 +48,6 @@ def singular(word: str) -> str:
     if word.endswith(("ches", "shes", "sses", "xes")):
         return word.removesuffix("es")
     return word.removesuffix("s")
-
-
-def terms(text: str) -> list[str]:
-    """The words of the text as the word index holds them: folded and singular."""
-    return [singular(word) for word in words(text)]
 
 
 def readable(text: str) -> str:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.clock import dates_text, easter, to_clock, to_datetime
-from photoorg.text import terms
+from photoorg.search.terms import terms
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 
 from photoorg.catalog.words import EDGE, Document
-from photoorg.text import readable, terms
+from photoorg.search.terms import terms
+from photoorg.text import readable
 
 
 class Column(StrEnum):
@@ -26,6 +27,7 @@ class Column(StrEnum):
 
 # An event's document has a place only as a guess. Its terms count as if they were in a column of this name.
 GUESSED_PLACE = "guess"
+IN_PICTURE = "text"  # and so do those of the text in a photo, which has an index of its own
 
 # A term's weight in a photo's vector, by the column that it is in.
 WEIGHTS: dict[str, int] = {
@@ -36,6 +38,7 @@ WEIGHTS: dict[str, int] = {
     Column.ALIAS: 3,
     Column.TITLE: 2,
     GUESSED_PLACE: 2,
+    IN_PICTURE: 2,
     Column.NEARBY: 1,
     Column.FILE: 1,
     Column.CAMERA: 1,

@@ -15,10 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from photoorg.arrays import Floats, Ints, Mask
+from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.catalog.words import EDGE, Words
-from photoorg.search.documents import GUESSED_PLACE, OTHER_NAME_COLUMNS, OWNER_SLOTS, WEIGHTS, Column, Owner
-from photoorg.text import singular, words
+from photoorg.search.documents import GUESSED_PLACE, IN_PICTURE, OTHER_NAME_COLUMNS, OWNER_SLOTS, WEIGHTS, Column, Owner
+from photoorg.search.terms import plain, term, typed_words
 
 Columns = tuple[Column, ...]
 
@@ -40,6 +41,8 @@ class Phrase:
     within: Columns = PLAIN_COLUMNS  # where they may be a part of a name
     whole: Columns = ()  # where they must be a whole name
     prefix: bool = False  # the last term may be unfinished
+    in_picture: bool = False  # the text in photos counts too, though never for `is_in`
+    owner: Owner | None = None  # only its documents count
 
     def lookups(self) -> list[_Lookup]:
         """What to ask the word index for."""
@@ -60,13 +63,12 @@ def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
 
     Names that begin with the text come first, then the commonest, then the shortest.
     """
-    typed_words = words(typed)
-    if not typed_words:
+    words = typed_words(typed)
+    if not words:
         return []
-    *finished, unfinished = typed_words
-    counts = Counter(index.names_starting(columns, [*map(singular, finished), unfinished]))
-    start = " ".join(typed_words)
-    folded = {name: " ".join(words(name)) for name in counts}
+    counts = Counter(index.names_starting(columns, [term(word) for word in words]))
+    start = " ".join(map(plain, words))
+    folded = {name: " ".join(map(plain, typed_words(name))) for name in counts}
     # The spaces make it match only at the start of a word. A name that is typed in full is left out.
     fitting = [name for name in counts if f" {start}" in f" {folded[name]}" and folded[name] != start]
     return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
@@ -74,11 +76,6 @@ def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
 
 def _are_of_events(documents: Ints) -> Mask:
     return np.asarray(documents % OWNER_SLOTS == Owner.EVENT)
-
-
-def is_known_place(index: Words, terms: Sequence[str], *, prefix: bool) -> bool:
-    """Whether the terms are in the name of a place that is more than a guess."""
-    return not _are_of_events(index.find(PLACE_COLUMNS, terms, prefix=prefix)).all()
 
 
 def _guesses_apart(column: Column, documents: Ints) -> dict[str, Ints]:
@@ -93,8 +90,9 @@ def _guesses_apart(column: Column, documents: Ints) -> dict[str, Ints]:
 class Keywords:
     """Finds and scores photos by their terms, in one state of the catalog. Arrays are indexed by photo id."""
 
-    def __init__(self, index: Words, snapshot: Snapshot) -> None:
-        self._index = index
+    def __init__(self, catalog: Catalog, snapshot: Snapshot) -> None:
+        self._index = catalog.words
+        self._texts = catalog.texts
         self.snapshot = snapshot
 
     @cached_property
@@ -137,9 +135,13 @@ class Keywords:
         for columns, terms in phrase.lookups():
             for column in columns:
                 documents = self._index.find([column], terms, prefix=phrase.prefix)
+                if phrase.owner is not None:
+                    documents = documents[documents % OWNER_SLOTS == phrase.owner]
                 for source, ids in _guesses_apart(column, documents).items():
                     photos = self._photos_with(ids)
                     found[source] = photos | found[source] if source in found else photos
+        if phrase.in_picture and phrase.terms and len(ids := self._texts.find(phrase.terms, prefix=phrase.prefix)):
+            found[IN_PICTURE] = self._photos_with(ids * OWNER_SLOTS + Owner.PHOTO)
         return found
 
     def weights(self, by_column: dict[str, Mask]) -> Floats:

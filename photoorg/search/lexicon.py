@@ -1,7 +1,7 @@
-"""Which words are everyday English, as opposed to names, typos and half-typed words."""
+"""Which words are everyday ones, as opposed to names, typos and half-typed words. All are in lower case."""
 
 import gzip
-from functools import cache
+from functools import cache, lru_cache
 
 from photoorg.shipped import RESOURCES
 from photoorg.text import singular
@@ -10,16 +10,34 @@ PREPOSITIONS = frozenset(["in", "at", "near", "around", "from", "to"])
 STOP_WORDS = PREPOSITIONS | frozenset(
     "a an the of on and or with my our me is are by for photo picture pic image show find all some taken".split()
 )
+# A caption in German, French, Spanish, Italian, Portuguese or Dutch is full of these, and none of them is a name.
+_SMALL_FOREIGN_WORDS = frozenset(
+    """
+    der die das dem des ein eine einem einen einer und mit im auf aus bei beim von vom vor zu zum zur fur uber unter
+    le la les un une du de et au aux avec dans sur sous en el los las una del con por para il lo gli di della nel
+    sul os um uma da na em com het een op bij
+    """.split()
+)
+_RECENT_WORDS = frozenset(["selfie", "smartphone", "screenshot", "drone", "emoji"])  # the dictionary is older
+# Their singulars look like something else.
+PLURAL_THINGS = frozenset(
+    "glasses sunglasses shorts jeans fries chips woods arms people fireworks stairs steps ruins rapids falls".split()
+)
 
 
 @cache
-def _common_words() -> bytes:
+def _dictionary() -> bytes:
     """The dictionary, with a newline before and after each word. Bytes load far quicker than a set does."""
     return b"\n" + gzip.decompress((RESOURCES / "common-words.txt.gz").read_bytes())
 
 
+@lru_cache(maxsize=1000)
+def is_in_dictionary(word: str) -> bool:
+    return word in _RECENT_WORDS or word in STOP_WORDS or f"\n{word}\n".encode() in _dictionary()
+
+
 def is_common(word: str) -> bool:
-    """Whether a word (after `text.fold`) is everyday English: "bath" and "reading", but not "zermatt" or "wembly"."""
-    if len(word) == 1 or singular(word) in STOP_WORDS:
+    """Whether a word without its accents is an everyday one: "bath" and "reading", but not "zermatt" or "wembly"."""
+    if word in _SMALL_FOREIGN_WORDS or (len(word) == 1 and word.isascii()):
         return True
-    return any(f"\n{form}\n".encode() in _common_words() for form in {word, singular(word)})
+    return is_in_dictionary(word) or is_in_dictionary(singular(word))

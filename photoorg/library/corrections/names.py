@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from photoorg.errors import PhotoorgError
 from photoorg.labels import vocabulary
-from photoorg.text import readable, terms
+from photoorg.search.terms import terms
+from photoorg.text import readable
 
 MAX_NAME = 200
 MAX_CAPTION = 10_000

@@ -7,7 +7,7 @@ from photoorg.search.context import GUESS_IN_A_REASON, Context
 from photoorg.search.documents import Column
 from photoorg.search.keywords import Phrase, completed_names
 from photoorg.search.match import Match
-from photoorg.text import terms
+from photoorg.search.terms import terms
 
 
 def match_name(context: Context, value: str, *columns: Column) -> Match:

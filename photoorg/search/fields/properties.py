@@ -7,7 +7,7 @@ from photoorg.search.context import Context
 from photoorg.search.fields.field import number
 from photoorg.search.filters import KINDS, of_kind
 from photoorg.search.match import Match
-from photoorg.text import terms
+from photoorg.search.terms import terms
 
 _OTHER_SPELLINGS = {"favorite": "favourite", "relabeled": "relabelled"}
 _RELABELLED = "relabelled"  # what the latest lesson changed

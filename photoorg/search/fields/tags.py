@@ -8,7 +8,7 @@ from photoorg.catalog.rows import TagKind
 from photoorg.labels.vocabulary import scene_names
 from photoorg.search.context import Context
 from photoorg.search.match import Match
-from photoorg.text import terms
+from photoorg.search.terms import terms
 
 
 def _tag_as_only_name(tag: str) -> list[str]:

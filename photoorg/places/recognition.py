@@ -21,12 +21,12 @@ from photoorg.shipped import RESOURCES
 
 SIGHTS_FILE = RESOURCES / "model" / "sights.npz"
 LEAST_LEAD = 0.2  # in votes
+NEAR_KM = 30  # places that are closer pool their votes
 MOST_PHOTOS = 500  # a larger event is judged by an even sample
 NEIGHBOURLY_SECONDS = 12 * HOUR  # photos taken within this time of an event may back its guess
 
 _FAINT_LEAD = 0.03
 _SHARPNESS = 80.0  # cosines are multiplied by this in the softmax
-_NEAR_KM = 30
 _FAR_KM = 150
 _SAME_VIEW = 0.92  # of photos with such a cosine only one votes, since a second shot of a view is no second opinion
 _VOTERS = 5  # only a neighbourhood's best photos count, or a long day's faint likenesses would add up
@@ -112,7 +112,7 @@ def best_candidate(vectors: Floats, sights: Sights, least_lead: float) -> Candid
     votes = _of_distinct_views(votes, vectors)
     centres = np.unique([*votes.argmax(axis=1), votes.sum(axis=0).argmax()])
     km = km_between(sights.points[centres, None], sights.points)  # centres by places
-    is_near = km < _NEAR_KM
+    is_near = km < NEAR_KM
     pooled = votes @ is_near.T  # photos by centres
     totals = np.sort(pooled, axis=0)[-_VOTERS:].sum(axis=0)
     best = totals.argmax()
@@ -143,7 +143,12 @@ def recognize(
     return None
 
 
+def votes_for(rows: Ints, vectors: Floats, sights: Sights) -> Floats:
+    """For each photo, the share of its vote that goes to the places in these rows."""
+    return np.asarray(_votes(vectors, sights)[:, rows].sum(axis=1))
+
+
 def likeness_to(sight: Sight, vectors: Floats, sights: Sights) -> Floats:
     """For each photo, the share of its vote that goes to the sight and the places near it."""
-    is_near = km_between(sights.points, to_points(sight.lat, sight.lon)) < _NEAR_KM
-    return np.asarray(_votes(vectors, sights) @ is_near)
+    is_near = km_between(sights.points, to_points(sight.lat, sight.lon)) < NEAR_KM
+    return votes_for(np.flatnonzero(is_near), vectors, sights)

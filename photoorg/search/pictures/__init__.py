@@ -1,0 +1,1 @@
+"""Finding photos by what their pictures show, from their embeddings."""

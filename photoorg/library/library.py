@@ -34,6 +34,7 @@ class Library:
         self.home = home
         self.models = ModelStore(home.shared, stand_ins or {})
         self.vectors = Vectors(home.vectors(self.models.name_in_use(IMAGE_TOWER)), WIDTH)
+        self.moment_vectors = Vectors(home.vectors(f"{self.models.name_in_use(IMAGE_TOWER)}-moments"), WIDTH)
         try:
             home.data.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.catalog = Catalog(home.catalog)

@@ -11,7 +11,7 @@ from photoorg.catalog.vectors import Vectors
 from photoorg.home import Home
 from photoorg.inference.labels.annotator import Annotator
 from photoorg.inference.labels.lessons import plan_lessons
-from photoorg.search.content import baselines
+from photoorg.search.pictures.content import baselines
 from photoorg.vision.former import converted_pictures
 
 _log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from photoorg.catalog.stale import Stale
 from photoorg.indexing.stages.stage import Computed, PhotoWork
 from photoorg.media.pictures.renditions import square_rgb
 from photoorg.models.table import IMAGE_TOWER
-from photoorg.search.content import baselines
+from photoorg.search.pictures.content import baselines
 from photoorg.vision.encoders import EmbedImage
 from photoorg.vision.shape import SIDE
 

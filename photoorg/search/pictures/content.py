@@ -7,11 +7,13 @@ baseline    A photo's cosine with the everyday things that are closest to it, of
 fit         A photo's cosine with the query, corrected for its baseline.
 likeness    How alike photos are, once the mean photo has been subtracted.
 
-The best fit decides whether the thing is in the library at all, and sets the cut-off for the other photos.
+The best fit decides whether the thing is in the library at all, and sets the cut-off for the other photos. A
+clip fits as well as the best of its moments.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,29 +21,34 @@ from photoorg.arrays import Floats, Ints, Mask, even_sample, unit
 from photoorg.catalog.vectors import Vectors
 from photoorg.labels.teaching import centre_of
 from photoorg.labels.weights import shipped_weights
+from photoorg.search.lexicon import STOP_WORDS, is_common
+from photoorg.search.pictures.frames import Frames
+from photoorg.search.pictures.meaning import Meaning, meaning_of, towards_english
+from photoorg.search.terms import plain, typed_words
 
 # fit = cosine - _BASELINE_SHARE * (baseline - _USUAL_BASELINE)
 _USUAL_BASELINE = 0.075
-_BASELINE_SHARE = 0.6
+_BASELINE_SHARE = 0.5
 _BASELINE_THINGS = 8  # a baseline is the mean over so many of the closest everyday things
 
 # The thing is in the library if the best fit is above:
-_PRESENT = 0.105  # with no other sign
-_PLAUSIBLE = 0.09  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
-_PRESENT_IF_STRANGE = 0.117  # for words that the dictionary lacks, since the model finds something in gibberish
+_PRESENT = 0.103  # with no other sign
+_PLAUSIBLE = 0.097  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
+_PRESENT_IF_STRANGE = 0.117  # for words that mean nothing, since the model finds something in gibberish
 _SEVERAL = 3
+_MOST_WORDS_OF_A_THING = 3  # more are a sentence
 _SAME_THING = 0.95  # two texts with a cosine above this mean the same
 _SAME_FIT = 0.002  # a difference of cosines that is too small to count
 
 # The cut-off is the fit that a photo needs to match.
-_CUT_OFF_BELOW_BEST = 0.045
-_LOWEST_CUT_OFF = 0.07
+_CUT_OFF_BELOW_BEST = 0.041
+_LOWEST_CUT_OFF = 0.08
 
 # Relevance feedback: a photo is also judged by its likeness to the best photos, since a dog that is small in the
 # frame fits the word "dog" poorly.
 _FEEDBACK_PHOTOS = 15  # the most that count as best
 _FEEDBACK_BELOW_BEST = 0.03  # each has a fit within this of the very best
-_FEEDBACK_WEIGHT = 0.08  # of the likeness, where it is added to a fit
+_FEEDBACK_WEIGHT = 0.06  # of the likeness, where it is added to a fit
 _FEEDBACK_REACH = _FEEDBACK_WEIGHT / 3  # a photo that is further than this below the cut-off cannot be lifted over it
 
 # For `similar`
@@ -95,33 +102,63 @@ def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bo
     return best_fit > _PLAUSIBLE and int(np.count_nonzero(margins > 0)) >= _SEVERAL
 
 
+class _Query(NamedTuple):
+    vector: Floats
+    is_strange: bool = False  # the dictionary has none of its words, and they seem to mean nothing
+
+
 class Content:
     """Finds photos by a description of their pictures. `encode` gives the model's vector for a text."""
 
-    def __init__(self, vectors: Vectors, encode: Callable[[str], Floats]) -> None:
-        self._vectors = vectors
+    def __init__(self, frames: Frames, encode: Callable[[str], Floats]) -> None:
+        self._frames = frames
         self._encode = encode
 
-    def showing(self, text: str, among: Mask, *, is_strange: bool = False) -> Found:
-        """The photos in `among` that show what the text says. All in `among` must have an embedding.
+    def meaning(self, text: str) -> Meaning:
+        return meaning_of(self._encode(text))
 
-        `is_strange` says that the dictionary has none of the words.
-        """
+    def _query(self, text: str) -> _Query:
         # With no "a photo of", which makes this model worse, and much worse in other languages.
-        query = self._encode(text)
-        cosines, photo_baselines = self._vectors.cosines(query, among)
-        fit = np.where(among, cosines - _BASELINE_SHARE * (photo_baselines - _USUAL_BASELINE), -1)
+        vector = self._encode(text)
+        words = [word for word in typed_words(text) if word.lower() not in STOP_WORDS]
+        if len(words) > _MOST_WORDS_OF_A_THING or any(word.isascii() and is_common(plain(word)) for word in words):
+            return _Query(vector)
+        if meaning_of(vector) is Meaning.NONE:
+            return _Query(vector, is_strange=True)
+        return _Query(towards_english(vector))
+
+    def _fit(self, query: Floats, among: Mask) -> Floats:
+        """By frame, as is `among`."""
+        cosines, frame_baselines = self._frames.cosines(query, among)
+        return np.where(among, cosines - _BASELINE_SHARE * (frame_baselines - _USUAL_BASELINE), -1)
+
+    def _matching(self, query: _Query, fit: Floats, among: Mask) -> Mask:
+        """By frame, as are `fit` and `among`, whether it shows the thing."""
         best_fit = float(fit.max())
         best = _best_photos(fit, among)
-        examples = self._vectors.read(best)
-        if not len(best) or not _is_present(query, best_fit, examples, is_strange):
-            return Found(np.zeros_like(among), fit)
+        examples = self._frames.read(best)
+        if not len(best) or not _is_present(query.vector, best_fit, examples, query.is_strange):
+            return np.zeros_like(among)
         cut_off = max(_LOWEST_CUT_OFF, best_fit - _CUT_OFF_BELOW_BEST)
         candidates = fit > cut_off - _FEEDBACK_REACH
         direction = unit(examples.mean(0) - shipped_weights().centre)
-        likeness, _ = self._vectors.cosines(direction, candidates)
+        likeness, _ = self._frames.cosines(direction, candidates)
         fit_with_feedback = fit + _FEEDBACK_WEIGHT * (likeness - likeness[best].mean())
-        return Found(candidates & (fit_with_feedback > cut_off), fit)
+        return np.asarray(candidates & (fit_with_feedback > cut_off))
+
+    def showing(self, text: str, among: Mask) -> Found:
+        """The photos in `among` that show what the text says. All in `among` must have an embedding."""
+        query = self._query(text)
+        frames = self._frames.of(among)
+        fit = self._fit(query.vector, frames)
+        matching = self._matching(query, fit, frames)
+        return Found(self._frames.best_by_photo(matching.astype(np.float32)) > 0, self._frames.best_by_photo(fit))
+
+    def best_moment(self, text: str, moments: list[int]) -> int:
+        """Of the moments with these ids, the one that best fits the text."""
+        vectors = self._frames.read(self._frames.numbers_of(np.array(moments)))
+        fit = vectors @ self._query(text).vector - _BASELINE_SHARE * baselines(vectors)
+        return moments[int(fit.argmax())]
 
 
 def similar(vectors: Vectors, photo: int, among: Mask) -> Found:

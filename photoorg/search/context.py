@@ -9,10 +9,11 @@ from photoorg.arrays import Mask
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.vectors import Vectors
-from photoorg.search.content import Content
-from photoorg.search.documents import GUESSED_PLACE, Column
+from photoorg.search.documents import GUESSED_PLACE, IN_PICTURE, Column
 from photoorg.search.keywords import Keywords, Phrase
 from photoorg.search.match import Match
+from photoorg.search.pictures.content import Content
+from photoorg.search.pictures.meaning import Meaning
 
 GUESS_IN_A_REASON = "the place that its event looks like, which is a guess"
 # How each column ends the sentence that tells the user why a photo matched: "“dog” is in its labels".
@@ -25,6 +26,7 @@ _COLUMN_IN_A_REASON: dict[str, str] = {
     Column.ALIAS: "another name of its place",
     Column.NEARBY: "a place nearby",
     GUESSED_PLACE: GUESS_IN_A_REASON,
+    IN_PICTURE: "the text in the picture",
     Column.FILE: "its file or folder name",
     Column.CAMERA: "its camera",
 }
@@ -38,7 +40,7 @@ class Context:
     snapshot: Snapshot
     keywords: Keywords
     vectors: Vectors
-    pictures: Content | None  # None without the model
+    pictures: Content | None  # None without the model, and until a photo has an embedding
     _cache: dict[Hashable, Match] = field(default_factory=dict, init=False)
 
     def cached(self, key: Hashable, compute: Callable[["Context"], Match]) -> Match:
@@ -46,6 +48,10 @@ class Context:
         if key not in self._cache:
             self._cache[key] = compute(self)
         return self._cache[key]
+
+    def meaning(self, text: str) -> Meaning:
+        """How surely the text names a thing. Without the model, none does."""
+        return self.pictures.meaning(text) if self.pictures else Meaning.NONE
 
     def mask_of(self, ids: Iterable[int]) -> Mask:
         """By photo id, whether it is one of these. Photos that are newer than the snapshot are left out."""

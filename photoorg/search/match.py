@@ -11,6 +11,7 @@ from photoorg.arrays import Floats, Mask
 Spans = tuple[tuple[int, int], ...]  # stretches of the query's text, each with its start and its end
 Reasons = dict[str, Mask]  # each sentence that may explain a match, and the photos that it is true of
 
+UNFINISHED = "…"  # ends the text of a chip for a name that was taken to be half typed
 NO_SCORE = np.float32(0)
 
 
@@ -31,6 +32,7 @@ class Chip:
     spans: Spans  # where in the query that part is
     negated: bool = False
     also_words: bool = False  # it was also read as a description of the picture
+    follows_or: bool = False
 
 
 @dataclass(frozen=True, eq=False)

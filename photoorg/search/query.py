@@ -1,13 +1,14 @@
 """Text into clauses. Any text parses: what is not a date or a field is words.
 
 dinner in Zermatt 2022      the words, then a period
-"red car" -2019 -beach      quotes bind; a minus excludes
+"red car" -2019 -beach      quotes bind; a minus excludes, and so do "not" and "without"
+(dog or cat) not Paris      "or" joins whole searches, as far as the brackets around it
 place:Bath scene:coast event:skiing camera:iphone is:video
 """
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
@@ -21,7 +22,9 @@ _MINUS = r"(?P<minus>-(?=\S))?"
 # Text in quotes, where "" means a quote and the closing one may be yet to come; or else anything up to a space
 _VALUE = r'(?:["“„](?P<quoted>(?:[^"“”]|"")*)["”“]?|(?P<plain>\S+))'
 _LONGEST_DATE = 8  # tokens
-_LONGEST_WITH_OPERATORS = 6  # tokens; in a longer query, "not" and "or" are part of a sentence
+_OPENING = re.compile(r"\s*(?P<bracket>-?\()")
+_OPERATOR_AT_A_BRACKET = re.compile(r"(?:or|and|not|without|except)(?=\()", re.IGNORECASE)
+_DEEPEST = 12  # brackets inside more than so many others are only punctuation
 _KIND_WORDS = {"videos": "video", "video": "video", "favourites": "favourite", "favorites": "favourite"}
 _COMPOUND_ENDINGS = ("game", "camera")  # "video game" does not ask for videos
 _NEGATIONS = ("not", "without", "except")
@@ -31,7 +34,7 @@ _BEFORE_DATE = ("in", "on", "from", "during", "at", "of")  # taken as part of th
 
 @dataclass(frozen=True)
 class Clause:
-    """A word, a quoted phrase, a date or a field. `start` and `end` are where it stands in the query."""
+    """A word, a quoted phrase, a date, a field or a bracket. `start` and `end` are where it stands in the query."""
 
     text: str  # without its minus, its field's name and its quotes
     start: int
@@ -40,6 +43,7 @@ class Clause:
     field: str = ""  # the name of its search field, if it has one
     quoted: bool = False
     period: Period | None = None
+    inside: tuple["Clause", ...] = ()  # for a pair of brackets
 
     @property
     def span(self) -> tuple[int, int]:
@@ -47,7 +51,7 @@ class Clause:
 
     @property
     def is_plain(self) -> bool:
-        return not (self.negated or self.field or self.quoted or self.period)
+        return not (self.negated or self.field or self.quoted or self.period or self.inside)
 
 
 class _Date(NamedTuple):
@@ -63,16 +67,61 @@ def quote(field: str, value: str) -> str:
     return f'{field}:"{escaped}"'
 
 
-def _tokens(text: str, field_names: Iterable[str]) -> list[Clause]:
-    """A clause for each word, quoted phrase and field, with its minus."""
-    names = "|".join(map(re.escape, field_names))
-    tokens = []
-    for match in re.finditer(f"{_MINUS}(?:(?P<field>{names}):)?{_VALUE}", text, re.IGNORECASE):
-        is_quoted = match["quoted"] is not None
-        value = match["quoted"].replace('""', '"') if is_quoted else match["plain"]
+def _length_within_brackets(value: str) -> int:
+    """How much of a value comes before the bracket that closes the search it is in: 7 for "Rome(2))"."""
+    depth = 0
+    for at, character in enumerate(value):
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            if not depth:
+                return at
+            depth -= 1
+    return len(value)
+
+
+class _Scanner:
+    """Goes through a query once, from its start."""
+
+    def __init__(self, text: str, today: date, field_names: Iterable[str]) -> None:
+        self._text = text
+        self._today = today
+        self._at = 0
+        names = "|".join(map(re.escape, field_names))
+        self._token = re.compile(f"{_MINUS}(?:(?P<field>{names}):)?{_VALUE}", re.IGNORECASE)
+
+    def _take_token(self, match: re.Match[str], *, is_in_brackets: bool) -> Clause:
+        """The clause for a word, quoted phrase or field, with its minus."""
         field = (match["field"] or "").lower()
-        tokens.append(Clause(value, *match.span(), negated=bool(match["minus"]), field=field, quoted=is_quoted))
-    return tokens
+        is_quoted = match["quoted"] is not None
+        if is_quoted:
+            value = match["quoted"].replace('""', '"')
+            self._at = match.end()
+        else:
+            value = match["plain"]
+            if not field and (operator := _OPERATOR_AT_A_BRACKET.match(value)):
+                value = operator[0]
+            elif is_in_brackets:
+                value = value[: _length_within_brackets(value)]
+            self._at = match.start("plain") + len(value)
+        return Clause(value, match.start(), self._at, negated=bool(match["minus"]), field=field, quoted=is_quoted)
+
+    def clauses(self, depth: int = 0) -> list[Clause]:
+        """The clauses from here to the end or, inside brackets, to the closing one, which may be yet to come."""
+        tokens = []
+        while match := self._token.search(self._text, self._at):
+            opening = _OPENING.match(self._text, self._at)
+            if opening and depth < _DEEPEST:
+                self._at = opening.end()
+                if inside := tuple(self.clauses(depth + 1)):
+                    is_negated = opening["bracket"].startswith("-")
+                    tokens.append(Clause("", opening.start("bracket"), self._at, is_negated, inside=inside))
+            elif depth and match[0].startswith(")"):
+                self._at = match.start() + 1
+                break
+            else:
+                tokens.append(self._take_token(match, is_in_brackets=depth > 0))
+        return _with_dates(_with_operator_words(tokens), self._today)
 
 
 def _bare_word(token: Clause) -> str:
@@ -90,6 +139,10 @@ def _as_kind(token: Clause, following: Clause | None) -> Clause:
     return replace(token, field="is", text=_KIND_WORDS[word])
 
 
+def _is_capitalized_name(token: Clause) -> bool:
+    return token.text.istitle() and _bare_word(token) != "or"
+
+
 def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
     """The tokens, with "not" and "without" turned into a minus, and "videos" into `is:video`."""
     clauses: list[Clause] = []
@@ -97,16 +150,16 @@ def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
     in_negated_name = False  # "not in New York" negates both words
     for token, following in itertools.zip_longest(tokens, tokens[1:]):
         negating_words = _AFTER_NEGATION if negation else _NEGATIONS
-        if following and len(tokens) <= _LONGEST_WITH_OPERATORS and _bare_word(token) in negating_words:
+        if following and _bare_word(token) in negating_words:
             # In "not in New York", this is "not" or "in".
             negation = negation or token
             in_negated_name = False
         elif negation:  # "New"
             clause = _as_kind(token, following)
-            clauses.append(replace(clause, negated=True, start=negation.start))
+            clauses.append(replace(clause, negated=not clause.negated, start=negation.start))
             negation = None
-            in_negated_name = clause.text.istitle()
-        elif in_negated_name and token.is_plain and token.text.istitle():  # "York"
+            in_negated_name = _is_capitalized_name(clause)
+        elif in_negated_name and token.is_plain and _is_capitalized_name(token):  # "York"
             name = clauses.pop()
             clauses.append(replace(name, text=f"{name.text} {token.text}", end=token.end))
         else:
@@ -122,7 +175,7 @@ def _is_holiday_and_year(words: list[str]) -> bool:
 def _leading_date(tokens: list[Clause], today: date) -> _Date | None:
     """The longest date that these tokens start with."""
     first, *others = tokens
-    if first.field or first.quoted:
+    if first.field or first.quoted or first.inside:
         return None
     run = [first, *itertools.takewhile(lambda token: token.is_plain, others)]
     for count in range(len(run), 0, -1):
@@ -155,13 +208,18 @@ def parse(text: str, today: date, field_names: Iterable[str]) -> list[Clause]:
     """The clauses of a query, in their order."""
     if len(text) > MAX_QUERY:
         raise PhotoorgError(f"A search can be at most {MAX_QUERY:,} characters long.")
-    return _with_dates(_with_operator_words(_tokens(text, field_names)), today)
+    return _Scanner(text, today, field_names).clauses()
 
 
-def alternatives(clauses: list[Clause]) -> list[list[Clause]]:
-    """The clauses of each search that "or" joins. A query without it is one search, and so is a long one."""
+def alternatives(clauses: Iterable[Clause]) -> list[list[Clause]]:
+    """The clauses of each search that "or" joins. A query without it is one search."""
     groups = itertools.groupby(clauses, lambda clause: clause.is_plain and clause.text.lower() == "or")
-    searches = [list(group) for is_or, group in groups if not is_or]
-    if len(searches) > 1 and len(clauses) <= _LONGEST_WITH_OPERATORS:
-        return searches
-    return [clauses]
+    return [list(group) for is_or, group in groups if not is_or] or [[]]
+
+
+def flattened(clauses: Iterable[Clause]) -> Iterator[Clause]:
+    """Yield the clauses, and those inside them, but for all that are negated."""
+    for clause in clauses:
+        if not clause.negated:
+            yield clause
+            yield from flattened(clause.inside)

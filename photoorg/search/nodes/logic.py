@@ -53,7 +53,13 @@ class Or(Node):
         return Match(photos, scores, merge_reasons(reasons))
 
     def chips(self) -> list[Chip]:
-        return [chip for part in self.parts for chip in part.chips()]
+        chips: list[Chip] = []
+        for part in self.parts:
+            own = sorted(part.chips(), key=lambda chip: chip.spans)
+            if chips and own:
+                own[0] = replace(own[0], follows_or=True)
+            chips += own
+        return chips
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from photoorg.arrays import Mask
 from photoorg.search.context import Context
 from photoorg.search.keywords import Phrase
 from photoorg.search.match import Chip, ChipKind, Match, merge_reasons
-from photoorg.search.names import Word, meaningful, spans_of, text_of
 from photoorg.search.nodes.node import Node
+from photoorg.search.words import Word, meaningful, spans_of, text_of
 
 _TRIP_WORDS = {"trip", "holiday", "vacation"}
 _LATEST_WORDS = {"last", "latest"}

@@ -6,25 +6,25 @@ A `Reading` is one way to understand the query: what narrows, and what describes
 dinner in Zermatt -2022     Reading(And(NotHidden, Named, Not(InPeriod)), Description)
 Paris or is:video           Or(Reading(And(NotHidden, Named)), Reading(And(NotHidden, FieldValue)))
 bath                        Ambiguous(Reading(And(NotHidden, Named)), Reading(And(NotHidden), Description))
+(dog or cat) 2019           Reading(And(NotHidden, InPeriod, Or(Reading(...), Reading(...))))
 Cornwall holiday            OnTrip(Reading(And(NotHidden, Named)))
 """
 
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
-from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.words import Words
+from photoorg.search.context import Context
 from photoorg.search.fields.field import SearchField
 from photoorg.search.lexicon import PREPOSITIONS
-from photoorg.search.names import Name, Word, find_names, meaningful, spans_of, split_words
+from photoorg.search.names import Name, find_names
 from photoorg.search.nodes.conditions import FieldValue, InPeriod, Named, NotHidden, Nothing
 from photoorg.search.nodes.description import Description, Quoted, Reading
 from photoorg.search.nodes.logic import Ambiguous, And, Not, Or
 from photoorg.search.nodes.node import Node
 from photoorg.search.nodes.trip import OnTrip, asks_for_trips
-from photoorg.search.query import Clause, alternatives, parse
+from photoorg.search.query import Clause, alternatives, flattened
+from photoorg.search.words import Word, meaningful, spans_of, split_words, text_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,44 +33,13 @@ class _Narrowing:
 
     node: Node
     as_words: tuple[Word, ...] = ()  # if it may describe the picture instead, the words for that; or else empty
+    is_relative: bool = False  # what it matches depends on what the others have left, so it comes after them
 
 
 def _name_narrowing(name: Name) -> _Narrowing:
-    clauses = dict.fromkeys(word.clause for word in name.words)
-    typed = " ".join(clause.text for clause in clauses if clause.text.lower() not in PREPOSITIONS)
-    shown = name.respelled.title() or typed
-    node = Named(name.phrase, shown, spans_of(name.words), name.is_place, name.also_words)
+    words = name.words[1:] if name.words[0].text in PREPOSITIONS else name.words
+    node = Named(name.phrase, text_of(words), spans_of(name.words), name.is_place, name.known, name.also_words)
     return _Narrowing(node, name.words if name.also_words else ())
-
-
-def _quoted_node(clause: Clause, index: Words) -> Node | None:
-    """The node for words in quotes or after a minus, or None if they are only punctuation."""
-    words = split_words([clause])
-    if not words:
-        return None
-    names, rest = find_names(words, index)
-    is_only_a_name = len(names) == 1 and not rest and not names[0].also_words
-    if is_only_a_name:
-        return Reading(Named(names[0].phrase, clause.text, (clause.span,), names[0].is_place))
-    return Quoted(tuple(words), clause.text, (clause.span,))
-
-
-def _clause_narrowing(clause: Clause, catalog: Catalog, fields: dict[str, SearchField]) -> _Narrowing | None:
-    """The narrowing for a clause that is more than a plain word, or None if it says nothing."""
-    spans = (clause.span,)
-    if clause.period and clause.period.also_words and not clause.negated:
-        return _Narrowing(InPeriod(clause.period, clause.text, spans, also_words=True), tuple(split_words([clause])))
-    node: Node | None
-    if clause.period:
-        node = InPeriod(clause.period, clause.text, spans)
-    elif clause.field:
-        field = fields[clause.field]
-        node = FieldValue(field, clause.text, field.explain(catalog, clause.text), spans)
-    else:
-        node = _quoted_node(clause, catalog.words)
-    if node is None:
-        return None
-    return _Narrowing(Not(node) if clause.negated else node)
 
 
 def _reading(narrowings: list[_Narrowing], description: list[Word], describing: list[_Narrowing]) -> Reading:
@@ -80,7 +49,7 @@ def _reading(narrowings: list[_Narrowing], description: list[Word], describing: 
     for narrowing in describing:
         words += narrowing.as_words
         if narrowing.as_words[0].text in PREPOSITIONS:  # a place, as in "in bath"
-            places.append(narrowing.as_words[-1].text)
+            places.append(text_of(narrowing.as_words[1:]))
     words.sort(key=lambda word: word.clause.start)
     kept = And(tuple(narrowing.node for narrowing in narrowings if narrowing not in describing))
     if not meaningful(words):
@@ -105,36 +74,79 @@ def _readings(narrowings: list[_Narrowing], description: list[Word]) -> Node:
 
 
 def _asks_for_hidden(clause: Clause) -> bool:
-    return clause.field == "is" and clause.text.lower() == "hidden" and not clause.negated
+    return clause.field == "is" and clause.text.lower() == "hidden"
 
 
-def _conjunction(clauses: list[Clause], query_length: int, catalog: Catalog, fields: dict[str, SearchField]) -> Node:
-    """The node for clauses that must all hold."""
-    narrowings: list[_Narrowing] = []
-    description: list[Word] = []
-    for is_plain, group in itertools.groupby(clauses, lambda clause: clause.is_plain):
-        run = list(group)
-        if is_plain:
-            names, rest = find_names(split_words(run), catalog.words, is_being_typed=run[-1].end == query_length)
-            narrowings += map(_name_narrowing, names)
-            description += rest
+@dataclass(frozen=True)
+class _Builder:
+    context: Context
+    fields: dict[str, SearchField]
+    query_length: int
+
+    def _quoted_node(self, clause: Clause) -> Node | None:
+        """The node for words in quotes or after a minus, or None if they are only punctuation."""
+        words = split_words([clause])
+        if not words:
+            return None
+        names, rest = find_names(words, self.context)
+        if len(names) == 1 and not rest and not names[0].also_words:
+            [name] = names
+            return Reading(Named(name.phrase, clause.text, (clause.span,), name.is_place, name.known))
+        return Quoted(tuple(words), clause.text, (clause.span,))
+
+    def _clause_narrowing(self, clause: Clause) -> _Narrowing | None:
+        """The narrowing for a clause that is more than a plain word, or None if it says nothing."""
+        spans = (clause.span,)
+        if clause.period and clause.period.also_words and not clause.negated:
+            period = InPeriod(clause.period, clause.text, spans, also_words=True)
+            return _Narrowing(period, tuple(split_words([clause])))
+        node: Node | None
+        is_relative = False
+        if clause.inside:
+            node = self.any_of(clause.inside, is_outermost=False)
+            is_relative = True
+        elif clause.period:
+            node = InPeriod(clause.period, clause.text, spans)
+        elif clause.field:
+            field = self.fields[clause.field]
+            node = FieldValue(field, clause.text, field.explain(self.context.catalog, clause.text), spans)
+            is_relative = field.most is not None
         else:
-            for clause in run:
-                if narrowing := _clause_narrowing(clause, catalog, fields):
-                    narrowings.append(narrowing)
-    is_only_punctuation = bool(clauses) and not narrowings and not description
-    if is_only_punctuation:  # whereas "all my photos", or no text at all, finds everything
-        return Nothing()
-    if not any(map(_asks_for_hidden, clauses)):
-        narrowings.insert(0, _Narrowing(NotHidden()))
-    if asks_for_trips(description):
-        return OnTrip(_readings(narrowings, description=[]), tuple(description))
-    return _readings(narrowings, description)
+            node = self._quoted_node(clause)
+        if node is None:
+            return None
+        return _Narrowing(Not(node) if clause.negated else node, is_relative=is_relative)
+
+    def _all_of(self, clauses: list[Clause], *, is_outermost: bool) -> Node:
+        """The node for clauses that must all hold."""
+        narrowings: list[_Narrowing] = []
+        description: list[Word] = []
+        for is_plain, group in itertools.groupby(clauses, lambda clause: clause.is_plain):
+            run = list(group)
+            if is_plain:
+                is_being_typed = run[-1].end == self.query_length
+                names, rest = find_names(split_words(run), self.context, is_being_typed=is_being_typed)
+                narrowings += map(_name_narrowing, names)
+                description += rest
+            else:
+                narrowings += filter(None, map(self._clause_narrowing, run))
+        is_only_punctuation = bool(clauses) and not narrowings and not description
+        if is_only_punctuation:  # whereas "all my photos", or no text at all, finds everything
+            return Nothing()
+        narrowings.sort(key=lambda narrowing: narrowing.is_relative)
+        if is_outermost and not any(map(_asks_for_hidden, flattened(clauses))):
+            narrowings.insert(0, _Narrowing(NotHidden()))
+        if asks_for_trips(description):
+            return OnTrip(_readings(narrowings, description=[]), tuple(description))
+        return _readings(narrowings, description)
+
+    def any_of(self, clauses: Sequence[Clause], *, is_outermost: bool) -> Node:
+        """The node for clauses that may have an "or" among them."""
+        searches = [self._all_of(part, is_outermost=is_outermost) for part in alternatives(clauses)]
+        return searches[0] if len(searches) == 1 else Or(tuple(searches))
 
 
-def build_tree(text: str, today: date, catalog: Catalog, fields: Sequence[SearchField]) -> Node:
-    """The tree for a query. It depends on the names that the library has."""
-    by_name = {field.name: field for field in fields}
-    clauses = parse(text, today, by_name)
-    searches = [_conjunction(part, len(text), catalog, by_name) for part in alternatives(clauses)]
-    return searches[0] if len(searches) == 1 else Or(tuple(searches))
+def build_tree(text: str, clauses: list[Clause], context: Context, fields: Sequence[SearchField]) -> Node:
+    """The tree for a query, given its clauses. It depends on the names that the library has."""
+    builder = _Builder(context, {field.name: field for field in fields}, len(text))
+    return builder.any_of(clauses, is_outermost=True)

@@ -13,6 +13,7 @@ from photoorg.search.context import Context
 from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.keywords import Keywords
 from photoorg.search.nodes.logic import And, Not, Or
+from photoorg.search.query import parse
 from photoorg.search.tree import build_tree
 from tests import samples
 from tests.conftest import Household
@@ -63,14 +64,15 @@ def found(house, query):
 
 
 def tree_of(house, query):
-    return build_tree(query, date(2024, 7, 10), house.library.catalog, SEARCH_FIELDS)
+    clauses = parse(query, date(2024, 7, 10), [field.name for field in SEARCH_FIELDS])
+    return build_tree(query, clauses, context_of(house), SEARCH_FIELDS)
 
 
 def context_of(house):
     """A context without the model."""
     catalog = house.library.catalog
     snapshot = catalog.snapshot()
-    return Context(catalog, snapshot, Keywords(catalog.words, snapshot), house.library.vectors, None)
+    return Context(catalog, snapshot, Keywords(catalog, snapshot), house.library.vectors, None)
 
 
 def ids_of(context, node):

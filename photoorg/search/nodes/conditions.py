@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from photoorg.arrays import Mask
 from photoorg.search.context import Context
 from photoorg.search.fields.field import SearchField
 from photoorg.search.filters import in_period
 from photoorg.search.keywords import Phrase
-from photoorg.search.match import Chip, ChipKind, Match, Spans
+from photoorg.search.match import UNFINISHED, Chip, ChipKind, Match, Spans
 from photoorg.search.nodes.node import Condition
 from photoorg.search.periods import Period
+from photoorg.search.pictures.known_places import KnownPlace, photos_showing
 
 
 @dataclass(frozen=True)
@@ -42,26 +46,41 @@ class FieldValue(Condition):
         reason = f"it matches {self.field.name}: {self.text}"
         return replace(match, reasons={reason: match.photos} | match.reasons)
 
+    def match(self, context: Context, among: Mask) -> Match:
+        found = super().match(context, among)
+        if self.field.most is None:
+            return found
+        ids = np.flatnonzero(found.photos)
+        scores = np.broadcast_to(found.scores, among.shape)[ids]
+        return found.limited_to(context.mask_of(ids[np.argsort(-scores, kind="stable")[: self.field.most]]))
+
     def chips(self) -> list[Chip]:
         return [Chip(self.field.name, self.text, self.spans)]
 
 
 @dataclass(frozen=True)
 class Named(Condition):
-    """Photos that have one of the library's names: `Zermatt`, `Grandma`. Scoring is left to a `Reading`."""
+    """Photos that have a name: `Zermatt`, `Grandma`; or that show a well-known place. A `Reading` scores them."""
 
     phrase: Phrase
     text: str
     spans: Spans
     is_place: bool  # only for its chip
+    known: KnownPlace | None = None
     also_words: bool = False  # as in `InPeriod`
 
     def match_library(self, context: Context) -> Match:
-        return context.find_phrase(self.phrase, self.text)
+        named = context.find_phrase(self.phrase, self.text)
+        if self.known is None:
+            return named
+        showing = photos_showing(self.known, context.catalog, context.snapshot, context.vectors)
+        reasons = named.reasons | {f"the picture looks like “{self.text}”": showing}
+        return replace(named, photos=named.photos | showing, reasons=reasons)
 
     def chips(self) -> list[Chip]:
         kind = ChipKind.PLACE if self.is_place else ChipKind.NAME
-        return [Chip(kind, self.text, self.spans, also_words=self.also_words)]
+        text = self.text + UNFINISHED if self.phrase.prefix else self.text
+        return [Chip(kind, text, self.spans, also_words=self.also_words)]
 
 
 @dataclass(frozen=True)

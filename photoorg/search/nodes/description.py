@@ -8,20 +8,18 @@ import numpy as np
 from photoorg.arrays import Floats, Mask
 from photoorg.catalog.rows import TagKind
 from photoorg.labels.vocabulary import scene_names
-from photoorg.search.content import Found
 from photoorg.search.context import Context
 from photoorg.search.documents import OTHER_NAME_COLUMNS
 from photoorg.search.fields.tags import tagged
 from photoorg.search.keywords import Phrase
-from photoorg.search.lexicon import PREPOSITIONS, is_common
+from photoorg.search.lexicon import PREPOSITIONS
 from photoorg.search.match import Chip, ChipKind, Match, Spans, merge_reasons
-from photoorg.search.names import Word, meaningful, spans_of, text_of
 from photoorg.search.nodes.node import Condition, Node
+from photoorg.search.pictures.content import Found
+from photoorg.search.pictures.meaning import Meaning
+from photoorg.search.words import FEWEST_IN_A_SENTENCE, Word, meaningful, spans_of, text_for_the_model, text_of
 
 _MOST_KEYWORDS = 12  # of a long sentence, only so many words are looked up in the word index
-# For `_places_to_show`
-_MOST_PLACES = 2
-_WORD_COUNTS_WITH_A_PLACE = range(2, 5)  # a single word is the place itself, and five or more are a sentence
 
 
 @dataclass(frozen=True)
@@ -51,38 +49,42 @@ class Description(Node):
     def _find_keywords(self, context: Context) -> list[Match]:
         """A match for each word or phrase that a photo must have."""
         if self.in_a_row:
-            phrase = Phrase(tuple(word.term for word in self.words), whole=OTHER_NAME_COLUMNS)
+            phrase = Phrase(tuple(word.term for word in self.words), whole=OTHER_NAME_COLUMNS, in_picture=True)
             return [context.find_phrase(phrase, text_of(self.words))]
-        return [
-            context.find_phrase(Phrase((word.term,)), word.text) for word in meaningful(self.words)[:_MOST_KEYWORDS]
-        ]
+        words = meaningful(self.words)[:_MOST_KEYWORDS]
+        return [context.find_phrase(Phrase((word.term,), in_picture=True), word.typed) for word in words]
 
     def _find_pictures(self, context: Context, among: Mask) -> Found | None:
         """The photos that show what the words say. None without the model, or if no photo has an embedding yet."""
         embedded = among & context.snapshot.embedded
         if context.pictures is None or not embedded.any():
             return None
-        text = text_of(self.words)
-        is_strange = not any(is_common(word.text) for word in meaningful(self.words))
-        found = context.pictures.showing(text, embedded, is_strange=is_strange)
+        text = text_for_the_model(self.words)
+        found = context.pictures.showing(text, embedded)
         denied_by_user = tagged(context, TagKind.REMOVED, text, scene_names)  # they took this scene off the photo
         photos = found.matches & ~denied_by_user
-        for place in self._places_to_show():
-            photos &= context.pictures.showing(place, embedded).matches
+        for name in self._names_to_show(context):
+            if photos.any():
+                photos &= context.pictures.showing(name, embedded).matches
         return Found(photos, found.fit)
 
-    def _places_to_show(self) -> list[str]:
-        """The places in the description, each of which a picture must also match as a search of its own.
+    def _names_to_show(self, context: Context) -> list[str]:
+        """The names among a few words, each of which a picture must also match as a search of its own.
 
-        Otherwise the model would find any dinner for "dinner in Paris".
+        The model passes over what it cannot see, and would find any dinner for "dinner in Smallville" or "Emma dinner".
         """
-        if len(meaningful(self.words)) not in _WORD_COUNTS_WITH_A_PLACE:
+        words = meaningful(self.words)
+        if not 1 < len(words) < FEWEST_IN_A_SENTENCE:
             return []
-        places = list(self.places)
-        for before, word in itertools.pairwise(self.words):
-            if before.text in PREPOSITIONS and not is_common(word.text):
-                places.append(word.text)
-        return places[:_MOST_PLACES]
+        uncommon = [word for word in words if not word.is_common]
+        if len(uncommon) != 1:  # several are one name together, or in another language
+            return list(self.places)
+        [word] = uncommon
+        is_after_preposition = any(
+            before.text in PREPOSITIONS and each == word for before, each in itertools.pairwise(self.words)
+        )
+        needed = Meaning.PLAIN_THING if is_after_preposition else Meaning.THING
+        return [*self.places, word.typed] if context.meaning(word.typed) < needed else list(self.places)
 
 
 @dataclass(frozen=True)

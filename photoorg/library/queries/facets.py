@@ -84,7 +84,14 @@ def _trips(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
     ids = [id for id in np.flatnonzero(counts).tolist() if id]  # 0 is for photos on no trip
     latest = sorted(ids, key=lambda id: -snapshot.trips.start[id])[:_MOST_FACETS]
     trips = browse.trips(catalog, latest)
-    return [Facet(trips[id].title, f"trip:{id}", int(counts[id]), key=str(id)) for id in latest if id in trips]
+    title_counts = Counter(trip.title for trip in trips.values())
+
+    def query(trip: browse.Trip) -> str:
+        """By its title, unless that would be taken for another trip's, or for an id."""
+        is_clear = title_counts[trip.title] == 1 and not trip.title.isdecimal()
+        return quote("trip", trip.title if is_clear else str(trip.id))
+
+    return [Facet(trips[id].title, query(trips[id]), int(counts[id]), key=str(id)) for id in latest if id in trips]
 
 
 def _event_labels(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:

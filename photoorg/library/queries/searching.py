@@ -13,23 +13,41 @@ import numpy as np
 
 from photoorg.arrays import Floats, Ints
 from photoorg.catalog.snapshot import Snapshot
+from photoorg.catalog.tables.texts import TEXT_STAGE
 from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
 from photoorg.models.table import TEXT_TOWER
+from photoorg.ocr.lines import ReadWord, from_stored
 from photoorg.search import completions, engine
-from photoorg.search.content import Content
 from photoorg.search.context import Context
 from photoorg.search.engine import Results
 from photoorg.search.fields.field import SearchField
+from photoorg.search.fields.pictures import CLOSEST
 from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.keywords import Keywords
 from photoorg.search.match import Chip, ChipKind
+from photoorg.search.offers import Offer, offers, without
+from photoorg.search.pictures.content import Content
+from photoorg.search.pictures.frames import Frames
+from photoorg.search.pointing import best_moment, matched_words
 from photoorg.search.query import MAX_QUERY, quote
-from photoorg.search.tree import build_tree
 from photoorg.vision import former
 from photoorg.vision.encoders import EmbedText
 
-__all__ = ["MAX_QUERY", "Chip", "ChipKind", "Results", "Searcher", "quote", "within", "without"]
+__all__ = [
+    "CLOSEST",
+    "MAX_QUERY",
+    "Chip",
+    "ChipKind",
+    "Offer",
+    "Pointer",
+    "ReadWord",
+    "Results",
+    "Searcher",
+    "quote",
+    "within",
+    "without",
+]
 
 _CACHED_TEXTS = 256  # the embeddings of so many recent texts are kept
 _BOX_MARGIN = 1e-4  # degrees, so that rounding loses no photo on the edge
@@ -43,6 +61,18 @@ class Ranking(NamedTuple):
     results: Results
 
 
+class Pointer(NamedTuple):
+    moment: float | None = None  # the seconds into a clip at which it best shows what was asked for
+    words: Sequence[ReadWord] = ()  # those of the photo's text that were asked for
+
+
+class _Indexes(NamedTuple):
+    """What is worked out once for each state of the library."""
+
+    keywords: Keywords
+    frames: Frames
+
+
 class Searcher:
     """Runs queries, and keeps the text encoder and its caches between them. Only search by content needs the model."""
 
@@ -50,7 +80,7 @@ class Searcher:
         self._library = library
         self._fields = fields
         self._lock = threading.Lock()
-        self._keywords: Keywords | None = None
+        self._indexes: _Indexes | None = None
         self._encode: EmbedText | None = None  # by the text tower, once it has been loaded
 
     @cached_property
@@ -86,19 +116,31 @@ class Searcher:
     def _context(self) -> Context:
         """What a query is run against: the library as it is now."""
         library = self._library
-        snapshot = library.catalog.snapshot()
-        if self._keywords is None or self._keywords.snapshot is not snapshot:
-            self._keywords = Keywords(library.catalog.words, snapshot)
-        encode = self._encoder()
-        content = Content(library.vectors, encode) if encode else None
-        return Context(library.catalog, snapshot, self._keywords, library.vectors, content)
+        catalog = library.catalog
+        snapshot = catalog.snapshot()
+        if self._indexes is None or self._indexes.keywords.snapshot is not snapshot:
+            frames = Frames(library.vectors, len(snapshot.listed), library.moment_vectors, catalog.moments.clips())
+            self._indexes = _Indexes(Keywords(catalog, snapshot), frames)
+        encode = self._encoder() if snapshot.embedded.any() else None
+        content = Content(self._indexes.frames, encode) if encode else None
+        return Context(catalog, snapshot, self._indexes.keywords, library.vectors, content)
 
     def search(self, text: str) -> tuple[Results, Snapshot]:
         """What the query finds, and the state of the library that it was found in."""
         with self._lock:
             context = self._context()
-            tree = build_tree(text, date.today(), context.catalog, self._fields)
-            return engine.run(tree, context), context.snapshot
+            return engine.answer(text, date.today(), context, self._fields), context.snapshot
+
+    def offers(self, results: Results) -> list[Offer]:
+        """What to try instead of a query that found nothing."""
+        with self._lock:
+            return offers(results, date.today(), self._context(), self._fields)
+
+    def point_at(self, results: Results, photo: int) -> Pointer:
+        """Where in this photo the query matched."""
+        lines = from_stored(self._library.catalog.results.values(TEXT_STAGE, [photo]).get(photo))
+        with self._lock:
+            return Pointer(best_moment(self._context(), results.chips, photo), matched_words(lines, results.chips))
 
     def ranked(self, text: str, *, best_first: bool = False) -> Ranking:
         """What the query finds, oldest first unless the best are wanted first."""
@@ -110,13 +152,6 @@ class Searcher:
     def complete(self, text: str) -> list[str]:
         """Whole queries that the text may be the start of, the likeliest first."""
         return completions.complete(text, self._library.catalog, self._fields)
-
-
-def without(text: str, chip: Chip) -> str:
-    """The query without the part that this chip shows."""
-    for start, end in sorted(chip.spans, reverse=True):  # from the end, so that the other spans stay where they are
-        text = f"{text[:start].rstrip()} {text[end:].lstrip()}"
-    return text.strip()
 
 
 def within(text: str, south: float, west: float, north: float, east: float) -> str:

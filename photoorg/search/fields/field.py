@@ -30,6 +30,7 @@ class SearchField:
     match: Callable[[Context, str], Match]  # the photos that have the value
     explain: Callable[[Catalog, str], str] = _as_typed  # the value as its chip and its reason show it
     complete: Callable[[Catalog, str], list[str]] = _no_completions  # ways to finish the value, best first
+    most: int | None = None  # if given, only so many match: the best of those that the rest of the query leaves
 
 
 def number(value: str) -> int:

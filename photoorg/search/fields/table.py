@@ -1,6 +1,6 @@
 """Every search field. The parser, the chips, the reasons and the completions all follow from this table."""
 
-from photoorg.search.fields import events, like, names, properties, tags, within
+from photoorg.search.fields import events, names, pictures, properties, tags, within
 from photoorg.search.fields.field import SearchField
 
 SEARCH_FIELDS = (
@@ -13,7 +13,9 @@ SEARCH_FIELDS = (
     SearchField("album", tags.match_album, complete=names.complete_own),
     SearchField("rating", properties.match_rating),
     SearchField("folder", names.match_folder, explain=names.explain_folder),
-    SearchField("trip", events.match_trip, explain=events.explain_trip),
-    SearchField("like", like.match, explain=like.explain),
+    SearchField("trip", events.match_trip, explain=events.explain_trip, complete=events.complete_trip),
+    SearchField("like", pictures.match_like, explain=pictures.explain_like),
+    SearchField(pictures.CLOSEST, pictures.match_closest, most=pictures.MOST_CLOSEST),
+    SearchField(pictures.TEXT, pictures.match_text),
     SearchField("within", within.match, explain=within.explain),
 )

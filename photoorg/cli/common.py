@@ -48,7 +48,10 @@ def chosen_photos(library: "Library", files: Sequence[Path], query: str | None) 
         raise click.UsageError("Name some files, or use --search.", click.get_current_context())
     ids = [browse.photo_of_file(library.catalog, file) for file in files]
     if query is not None:
-        ids += Searcher(library).ranked(query).ids.tolist()
+        found = Searcher(library).ranked(query)
+        if found.results.as_typed:
+            say(f"The query was respelled as: {found.results.query}")
+        ids += found.ids.tolist()
     if not ids:
         raise PhotoorgError(f"Nothing matches {query!r}.")
     return list(dict.fromkeys(ids))

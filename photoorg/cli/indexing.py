@@ -64,7 +64,8 @@ def _totals_line(files_read: int, totals: "Health") -> str:
 @click.command()
 @click.argument("folders", nargs=-1, type=PATH)
 @click.option("--until", type=_StageChoice(), help="Stop after this stage. The timeline has dates, places and events.")
-def index(folders: tuple[Path, ...], until: str | None) -> None:
+@click.option("--text/--no-text", default=None, help="Read the text in photos from now on; or stop, and delete it.")
+def index(folders: tuple[Path, ...], until: str | None, text: bool | None) -> None:
     """Bring the catalog up to date with FOLDERS, or with all of the library's."""
     from photoorg.library import indexer
     from photoorg.library.folders import add_folders, card_warning
@@ -74,6 +75,8 @@ def index(folders: tuple[Path, ...], until: str | None) -> None:
 
     lower_priority()
     with open_library() as library:
+        if text is not None:
+            indexer.set_reading_text(library.catalog, text)
         if folders:
             paths, complaints = add_folders(library.catalog, folders)
         else:

@@ -62,6 +62,7 @@ def photo_json(photo: Photo, home: Home) -> dict[str, Any]:
         "keywords": photo.notes.keywords,
         "albums": photo.notes.albums,
         "caption": photo.notes.caption or None,
+        "text": photo.text or None,
         "camera": photo.camera or None,
         "rating": photo.rating,
         "favourite": photo.is_favourite,

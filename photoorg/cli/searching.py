@@ -36,6 +36,8 @@ def _chip_text(chip: "Chip") -> str:
         kind = f"not {kind}"
     if chip.also_words:
         kind = f"{kind} or words"
+    if chip.follows_or:
+        kind = f"or {kind}"
     return f"{kind}: {chip.text}"
 
 
@@ -47,14 +49,28 @@ def _summary(count: int, results: "Results") -> str:
     return f"Nothing found for {reading}"
 
 
+def _say_more(searcher: "Searcher", results: "Results") -> None:
+    """Tell of a respelling, of photos that could not be searched, and of what to try if nothing was found."""
+    if results.as_typed:
+        say(f"The query was respelled as: {results.query}\nFor the words as typed, search for: {results.as_typed}")
+    if results.unseen:
+        say(f"More may come: `photoorg index` has yet to look at {results.unseen:,} of the photos.")
+    if not len(results.ids):
+        for offer in searcher.offers(results):
+            kind = f"without “{offer.left_out}”" if offer.left_out else "closest pictures"
+            say(f"Try: {offer.query}  ({offer.photo_count:,} {kind})")
+
+
 def _json_records(
-    photos: Iterable["Photo"], scores: dict[int, float], results: "Results", home: "Home", format: _Format
+    photos: Iterable["Photo"], searcher: "Searcher", results: "Results", home: "Home", format: _Format
 ) -> Iterator[dict[str, Any]]:
     from photoorg.cli import records
 
+    scores = dict(zip(results.ids.tolist(), results.scores.tolist(), strict=True))
     for photo in photos:
         record = records.photo_json(photo, home)
         record["score"] = round(scores[photo.id], _SCORE_DIGITS)
+        record["moment"] = searcher.point_at(results, photo.id).moment if photo.is_video else None
         if format.with_reasons:
             record["why"] = results.why(photo.id)
         yield record
@@ -84,13 +100,13 @@ def _answer(library: "Library", searcher: "Searcher", query: str, format: _Forma
     """Print what one query finds."""
     from photoorg.library.queries import browse
 
-    ids, scores, results = searcher.ranked(query, best_first=format.best_first)
+    ids, _, results = searcher.ranked(query, best_first=format.best_first)
     photos = browse.photos(library.catalog, ids.tolist())
     if format.as_json:
-        scores_by_id = dict(zip(ids.tolist(), scores.tolist(), strict=True))
-        print_json_array(_json_records(photos, scores_by_id, results, library.home, format))
+        print_json_array(_json_records(photos, searcher, results, library.home, format))
         return
     say(_summary(len(ids), results))
+    _say_more(searcher, results)
     if format.best_first:
         _print_photos(photos, results, format)
     else:

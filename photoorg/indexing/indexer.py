@@ -39,6 +39,7 @@ class Request:
     until: Stage | None = None  # the last stage to run; None for all
     download_model: bool = True
     watched: bool = False  # somebody is looking: show partial results early, at some cost in total time
+    leaves_late_stages: bool = False  # to another run, so that what this one has to tell is not held up
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Summary:
     read: int = 0  # how many files were read
     model_problem: str = ""  # why a model could not be downloaded or loaded, for the user
     learned: str = ""  # what the lessons from corrections changed, before the stages after the timeline ran
+    has_left_work: bool = False  # of late stages, because it was asked to
 
 
 def _photo_stages_until(last: Stage | None) -> Sequence[PhotoStage]:
@@ -153,7 +155,7 @@ class Indexer:
             return False
         self._context.pool.end_processes()  # a model needs the workers' memory
         snapshot = self._catalog.snapshot()
-        if not runner.work.applies_to(snapshot).any():
+        if not runner.work.applies_to(self._catalog, snapshot).any():
             return False
         with self._noting_model_problems(stage):
             self._start_fetching(stage.models)  # even if every photo has its result, so that new ones need no network
@@ -173,10 +175,7 @@ class Indexer:
             after_batch=Throttled(seconds, self._refresh.everything), after_round=self._refresh.everything, among=among
         )
 
-    def _run_photo_stages(self, stages: Sequence[PhotoStage]) -> None:
-        runners = [StageRunner(stage, self._context, self._reporter) for stage in stages]
-        for runner in runners:
-            runner.mend()
+    def _run_early_stages(self, runners: Sequence[StageRunner]) -> None:
         snapshot = self._catalog.snapshot()
         if any(runner.missing(snapshot).sum() > _PREVIEW_ABOVE for runner in runners if runner.stage.models):
             preview = _few_of_each_event(snapshot)
@@ -187,9 +186,18 @@ class Indexer:
         for runner in runners:
             runner.work.finish()
         self._refresh.everything()
-        for stage in stages:
-            with self._noting_model_problems(stage):
-                self._wait_for(stage.search_models)
+
+    def _run_late_stages(self, runners: Sequence[StageRunner]) -> bool:
+        """Returns whether work is left."""
+        if self._request.leaves_late_stages:
+            store = self._context.models
+            can_run = (runner for runner in runners if all(map(store.is_ready, runner.stage.models)))
+            return any(runner.has_work(self._catalog.snapshot()) for runner in can_run)
+        for runner in runners:
+            self._run_stage(runner)
+            runner.work.finish()
+        self._refresh.everything()
+        return False
 
     def run(self) -> Summary:
         update = self._show_timeline_so_far if self._request.watched else self._refresh.photos
@@ -198,13 +206,22 @@ class Indexer:
         files_read = reading.read(self._request.scan) if self._request.scan else 0
         self._group_into_events()
         learned = self._refresh.learned.describe()
-        if stages := _photo_stages_until(self._request.until):
-            self._run_photo_stages(stages)
+        stages = _photo_stages_until(self._request.until)
+        runners = [StageRunner(stage, self._context, self._reporter) for stage in stages]
+        for runner in runners:
+            runner.mend()
+        if runners:
+            self._run_early_stages([runner for runner in runners if not runner.stage.is_late])
             if self._request.scan:
                 reading.digest_uncompressed()
                 self._refresh.everything()
         self._catalog.db.back_up()  # if the daily one is due
-        return Summary(files_read, " ".join(self._model_problems.values()), learned)
+        has_left_work = self._run_late_stages([runner for runner in runners if runner.stage.is_late])
+        for stage in stages:
+            with self._noting_model_problems(stage):
+                self._wait_for(stage.search_models)
+        problems = " ".join(dict.fromkeys(self._model_problems.values()))
+        return Summary(files_read, problems, learned, has_left_work)
 
     def close(self) -> None:
         """Stop any download that is still going on."""

@@ -64,7 +64,7 @@ class StageRunner:
     def missing(self, snapshot: Snapshot) -> Mask:
         """By photo id, whether the photo should have a result of this version, and has none."""
         lacks_result = ~self._are_done(snapshot) | self.work.is_lost(snapshot)
-        return self.work.applies_to(snapshot) & lacks_result
+        return self.work.applies_to(self._catalog, snapshot) & lacks_result
 
     def has_work(self, snapshot: Snapshot) -> bool:
         """Whether a missing photo could be done now."""
@@ -93,7 +93,7 @@ class StageRunner:
 
     def do_now(self, ids: Sequence[int]) -> None:
         """Do these few photos, if the stage applies to them, without looking at the rest of the library."""
-        applies = self.work.applies_to(self._catalog.snapshot())
+        applies = self.work.applies_to(self._catalog, self._catalog.snapshot())
         for _ in self._do(id for id in ids if id < len(applies) and applies[id]):
             pass
 
@@ -124,7 +124,7 @@ class StageRunner:
         started = time.monotonic()
         done = 0
         self._reporter.tell(self.stage.step, done, total)
-        ids = _on_screen_first(snapshot.in_time_order(chosen), missing, self._reporter)
+        ids = _on_screen_first(self.work.in_order(snapshot, chosen), missing, self._reporter)
         for count in self._do(ids):
             done += count
             self._reporter.tell(self.stage.step, done, total)

@@ -27,6 +27,8 @@ __all__ = [
     "has_work",
     "index",
     "index_at",
+    "is_reading_text",
+    "set_reading_text",
 ]
 
 
@@ -45,7 +47,13 @@ def index(library: Library, request: Request, report: Report = lambda progress: 
             lock.acquire()
         with closing(Pool()) as pool:
             context = StageContext(
-                library.catalog, library.home, library.vectors, library.models, pool, is_scan=bool(request.scan)
+                library.catalog,
+                library.home,
+                library.vectors,
+                library.moment_vectors,
+                library.models,
+                pool,
+                is_scan=bool(request.scan),
             )
             indexer = Indexer(request, context, library.new_refresh(), library.gazetteers, Reporter(report))
             with closing(indexer):
@@ -84,3 +92,16 @@ def catch_up(library: Library) -> str:
 def has_work(catalog: Catalog) -> bool:
     """Whether corrections have left anything for the indexer to do."""
     return not catalog.todo.is_empty()
+
+
+def is_reading_text(catalog: Catalog) -> bool:
+    return catalog.texts.are_wanted()
+
+
+def set_reading_text(catalog: Catalog, is_wanted: bool) -> None:
+    """Switch the text stage on, or switch it off and delete what it has read."""
+    with catalog.db.writing(durable=True):
+        if is_wanted:
+            catalog.texts.switch_on()
+        else:
+            catalog.texts.switch_off()

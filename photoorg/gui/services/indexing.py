@@ -77,6 +77,7 @@ class Indexing(QObject):
         self._was_running = False
         self._thread: IndexThread | None = None
         self._next_scan: set[str] | None = None  # folders for the planned run to scan; None if no run is planned
+        self._has_late_work = False  # a run for the late stages follows when no other is planned
         self._on_screen: Sequence[int] = ()
         self._watch = FolderWatch(library, self)
         self._watch.changed.connect(self.request_run)
@@ -88,11 +89,22 @@ class Indexing(QObject):
     @property
     def is_running(self) -> bool:
         """Whether a run is under way or planned, even if it is paused."""
-        return self._thread is not None or self._next_scan is not None
+        return self._thread is not None or self._next_scan is not None or self._has_late_work
+
+    @property
+    def _is_in_late_run(self) -> bool:
+        return self._thread is not None and not self._thread.request.leaves_late_stages
 
     @property
     def _is_scanning(self) -> bool:
         return self.progress is None or self.progress.step.phase is Phase.READING
+
+    @property
+    def _is_in_the_way(self) -> bool:
+        """Whether the run under way should stop for the planned one. What follows a scan may take hours."""
+        if self._is_in_late_run:
+            return self._next_scan is not None
+        return bool(self._next_scan) and not self._is_scanning
 
     def prioritize(self, on_screen: Sequence[int]) -> None:
         """Have the indexer do these photos first."""
@@ -133,7 +145,7 @@ class Indexing(QObject):
             self.request_run(roots)
 
     def _scan_if_idle(self) -> None:
-        if self._session.preferences.watch_folders and not self.is_running:
+        if self._session.preferences.watch_folders and (self._is_in_late_run or not self.is_running):
             self.scan_all()
 
     def update_watch(self) -> None:
@@ -152,19 +164,25 @@ class Indexing(QObject):
 
     def _proceed(self) -> None:
         """Start the run that is planned, if it may start, and signal how things stand."""
-        if self._next_scan is not None and not self.is_paused:
-            if self._thread is None:
-                self._start(sorted(self._next_scan))
-            elif self._next_scan and not self._is_scanning:
-                self._thread.stop()  # what follows a scan may take hours, and new photos should not wait for it
+        if self._thread is None:
+            if self.is_running and not self.is_paused:
+                self._start()
+        elif self._is_in_the_way:
+            self._thread.stop()
         self.changed.emit()
         if self._was_running != self.is_running:
             self._was_running = self.is_running
             self.running_changed.emit()
 
-    def _start(self, scan: list[str]) -> None:
-        # `watched` means that somebody is looking at the results. It has nothing to do with watching folders.
-        request = Request(scan, download_model=self._session.preferences.download_model, watched=True)
+    def _start(self) -> None:
+        """Start the planned run or, if there is none, the one for the late stages."""
+        request = Request(
+            sorted(self._next_scan or ()),
+            download_model=self._session.preferences.download_model,
+            watched=True,  # somebody is looking at the results; it has nothing to do with watching folders
+            leaves_late_stages=self._next_scan is not None,
+        )
+        self._has_late_work = False
         self._thread = IndexThread(self._library, request, self._on_screen, self)
         self._next_scan = None
         self._thread.progressed.connect(self._on_progress)
@@ -188,6 +206,7 @@ class Indexing(QObject):
         if thread.failure is not None:
             self.failed.emit(thread.failure)
         elif thread.summary is not None:
+            self._has_late_work = thread.summary.has_left_work
             self.finished.emit(thread.summary)
             self.update_watch()  # a folder may have been found at a new path
         elif was_scanning:  # it was stopped before its scan was done, so the next run scans those folders again
@@ -213,6 +232,13 @@ class Indexing(QObject):
         self._stop_run()
         self.request_run()
 
+    def set_reading_text(self, is_wanted: bool) -> None:
+        """Switch the reading of text in photos on or off."""
+        self._stop_run()
+        self._session.write(
+            lambda library: indexer.set_reading_text(library.catalog, is_wanted), lambda _: self.request_run()
+        )
+
     def _after_correction(self, outcome: Outcome) -> None:
         def run_if(has_work: bool) -> None:
             if has_work:
@@ -227,6 +253,7 @@ class Indexing(QObject):
         thread = self._thread
         self._thread = None
         self._next_scan = None
+        self._has_late_work = False
         self.is_paused = True
         self._rescan.stop()
         if thread:

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from photoorg.arrays import Mask
+from photoorg.arrays import Ints, Mask
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import PhotoRow, ResultRow
 from photoorg.catalog.snapshot import Snapshot
@@ -37,6 +37,7 @@ class StageContext:
     catalog: Catalog
     home: Home
     vectors: Vectors
+    moment_vectors: Vectors  # those of the moments in clips
     models: ModelStore
     pool: Pool  # worker processes, for whatever opens the user's own files
     is_scan: bool  # whether this run looks through folders, and so is an occasion to check the caches
@@ -60,8 +61,10 @@ class PhotoWork(Generic[Value]):
     """A stage's work on photos. A stage that keeps a small value for each thumbnail needs only `compute`.
 
     The indexer calls `mend`; then, if photos are missing, `start`, and `store` with each batch from `compute_all`; and
-    at the end of its run, `finish`.
+    then `finish`.
     """
+
+    batch_size = _BATCH
 
     def __init__(self, context: StageContext) -> None:
         self.context = context
@@ -74,7 +77,8 @@ class PhotoWork(Generic[Value]):
         """By photo id, whether its thumbnail is on disk."""
         return np.isin(snapshot.photos.fingerprint, np.array(self.context.home.stored_thumbnails(), np.int64))
 
-    def applies_to(self, snapshot: Snapshot) -> Mask:
+    @staticmethod
+    def applies_to(catalog: Catalog, snapshot: Snapshot) -> Mask:
         """By photo id, whether the photo should have a result."""
         return snapshot.has_picture
 
@@ -89,6 +93,10 @@ class PhotoWork(Generic[Value]):
     def mend(self, are_done: Mask) -> None:
         """Discard damaged results, so that `is_lost` finds them. `are_done` says by photo id which have a result."""
 
+    def in_order(self, snapshot: Snapshot, chosen: Mask) -> Ints:
+        """The ids of the chosen photos, in the order to do them in."""
+        return snapshot.in_time_order(chosen)
+
     def start(self) -> None:
         """Load the stage's models. They have already been downloaded."""
 
@@ -98,7 +106,7 @@ class PhotoWork(Generic[Value]):
 
     def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Value]]:
         """Yield batches of photos with their results. Threads compute further photos while a batch is stored."""
-        size = max(_BATCH, 2 * cores())
+        size = max(self.batch_size, 2 * cores())
         most_running = size + 2 * cores()  # a batch, and some more to keep the threads busy while it is stored
         running = deque[tuple[PhotoRow, Future[Value]]]()
         threads = ThreadPoolExecutor(cores())
@@ -118,7 +126,7 @@ class PhotoWork(Generic[Value]):
         return [ResultRow(photo.id, photo.fingerprint, value) for photo, value in batch]
 
     def finish(self) -> None:
-        """Do what is left when every stage has had its turn."""
+        """Do what is left when every photo has had its turn."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +147,7 @@ class PhotoStage(Stage):
     work: type[PhotoWork[Any]]
     models: tuple[Model[Any], ...] = ()
     search_models: tuple[Model[Any], ...] = ()  # needed only to search its results, and downloaded while it runs
+    is_late: bool = False  # it may take hours, and nothing else needs it, so all else is finished first
 
     @property
     def step(self) -> Step:

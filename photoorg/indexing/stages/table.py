@@ -1,7 +1,10 @@
 """The table of stages. The indexer, `--until`, progress, `status` and retries all follow from a row."""
 
+from photoorg.catalog.tables.texts import TEXT_STAGE
+from photoorg.indexing.stages.clips import CLIPS_STAGE, Clips
 from photoorg.indexing.stages.embeddings import Embeddings
 from photoorg.indexing.stages.stage import PhotoStage, Stage
+from photoorg.indexing.stages.text import Text
 from photoorg.indexing.stages.thumbnails import Thumbnails
 from photoorg.models.table import IMAGE_TOWER, TEXT_TOWER
 
@@ -15,6 +18,8 @@ PHOTO_STAGES = (
     THUMBNAILS,
     PhotoStage("labels", "Labelling photos", version=1, work=Embeddings,
                models=(IMAGE_TOWER,), search_models=(TEXT_TOWER,)),
+    PhotoStage(CLIPS_STAGE, "Looking through clips", version=1, work=Clips, models=(IMAGE_TOWER,), is_late=True),
+    PhotoStage(TEXT_STAGE, "Reading text in photos", version=1, work=Text, is_late=True),
 )  # fmt: skip
 
 STAGES: dict[str, Stage] = {stage.name: stage for stage in (TIMELINE, *PHOTO_STAGES)}

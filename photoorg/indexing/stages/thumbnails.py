@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from photoorg.arrays import Mask
-from photoorg.catalog.rows import FileRow, PhotoRow, ResultRow, State
+from photoorg.catalog.catalog import Catalog
+from photoorg.catalog.rows import FileRow, PhotoRow, ResultRow
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
 from photoorg.indexing.digests import store_digests
@@ -37,9 +38,9 @@ def _is_whole_jpeg(path: str) -> bool:
 
 
 class Thumbnails(PhotoWork[_Attempt]):
-    def applies_to(self, snapshot: Snapshot) -> Mask:
-        is_within_reach: Mask = snapshot.photos.state == State.PRESENT
-        return snapshot.has_picture & is_within_reach
+    @staticmethod
+    def applies_to(catalog: Catalog, snapshot: Snapshot) -> Mask:
+        return snapshot.has_picture & snapshot.within_reach
 
     def has_input(self, snapshot: Snapshot) -> Mask:
         """True for every photo: this stage reads originals, and `applies_to` leaves out those that are away."""

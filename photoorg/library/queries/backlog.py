@@ -15,8 +15,10 @@ def backlog(catalog: Catalog, models: ModelStore) -> dict[str, int]:
     snapshot = catalog.snapshot()
     counts = {}
     for stage in PHOTO_STAGES:
-        are_done = catalog.results.are_current(stage.name, stage.full_version(models), snapshot)
-        counts[stage.name] = int(np.count_nonzero(snapshot.has_picture & ~are_done))
+        waiting = stage.work.applies_to(catalog, snapshot)
+        if waiting.any():
+            waiting = waiting & ~catalog.results.are_current(stage.name, stage.full_version(models), snapshot)
+        counts[stage.name] = int(np.count_nonzero(waiting))
     return counts
 
 

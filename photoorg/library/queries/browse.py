@@ -13,6 +13,7 @@ from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.notes import Notes
 from photoorg.catalog.rows import USERS_CONFIDENCE, DirectoryRow, EventRow, FileRow, Flag, PhotoRow, State, Tag, TagKind
+from photoorg.catalog.tables.texts import TEXT_STAGE
 from photoorg.clock import Precision, dates_text, to_clock, to_datetime
 from photoorg.errors import PhotoorgError
 from photoorg.inference.labels.guessing import looks_like
@@ -22,6 +23,7 @@ from photoorg.labels import vocabulary
 from photoorg.library.folders import known_path
 from photoorg.media.companions import family_name
 from photoorg.media.facts import DateSource
+from photoorg.ocr.lines import as_text, from_stored
 from photoorg.paths import as_on_disk
 from photoorg.places.place import Place
 from photoorg.places.sight import Sight
@@ -65,6 +67,7 @@ class Photo:
     fingerprint: int  # it names the thumbnail
     scenes: list[Label]
     notes: Notes
+    text: str  # what can be read in the picture
     camera: str
     exposure: str  # such as "35 mm  f/2.8  1/250 s  ISO 100"
     seconds: float  # a clip's length
@@ -136,6 +139,7 @@ def _batch_of_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
         places = read_places(catalog, {row.place for row in rows.values()})
         folders = catalog.directories.by_id({file.directory for group in files.values() for file in group})
         displaced = catalog.directories.displaced(folders)
+        texts = catalog.results.values(TEXT_STAGE, ids)
     for id in ids:
         live_files = in_showing_order(files[id])
         if id not in rows or not live_files:
@@ -159,6 +163,7 @@ def _batch_of_photos(catalog: Catalog, ids: Sequence[int]) -> Iterator[Photo]:
             fingerprint=row.fingerprint,
             scenes=[_label(vocabulary.scene(tag.name), tag.confidence) for tag in scenes[id]],
             notes=Notes.from_json(row.notes),
+            text=as_text(from_stored(texts.get(id))),
             camera=row.camera,
             exposure=shown.exposure,
             seconds=shown.seconds,

@@ -49,6 +49,7 @@ class Tile(NamedTuple):
     is_offline: bool
     is_unreadable: bool
     stack: int  # the burst that it is in, open or closed; 0 for none
+    moment: float | None = None  # the seconds into a clip at which it is to be shown, if not as its thumbnail is
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _tiles(snapshot: Snapshot, ids: Ints, photos_per_tile: Ints, stacks: Ints) -
         flags & Flag.NO_PIXELS != 0,
         stacks,
     )
-    return [Tile._make(row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+    return [Tile(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
 
 def _look_up(table: Ints, photo: int) -> int | None:

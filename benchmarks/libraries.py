@@ -19,7 +19,7 @@ from photoorg.home import Home
 from photoorg.indexing.stages.table import PHOTO_STAGES
 from photoorg.labels.weights import shipped_weights
 from photoorg.library.library import Library
-from photoorg.search.content import baselines
+from photoorg.search.pictures.content import baselines
 from tests import samples
 
 Shot = tuple[datetime | None, tuple[float, float] | None]

@@ -113,3 +113,8 @@ def dates_text(start: int, end: int | None = None, precision: Precision = Precis
     if first.month != last.month:
         return f"{first.day} {MONTHS[first.month - 1]} - {last.day} {month(last)}"
     return f"{first.day}-{last.day} {month(last)}"
+
+
+def minutes_and_seconds(seconds: float) -> str:
+    """A clip's length, or a moment in it: "2:05"."""
+    return f"{seconds // 60:.0f}:{int(seconds % 60):02}"

@@ -11,6 +11,7 @@ from photoorg.gui.state.preferences import Theme
 from photoorg.gui.widgets.controls import check_box, label
 from photoorg.gui.widgets.dialogs import Form, show_lines
 from photoorg.gui.widgets.theme import apply_theme
+from photoorg.library import indexer
 from photoorg.library.queries.credits import credit_lines
 from photoorg.logs import read_log
 
@@ -21,6 +22,9 @@ class ProgramCommands(CommandGroup):
         self._indexing = indexing
 
     def ask_preferences(self) -> None:
+        self._session.quick_reads.run(lambda library: indexer.is_reading_text(library.catalog), self._ask_preferences)
+
+    def _ask_preferences(self, is_reading_text: bool) -> None:
         preferences = self._session.preferences
         form = Form(self._parent, self.tr("Preferences"))
         themes = QComboBox()
@@ -33,9 +37,10 @@ class ProgramCommands(CommandGroup):
         stack_bursts = check_box(self.tr("Stack bursts and near-duplicates"), preferences.stack_bursts)
         watch_folders = check_box(self.tr("Watch folders for changes"), preferences.watch_folders)
         download_model = check_box(self.tr("Download the labelling model if it is missing"), preferences.download_model)
+        read_text = check_box(self.tr("Read the text in photos (off deletes what was read)"), is_reading_text)
         form.fields.addRow(self.tr("Appearance"), themes)
         form.fields.addRow(self.tr("Time for each slide"), seconds)
-        for box in (newest_first, stack_bursts, watch_folders, download_model):
+        for box in (newest_first, stack_bursts, watch_folders, download_model, read_text):
             form.fields.addRow(box)
 
         def save() -> None:
@@ -45,8 +50,11 @@ class ProgramCommands(CommandGroup):
                 newest_first=newest_first.isChecked(),
                 stack_bursts=stack_bursts.isChecked(),
                 watch_folders=watch_folders.isChecked(),
-                download_model=download_model.isChecked(),
             )
+            if download_model.isChecked() != preferences.download_model:
+                self._indexing.set_download_model(download_model.isChecked())
+            if read_text.isChecked() != is_reading_text:
+                self._indexing.set_reading_text(read_text.isChecked())
             apply_theme(self._session.preferences.theme)
             self._indexing.update_watch()
 
@@ -63,10 +71,12 @@ class ProgramCommands(CommandGroup):
 
     def explain_search(self) -> None:
         examples = {
-            self.tr("dog on a beach"): self.tr("what is in the picture"),
+            self.tr("dog on a beach"): self.tr("what is in the picture, in English or another language"),
+            "text:invoice": self.tr("words that can be read in the picture"),
             self.tr("dinner in Zermatt 2022"): self.tr("what, where and when together"),
             self.tr("last summer, August 2022, 2018-2020, christmas 2020"): self.tr("dates"),
-            self.tr("last trip, videos, Paris or London"): self.tr("trips, kinds of photo, and either"),
+            self.tr("last trip, videos"): self.tr("trips, and kinds of photo"),
+            self.tr("(dog or cat) not in London"): self.tr("either, and not"),
             '"red car" -2019': self.tr("quotes bind words; a minus leaves out"),
             "place:Bath  scene:coast  event:skiing  keyword:Anna": self.tr("a word in just that field"),
             "is:raw  is:hidden  rating:4  camera:iphone": self.tr("more fields"),

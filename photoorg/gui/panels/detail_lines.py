@@ -5,7 +5,7 @@ from pathlib import PurePath
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
-from photoorg.clock import Precision, dates_text, offset_text, to_clock
+from photoorg.clock import Precision, dates_text, minutes_and_seconds, offset_text, to_clock
 from photoorg.gui.widgets.controls import Action, icon_label, joined, label, tool_button, tooltip
 from photoorg.gui.widgets.layouts import STRETCH, column, row
 from photoorg.library.queries.browse import DateSource, LocationSource, Photo
@@ -21,10 +21,6 @@ _AFTER_ICON = 2
 
 def _as_sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def _minutes_and_seconds(seconds: float) -> str:
-    return f"{seconds // 60:.0f}:{int(seconds % 60):02}"
 
 
 class DetailLine(QWidget):
@@ -76,7 +72,7 @@ class CameraLine(DetailLine):
             return
         photo = details.photos[0]
         size = f"{photo.width} × {photo.height}" if photo.width else ""
-        length = _minutes_and_seconds(photo.seconds) if photo.is_video else ""
+        length = minutes_and_seconds(photo.seconds) if photo.is_video else ""
         if cameras:
             self.set_texts(cameras, joined(photo.exposure, length, size, separator="\n"))
         else:

@@ -44,7 +44,7 @@ class DisplayPanel(QWidget):
         ]
         self._bar = panel(row(*tools, margins=(12, 8, 10, 8), spacing=2), "bar")
         self.notices = Notices()
-        self.query_chips = QueryChips(session)
+        self.query_chips = QueryChips(session, indexing)
         self.placeholder = EmptyPage(session, indexing, commands.collections)
         self.stack = QStackedWidget()
         self.stack.setMinimumSize(360, 200)

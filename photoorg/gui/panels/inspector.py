@@ -19,6 +19,7 @@ from photoorg.gui.panels.detail_lines import (
     PlaceLine,
     ProblemLine,
 )
+from photoorg.gui.panels.photo_text import PhotoText
 from photoorg.gui.services.session import Session
 from photoorg.gui.widgets.chips import Chip, ChipFlow
 from photoorg.gui.widgets.controls import Action, label, line_edit, photo_count, set_completions, tool_button
@@ -94,6 +95,7 @@ class Inspector(QWidget):
         self.place = PlaceLine("place", Action(self.tr("Set place"), commands.places.ask_place))
         self.camera = CameraLine("camera")
         self.files = FilesLine("folder")
+        self.text = PhotoText(_section_title(self.tr("Text in the picture")))
 
         self.scenes = ChipFlow()
         self.scene_edit = _adding_field(self.tr("Add a scene"), commands.photos.set_scene)
@@ -135,7 +137,9 @@ class Inspector(QWidget):
         albums = [self._albums_title, self.albums]
         event = [_section_title(self.tr("Event")), self.event_title, self.event_label, self.event_reason]
         file = [_section_title(self.tr("File")), self.camera, self.files]
-        content = column(*top, *scenes, *keywords, *albums, *event, *file, STRETCH, margins=(14, 14, 12, 14), spacing=7)
+        content = column(
+            *top, self.text, *scenes, *keywords, *albums, *event, *file, STRETCH, margins=(14, 14, 12, 14), spacing=7
+        )
         page = QScrollArea(widgetResizable=True)
         page.setFrameShape(QFrame.Shape.NoFrame)
         page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -219,7 +223,7 @@ class Inspector(QWidget):
         if found == before:
             return
         self._show_header(found)
-        for fact in (self.problem, self.camera, self.files, self.date, self.place):
+        for fact in (self.problem, self.camera, self.files, self.date, self.place, self.text):
             fact.show_details(found)
         self._show_tags(found)
         self._show_event(found)

@@ -25,6 +25,7 @@ class PictureRequest(NamedTuple):
 class _Key(NamedTuple):
     fingerprint: int
     rotation: int
+    moment: float | None
 
 
 class _Cached(NamedTuple):
@@ -33,7 +34,7 @@ class _Cached(NamedTuple):
 
 
 def _key(tile: Tile) -> _Key:
-    return _Key(tile.fingerprint, tile.rotation)
+    return _Key(tile.fingerprint, tile.rotation, tile.moment)
 
 
 def _read_thumbnail(tile: Tile, library: Library) -> QImage:
@@ -96,7 +97,8 @@ class Pictures(QObject):
                 return
 
     def _decode(self, request: PictureRequest, library: Library) -> QImage:
-        return to_image(self._decoder.photo(request.tile.id, request.long_side), request.tile.rotation)
+        tile = request.tile
+        return to_image(self._decoder.photo(tile.id, request.long_side, tile.moment), tile.rotation)
 
     def _keep_thumbnail(self, tile: Tile, image: QImage) -> None:
         if not self._has_picture(tile):  # the original may have come first

@@ -16,7 +16,7 @@ from photoorg.gui.state.view_traits import ViewName, ViewTraits
 from photoorg.gui.state.window_state import WindowState
 from photoorg.library.corrections import journal
 from photoorg.library.library import Library
-from photoorg.library.queries.searching import Searcher
+from photoorg.library.queries.searching import Offer, Pointer, Results, Searcher
 from photoorg.library.queries.timeline import Timeline
 
 _POLL_MS = 250  # how often the catalog's revision is read, to notice changes
@@ -188,6 +188,14 @@ class Session(QObject):
     def complete(self, text: str, then: Callable[[list[str]], object]) -> None:
         """Find the queries that this text may be the start of."""
         self.lookups.run(lambda _: self._searcher.complete(text), then, key="completions")
+
+    def find_offers(self, results: Results, then: Callable[[list[Offer]], object]) -> None:
+        """Find what to try instead of a query that found nothing."""
+        self.slow_reads.run(lambda _: self._searcher.offers(results), then, key="offers")
+
+    def point_at(self, results: Results, photo: int, then: Callable[[Pointer], object]) -> None:
+        """Find where in this photo the query matched."""
+        self.lookups.run(lambda _: self._searcher.point_at(results, photo), then, key="pointer")
 
     def read_after_writes(self, work: Callable[[Library], Result], then: Callable[[Result], object]) -> None:
         """Run `work` once the corrections made so far are written. Then reload, and call `then` with its result."""

@@ -1,5 +1,7 @@
 """One photo at a time: zoom and pan, arrow keys, slideshow."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
@@ -15,14 +17,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from photoorg.clock import Precision, dates_text
+from photoorg.clock import Precision, dates_text, minutes_and_seconds
 from photoorg.gui.services.pictures import PictureRequest
 from photoorg.gui.state.view_traits import ViewName
 from photoorg.gui.views.view import ViewContext
+from photoorg.gui.views.viewer.marks import mark_rects, paint_marks
 from photoorg.gui.views.viewer.zoom import PictureZoom
 from photoorg.gui.widgets.controls import joined, label, tool_button, wheel_notches
 from photoorg.gui.widgets.icons import WHITE, glyph, icon
 from photoorg.gui.widgets.layouts import panel, row, space
+from photoorg.library.queries.searching import Pointer
 from photoorg.library.queries.timeline import Tile
 
 Key = Qt.Key
@@ -59,6 +63,7 @@ class Viewer(QWidget):
         self._commands = context.commands
         self.tile: Tile | None = None  # the photo that is shown; None while the viewer is closed
         self.zoom = PictureZoom()
+        self.pointer = Pointer()  # where in the photo the search matched
         self._rank = 0  # the photo's place among those that match
         self._image = QImage()  # it stays until the next photo's picture has come, so that nothing flashes
         self._last_drag_point: QPointF | None = None
@@ -136,12 +141,26 @@ class Viewer(QWidget):
             self._session.close_overlay()
 
     def _show_photo(self, photo: int) -> None:
-        if self.tile is None or self.tile.id != photo:
+        timeline = self._session.timeline
+        is_another = self.tile is None or self.tile.id != photo
+        if is_another:
             self.zoom = PictureZoom()
-        self.tile = self._session.timeline.tile_of(photo)
-        self._rank = self._session.timeline.rank_of(photo) or 0
+        if is_another or not timeline.results:
+            self.pointer = Pointer()
+        self._rank = timeline.rank_of(photo) or 0
+        self._show_tile(timeline.tile_of(photo))
         self._session.select([photo], current=photo)
-        self._heart.setIcon(icon("heart-filled" if self.tile.is_favourite else "heart", WHITE))
+        if timeline.results:
+            self._session.point_at(timeline.results, photo, partial(self._point, photo))
+
+    def _point(self, photo: int, pointer: Pointer) -> None:
+        if self.tile and self.tile.id == photo and self._session.timeline.results and pointer != self.pointer:
+            self.pointer = pointer
+            self._show_tile(self.tile)
+
+    def _show_tile(self, tile: Tile) -> None:
+        self.tile = tile._replace(moment=self.pointer.moment)
+        self._heart.setIcon(icon("heart-filled" if tile.is_favourite else "heart", WHITE))
         self.title.setText(self._title_of(self.tile))
         self.setAccessibleDescription(self.title.text())
         self._request_pictures()
@@ -155,7 +174,8 @@ class Viewer(QWidget):
         if precision != Precision.NONE:
             when = dates_text(int(columns.clock[tile.id]), precision=precision)
         counter = f"{self._rank + 1:,} / {len(contents.timeline.matching):,}"
-        return joined(event.title if event else "", when, counter, separator="  ·  ")
+        moment = "" if tile.moment is None else self.tr("at {}").format(minutes_and_seconds(tile.moment))
+        return joined(event.title if event else "", when, moment, counter, separator="  ·  ")
 
     def _request_pictures(self) -> None:
         """Ask for this photo at the screen's size, then larger if it is zoomed in, then for its neighbours."""
@@ -243,7 +263,10 @@ class Viewer(QWidget):
             painter.fillRect(self.rect(), _BACKGROUND)
             painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
             if self.has_picture:
-                painter.drawImage(self.zoom.rect(self._picture_size(), QSizeF(self.size())), self._image)
+                picture = self.zoom.rect(self._picture_size(), QSizeF(self.size()))
+                painter.drawImage(picture, self._image)
+                if self.tile:
+                    paint_marks(painter, mark_rects(self.pointer.words, picture, self.tile.rotation))
             elif self.has_finished_decoding:
                 painter.setPen(QColor(WHITE))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.tr("This photo cannot be shown."))

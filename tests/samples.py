@@ -13,7 +13,7 @@ import av
 import numpy as np
 import piexif
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 EXIF, GPS, IMAGE = piexif.ExifIFD, piexif.GPSIFD, piexif.ImageIFD
 LONDON, PARIS, ZERMATT, TOKYO, NEWQUAY = (
@@ -102,6 +102,28 @@ def page(path, number):
     image.paste(0, (20 * number, 520, 20 * number + 60, 540))
     path.parent.mkdir(parents=True, exist_ok=True)
     image.save(path)
+    return path
+
+
+def lettered(*lines, size=(900, 600), letters=56):
+    """A white sheet with these lines of text down its top left."""
+    image = Image.new("RGB", size, "white")
+    font = ImageFont.load_default(letters)
+    ImageDraw.Draw(image).multiline_text((60, 40), "\n".join(lines), "black", font, spacing=letters // 2)
+    return image
+
+
+def film(path, pictures, key_frame_every=8):
+    """A clip that shows each of these pictures for a second."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("mpeg4", rate=4, width=320, height=240, bit_rate=2_000_000)
+        stream.codec_context.gop_size = key_frame_every
+        stream.codec_context.options = {"sc_threshold": "1000000000"}  # no key frames but those
+        for picture in pictures:
+            for _ in range(4):
+                container.mux(stream.encode(av.VideoFrame.from_image(picture.resize((320, 240)))))
+        container.mux(stream.encode())
     return path
 
 

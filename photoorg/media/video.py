@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO
+from itertools import chain
+from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
+from av.packet import Packet
 from av.video import VideoFrame, VideoStream
 from PIL import Image
 
@@ -24,6 +26,7 @@ _DATE_TAGS = (f"{_APPLE}creationdate", "creation_time", "date")  # the best firs
 _ISO_6709 = re.compile(r"([+-]\d+(?:\.\d*)?)([+-]\d+(?:\.\d*)?)")  # a latitude and a longitude
 _LONG_CLIP_SECONDS = 10  # a clip that is longer has its opening skipped when a frame is taken
 _OPENING_SECONDS = 2
+_SEEKS_EARLIER = (0, 1, 4, 16)  # seconds, tried in turn
 _SAME_MOMENT = 0.01  # seconds
 _LONGEST_DECODED_THROUGH = 10  # seconds; encoders put a key frame at least this often
 
@@ -94,13 +97,30 @@ def read_clip(file: BinaryIO, demuxer: FormatName) -> Clip:
 
 def _picture_stream(container: InputContainer) -> VideoStream:
     stream = container.streams.video[0]
-    stream.thread_count = 1  # the default is one a core, and we already run a process on each
+    stream.codec_context.thread_count = 1  # the default is one a core, and we already run a process on each
     return stream
 
 
-def _seek(container: InputContainer, seconds: float) -> None:
-    """Go to the last key frame at or before so many seconds from the start."""
-    container.seek((container.start_time or 0) + round(seconds * av.time_base))
+def _start_of(container: InputContainer) -> float:
+    return (container.start_time or 0) / av.time_base
+
+
+def _packets_from(container: InputContainer, stream: VideoStream, seconds: float) -> Iterator[Packet[Any]]:
+    """The stream's packets, from a key frame at or before so many seconds from the start.
+
+    In a camcorder's MTS or MPEG, seeking lands between key frames, where decoding gives grey. Then it starts earlier.
+    """
+    start = _start_of(container)
+    for earlier in (each for each in _SEEKS_EARLIER if each < seconds):
+        container.seek(round((start + seconds - earlier) * av.time_base))
+        packets = container.demux(stream)
+        for packet in packets:
+            if packet.pts is not None and packet.pts * (stream.time_base or 0) > start + seconds + _SAME_MOMENT:
+                break
+            if packet.is_keyframe:
+                return chain([packet], packets)
+    container.seek(0)
+    return container.demux(stream)
 
 
 def _upright(picture: VideoFrame, stream: VideoStream, height: int | None = None) -> Image.Image:
@@ -111,14 +131,11 @@ def _upright(picture: VideoFrame, stream: VideoStream, height: int | None = None
     return image.rotate(picture.rotation, expand=True)
 
 
-def _timed_frames(container: InputContainer, stream: VideoStream) -> Iterator[tuple[float, VideoFrame]]:
-    """Yield the frames from here on, each with its seconds from the start."""
-    start = (container.start_time or 0) / av.time_base
-    for count, picture in enumerate(container.decode(stream)):
-        if picture.time is None:
-            yield count / float(stream.guessed_rate or 1), picture
-        else:
-            yield picture.time - start, picture
+def _frames_from(container: InputContainer, stream: VideoStream, seconds: float) -> Iterator[tuple[float, VideoFrame]]:
+    """Yield the frames from a key frame at or before so many seconds, each with its own seconds from the start."""
+    packets = _packets_from(container, stream, seconds) if seconds else container.demux(stream)
+    for picture in (picture for packet in packets for picture in packet.decode()):
+        yield (seconds if picture.time is None else picture.time - _start_of(container)), picture
 
 
 def frame(file: BinaryIO, demuxer: FormatName, seconds: float | None = None) -> Image.Image:
@@ -128,11 +145,9 @@ def frame(file: BinaryIO, demuxer: FormatName, seconds: float | None = None) -> 
     """
     with _opened(file, demuxer) as container:
         stream = _picture_stream(container)
-        if seconds is not None:
-            _seek(container, seconds)
-        elif (container.duration or 0) > _LONG_CLIP_SECONDS * av.time_base:
-            _seek(container, _OPENING_SECONDS)
-        for at, picture in _timed_frames(container, stream):
+        is_long = (container.duration or 0) > _LONG_CLIP_SECONDS * av.time_base
+        opening = _OPENING_SECONDS if is_long else 0
+        for at, picture in _frames_from(container, stream, opening if seconds is None else seconds):
             if seconds is None or at >= seconds - _SAME_MOMENT:
                 return _upright(picture, stream)
         raise PhotoorgError("the video holds no frame")
@@ -147,13 +162,12 @@ def frames_near(
     """
     with _opened(file, demuxer) as container:
         stream = _picture_stream(container)
-        frames = _timed_frames(container, stream)
+        frames: Iterator[tuple[float, VideoFrame]] = iter(())
         last = -math.inf
         has_few_key_frames = False
         for wanted in times:
             if not has_few_key_frames or wanted - last > _LONGEST_DECODED_THROUGH:
-                _seek(container, wanted)
-                frames = _timed_frames(container, stream)
+                frames = _frames_from(container, stream, wanted)
             for at, picture in frames:
                 if at <= last:  # seeking went back, so reading on would have been quicker
                     has_few_key_frames = True

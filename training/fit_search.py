@@ -4,6 +4,7 @@ python -m training.fit_search
 """
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ hans greta jacques camille marco francesca pablo lucia liam chloe ethan lily sam
 müller garcia nguyen kowalski fatima omar wei minjun amara kofi анна иван 太郎 小明
 """.split()
 GIBBERISH = "xqzt jkljkl fnord abcde qwerty zxcv hjkl".split()
+GREAT_CITY = 4  # a town with so many sights is close to some thing only because it is famous for it
 WORDY = ["a sign with text", "a receipt", "a printed document", "a screenshot", "a menu", "a label with writing"]
 PLAIN = ["a landscape", "people", "an animal", "a plant", "a room", "the sky"]
 
@@ -49,7 +51,8 @@ def main() -> None:
     save([])  # the meanings need the names
     sights = shipped_sights()
     towns = {sights[row].name for place in known_places().values() for row in place.rows if sights[row].is_town}
-    of_one_word = [town for town in sorted(towns) if len(terms(town)) == 1]
+    sights_in = Counter(sights[row].town for row in range(len(sights.records)))
+    of_one_word = [town for town in sorted(towns) if len(terms(town)) == 1 and sights_in[town] < GREAT_CITY]
     save([terms(town)[0] for town in of_one_word if meaning_of(embed_text(town)) is Meaning.PLAIN_THING])
 
 

@@ -18,7 +18,21 @@ _SMALL_FOREIGN_WORDS = frozenset(
     sul os um uma da na em com het een op bij
     """.split()
 )
-_RECENT_WORDS = frozenset(["selfie", "smartphone", "screenshot", "drone", "emoji"])  # the dictionary is older
+# The dictionary lacks new words, and those with accents.
+_FURTHER_WORDS = frozenset(
+    "selfie smartphone screenshot drone emoji closeup cafe chateau fiance fiancee pinata".split()
+)
+# The dictionary has no words with capitals. These describe, as in "Italian restaurant", and are nobody's name.
+_PROPER_ADJECTIVES = frozenset(
+    """
+    african alpine american arab arabic argentinian asian atlantic australian austrian aztec bavarian belgian brazilian
+    british buddhist cambodian canadian caribbean catholic celtic chinese croatian cuban czech danish dutch egyptian
+    english european finnish french georgian german gothic greek hawaiian hindu hungarian icelandic inca indian
+    indonesian irish islamic italian japanese jewish korean lebanese maori mayan mediterranean mexican moroccan muslim
+    nepalese nordic norwegian pacific persian peruvian polish portuguese roman russian scandinavian scottish soviet
+    spanish swedish swiss thai tibetan tudor turkish tuscan ukrainian venetian victorian vietnamese viking welsh
+    """.split()
+)
 # Their singulars look like something else.
 PLURAL_THINGS = frozenset(
     "glasses sunglasses shorts jeans fries chips woods arms people fireworks stairs steps ruins rapids falls".split()
@@ -33,11 +47,11 @@ def _dictionary() -> bytes:
 
 @lru_cache(maxsize=1000)
 def is_in_dictionary(word: str) -> bool:
-    return word in _RECENT_WORDS or word in STOP_WORDS or f"\n{word}\n".encode() in _dictionary()
+    return word in _FURTHER_WORDS or word in STOP_WORDS or f"\n{word}\n".encode() in _dictionary()
 
 
 def is_common(word: str) -> bool:
     """Whether a word without its accents is an everyday one: "bath" and "reading", but not "zermatt" or "wembly"."""
-    if word in _SMALL_FOREIGN_WORDS or (len(word) == 1 and word.isascii()):
+    if word in _SMALL_FOREIGN_WORDS or word in _PROPER_ADJECTIVES or (len(word) == 1 and word.isascii()):
         return True
     return is_in_dictionary(word) or is_in_dictionary(singular(word))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from photoorg.search.context import Context
 from photoorg.search.documents import Column
-from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase
+from photoorg.search.keywords import PLACE_COLUMNS, PLAIN_COLUMNS, Phrase
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS
 from photoorg.search.pictures.known_places import KnownPlace, known_places
 from photoorg.search.pictures.meaning import Meaning
@@ -16,6 +16,7 @@ from photoorg.search.pictures.weights import search_weights
 from photoorg.search.words import FEWEST_IN_A_SENTENCE, Word, meaningful, text_of
 
 _LONGEST_NAME = 6  # words
+_SHORTEST_WHOLE_WORD = 4  # letters; "pal" is more likely to be the start of "palace"
 NAME_COLUMNS = (*PLAIN_COLUMNS, Column.NEARBY)  # where a part of a name is enough: all but ALIAS
 _WRITTEN_COLUMNS = (Column.OWN, Column.FILE)  # what the user wrote, where a place's name is among other words
 
@@ -73,6 +74,9 @@ def _finished_name(run: list[Word], context: Context) -> Name | None:
         return Name(tuple(run), as_place, True, known, also_words=is_a_thing)
     if Phrase(terms, within=(), whole=PLACE_COLUMNS).is_in(context.catalog.words):
         return Name(tuple(run), as_place, True, also_words=context.meaning(text_of(run)) is Meaning.PLAIN_THING)
+    # Words that happen to be side by side in one caption are not one name, or they would find only that photo.
+    if len(run) > 1 and (any(word.is_common for word in run) or context.meaning(text_of(run)) is Meaning.NONE):
+        return None
     return _partial_name(run, Phrase(terms, NAME_COLUMNS, in_picture=True), context)
 
 
@@ -80,8 +84,12 @@ def _half_typed_name(run: list[Word], context: Context) -> Name | None:
     """The name that these words are the start of, as in "zerm" or "buckingham pa", if the library knows it."""
     if run[0].is_common:
         return None
-    columns = EVERY_COLUMN if len(run) > 1 else NAME_COLUMNS
-    return _partial_name(run, Phrase(tuple(word.term for word in run), columns, prefix=True, in_picture=True), context)
+    terms = tuple(word.term for word in run)
+    if len(run) == 1:
+        return _partial_name(run, Phrase(terms, NAME_COLUMNS, prefix=True, in_picture=True), context)
+    if run[-1].is_common and len(run[-1].text) >= _SHORTEST_WHOLE_WORD:
+        return None
+    return _partial_name(run, Phrase(terms, within=(), whole=PLACE_COLUMNS, prefix=True), context)
 
 
 def _longest_name(run: list[Word], context: Context, *, is_being_typed: bool) -> Name | None:
@@ -101,9 +109,15 @@ def _with_preposition(place: Name, preposition: Word) -> Name:
     return replace(place, words=(preposition, *place.words), also_words=also_words)
 
 
-def _is_a_foreign_sentence(run: list[Word], rest: list[Word]) -> bool:
-    """In one, any word may be a name by chance, and its meaning by itself says little."""
-    return len(meaningful(run)) >= FEWEST_IN_A_SENTENCE and not all(word.is_common for word in rest)
+def _as_in_a_sentence(names: list[Name], rest: list[Word], context: Context) -> list[Name]:
+    """The names, of which more may also describe. A foreign word's meaning by itself says little, and so does a place's
+    name if the library has no photo from there.
+    """
+    is_foreign = not all(word.is_common for word in rest)
+    return [
+        replace(name, also_words=True) if is_foreign or not name.phrase.is_in(context.catalog.words) else name
+        for name in names
+    ]
 
 
 def find_names(run: list[Word], context: Context, *, is_being_typed: bool = False) -> tuple[list[Name], list[Word]]:
@@ -124,6 +138,6 @@ def find_names(run: list[Word], context: Context, *, is_being_typed: bool = Fals
             name = _with_preposition(name, rest.pop())
         names.append(name)
         follows_preposition = False
-    if _is_a_foreign_sentence(run, rest):
-        names = [replace(name, also_words=True) for name in names]
+    if len(meaningful(run)) >= FEWEST_IN_A_SENTENCE:
+        names = _as_in_a_sentence(names, rest, context)
     return names, rest

@@ -11,6 +11,7 @@ from photoorg.search.match import Spans
 from photoorg.search.query import Clause
 
 FEWEST_IN_A_SENTENCE = 5  # meaningful words
+_ENDS_OF_SENTENCES = ".!?。"
 _NUMBERS = frozenset("two three four five six many several few lots pair".split())
 
 
@@ -66,5 +67,5 @@ def text_for_the_model(run: Sequence[Word]) -> str:
     plurals = [word for word in plurals if word.text not in PLURAL_THINGS]
     has_a_number = any(word.text in _NUMBERS or word.text.isdecimal() for word in run)
     if not plurals or has_a_number or len(meaningful(run)) >= FEWEST_IN_A_SENTENCE:
-        return text_of(run)
+        return text_of(run).rstrip(_ENDS_OF_SENTENCES)
     return " ".join(word.term if word in plurals else word.typed for word in run)

@@ -44,6 +44,11 @@ _SAME_FIT = 0.002  # a difference of cosines that is too small to count
 _CUT_OFF_BELOW_BEST = 0.041
 _LOWEST_CUT_OFF = 0.08
 
+# A sentence is mostly after one photo, of which some detail may be misremembered, so a few near misses match too.
+_NEAR_MISSES = 10
+_NEAR_MISS_BELOW_BEST = 0.05
+_LOWEST_NEAR_MISS = 0.065
+
 # Relevance feedback: a photo is also judged by its likeness to the best photos, since a dog that is small in the
 # frame fits the word "dog" poorly.
 _FEEDBACK_PHOTOS = 15  # the most that count as best
@@ -86,6 +91,12 @@ def _best_photos(fit: Floats, among: Mask) -> Ints:
     return best[among[best] & is_close]
 
 
+def _near_misses(fit: Floats) -> Ints:
+    """Ids of the few photos that fit best, as far as they fit at all."""
+    best = np.argpartition(-fit, min(_NEAR_MISSES, len(fit) - 1))[:_NEAR_MISSES]
+    return best[fit[best] > max(float(fit.max()) - _NEAR_MISS_BELOW_BEST, _LOWEST_NEAR_MISS)]
+
+
 def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bool) -> bool:
     """Whether the best photos, whose vectors are the `examples`, show the thing at all."""
     if is_strange:
@@ -105,6 +116,7 @@ def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bo
 class _Query(NamedTuple):
     vector: Floats
     is_strange: bool = False  # the dictionary has none of its words, and they seem to mean nothing
+    is_sentence: bool = False
 
 
 class Content:
@@ -121,7 +133,9 @@ class Content:
         # With no "a photo of", which makes this model worse, and much worse in other languages.
         vector = self._encode(text)
         words = [word for word in typed_words(text) if word.lower() not in STOP_WORDS]
-        if len(words) > _MOST_WORDS_OF_A_THING or any(word.isascii() and is_common(plain(word)) for word in words):
+        if len(words) > _MOST_WORDS_OF_A_THING:
+            return _Query(vector, is_sentence=True)
+        if any(word.isascii() and is_common(plain(word)) for word in words):
             return _Query(vector)
         if meaning_of(vector) is Meaning.NONE:
             return _Query(vector, is_strange=True)
@@ -151,8 +165,11 @@ class Content:
         query = self._query(text)
         frames = self._frames.of(among)
         fit = self._fit(query.vector, frames)
-        matching = self._matching(query, fit, frames)
-        return Found(self._frames.best_by_photo(matching.astype(np.float32)) > 0, self._frames.best_by_photo(fit))
+        photo_fit = self._frames.best_by_photo(fit)
+        photos = self._frames.best_by_photo(self._matching(query, fit, frames).astype(np.float32)) > 0
+        if query.is_sentence and photo_fit.max() > _LOWEST_CUT_OFF:
+            photos[_near_misses(photo_fit)] = True
+        return Found(photos, photo_fit)
 
     def best_moment(self, text: str, moments: list[int]) -> int:
         """Of the moments with these ids, the one that best fits the text."""

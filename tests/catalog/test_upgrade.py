@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from photoorg.library import indexer
 from photoorg.library.corrections import journal
 from photoorg.library.queries.backlog import backlog
 from tests import samples
@@ -250,3 +251,14 @@ def test_trips_that_were_named_in_it_stay_apart_though_we_would_now_join_them(ho
     house.index()
     trips = dict.fromkeys(event.trip for event in house.events())
     assert [house.library.catalog.trips[trip].title for trip in trips] == titles
+
+
+def test_its_names_are_indexed_again_by_todays_rules(house, released):
+    andrea, andreas = house.shoot("a", "2020-06-01 12:00", 2, (37.98, 23.73))
+    released(without_a_catalog(house), "index", house.folder, "--until", "timeline")
+    released(house, "edit", andrea, "--add-keyword", "Andrea", "--add-keyword", "ハス")
+    released(house, "edit", andreas, "--add-keyword", "Andreas", "--add-keyword", "バス", "--add-scene", "Legos")
+    house.reopen()
+    indexer.catch_up(house.library)
+    assert [house.find(query) for query in ('"Andrea"', '"Andreas"', "バス", '"Legos"')] == [[andrea], *[[andreas]] * 3]
+    assert house.find('"Athens"') == [andrea, andreas]

@@ -1,0 +1,48 @@
+"""Names, plurals and other languages, with the real model."""
+
+import pytest
+
+from photoorg.library import corrections
+from photoorg.models.table import TEXT_TOWER
+from photoorg.search.pictures.meaning import Meaning, meaning_of
+from tests.conftest import Household
+
+
+@pytest.fixture(scope="module")
+def house(tmp_path_factory, model, towns):
+    house = Household(tmp_path_factory.mktemp("meaning"), stand_ins={})
+    house.seas = house.shoot("a", "2022-08-06 11:00", 3, kind="sea")
+    house.boards = house.shoot("b", "2021-12-25 11:00", 3, kind="checks")
+    house.tagged = house.shoot("c", "2019-05-04 11:00", 1, kind="circle")
+    house.index("labels")
+    for keyword in ("Schachbrett", "échiquierx", "Oskar"):
+        house.correct(corrections.set_keyword(house.library.catalog, house.ids(house.tagged), keyword, True))
+    yield house
+    house.library.close()
+
+
+def test_things_are_told_from_names_and_gibberish(model):
+    encode = model.load(TEXT_TOWER)
+    assert all(meaning_of(encode(word)) >= Meaning.THING for word in ("Kirche", "vache", "puente", "собака", "自転車"))
+    assert all(meaning_of(encode(word)) is Meaning.NONE for word in ("Oskar", "Priya", "Giulia", "qwzx", "Swindon"))
+
+
+@pytest.mark.parametrize("query", ["Schachbrett", "échiquier"])
+def test_a_keyword_adds_to_the_pictures_of_a_thing(house, query):
+    assert house.find(query) == house.tagged + house.boards
+
+
+@pytest.mark.parametrize(
+    "query", ["tablero de ajedrez", "шахматная доска", "ein Muster aus schwarzen und weißen Feldern"]
+)
+def test_other_languages_find_the_picture(house, query):
+    assert house.find(query) == house.boards
+
+
+def test_a_persons_name_finds_no_pictures(house):
+    assert house.find("Oskar") == house.tagged
+    assert house.find("Oskar chessboard") == house.find("Emma chessboard") == []
+
+
+def test_a_plural_finds_what_its_singular_does(house):
+    assert house.find("chessboards") == house.find("chessboard") == house.boards

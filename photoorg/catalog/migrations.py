@@ -163,7 +163,7 @@ INSERT OR REPLACE INTO todo SELECT DISTINCT 'trips', 0, 0 FROM events WHERE size
 """
 
 _FIFTH = """
-CREATE VIRTUAL TABLE texts USING fts5 (terms, tokenize = ascii, columnsize = 0);
+CREATE VIRTUAL TABLE texts USING fts5 (brief, long, tokenize = ascii, columnsize = 0);
 CREATE TABLE moments (id INTEGER PRIMARY KEY AUTOINCREMENT, photo, seconds);
 CREATE INDEX moments_by_photo ON moments (photo);
 -- Words become terms by new rules, so every document is made again: a folder's by the next scan.

@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.words import Words
 from photoorg.search.documents import COMPLETION_COLUMNS
 from photoorg.search.fields.field import SearchField
-from photoorg.search.keywords import completed_names
 from photoorg.search.query import MAX_QUERY, quote
+from photoorg.search.suggestions import fitting, indexed_names
 from photoorg.text import words
 
 _MOST_COMPLETIONS = 8
 # The ending is the last part of the typed text, which is taken for the start of a name.
 _MOST_ENDING_TOKENS = 3
 _FEWEST_ENDING_CHARACTERS = 2
-_TOKEN = re.compile(r'[^\s"-][^\s"]*')  # without a minus or quotes
+_ARTICLE = re.compile("^(?:an?|the) ")
+_TOKEN = re.compile(r'[^\s"(-][^\s"]*')  # without a minus, quotes or an opening bracket
 
 
 def _ends_with(text: str, name: str) -> bool:
@@ -32,7 +32,13 @@ def _complete_field(token: str, catalog: Catalog, fields: Sequence[SearchField])
     return []
 
 
-def _complete_name(text: str, token_starts: list[int], index: Words) -> list[str]:
+def _names_and_subjects(catalog: Catalog, typed: str) -> list[str]:
+    """The library's names that may fit the text, and what its days were of. "Castle or ruin" gives each of the two."""
+    names = [part for name in indexed_names(catalog.words, COMPLETION_COLUMNS, typed) for part in name.split(" or ")]
+    return names + [_ARTICLE.sub("", subject) for subject in catalog.events.clear_subjects()]
+
+
+def _complete_name(text: str, token_starts: list[int], catalog: Catalog) -> list[str]:
     """Whole queries with a name finished: "dinner in new yo" gives "dinner in New York".
 
     The longest ending of the text that is the start of some name is used.
@@ -41,7 +47,7 @@ def _complete_name(text: str, token_starts: list[int], index: Words) -> list[str
         ending = text[start:]
         if len(ending) < _FEWEST_ENDING_CHARACTERS:
             continue
-        if names := completed_names(index, COMPLETION_COLUMNS, ending):
+        if names := fitting(_names_and_subjects(catalog, ending), ending):
             # After "Big Ben", the ending "Ben" finds that same name, which must not give "Big Big Ben".
             unfinished = [name for name in names if not _ends_with(text, name)]
             return [text[:start] + name for name in unfinished[:_MOST_COMPLETIONS]]
@@ -57,4 +63,4 @@ def complete(text: str, catalog: Catalog, fields: Sequence[SearchField]) -> list
     last = tokens[-1]
     if ":" in last.group():
         return [text[: last.start()] + clause for clause in _complete_field(last.group(), catalog, fields)]
-    return _complete_name(text, [token.start() for token in tokens], catalog.words)
+    return _complete_name(text, [token.start() for token in tokens], catalog)

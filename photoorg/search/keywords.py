@@ -6,7 +6,6 @@ document frequencies (SMART's lnc.ltc), so a photo's length does not change as t
 "Keywords" here are all of a photo's terms, not only the keywords that the user gave it.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,6 @@ from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.snapshot import Snapshot, look_up
 from photoorg.catalog.words import EDGE, Words
 from photoorg.search.documents import GUESSED_PLACE, IN_PICTURE, OTHER_NAME_COLUMNS, OWNER_SLOTS, WEIGHTS, Column, Owner
-from photoorg.search.terms import plain, term, typed_words
 
 Columns = tuple[Column, ...]
 
@@ -56,22 +54,6 @@ class Phrase:
 
     def is_in(self, index: Words) -> bool:
         return any(index.exists(columns, terms, prefix=self.prefix) for columns, terms in self.lookups())
-
-
-def completed_names(index: Words, columns: Columns, typed: str) -> list[str]:
-    """The names that have the typed text at the start of a word: "yo" gives York and New York.
-
-    Names that begin with the text come first, then the commonest, then the shortest.
-    """
-    words = typed_words(typed)
-    if not words:
-        return []
-    counts = Counter(index.names_starting(columns, [term(word) for word in words]))
-    start = " ".join(map(plain, words))
-    folded = {name: " ".join(map(plain, typed_words(name))) for name in counts}
-    # The spaces make it match only at the start of a word. A name that is typed in full is left out.
-    fitting = [name for name in counts if f" {start}" in f" {folded[name]}" and folded[name] != start]
-    return sorted(fitting, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name)))
 
 
 def _are_of_events(documents: Ints) -> Mask:
@@ -140,8 +122,10 @@ class Keywords:
                 for source, ids in _guesses_apart(column, documents).items():
                     photos = self._photos_with(ids)
                     found[source] = photos | found[source] if source in found else photos
-        if phrase.in_picture and phrase.terms and len(ids := self._texts.find(phrase.terms, prefix=phrase.prefix)):
-            found[IN_PICTURE] = self._photos_with(ids * OWNER_SLOTS + Owner.PHOTO)
+        if phrase.in_picture and phrase.terms:
+            ids = self._texts.find_unless_stamped(phrase.terms, prefix=phrase.prefix)
+            if len(ids):
+                found[IN_PICTURE] = self._photos_with(ids * OWNER_SLOTS + Owner.PHOTO)
         return found
 
     def weights(self, by_column: dict[str, Mask]) -> Floats:

@@ -86,3 +86,14 @@ def test_the_likeliest_photos_are_read_first(house, model):
     context = StageContext(library.catalog, library.home, library.vectors, library.moment_vectors, model, None, False)
     snapshot = library.catalog.snapshot()
     assert Text(context).in_order(snapshot, snapshot.listed)[0] == house.ids([sheet])[0]
+
+
+def test_a_watermark_is_found_only_when_text_is_asked_for(house):
+    stamped = house.shoot("a", "2020-01-01 10:00", 40)
+    [page] = house.shoot("b", "2021-01-01 10:00")
+    house.index()
+    catalog = house.library.catalog
+    with catalog.db.writing():
+        catalog.texts.save({id: ["swift", "photography"] for id in house.ids(stamped)})
+        catalog.texts.save({house.ids([page])[0]: "the swift is a bird that sleeps on the wing".split()})
+    assert (house.find("swift"), house.find("text:swift")) == ([page], [*stamped, page])

@@ -9,6 +9,7 @@ from photoorg.library import corrections
 from photoorg.library.corrections.events import about_events
 from photoorg.library.queries import browse, review
 from photoorg.library.queries.guesses import place_questions
+from photoorg.library.queries.searching import Searcher
 from photoorg.models.table import IMAGE_TOWER
 from tests import samples
 from tests.stand_in import STAND_INS, SeesWhatIsWritten
@@ -167,3 +168,9 @@ def test_confirming_a_guess_places_no_screenshot(house, day):
     house.correct(corrections.answer_on_place(house.library.catalog, question, is_right=True))
     assert house.photo(taken).lat is not None
     assert house.photo(screenshot).lat is None
+
+
+def test_what_a_day_was_of_is_suggested(house, day):
+    day("2020-06-01", *["temples"] * 4)
+    house.index("labels")
+    assert "temples" in Searcher(house.library).complete("tem")

@@ -155,3 +155,14 @@ def test_the_command_line_tells_of_respellings_offers_and_photos_yet_to_be_seen(
     assert 'respelled as: Oskar\nFor the words as typed, search for: "Oksar"' in house.run("search", "Oksar")[1]
     assert "Try: Oskar  (1 without “2020”)" in house.run("search", "Oskar 2020")[1]
     assert "More may come" in house.run("search", "giraffe")[1]
+
+
+def test_suggestions_are_names_and_not_captions_and_fit_their_field(house):
+    paths = captioned(house, "06:25 partway down", "Parking, at last", "A parrot that we met on the way", "Party")
+    catalog = house.library.catalog
+    house.correct(corrections.set_keyword(catalog, house.ids(paths), "Parties", True))
+    house.correct(corrections.set_scene(catalog, house.ids(paths), "Parasailing", True))
+    complete = Searcher(house.library).complete
+    assert complete("(par") == ["(Parties", "(Parasailing"]
+    assert complete("keyword:par") + complete("scene:par") == ["keyword:Parties", "scene:Parasailing"]
+    assert complete("album:par") == complete("event:par") == []

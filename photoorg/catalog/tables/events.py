@@ -122,6 +122,16 @@ class Events(Table[EventRow]):
         """Ids of the events that have one of these labels."""
         return self._db.column(f"SELECT id FROM events WHERE label {IN_LIST}", as_list(labels))
 
+    def clear_subjects(self) -> list[str]:
+        """The words of each subject that some event clearly shows."""
+        return self._db.column("SELECT DISTINCT key FROM events, json_each(subjects) WHERE size > 0 AND value")
+
+    def written_titles(self) -> list[str]:
+        """The titles that are the user's or their folders'."""
+        return self._db.column(
+            "SELECT DISTINCT title FROM events WHERE size > 0 AND title_source != ?", TitleSource.MADE
+        )
+
     def trip_ids(self) -> list[int]:
         """The ids of the trips that have events. A trip that is no more keeps its row."""
         return self._db.column("SELECT DISTINCT trip FROM events WHERE trip > 0")

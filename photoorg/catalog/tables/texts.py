@@ -10,6 +10,17 @@ from photoorg.catalog.words import phrase_query
 TEXT_STAGE = "text"  # its results are the lines that were read
 _SWITCHED_OFF = "no text"  # a key in `meta`
 
+# A photo's terms are in one of these columns, by their number.
+_BRIEF = "brief"
+_LONG = "long"
+_COLUMNS = (_BRIEF, _LONG)
+_MOST_BRIEF_TERMS = 8
+_FEWEST_STAMPED = 40  # photos
+
+
+def _column_for(terms: Sequence[str]) -> str:
+    return _BRIEF if len(terms) <= _MOST_BRIEF_TERMS else _LONG
+
 
 class Texts:
     def __init__(self, db: Database) -> None:
@@ -32,13 +43,22 @@ class Texts:
     def save(self, terms: Mapping[int, Sequence[str]]) -> None:
         """Index these terms, by photo id, in the place of any earlier ones."""
         self._db.rows(f"DELETE FROM texts WHERE rowid {IN_LIST}", as_list(terms))
-        rows = ((photo, " ".join(own)) for photo, own in terms.items() if own)
-        self._db.many("INSERT INTO texts (rowid, terms) VALUES (?, ?)", rows)
+        for column in _COLUMNS:
+            rows = ((photo, " ".join(own)) for photo, own in terms.items() if own and _column_for(own) == column)
+            self._db.many(f"INSERT INTO texts (rowid, {column}) VALUES (?, ?)", rows)
+
+    def _find_in(self, columns: Sequence[str], terms: Sequence[str], *, prefix: bool) -> Ints:
+        query = "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?"
+        return integers(self._db.value(query, phrase_query(columns, terms, prefix=prefix)))
 
     def find(self, terms: Sequence[str], *, prefix: bool = False) -> Ints:
         """Ids of the photos whose text has these terms in a row."""
-        query = "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?"
-        return integers(self._db.value(query, phrase_query(["terms"], terms, prefix=prefix)))
+        return self._find_in(_COLUMNS, terms, prefix=prefix)
+
+    def find_unless_stamped(self, terms: Sequence[str], *, prefix: bool = False) -> Ints:
+        """As `find`, but without watermarks: words that stand all but alone on dozens of photos."""
+        is_stamp = len(self._find_in([_BRIEF], terms, prefix=prefix)) >= _FEWEST_STAMPED
+        return self._find_in([_LONG] if is_stamp else _COLUMNS, terms, prefix=prefix)
 
     def photos(self) -> Ints:
         """Ids of the photos that have any text."""

@@ -10,6 +10,7 @@ from photoorg.search.documents import Column, Owner
 from photoorg.search.fields.field import number
 from photoorg.search.keywords import Phrase
 from photoorg.search.match import Match
+from photoorg.search.suggestions import fitting
 from photoorg.search.terms import terms
 
 _ID_MARK = "#"
@@ -43,6 +44,12 @@ def explain_event(catalog: Catalog, value: str) -> str:
             return event.title
     shown_name = event_names(value)[0]
     return shown_name or value
+
+
+def complete_event(catalog: Catalog, typed: str) -> list[str]:
+    """Labels, and then the titles that a person wrote."""
+    labels = [event_names(label)[0] for label in catalog.events.labels()]
+    return list(dict.fromkeys(fitting(labels, typed) + fitting(catalog.events.written_titles(), typed)))
 
 
 def _trips_titled(catalog: Catalog, value: str) -> list[TripRow]:

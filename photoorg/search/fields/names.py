@@ -5,8 +5,9 @@ import os
 from photoorg.catalog.catalog import Catalog
 from photoorg.search.context import GUESS_IN_A_REASON, Context
 from photoorg.search.documents import Column
-from photoorg.search.keywords import Phrase, completed_names
+from photoorg.search.keywords import Phrase
 from photoorg.search.match import Match
+from photoorg.search.suggestions import fitting, indexed_names
 from photoorg.search.terms import terms
 
 
@@ -46,13 +47,4 @@ def explain_folder(catalog: Catalog, value: str) -> str:
 
 
 def complete_place(catalog: Catalog, typed: str) -> list[str]:
-    return completed_names(catalog.words, (Column.PLACE,), typed)
-
-
-def complete_label(catalog: Catalog, typed: str) -> list[str]:
-    return completed_names(catalog.words, (Column.LABEL,), typed)
-
-
-def complete_own(catalog: Catalog, typed: str) -> list[str]:
-    """Completions from the user's own keywords, captions, albums and titles."""
-    return completed_names(catalog.words, (Column.OWN,), typed)
+    return fitting(indexed_names(catalog.words, (Column.PLACE,), typed), typed)

@@ -5,12 +5,12 @@ from photoorg.search.fields.field import SearchField
 
 SEARCH_FIELDS = (
     SearchField("place", names.match_place, complete=names.complete_place),
-    SearchField("scene", tags.match_scene, explain=tags.explain_scene, complete=names.complete_label),
-    SearchField("event", events.match_event, explain=events.explain_event, complete=names.complete_label),
+    SearchField("scene", tags.match_scene, explain=tags.explain_scene, complete=tags.complete_scene),
+    SearchField("event", events.match_event, explain=events.explain_event, complete=events.complete_event),
     SearchField("camera", names.match_camera),
     SearchField("is", properties.match_kind, complete=properties.complete_kind),
-    SearchField("keyword", tags.match_keyword, complete=names.complete_own),
-    SearchField("album", tags.match_album, complete=names.complete_own),
+    SearchField("keyword", tags.match_keyword, complete=tags.complete_keyword),
+    SearchField("album", tags.match_album, complete=tags.complete_album),
     SearchField("rating", properties.match_rating),
     SearchField("folder", names.match_folder, explain=names.explain_folder),
     SearchField("trip", events.match_trip, explain=events.explain_trip, complete=events.complete_trip),

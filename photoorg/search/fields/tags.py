@@ -8,6 +8,7 @@ from photoorg.catalog.rows import TagKind
 from photoorg.labels.vocabulary import scene_names
 from photoorg.search.context import Context
 from photoorg.search.match import Match
+from photoorg.search.suggestions import fitting
 from photoorg.search.terms import terms
 
 
@@ -49,3 +50,15 @@ def match_keyword(context: Context, value: str) -> Match:
 
 def match_album(context: Context, value: str) -> Match:
     return Match(tagged(context, TagKind.ALBUM, value))
+
+
+def complete_scene(catalog: Catalog, typed: str) -> list[str]:
+    return fitting((scene_names(id)[0] for id in catalog.tags.names(TagKind.SCENE)), typed)
+
+
+def complete_keyword(catalog: Catalog, typed: str) -> list[str]:
+    return fitting(catalog.tags.names(TagKind.KEYWORD), typed)
+
+
+def complete_album(catalog: Catalog, typed: str) -> list[str]:
+    return fitting(catalog.tags.names(TagKind.ALBUM), typed)

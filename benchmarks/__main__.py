@@ -1,6 +1,6 @@
 """Make libraries, time photoorg beside its peers in one run, and print the tables of docs/performance.md.
 
-xvfb-run -s "-screen 0 1400x900x24" python -m benchmarks WORK [--peers TIME_IMPORT] [--pystruct PYTHON] [--photos DIR]
+xvfb-run -s "-screen 0 1400x900x24" python -m benchmarks WORK [--peers TIME_IMPORT] [--pystruct PYTHON] ...
 """
 
 import argparse
@@ -62,6 +62,11 @@ def against_peers(options: argparse.Namespace) -> Rows:
     found = parts.encoder(photos[:: len(photos) // 100 + 1])
     what = f"Image encoder (cosine with fp32: mean {found['mean']:.3f}, lowest {found['lowest']:.3f})"
     yield row(what, found["int8"], "fp32", found["fp32"], "ms")
+    if options.roll:
+        photoorg(fresh(work / "home"), "index", options.roll, "--until", "clips")
+        roll = sorted(options.roll.iterdir())
+        seconds = photoorg(work / "home", "index").seconds
+        yield row(f"Text in a real roll of {len(roll)}", seconds, "rapidocr", parts.rapidocr_seconds(roll))
     ours, theirs = parts.inference(options.pystruct)
     yield row("CRF, an event of 100 photos", ours, "pystruct's AD3", theirs, "ms")
 
@@ -133,6 +138,7 @@ def other_commands(options: argparse.Namespace) -> Rows:
         ("events", "--json"),
         ("search", "Zermatt 2012"),
         ("search", "dog on a beach"),
+        ("search", "text:invoice"),
         ("status",),
         ("review",),
         ("duplicates",),
@@ -155,6 +161,9 @@ def other_commands(options: argparse.Namespace) -> Rows:
             f"Thumbnails of {count} {extension.upper()} files of 12 MP",
             f"{first_index(work, folder, 'thumbnails', 1).seconds:.1f} s",
         ]
+    clips = libraries.clips(work / "clips")
+    first_index(work, clips, "labels", 1)
+    yield ["Looking through 4 clips of a minute, in 1080p", f"{photoorg(work / 'home', 'index').seconds:.1f} s"]
     first_index(work, work / "jpeg", "thumbnails", 1)
     viewing = window(work / "home", "view")[0]
     yield ["Viewer, 12 MP: opening, and the next photo sharp", f"{viewing['open']:.0f} ms, {viewing['next']:.0f} ms"]
@@ -186,6 +195,7 @@ def main() -> None:
     )
     parser.add_argument("--pystruct", help="a Python that has pystruct")
     parser.add_argument("--photos", type=Path, help="real JPEGs on which to compare the encoders")
+    parser.add_argument("--roll", type=Path, help="a folder of real photos, whose text is read")
     options = parser.parse_args()
     options.work = options.work.absolute()
     for name, section in zip(SECTIONS, (against_peers, at_scale, awkward_shapes, other_commands), strict=True):

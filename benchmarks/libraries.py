@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import av
 import numpy as np
 import pillow_heif
 from PIL import Image
@@ -114,6 +115,24 @@ def camera_files(folder: Path, count: int, extension: str = "jpg") -> Path:
     return _once(folder, make)
 
 
+def clips(folder: Path, count: int = 4, seconds: int = 60) -> Path:
+    """H.264 in 1080p with a key frame each second, as phones film. The view pans, and changes every ten seconds."""
+
+    def make() -> None:
+        for number in range(count):
+            with av.open(str(folder / f"VID_{number}.mp4"), "w") as container:
+                options = {"preset": "ultrafast", "g": "30", "crf": "28"}
+                stream = container.add_stream("libx264", rate=30, width=1920, height=1080, options=options)
+                for frame in range(30 * seconds):
+                    if frame % 300 == 0:
+                        view = np.asarray(_textured(1000 * number + frame, (2520, 1080)))
+                    left = 2 * (frame % 300)
+                    container.mux(stream.encode(av.VideoFrame.from_ndarray(view[:, left : left + 1920].copy())))
+                container.mux(stream.encode())
+
+    return _once(folder, make)
+
+
 def small_files(folder: Path, shots: Iterator[Shot], side: int = 64) -> Path:
     """JPEGs with a camera's tags, 500 a folder. They share a few small pictures, but no two files are alike."""
 
@@ -158,4 +177,9 @@ def add_synthetic_pictures(home: Path) -> None:
                     results = (ResultRow(row.id, row.fingerprint) for row in rows)
                     library.catalog.results.save(stage.name, stage.full_version(library.models), results)
                 library.catalog.todo.add(Stale.LABELS, {row.event for row in rows})
+        with library.catalog.db.writing():  # a fifth of real photos have some text
+            words = [f"word{letter}{number}" for letter in "abcdefghij" for number in range(2000)] + ["invoice"] * 20
+            library.catalog.texts.save(
+                {id: [words[n] for n in chance.integers(len(words), size=12)] for id in ids[::5].tolist()}
+            )
         library.new_refresh().everything()

@@ -49,6 +49,17 @@ def inference(pystruct: str | None) -> tuple[float, float | None]:
     return 1000 * np.median(times), 1000 * np.median(theirs) if theirs else None
 
 
+def rapidocr_seconds(photos: list[Path]) -> float:
+    """The time that rapidocr takes over these photos with its default settings, once it is loaded."""
+    from rapidocr import RapidOCR
+
+    read = RapidOCR(params={"Global.log_level": "critical"})  # its wheel has the default models, so it fetches none
+    started = time.perf_counter()
+    for path in photos:
+        read(path.read_bytes())
+    return time.perf_counter() - started
+
+
 def reads_for_timeline(folder: Path) -> tuple[float, float, float]:
     """For each file, from a cold cache: read calls and page faults, kilobytes fetched, and its size in kilobytes."""
 

@@ -38,7 +38,7 @@ def check(program: str, work: Path) -> None:
             for _ in range(120):
                 time.sleep(0.5)
                 assert window.poll() is None, "the window closed by itself"
-                if "c.jpg" in ask("search", "--json", "scene:document"):
+                if "c.jpg" in ask("search", "--json", "scene:document text:receipt"):
                     break
             else:
                 raise AssertionError("the window did not index its folder")

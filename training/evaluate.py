@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from training import evaluate_grouping, evaluate_labels, evaluate_places, evaluate_rolls, evaluate_search
+from training import evaluate_grouping, evaluate_labels, evaluate_places, evaluate_rolls, evaluate_search, evaluate_text
 from training.sights import evaluate as evaluate_sights
 from training.tables import markdown
 
@@ -22,7 +22,9 @@ def main(data: Path, rolls: Path) -> None:
         "fine events": evaluate_grouping.table(data / "timelines-model-labelled"),
         "labels": evaluate_labels.table(data),
         "places": evaluate_places.table(data),
-        "search": evaluate_search.table(data),
+        "search": evaluate_search.table_of_words(data, rolls),
+        "languages": evaluate_search.table_of_languages(data),
+        "text": evaluate_text.table(data),
     }
 
     def filled(match: re.Match) -> str:

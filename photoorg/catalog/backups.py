@@ -18,6 +18,13 @@ from photoorg.catalog import definitions
 from photoorg.clock import DAY
 
 _DAILY_BACKUPS_KEPT = 5
+# The text in photos can be read again, so it is kept out of backups. Then switching it off leaves none behind.
+DELETING_TEXT = (
+    "PRAGMA secure_delete = ON",
+    "DELETE FROM results WHERE stage = 'text'",
+    "DELETE FROM texts",
+    "INSERT INTO texts (texts) VALUES ('rebuild')",  # deleting alone leaves the terms in the index's pages
+)
 
 
 def _folder(catalog: Path) -> Path:
@@ -66,6 +73,8 @@ def back_up(connection: sqlite3.Connection, catalog: Path, name: str | None) -> 
             connection.backup(copy)
             if not _passes(copy, "quick_check"):  # a damaged backup must never push out a good one
                 raise damage_error()
+            if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'texts'").fetchone():  # older formats have none
+                copy.executescript(";".join(DELETING_TEXT))
     for old in _backups(catalog, "daily-*")[:-_DAILY_BACKUPS_KEPT]:
         old.unlink()
 

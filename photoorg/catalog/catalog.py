@@ -9,6 +9,7 @@ from typing import Any
 
 from photoorg.catalog import rows
 from photoorg.catalog.database import Database
+from photoorg.catalog.fields import LIBRARY_ID, NO_TEXT
 from photoorg.catalog.history import History
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.stale import Stale
@@ -75,6 +76,10 @@ class Catalog:
         self.files.save(file._replace(version=rows.UNREAD) for file in files)
         directories = self.directories.by_id(file.directory for file in files).values()
         self.directories.save(directory._replace(version=rows.UNREAD) for directory in directories)
+
+    def is_reading_text(self) -> bool:
+        """Whether the text in photos is to be read, as it is unless the user has switched that off."""
+        return not self.statements.value(NO_TEXT, LIBRARY_ID)
 
     def set_relabelled(self, photos: Iterable[int], events: Iterable[int]) -> None:
         """Keep the ids of what the latest lesson changed: these photos' scenes, and these events' labels."""

@@ -217,6 +217,7 @@ NO_GUESS = _field(Subject.EVENT, "no guess", _flag, (Stale.LABELS,), Slot.RECORD
 OWN_PLACE = _field(Subject.LIBRARY, "place", _circle, (Stale.DAY,), Slot.RECORD)  # by name; one that the user defined
 ALBUM_EXISTS = _field(Subject.LIBRARY, "album", _flag, (), None)  # by album; lets an album exist with no photos
 SAVED_SEARCH = _field(Subject.LIBRARY, "search", _text, (), None)  # by name
+NO_TEXT = _field(Subject.LIBRARY, "no text", _flag, (), None)  # the text in photos is not to be read
 FOLDER = _field(Subject.LIBRARY, "folder", _flag, (), None)  # by URL-quoted path; False excludes the folder
 # By the key that names an event in sidecars. The value is that event's id in this catalog.
 EVENT_KEY = _field(Subject.LIBRARY, "event key", _id, (), None)

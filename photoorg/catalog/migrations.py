@@ -166,12 +166,11 @@ _FIFTH = """
 CREATE VIRTUAL TABLE texts USING fts5 (brief, long, tokenize = ascii, columnsize = 0);
 CREATE TABLE moments (id INTEGER PRIMARY KEY AUTOINCREMENT, photo, seconds);
 CREATE INDEX moments_by_photo ON moments (photo);
--- Words become terms by new rules, so every document is made again: a folder's by the next scan.
-UPDATE directories SET version = 0;
+-- Words become terms by new rules, so every document is made again.
+INSERT INTO meta SELECT DISTINCT 'stale names', 1 FROM directories;
 INSERT OR REPLACE INTO todo SELECT 'photo', id, 0 FROM photos WHERE state < 2;
 INSERT OR REPLACE INTO todo SELECT 'title', id, 0 FROM events WHERE size > 0;
-INSERT OR REPLACE INTO todo SELECT DISTINCT 'words', photo, 0 FROM tags WHERE kind = 'scene';
-INSERT OR REPLACE INTO todo SELECT DISTINCT 'words', 0, 0 FROM places
+INSERT OR REPLACE INTO todo SELECT DISTINCT 'scene words', photo, 0 FROM tags WHERE kind = 'scene'
 """
 
 MIGRATIONS: list[tuple[str, str]] = [

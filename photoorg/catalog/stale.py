@@ -17,7 +17,7 @@ class Stale(StrEnum):
     TRIPS = "trips"  # all the trips
     CONTEXT = "context"  # what all the events say of each other's labels and subjects
     TITLE = "title"  # an event's title
-    WORDS = "words"  # the document of a photo's scenes; under `fields.LIBRARY_ID`, those of all the places
+    SCENE_WORDS = "scene words"  # the word index's document of a photo's scenes
     LESSONS = "lessons"  # all the lessons
 
 

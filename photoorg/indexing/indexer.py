@@ -13,6 +13,7 @@ from photoorg.arrays import Mask, run_bounds, spread_in_runs
 from photoorg.catalog.snapshot import Snapshot
 from photoorg.errors import PhotoorgError
 from photoorg.indexing.fetching import Fetch
+from photoorg.indexing.names import index_names_if_stale
 from photoorg.indexing.progress import DOWNLOADING, GROUPING, TOWNS, Reporter, Throttled
 from photoorg.indexing.reading.timeline import FileReading
 from photoorg.indexing.runner import StageRunner
@@ -194,12 +195,17 @@ class Indexer:
             can_run = (runner for runner in runners if all(map(store.is_ready, runner.stage.models)))
             return any(runner.has_work(self._catalog.snapshot()) for runner in can_run)
         for runner in runners:
-            self._run_stage(runner)
+            with self._noting_model_problems(runner.stage):  # the text stage's is installed, and may be missing
+                if runner.has_work(self._catalog.snapshot()) and not runner.stage.models:
+                    runner.start()
+            if runner.stage.name not in self._model_problems:
+                self._run_stage(runner)
             runner.work.finish()
         self._refresh.everything()
         return False
 
     def run(self) -> Summary:
+        index_names_if_stale(self._catalog)
         update = self._show_timeline_so_far if self._request.watched else self._refresh.photos
         after_batch = Throttled(_TIMELINE_UPDATE_SECONDS, update)
         reading = FileReading(self._catalog, self._context.home, self._context.pool, self._reporter, after_batch)

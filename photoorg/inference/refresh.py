@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from photoorg.catalog.catalog import Catalog
-from photoorg.catalog.fields import LIBRARY_ID
 from photoorg.catalog.rows import State
 from photoorg.catalog.stale import Stale
 from photoorg.clock import day_of
@@ -16,7 +15,6 @@ from photoorg.inference.labels.annotator import Annotator
 from photoorg.inference.labels.context import plan_context
 from photoorg.inference.labels.scenes import index_scenes_again
 from photoorg.inference.labels.tally import Tally
-from photoorg.inference.place_names import index_places_again
 
 # The indexer's batches of stale ids
 _BATCH_SECONDS = 0.04  # how long one should take, since an edit may have to wait for it
@@ -25,7 +23,7 @@ _LARGEST_BATCH = 2000
 _FASTEST_GROWTH = 4  # a batch is at most this many times as large as the one before
 
 # What a correction does at once. If it makes more ids of a kind stale than this, it leaves that kind to the indexer.
-# It always leaves FILES, WORDS and LESSONS.
+# It always leaves FILES, SCENE_WORDS and LESSONS.
 _AT_ONCE = {
     Stale.PHOTO: 3000,
     Stale.DAY: 60,
@@ -54,12 +52,6 @@ def _next_batch_size(size: int, seconds: float) -> int:
     seconds = max(seconds, 1e-3)  # a coarse timer can give 0
     growth = min(_BATCH_SECONDS / seconds, _FASTEST_GROWTH)
     return min(max(int(size * growth), 1), _LARGEST_BATCH)
-
-
-def _index_words_again(catalog: Catalog, ids: list[int]) -> None:
-    if LIBRARY_ID in ids:
-        index_places_again(catalog)
-    index_scenes_again(catalog, ids)
 
 
 class Refresh:
@@ -94,8 +86,8 @@ class Refresh:
             case Stale.TITLE:
                 folder_titles.open_gazetteer_if_needed(catalog, self._gazetteers, ids)
                 return partial(titles.give_titles, catalog, self._gazetteers, ids)
-            case Stale.WORDS:
-                return partial(_index_words_again, catalog, ids)
+            case Stale.SCENE_WORDS:
+                return partial(index_scenes_again, catalog, ids)
             case Stale.LESSONS:
                 return lessons.plan_lessons(catalog, self._annotator)
 

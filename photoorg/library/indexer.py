@@ -5,6 +5,7 @@ from contextlib import closing
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from photoorg.catalog import fields
 from photoorg.catalog.catalog import Catalog
 from photoorg.errors import PhotoorgError
 from photoorg.home import Home
@@ -27,7 +28,6 @@ __all__ = [
     "has_work",
     "index",
     "index_at",
-    "is_reading_text",
     "set_reading_text",
 ]
 
@@ -94,14 +94,9 @@ def has_work(catalog: Catalog) -> bool:
     return not catalog.todo.is_empty()
 
 
-def is_reading_text(catalog: Catalog) -> bool:
-    return catalog.texts.are_wanted()
-
-
 def set_reading_text(catalog: Catalog, is_wanted: bool) -> None:
     """Switch the text stage on, or switch it off and delete what it has read."""
     with catalog.db.writing(durable=True):
-        if is_wanted:
-            catalog.texts.switch_on()
-        else:
-            catalog.texts.switch_off()
+        catalog.statements.put([fields.NO_TEXT.of(fields.LIBRARY_ID, not is_wanted)])
+        if not is_wanted:
+            catalog.texts.delete_all()

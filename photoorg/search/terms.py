@@ -4,7 +4,7 @@
 "Andreas"          andreas, since "andrea" is no English word
 "東京タワー"        東 京 タ ワ ー, so that a part of it is found as a phrase
 
-If any of this changes, a migration has to list `Stale.WORDS`, and the tables of text be filled again.
+If any of this changes, a migration has to have every document made again, as the fifth does.
 """
 
 import re

@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from photoorg.library import indexer
 from photoorg.library.corrections import journal
 from photoorg.library.queries.backlog import backlog
 from tests import samples
@@ -254,11 +253,11 @@ def test_trips_that_were_named_in_it_stay_apart_though_we_would_now_join_them(ho
 
 
 def test_its_names_are_indexed_again_by_todays_rules(house, released):
-    andrea, andreas = house.shoot("a", "2020-06-01 12:00", 2, (37.98, 23.73))
+    andrea, andreas = house.shoot("With Lucas/a", "2020-06-01 12:00", 2, (37.98, 23.73))
     released(without_a_catalog(house), "index", house.folder, "--until", "timeline")
     released(house, "edit", andrea, "--add-keyword", "Andrea", "--add-keyword", "ハス")
     released(house, "edit", andreas, "--add-keyword", "Andreas", "--add-keyword", "バス", "--add-scene", "Legos")
     house.reopen()
-    indexer.catch_up(house.library)
+    house.index()
     assert [house.find(query) for query in ('"Andrea"', '"Andreas"', "バス", '"Legos"')] == [[andrea], *[[andreas]] * 3]
-    assert house.find('"Athens"') == [andrea, andreas]
+    assert house.find("place:Athens") == house.find("folder:Lucas") == [andrea, andreas]

@@ -24,7 +24,15 @@ def receipt(house):
 
 def test_a_photo_is_found_by_its_words(house, receipt):
     assert (house.photo(receipt).text, house.photo(house.blank).text) == ("Zorbetti Bakery\nBuns", "")
-    for query in ("zorbetti", "bun bakery 2020", '"zorbetti bakery"', "text:zorb", "text:*"):
+    for query in (
+        "zorbetti",
+        "bun bakery 2020",
+        '"zorbetti bakery"',
+        "text:zorb",
+        "sign that says buns",
+        "text:bakeries",
+        "text:*",
+    ):
         assert house.find(query) == [receipt], query
     assert house.find('text:"bakery zorbetti"') == house.find("text:b0") == house.find("text:-") == []
     assert house.find("-text:buns") == [house.blank]
@@ -97,3 +105,22 @@ def test_a_watermark_is_found_only_when_text_is_asked_for(house):
         catalog.texts.save({id: ["swift", "photography"] for id in house.ids(stamped)})
         catalog.texts.save({house.ids([page])[0]: "the swift is a bird that sleeps on the wing".split()})
     assert (house.find("swift"), house.find("text:swift")) == ([page], [*stamped, page])
+
+
+def test_no_text_is_left_on_disk_once_it_is_switched_off_and_a_restore_keeps_it_off(house, receipt):
+    house.library.catalog.db.back_up("daily-2")
+    indexer.set_reading_text(house.library.catalog, False)
+    house.library.close()
+    files = [path for path in house.home.data.rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"orbetti" in path.read_bytes()] == []
+    house.home.catalog.write_bytes(b"")
+    house.reopen()
+    house.index("text")
+    assert house.find("text:*") == []
+
+
+def test_without_its_model_the_rest_is_indexed_and_the_user_is_told(house, monkeypatch):
+    monkeypatch.setattr("photoorg.ocr.reader.find_spec", lambda name: None)
+    [path] = house.shoot("a", "2020-01-01 10:00", kind="sea")
+    assert "reads text" in house.index("text").model_problem
+    assert house.find("ocean") == [path]

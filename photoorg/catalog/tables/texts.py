@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from photoorg.arrays import Ints
+from photoorg.catalog.backups import DELETING_TEXT
 from photoorg.catalog.database import IN_LIST, Database, as_list
 from photoorg.catalog.snapshot import integers
 from photoorg.catalog.words import phrase_query
+from photoorg.text import singular
 
 TEXT_STAGE = "text"  # its results are the lines that were read
-_SWITCHED_OFF = "no text"  # a key in `meta`
 
 # A photo's terms are in one of these columns, by their number.
 _BRIEF = "brief"
@@ -23,33 +24,29 @@ def _column_for(terms: Sequence[str]) -> str:
 
 
 class Texts:
+    """Any word here loses a plural ending, names too: a sign may say "McDonalds" for "McDonald's"."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def are_wanted(self) -> bool:
-        """Whether photos are to be read, as they are unless the user has switched that off."""
-        return not self._db.rows("SELECT 1 FROM meta WHERE key = ?", _SWITCHED_OFF)
-
-    def switch_on(self) -> None:
-        self._db.rows("DELETE FROM meta WHERE key = ?", _SWITCHED_OFF)
-
-    def switch_off(self) -> None:
-        """Read no more photos, and delete all that was read."""
-        self._db.rows("INSERT OR REPLACE INTO meta VALUES (?, 1)", _SWITCHED_OFF)
-        self._db.rows("DELETE FROM results WHERE stage = ?", TEXT_STAGE)
-        self._db.rows("DELETE FROM texts")
-        self._db.rows("INSERT INTO texts (texts) VALUES ('rebuild')")  # deleting alone leaves the terms in its pages
+    def delete_all(self) -> None:
+        for statement in DELETING_TEXT:
+            self._db.rows(statement)
 
     def save(self, terms: Mapping[int, Sequence[str]]) -> None:
         """Index these terms, by photo id, in the place of any earlier ones."""
         self._db.rows(f"DELETE FROM texts WHERE rowid {IN_LIST}", as_list(terms))
         for column in _COLUMNS:
-            rows = ((photo, " ".join(own)) for photo, own in terms.items() if own and _column_for(own) == column)
+            rows = (
+                (photo, " ".join(map(singular, own)))
+                for photo, own in terms.items()
+                if own and _column_for(own) == column
+            )
             self._db.many(f"INSERT INTO texts (rowid, {column}) VALUES (?, ?)", rows)
 
     def _find_in(self, columns: Sequence[str], terms: Sequence[str], *, prefix: bool) -> Ints:
         query = "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?"
-        return integers(self._db.value(query, phrase_query(columns, terms, prefix=prefix)))
+        return integers(self._db.value(query, phrase_query(columns, list(map(singular, terms)), prefix=prefix)))
 
     def find(self, terms: Sequence[str], *, prefix: bool = False) -> Ints:
         """Ids of the photos whose text has these terms in a row."""

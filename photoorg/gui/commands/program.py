@@ -11,7 +11,6 @@ from photoorg.gui.state.preferences import Theme
 from photoorg.gui.widgets.controls import check_box, label
 from photoorg.gui.widgets.dialogs import Form, show_lines
 from photoorg.gui.widgets.theme import apply_theme
-from photoorg.library import indexer
 from photoorg.library.queries.credits import credit_lines
 from photoorg.logs import read_log
 
@@ -22,7 +21,7 @@ class ProgramCommands(CommandGroup):
         self._indexing = indexing
 
     def ask_preferences(self) -> None:
-        self._session.quick_reads.run(lambda library: indexer.is_reading_text(library.catalog), self._ask_preferences)
+        self._session.quick_reads.run(lambda library: library.catalog.is_reading_text(), self._ask_preferences)
 
     def _ask_preferences(self, is_reading_text: bool) -> None:
         preferences = self._session.preferences

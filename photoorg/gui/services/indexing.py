@@ -93,6 +93,7 @@ class Indexing(QObject):
 
     @property
     def _is_in_late_run(self) -> bool:
+        """Whether the run under way is the one that takes up the late stages, which others leave."""
         return self._thread is not None and not self._thread.request.leaves_late_stages
 
     @property
@@ -145,7 +146,9 @@ class Indexing(QObject):
             self.request_run(roots)
 
     def _scan_if_idle(self) -> None:
-        if self._session.preferences.watch_folders and (self._is_in_late_run or not self.is_running):
+        # A scan stops a late run, so that must have stored something first, or a long clip would never be done.
+        can_be_stopped = self._is_in_late_run and self.progress is not None and self.progress.done > 0
+        if self._session.preferences.watch_folders and (can_be_stopped or not self.is_running):
             self.scan_all()
 
     def update_watch(self) -> None:

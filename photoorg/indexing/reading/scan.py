@@ -16,21 +16,18 @@ from typing import NamedTuple
 from photoorg.batches import in_batches
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.rows import UNREAD, DirectoryRow, State
+from photoorg.indexing.names import index_folder_names
 from photoorg.indexing.reading.jobs import Job
 from photoorg.media.drives import Drives
 from photoorg.media.walk import Listing, walk
-from photoorg.paths import parts_of
-from photoorg.search.documents import Owner, document
 
 _FOLDERS_PER_TRANSACTION = 50
 
 
 def save_directory(catalog: Catalog, row: DirectoryRow, root: str) -> None:
-    """Store a folder's row, and let search find its photos by the names of the folders from the root down to it."""
+    """Store a folder's row, and index its name."""
     catalog.directories.save([row])
-    folders_above_root = max(len(parts_of(root)) - 1, 0)
-    names = parts_of(os.fsdecode(row.path))[folders_above_root:]
-    catalog.words.save({Owner.DIRECTORY.document_id(row.id): document(file=names)})
+    index_folder_names(catalog, [row], root)
 
 
 def _is_on_drive_of(row: DirectoryRow, other: DirectoryRow) -> bool:

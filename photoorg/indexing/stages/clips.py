@@ -28,7 +28,7 @@ _SAME_VIEW = 0.93  # a moment with such a cosine with an earlier one is not kept
 
 
 class Clips(PhotoWork[Moments]):
-    batch_size = 2  # a long clip takes a minute
+    batch_size = 1  # a long clip takes a minute, which a pause should not lose
     _encode: EmbedImage
 
     @staticmethod

@@ -64,7 +64,7 @@ class PhotoWork(Generic[Value]):
     then `finish`.
     """
 
-    batch_size = _BATCH
+    batch_size = max(_BATCH, 2 * cores())
 
     def __init__(self, context: StageContext) -> None:
         self.context = context
@@ -106,7 +106,7 @@ class PhotoWork(Generic[Value]):
 
     def compute_all(self, photos: Iterator[PhotoRow]) -> Iterator[Computed[Value]]:
         """Yield batches of photos with their results. Threads compute further photos while a batch is stored."""
-        size = max(self.batch_size, 2 * cores())
+        size = self.batch_size
         most_running = size + 2 * cores()  # a batch, and some more to keep the threads busy while it is stored
         running = deque[tuple[PhotoRow, Future[Value]]]()
         threads = ThreadPoolExecutor(cores())

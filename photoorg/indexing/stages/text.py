@@ -30,8 +30,10 @@ class Text(PhotoWork[Lines]):
 
     @staticmethod
     def applies_to(catalog: Catalog, snapshot: Snapshot) -> Mask:
+        if not catalog.is_reading_text():
+            return np.zeros_like(snapshot.listed)
         is_still: Mask = snapshot.photos.flags & Flag.VIDEO == 0
-        return snapshot.has_picture & snapshot.within_reach & is_still & catalog.texts.are_wanted()
+        return snapshot.has_picture & snapshot.within_reach & is_still
 
     def in_order(self, snapshot: Snapshot, chosen: Mask) -> Ints:
         cosines, _ = self.context.vectors.cosines(search_weights().wordy, chosen & snapshot.embedded)
@@ -59,7 +61,7 @@ class Text(PhotoWork[Lines]):
         return self._reader.read(_pixels(original))
 
     def store(self, batch: Computed[Lines]) -> list[ResultRow]:
-        if not self.catalog.texts.are_wanted():  # it was switched off meanwhile
+        if not self.catalog.is_reading_text():  # it was switched off meanwhile
             return []
         self.catalog.texts.save({photo.id: terms(as_text(lines)) for photo, lines in batch})
         return [ResultRow(photo.id, photo.fingerprint, lines or None) for photo, lines in batch]

@@ -70,3 +70,15 @@ def test_a_clip_opens_at_the_moment_that_matched(user, house):
     assert "at 0:1" in viewer.title.text()
     sky = viewer.grab().toImage().pixelColor(viewer.width() // 3, viewer.height() // 4)
     assert sky.blue() > sky.red() + 40
+
+
+def test_clicking_a_trip_shows_its_name_and_the_view_outlasts_a_new_one(user, house):
+    paths = [path for day in (1, 2) for path in house.shoot(f"{day}-", f"2019-06-0{day} 12:00", 4)]
+    house.index()
+    trip = house.event(paths[0]).trip
+    house.correct(corrections.set_trip_title(house.library.catalog, trip, "Island tour"))
+    user.launch().browse("trips", "Island tour")
+    assert user.window.panel.search_box.text() == 'trip:"Island tour"'
+    house.correct(corrections.set_trip_title(house.library.catalog, trip, "Hebrides"))
+    user.wait(lambda: [chip.text for chip in user.display.query_chips.flow.chips] == ["Hebrides"])
+    assert len(user.session.timeline.matching) == len(paths)

@@ -152,7 +152,7 @@ class BrowseTree(QTreeWidget):
             row.setExpanded(not row.isExpanded())
             self._update_highlight(self._session.state.query)
             return
-        self._session.search(row.facet.query)
+        self._session.search(row.facet.query, shown_as=row.facet.shown_query)
         if not self._session.state.view.follows_search:
             self._session.show_view(ViewName.TIMELINE)
 

@@ -9,6 +9,7 @@ from photoorg.gui.services.session import Session
 from photoorg.gui.widgets.chips import Chip, ChipFlow
 from photoorg.gui.widgets.controls import label, link_button
 from photoorg.gui.widgets.layouts import column, row
+from photoorg.library.indexer import Phase
 from photoorg.library.queries import searching
 from photoorg.library.queries.searching import ChipKind
 
@@ -77,7 +78,8 @@ class QueryChips(QWidget):
             if any(part.kind == searching.CLOSEST for part in results.chips):
                 notes.append(self.tr("These are only the closest pictures, and may not show it."))
             progress = self._indexing.progress
-            if progress and progress.total:
+            asks_for_more_than_dates = any(part.kind != ChipKind.DATE for part in results.chips)
+            if progress and progress.total and (asks_for_more_than_dates or progress.step.phase is Phase.READING):
                 notes.append(self.tr("Your photos are still being looked at, so more may come."))
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))

@@ -34,10 +34,18 @@ class SearchBox(QLineEdit):
         self.textChanged.connect(session.search)
         self.textEdited.connect(self._complete)
         session.query_changed.connect(self._show_query)
+        session.query_reworded.connect(self._show_reworded)
 
     def _show_query(self, query: str) -> None:
         if query != self.text():
             self.setText(query)
+
+    def _show_reworded(self, text: str) -> None:
+        """The text becomes the query only if the user edits it."""
+        self.textChanged.disconnect(self._session.search)
+        self.setText(text)
+        self.setCursorPosition(0)
+        self.textChanged.connect(self._session.search)
 
     def _complete(self, text: str) -> None:
         self._session.complete(text, self._show_completions)

@@ -42,6 +42,7 @@ class Session(QObject):
     view_changed = Signal()
     overlay_changed = Signal()
     query_changed = Signal(str)
+    query_reworded = Signal(str)  # a text for the search box to show in the place of the query
     zoom_changed = Signal()  # the height of the grid's rows
     corrected = Signal(object, object)  # the Outcome and the Change
     failed = Signal(str)  # a message for a notice, which stays on screen
@@ -111,8 +112,11 @@ class Session(QObject):
         if state.timeline.snapshot.rev != before.timeline.snapshot.rev:
             self.catalog_changed.emit()
 
-    def search(self, query: str) -> None:
+    def search(self, query: str, shown_as: str = "") -> None:
+        """`shown_as` is a query that finds the same for now, and reads better."""
         self.set_state(self.state.with_query(query))
+        if shown_as:
+            self.query_reworded.emit(shown_as)
 
     def set_best_first(self, is_on: bool) -> None:
         self.set_state(self.state.with_best_first(is_on))

@@ -54,6 +54,7 @@ class Facet:
     count: int | None = None  # of its photos; None if they are not counted
     children: list["Facet"] = field(default_factory=list)
     key: str = ""  # what corrections know it by: a name, a folder's path or a trip's id; empty if it cannot be changed
+    shown_query: str = ""  # what the search box is to show, if the query is only an id
 
 
 def _largest(facets: Iterable[Facet]) -> list[Facet]:
@@ -86,12 +87,13 @@ def _trips(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:
     trips = browse.trips(catalog, latest)
     title_counts = Counter(trip.title for trip in trips.values())
 
-    def query(trip: browse.Trip) -> str:
-        """By its title, unless that would be taken for another trip's, or for an id."""
+    def facet(trip: browse.Trip) -> Facet:
+        """Its id outlasts any new title. The title is shown unless it would be taken for another's, or for an id."""
         is_clear = title_counts[trip.title] == 1 and not trip.title.isdecimal()
-        return quote("trip", trip.title if is_clear else str(trip.id))
+        shown = quote("trip", trip.title) if is_clear else ""
+        return Facet(trip.title, f"trip:{trip.id}", int(counts[trip.id]), key=str(trip.id), shown_query=shown)
 
-    return [Facet(trips[id].title, query(trips[id]), int(counts[id]), key=str(id)) for id in latest if id in trips]
+    return [facet(trips[id]) for id in latest if id in trips]
 
 
 def _event_labels(catalog: Catalog, snapshot: Snapshot) -> list[Facet]:

@@ -19,7 +19,7 @@ from photoorg.shipped import RESOURCES
 from training.photos import embed_text, embed_texts
 
 NAMES = """
-james sarah david laura peter julia ahmed mei carlos ingrid smith hannah michael sofia ivan olga raj aisha kenji sakura
+james sarah david laura peter julia ahmed mei carlos ingrid smith hannah michael sofia ivan olga raj aisha kenji haruto
 hans greta jacques camille marco francesca pablo lucia liam chloe ethan lily sam alex kate dave lars astrid jan pieter
 müller garcia nguyen kowalski fatima omar wei minjun amara kofi анна иван 太郎 小明
 """.split()

@@ -1,15 +1,26 @@
 """Which words are everyday ones, as opposed to names, typos and half-typed words. All are in lower case."""
 
 import gzip
-from functools import cache, lru_cache
+from functools import cache
 
 from photoorg.shipped import RESOURCES
 from photoorg.text import singular
 
 PREPOSITIONS = frozenset(["in", "at", "near", "around", "from", "to"])
 STOP_WORDS = PREPOSITIONS | frozenset(
-    "a an the of on and or with my our me is are by for photo picture pic image show find all some taken".split()
+    """
+    a an the of on and or with my our me is are by for photo picture pic image show find all some taken
+    we i did what was were went that und et mit avec
+    """.split()
 )
+# They join the parts of a description, in English, German, French, Spanish, Italian, Dutch, Polish and Czech.
+CONNECTORS = frozenset(
+    """
+    in on at by with and near under against beside im am auf mit dans sur avec en con nel sul sulla
+    op met nad na przy w v
+    """.split()
+)
+COLOURS = frozenset("black white grey gray red green blue yellow orange pink purple brown gold silver".split())
 # A caption in German, French, Spanish, Italian, Portuguese or Dutch is full of these, and none of them is a name.
 _SMALL_FOREIGN_WORDS = frozenset(
     """
@@ -40,14 +51,17 @@ PLURAL_THINGS = frozenset(
 
 
 @cache
-def _dictionary() -> bytes:
-    """The dictionary, with a newline before and after each word. Bytes load far quicker than a set does."""
-    return b"\n" + gzip.decompress((RESOURCES / "common-words.txt.gz").read_bytes())
+def _dictionary() -> frozenset[str]:
+    return frozenset(gzip.decompress((RESOURCES / "common-words.txt.gz").read_bytes()).decode().split())
 
 
-@lru_cache(maxsize=1000)
 def is_in_dictionary(word: str) -> bool:
-    return word in _FURTHER_WORDS or word in STOP_WORDS or f"\n{word}\n".encode() in _dictionary()
+    return word in _FURTHER_WORDS or word in STOP_WORDS or word in _dictionary()
+
+
+def is_filler(word: str) -> bool:
+    """Whether it is a small word that names nothing, in any of the languages that we list."""
+    return word in STOP_WORDS or word in _SMALL_FOREIGN_WORDS or word in CONNECTORS
 
 
 def is_common(word: str) -> bool:

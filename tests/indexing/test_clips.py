@@ -67,3 +67,10 @@ def test_a_clip_that_is_cut_short_gives_what_it_has(house):
     path.write_bytes(content[: len(content) // 2] + bytes(5000))
     house.index("clips")
     assert 4 <= moment_of(house, "ocean") < 6
+
+
+def test_a_clip_is_found_by_a_place_that_appears_in_it(traveller):
+    pictures = [samples.drawing("checks") if 8 <= second < 10 else samples.noise(1) for second in range(12)]
+    clip = samples.film(traveller.folder / "a.mp4", pictures)
+    traveller.index("clips")
+    assert traveller.find("Paris") == [clip]

@@ -123,7 +123,7 @@ class Searcher:
             self._indexes = _Indexes(Keywords(catalog, snapshot), frames)
         encode = self._encoder() if snapshot.embedded.any() else None
         content = Content(self._indexes.frames, encode) if encode else None
-        return Context(catalog, snapshot, self._indexes.keywords, library.vectors, content)
+        return Context(catalog, snapshot, self._indexes.keywords, library.vectors, self._indexes.frames, content)
 
     def search(self, text: str) -> tuple[Results, Snapshot]:
         """What the query finds, and the state of the library that it was found in."""

@@ -13,6 +13,7 @@ clip fits as well as the best of its moments.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from photoorg.arrays import Floats, Ints, Mask, even_sample, unit
 from photoorg.catalog.vectors import Vectors
 from photoorg.labels.teaching import centre_of
 from photoorg.labels.weights import shipped_weights
-from photoorg.search.lexicon import STOP_WORDS, is_common
+from photoorg.search.lexicon import COLOURS, CONNECTORS, is_common, is_filler
 from photoorg.search.pictures.frames import Frames
 from photoorg.search.pictures.meaning import Meaning, meaning_of, towards_english
 from photoorg.search.terms import plain, typed_words
@@ -34,20 +35,24 @@ _BASELINE_THINGS = 8  # a baseline is the mean over so many of the closest every
 # The thing is in the library if the best fit is above:
 _PRESENT = 0.103  # with no other sign
 _PLAUSIBLE = 0.097  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
-_PRESENT_IF_STRANGE = 0.117  # for words that mean nothing, since the model finds something in gibberish
+# The model finds something in gibberish, and more in a person's name. With such words, every match needs a fit above:
+_LEAST_FIT_BY_MEANING = {Meaning.NONE: 0.117, Meaning.NAME: 0.135}
 _SEVERAL = 3
-_MOST_WORDS_OF_A_THING = 3  # more are a sentence
+_MOST_WORDS_OF_A_THING = 3
+_FEWEST_IN_A_SENTENCE = 5
 _SAME_THING = 0.95  # two texts with a cosine above this mean the same
 _SAME_FIT = 0.002  # a difference of cosines that is too small to count
 
 # The cut-off is the fit that a photo needs to match.
-_CUT_OFF_BELOW_BEST = 0.041
-_LOWEST_CUT_OFF = 0.08
+_CUT_OFF_BELOW_BEST = 0.038
+_LOWEST_CUT_OFF = 0.083
 
 # A sentence is mostly after one photo, of which some detail may be misremembered, so a few near misses match too.
-_NEAR_MISSES = 10
-_NEAR_MISS_BELOW_BEST = 0.05
-_LOWEST_NEAR_MISS = 0.065
+_NEAR_MISSES = 5
+_NEAR_MISS_BELOW_BEST = 0.035
+_LOWEST_NEAR_MISS = 0.068
+# A shorter description is after many, and each of its parts needs this fit: "tent in the snow" is not just any tent.
+_LEAST_FIT_OF_A_PART = 0.068
 
 # Relevance feedback: a photo is also judged by its likeness to the best photos, since a dog that is small in the
 # frame fits the word "dog" poorly.
@@ -91,16 +96,25 @@ def _best_photos(fit: Floats, among: Mask) -> Ints:
     return best[among[best] & is_close]
 
 
+def _parts_of(text: str) -> list[str]:
+    """The things that a description joins, as "tent" and "snow" in "a tent in the snow"; none if it is of one."""
+    parts = []
+    for is_connector, group in groupby(typed_words(text), lambda word: plain(word) in CONNECTORS):
+        words = list(dropwhile(lambda word: is_filler(plain(word)), group))
+        if words and not is_connector:
+            parts.append(" ".join(words))
+    has_two_colours = not COLOURS.isdisjoint(map(plain, parts))  # as in "black and white dog"
+    return parts if len(parts) > 1 and not has_two_colours else []
+
+
 def _near_misses(fit: Floats) -> Ints:
     """Ids of the few photos that fit best, as far as they fit at all."""
     best = np.argpartition(-fit, min(_NEAR_MISSES, len(fit) - 1))[:_NEAR_MISSES]
     return best[fit[best] > max(float(fit.max()) - _NEAR_MISS_BELOW_BEST, _LOWEST_NEAR_MISS)]
 
 
-def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bool) -> bool:
+def _is_present(query: Floats, best_fit: float, examples: Floats) -> bool:
     """Whether the best photos, whose vectors are the `examples`, show the thing at all."""
-    if is_strange:
-        return best_fit > _PRESENT_IF_STRANGE
     if best_fit > _PRESENT:
         return True
     everyday = shipped_weights().everyday
@@ -115,7 +129,7 @@ def _is_present(query: Floats, best_fit: float, examples: Floats, is_strange: bo
 
 class _Query(NamedTuple):
     vector: Floats
-    is_strange: bool = False  # the dictionary has none of its words, and they seem to mean nothing
+    least_fit: float = -1  # higher for words that the dictionary lacks, and that seem to mean nothing
     is_sentence: bool = False
 
 
@@ -132,13 +146,11 @@ class Content:
     def _query(self, text: str) -> _Query:
         # With no "a photo of", which makes this model worse, and much worse in other languages.
         vector = self._encode(text)
-        words = [word for word in typed_words(text) if word.lower() not in STOP_WORDS]
-        if len(words) > _MOST_WORDS_OF_A_THING:
-            return _Query(vector, is_sentence=True)
-        if any(word.isascii() and is_common(plain(word)) for word in words):
-            return _Query(vector)
-        if meaning_of(vector) is Meaning.NONE:
-            return _Query(vector, is_strange=True)
+        words = [word for word in typed_words(text) if not is_filler(plain(word))]
+        if len(words) > _MOST_WORDS_OF_A_THING or any(word.isascii() and is_common(plain(word)) for word in words):
+            return _Query(vector, is_sentence=len(words) >= _FEWEST_IN_A_SENTENCE)
+        if least_fit := _LEAST_FIT_BY_MEANING.get(meaning_of(vector)):
+            return _Query(vector, least_fit)
         return _Query(towards_english(vector))
 
     def _fit(self, query: Floats, among: Mask) -> Floats:
@@ -151,22 +163,26 @@ class Content:
         best_fit = float(fit.max())
         best = _best_photos(fit, among)
         examples = self._frames.read(best)
-        if not len(best) or not _is_present(query.vector, best_fit, examples, query.is_strange):
+        if not len(best) or not _is_present(query.vector, best_fit, examples):
             return np.zeros_like(among)
         cut_off = max(_LOWEST_CUT_OFF, best_fit - _CUT_OFF_BELOW_BEST)
         candidates = fit > cut_off - _FEEDBACK_REACH
         direction = unit(examples.mean(0) - shipped_weights().centre)
         likeness, _ = self._frames.cosines(direction, candidates)
         fit_with_feedback = fit + _FEEDBACK_WEIGHT * (likeness - likeness[best].mean())
-        return np.asarray(candidates & (fit_with_feedback > cut_off))
+        return np.asarray(candidates & (fit_with_feedback > cut_off) & (fit > query.least_fit))
 
     def showing(self, text: str, among: Mask) -> Found:
         """The photos in `among` that show what the text says. All in `among` must have an embedding."""
         query = self._query(text)
         frames = self._frames.of(among)
         fit = self._fit(query.vector, frames)
+        matching = self._matching(query, fit, frames)
+        for part in [] if query.is_sentence else _parts_of(text):
+            if matching.any():
+                matching &= self._fit(self._query(part).vector, matching) > _LEAST_FIT_OF_A_PART
+        photos = self._frames.photos_of(matching)
         photo_fit = self._frames.best_by_photo(fit)
-        photos = self._frames.best_by_photo(self._matching(query, fit, frames).astype(np.float32)) > 0
         if query.is_sentence and photo_fit.max() > _LOWEST_CUT_OFF:
             photos[_near_misses(photo_fit)] = True
         return Found(photos, photo_fit)

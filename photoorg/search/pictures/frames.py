@@ -29,6 +29,12 @@ class Frames:
         np.maximum.at(best, self._clips, values[self._photo_count :])
         return best
 
+    def photos_of(self, frames: Mask) -> Mask:
+        """By photo id, whether any of these frames is of it."""
+        photos = frames[: self._photo_count].copy()
+        photos[self._clips[frames[self._photo_count :]]] = True
+        return photos
+
     def cosines(self, query: Floats, among: Mask) -> tuple[Floats, Floats]:
         """As `Vectors.cosines`, by number."""
         cosines, baselines = self._photos.cosines(query, among[: self._photo_count])

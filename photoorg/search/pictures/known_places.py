@@ -12,13 +12,14 @@ import numpy as np
 from photoorg.arrays import Ints, Mask, unit
 from photoorg.catalog.catalog import Catalog
 from photoorg.catalog.snapshot import DEGREE, NO_LATITUDE, Snapshot
-from photoorg.catalog.vectors import Vectors
 from photoorg.geo import km_between, to_points
 from photoorg.places.kinds import country_aliases
 from photoorg.places.recognition import NEAR_KM, shipped_sights, votes_for
+from photoorg.search.pictures.frames import Frames
 from photoorg.search.terms import terms
 
 _LEAST_VOTE = 0.1  # the part of a photo's vote that must go to the place; the user has said that they were there
+_LEAST_VOTE_FOR_A_SPOT = 0.03  # less, since its pictures must also fit its name
 # Voting is slow, so it is done in rounds, the likeliest photos first, until a round finds little.
 _PER_ROUND = 250
 _MOST_ROUNDS = 12
@@ -29,34 +30,34 @@ _LITTLE = 0.05
 class KnownPlace:
     rows: tuple[int, ...]  # those of `shipped_sights` that have the name, or are in the country
     is_country: bool = False
+    is_spot: bool = False  # one sight among those of a town, such as the Eiffel Tower
 
 
 @cache
 def known_places() -> dict[tuple[str, ...], KnownPlace]:
     """By the terms of its name. A country that has a town's name takes its place."""
-    sights = shipped_sights()
+    listed = shipped_sights().all()
     by_name = defaultdict[str, list[int]](list)
     by_country = defaultdict[str, list[int]](list)
-    for row in range(len(sights.records)):
-        sight = sights[row]
+    for row, sight in enumerate(listed):
         by_name[sight.name].append(row)
         by_country[sight.country_code].append(row)
-    found = {tuple(terms(name)): KnownPlace(tuple(rows)) for name, rows in by_name.items()}
+    found = {
+        tuple(terms(name)): KnownPlace(tuple(rows), is_spot=all(listed[row].town not in ("", name) for row in rows))
+        for name, rows in by_name.items()
+    }
     for code, rows in by_country.items():
-        for name in (sights[rows[0]].country, *country_aliases().get(code, ())):
+        for name in (listed[rows[0]].country, *country_aliases().get(code, ())):
             found[tuple(terms(name))] = KnownPlace(tuple(rows), is_country=True)
     return found
 
 
-def _rows_within(place: KnownPlace) -> Ints:
-    """The rows whose votes count for the place: a town's sights do for it, but one monument's not for the next."""
+def _rows_around(place: KnownPlace) -> Ints:
+    """The rows whose votes count for the place: all in a country, or else all that are near."""
     sights = shipped_sights()
-    rows = np.array(place.rows)
     if place.is_country:
-        return rows
-    wide = [row for row in place.rows if sights[row].is_town or not sights[row].town]
-    is_near = (km_between(sights.points[wide, None], sights.points) < NEAR_KM).any(axis=0)
-    return np.union1d(rows, np.flatnonzero(is_near))
+        return np.array(place.rows)
+    return np.flatnonzero((km_between(sights.points[list(place.rows), None], sights.points) < NEAR_KM).any(axis=0))
 
 
 def _may_be_at(place: KnownPlace, catalog: Catalog, snapshot: Snapshot) -> Mask:
@@ -75,20 +76,22 @@ def _may_be_at(place: KnownPlace, catalog: Catalog, snapshot: Snapshot) -> Mask:
     return possible
 
 
-def photos_showing(place: KnownPlace, catalog: Catalog, snapshot: Snapshot, vectors: Vectors) -> Mask:
-    """By photo id, whether its picture shows the place, and nothing says that it was taken elsewhere."""
-    found = np.zeros_like(snapshot.listed)
-    among = snapshot.embedded & _may_be_at(place, catalog, snapshot)
+def photos_showing(place: KnownPlace, catalog: Catalog, snapshot: Snapshot, frames: Frames) -> Mask:
+    """By photo id, whether its picture shows the place or its surroundings, and nothing says that it is elsewhere."""
+    among = frames.of(snapshot.embedded & _may_be_at(place, catalog, snapshot))
+    found = np.zeros_like(among)
     if not among.any():
-        return found
+        return frames.photos_of(found)
     sights = shipped_sights()
-    rows = _rows_within(place)
-    cosines, _ = vectors.cosines(unit(sights.vectors[rows].mean(axis=0) - sights.vectors.mean(axis=0)), among)
-    ids = np.flatnonzero(among)
-    likeliest = ids[np.argsort(-cosines[ids])[: _PER_ROUND * _MOST_ROUNDS]]
+    rows = _rows_around(place)
+    alike = list(place.rows) if place.is_spot else rows
+    cosines, _ = frames.cosines(unit(sights.vectors[alike].mean(axis=0) - sights.vectors.mean(axis=0)), among)
+    numbers = np.flatnonzero(among)
+    likeliest = numbers[np.argsort(-cosines[numbers])[: _PER_ROUND * _MOST_ROUNDS]]
+    least_vote = _LEAST_VOTE_FOR_A_SPOT if place.is_spot else _LEAST_VOTE
     for start in range(0, len(likeliest), _PER_ROUND):
         voters = likeliest[start : start + _PER_ROUND]
-        found[voters] = votes_for(rows, vectors.read(voters), sights) >= _LEAST_VOTE
+        found[voters] = votes_for(rows, frames.read(voters), sights) >= least_vote
         if found[voters].mean() < _LITTLE:
             break
-    return found
+    return frames.photos_of(found)

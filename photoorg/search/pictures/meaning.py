@@ -19,9 +19,10 @@ _PULL = 0.7  # of the English word, when a plain thing's embedding is moved towa
 class Meaning(IntEnum):
     """How surely words name a thing."""
 
-    NONE = 0  # a person's name, a typo
-    THING = 1  # but it may be a brand or a place
-    PLAIN_THING = 2
+    NAME = 0  # most likely a person's
+    NONE = 1  # a typo, a village, a rare word
+    THING = 2  # but it may be a brand or a place
+    PLAIN_THING = 3
 
 
 def meaning_of(vector: Floats) -> Meaning:
@@ -30,7 +31,9 @@ def meaning_of(vector: Floats) -> Meaning:
     lead = closest - float((search_weights().names @ vector).max())
     if lead >= _LEAD_OF_A_PLAIN_THING and closest >= _CLOSE:
         return Meaning.PLAIN_THING
-    return Meaning.THING if lead >= _LEAD_OF_A_THING else Meaning.NONE
+    if lead >= _LEAD_OF_A_THING:
+        return Meaning.THING
+    return Meaning.NONE if lead >= 0 else Meaning.NAME
 
 
 def towards_english(vector: Floats) -> Floats:

@@ -36,7 +36,7 @@ def _chip_text(chip: "Chip") -> str:
         kind = f"not {kind}"
     if chip.also_words:
         kind = f"{kind} or words"
-    if chip.follows_or:
+    if chip.follows_or and not chip.negated:
         kind = f"or {kind}"
     return f"{kind}: {chip.text}"
 

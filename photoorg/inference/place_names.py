@@ -32,6 +32,7 @@ def read_places(catalog: Catalog, ids: set[int]) -> dict[int, Place]:
 def _place_document(place: Place) -> Document:
     is_landmark = place.kind not in tuple(PlaceKind)  # a landmark's kind is a word such as "palace"
     return document(
+        own=[place.name] if place.kind in (PlaceKind.OWN, PlaceKind.TYPED) else [],
         place=[place.name],
         kind=[place.kind] if is_landmark else [],
         alias=place.aliases.split("\n"),

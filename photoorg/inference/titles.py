@@ -86,6 +86,8 @@ def _document(event: EventRow, trip: TripRow | None) -> Document:
         written.append(event.title)
     if trip and trip.is_named:
         written.append(trip.title)
+    if event.label not in vocabulary.event_labels():  # one that the user made up, or none
+        written.append(event.label)
     name, *synonyms = vocabulary.event_names(event.label)  # the name is empty if the event has no label
     guessed = {"place": guessed_names(event), "alias": guessed_aliases(event)}
     return document(synonyms if name else (), own=written, label=[name], title=made, **guessed)

@@ -8,7 +8,7 @@ from photoorg.search.documents import COMPLETION_COLUMNS
 from photoorg.search.fields.field import SearchField
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.search.suggestions import fitting, indexed_names
-from photoorg.text import words
+from photoorg.search.terms import terms
 
 _MOST_COMPLETIONS = 8
 # The ending is the last part of the typed text, which is taken for the start of a name.
@@ -19,8 +19,8 @@ _TOKEN = re.compile(r'[^\s"(-][^\s"]*')  # without a minus, quotes or an opening
 
 
 def _ends_with(text: str, name: str) -> bool:
-    name_words = words(name)
-    return words(text)[-len(name_words) :] == name_words
+    name_words = terms(name)
+    return terms(text)[-len(name_words) :] == name_words
 
 
 def _complete_field(token: str, catalog: Catalog, fields: Sequence[SearchField]) -> list[str]:

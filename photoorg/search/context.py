@@ -11,8 +11,9 @@ from photoorg.catalog.snapshot import Snapshot
 from photoorg.catalog.vectors import Vectors
 from photoorg.search.documents import GUESSED_PLACE, IN_PICTURE, Column
 from photoorg.search.keywords import Keywords, Phrase
-from photoorg.search.match import Match
+from photoorg.search.match import Match, merge_reasons
 from photoorg.search.pictures.content import Content
+from photoorg.search.pictures.frames import Frames
 from photoorg.search.pictures.meaning import Meaning
 
 GUESS_IN_A_REASON = "the place that its event looks like, which is a guess"
@@ -40,6 +41,7 @@ class Context:
     snapshot: Snapshot
     keywords: Keywords
     vectors: Vectors
+    frames: Frames  # those, and the vectors of the moments in clips
     pictures: Content | None  # None without the model, and until a photo has an embedding
     _cache: dict[Hashable, Match] = field(default_factory=dict, init=False)
 
@@ -51,7 +53,7 @@ class Context:
 
     def meaning(self, text: str) -> Meaning:
         """How surely the text names a thing. Without the model, none does."""
-        return self.pictures.meaning(text) if self.pictures else Meaning.NONE
+        return self.pictures.meaning(text) if self.pictures else Meaning.NAME
 
     def mask_of(self, ids: Iterable[int]) -> Mask:
         """By photo id, whether it is one of these. Photos that are newer than the snapshot are left out."""
@@ -65,7 +67,11 @@ class Context:
 
         The match has no scores yet, but the phrase's weights as its one item of `terms`.
         """
-        by_column = self.keywords.by_column(phrase)
+        return self.find_any([phrase], shown_as)
+
+    def find_any(self, phrases: Iterable[Phrase], shown_as: str) -> Match:
+        """As `find_phrase`, for the photos that have any of these."""
+        by_column = merge_reasons(map(self.keywords.by_column, phrases))
         weights = self.keywords.weights(by_column)
         reasons = {f"“{shown_as}” is in {_COLUMN_IN_A_REASON[column]}": photos for column, photos in by_column.items()}
         return Match(weights > 0, reasons=reasons, terms=(weights,))

@@ -22,7 +22,7 @@ from photoorg.search.documents import GUESSED_PLACE, IN_PICTURE, OTHER_NAME_COLU
 Columns = tuple[Column, ...]
 
 EVERY_COLUMN: Columns = tuple(Column)
-PLAIN_COLUMNS: Columns = tuple(column for column in Column if column not in OTHER_NAME_COLUMNS)
+PLAIN_COLUMNS: Columns = (Column.OWN, Column.LABEL, Column.PLACE, Column.KIND, Column.FILE, Column.CAMERA)
 PLACE_COLUMNS: Columns = (Column.PLACE, *OTHER_NAME_COLUMNS)
 
 
@@ -58,6 +58,11 @@ class Phrase:
 
 def _are_of_events(documents: Ints) -> Mask:
     return np.asarray(documents % OWNER_SLOTS == Owner.EVENT)
+
+
+def is_known_place(index: Words, terms: Sequence[str], *, prefix: bool) -> bool:
+    """Whether the terms are in the name of a place that is more than a guess."""
+    return not _are_of_events(index.find(PLACE_COLUMNS, terms, prefix=prefix)).all()
 
 
 def _guesses_apart(column: Column, documents: Ints) -> dict[str, Ints]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from photoorg.search.context import Context
 from photoorg.search.documents import Column
-from photoorg.search.keywords import PLACE_COLUMNS, PLAIN_COLUMNS, Phrase
+from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase, is_known_place
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS
 from photoorg.search.pictures.known_places import KnownPlace, known_places
 from photoorg.search.pictures.meaning import Meaning
@@ -28,10 +28,16 @@ class Name:
     is_place: bool
     known: KnownPlace | None = None
     also_words: bool = False  # they may describe the picture instead
+    is_doubtful: bool = False  # they seem to mean nothing, but may yet find a picture that fits them very well
 
 
 def _is_capitalized(word: Word) -> bool:
     return word.typed[0].isupper()
+
+
+def _as_place(terms: tuple[str, ...]) -> Phrase:
+    """A place's name is matched whole, so York is not New York."""
+    return Phrase(terms, within=_WRITTEN_COLUMNS, whole=PLACE_COLUMNS, in_picture=True)
 
 
 def _everyday_name(run: list[Word], known: KnownPlace | None, context: Context) -> Name | None:
@@ -42,10 +48,13 @@ def _everyday_name(run: list[Word], known: KnownPlace | None, context: Context) 
     places = PLACE_COLUMNS if len(run) > 1 else (Column.PLACE,)
     phrase = Phrase(terms, within=(), whole=(Column.OWN, *places))
     if known and len(run) > 1:
-        return Name(tuple(run), phrase, True, known, also_words=not all(map(_is_capitalized, meaningful(run))))
+        is_a_name = all(map(_is_capitalized, meaningful(run)))
+        return Name(tuple(run), _as_place(terms), True, known, also_words=not is_a_name)
+    if len(run) > 1:  # "Mount Cook" is enough for Mount Cook Village
+        phrase = replace(phrase, within=(Column.PLACE,))
     if not phrase.is_in(index):
         return None
-    is_place = Phrase(terms, within=(), whole=places).is_in(index)
+    is_place = replace(phrase, whole=places).is_in(index)
     return Name(tuple(run), phrase, is_place, known if is_place else None, also_words=True)
 
 
@@ -54,9 +63,22 @@ def _partial_name(run: list[Word], phrase: Phrase, context: Context) -> Name | N
     index = context.catalog.words
     if not phrase.is_in(index):
         return None
-    is_place = Phrase(phrase.terms, PLACE_COLUMNS, prefix=phrase.prefix).is_in(index)
-    needed = Meaning.PLAIN_THING if is_place else Meaning.THING
-    return Name(tuple(run), phrase, is_place, also_words=context.meaning(text_of(run)) >= needed)
+    meaning = context.meaning(text_of(run))
+    if Phrase(phrase.terms, PLACE_COLUMNS, prefix=phrase.prefix).is_in(index):
+        # Most photos of a place that is only guessed have no guess, so they are still to be found by their pictures.
+        is_only_guessed = not is_known_place(index, phrase.terms, prefix=phrase.prefix)
+        return Name(tuple(run), phrase, True, also_words=is_only_guessed or meaning is Meaning.PLAIN_THING)
+    return Name(tuple(run), phrase, False, also_words=meaning >= Meaning.THING, is_doubtful=meaning < Meaning.THING)
+
+
+def _as_the_library_has_it(word: Word, context: Context) -> str:
+    """The word's term; or, if the library has the name only with or only without an s, that: Anna's, Annas, Anna."""
+    if word.is_common or not word.term.isalpha():
+        return word.term
+    other = word.term.removesuffix("s") if word.term.endswith("s") else f"{word.term}s"
+    if Phrase((word.term,), EVERY_COLUMN).is_in(context.catalog.words):
+        return word.term
+    return other if Phrase((other,), NAME_COLUMNS).is_in(context.catalog.words) else word.term
 
 
 def _finished_name(run: list[Word], context: Context) -> Name | None:
@@ -67,15 +89,15 @@ def _finished_name(run: list[Word], context: Context) -> Name | None:
     known = known_places().get(terms)
     if all(word.is_common for word in run):
         return _everyday_name(run, known, context)
-    # A place's name is matched whole, so York is not New York.
-    as_place = Phrase(terms, within=_WRITTEN_COLUMNS, whole=PLACE_COLUMNS, in_picture=True)
     if known:
         is_a_thing = " ".join(terms) in search_weights().places_that_are_things
-        return Name(tuple(run), as_place, True, known, also_words=is_a_thing)
+        return Name(tuple(run), _as_place(terms), True, known, also_words=is_a_thing)
+    if len(run) == 1:
+        terms = (_as_the_library_has_it(run[0], context),)
     if Phrase(terms, within=(), whole=PLACE_COLUMNS).is_in(context.catalog.words):
-        return Name(tuple(run), as_place, True, also_words=context.meaning(text_of(run)) is Meaning.PLAIN_THING)
+        return Name(tuple(run), _as_place(terms), True, also_words=context.meaning(text_of(run)) is Meaning.PLAIN_THING)
     # Words that happen to be side by side in one caption are not one name, or they would find only that photo.
-    if len(run) > 1 and (any(word.is_common for word in run) or context.meaning(text_of(run)) is Meaning.NONE):
+    if len(run) > 1 and (any(word.is_common for word in run) or context.meaning(text_of(run)) < Meaning.THING):
         return None
     return _partial_name(run, Phrase(terms, NAME_COLUMNS, in_picture=True), context)
 
@@ -86,7 +108,9 @@ def _half_typed_name(run: list[Word], context: Context) -> Name | None:
         return None
     terms = tuple(word.term for word in run)
     if len(run) == 1:
-        return _partial_name(run, Phrase(terms, NAME_COLUMNS, prefix=True, in_picture=True), context)
+        name = _partial_name(run, Phrase(terms, NAME_COLUMNS, prefix=True, in_picture=True), context)
+        is_a_whole_word = name is not None and context.meaning(run[0].typed) is Meaning.PLAIN_THING  # as "mer" is
+        return None if is_a_whole_word else name
     if run[-1].is_common and len(run[-1].text) >= _SHORTEST_WHOLE_WORD:
         return None
     return _partial_name(run, Phrase(terms, within=(), whole=PLACE_COLUMNS, prefix=True), context)
@@ -110,12 +134,15 @@ def _with_preposition(place: Name, preposition: Word) -> Name:
 
 
 def _as_in_a_sentence(names: list[Name], rest: list[Word], context: Context) -> list[Name]:
-    """The names, of which more may also describe. A foreign word's meaning by itself says little, and so does a place's
-    name if the library has no photo from there.
+    """The names, with `also_words` set on all of them in a foreign sentence, and on any that the library lacks.
+
+    A foreign word's meaning by itself says little, and a place that is only mentioned should not rule out every photo.
     """
     is_foreign = not all(word.is_common for word in rest)
     return [
-        replace(name, also_words=True) if is_foreign or not name.phrase.is_in(context.catalog.words) else name
+        replace(name, also_words=True, is_doubtful=False)
+        if is_foreign or not name.phrase.is_in(context.catalog.words)
+        else name
         for name in names
     ]
 

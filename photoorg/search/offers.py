@@ -14,9 +14,14 @@ from photoorg.search.query import MAX_QUERY, quote
 
 _MOST_TRIED = 4  # parts of the query
 _MOST_WITHOUT = 2
-_EMPTY_BRACKETS = re.compile(r"(?:(?<!\S)(?:not |without |except |-))?\(\s*\)", re.IGNORECASE)
-_OR_WITH_NOTHING_BEFORE = re.compile(r"(^|\(|\bor )\s*or(?: |$)", re.IGNORECASE)
-_OR_WITH_NOTHING_AFTER = re.compile(r" or\s*(?=\)|$)", re.IGNORECASE)
+_LEFTOVER = re.compile(
+    r"""(?P<kept> "[^"]*" )                                          # nothing in quotes is touched
+    | (?<![^\s(]) (?:not\ |without\ |except\ |-)? \( \s* \)        # empty brackets
+    | (?P<before> ^ | \( | \bor\  ) \s* or (?:\ |$)                # an "or" with nothing before it
+    | \ or \s* (?= \) | $ )                                         # or after it
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Offer(NamedTuple):
@@ -29,8 +34,9 @@ def without(text: str, chip: Chip) -> str:
     """The query without the part that this chip shows, and without any "or" or brackets that only it needed."""
     for start, end in sorted(chip.spans, reverse=True):  # from the end, so that the other spans stay where they are
         text = f"{text[:start].rstrip()} {text[end:].lstrip()}"
-    text = _EMPTY_BRACKETS.sub("", text)
-    return _OR_WITH_NOTHING_AFTER.sub("", _OR_WITH_NOTHING_BEFORE.sub(r"\1", text)).strip()
+    while (tidied := _LEFTOVER.sub(lambda match: match["kept"] or match["before"] or "", text)) != text:
+        text = tidied
+    return text.strip()
 
 
 def _for_closest(results: Results) -> str | None:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from photoorg.errors import PhotoorgError
 from photoorg.search.periods import HOLIDAYS, Period, parse_period
+from photoorg.text import readable
 
 MAX_QUERY = 1000  # characters
 
@@ -24,11 +25,14 @@ _VALUE = r'(?:["“„](?P<quoted>(?:[^"“”]|"")*)["”“]?|(?P<plain>\S+))'
 _LONGEST_DATE = 8  # tokens
 _OPENING = re.compile(r"\s*(?P<bracket>-?\()")
 _OPERATOR_AT_A_BRACKET = re.compile(r"(?:or|and|not|without|except)(?=\()", re.IGNORECASE)
-_DEEPEST = 12  # brackets inside more than so many others are only punctuation
+_DEEPEST = 4  # brackets inside more than so many others are only punctuation
 _KIND_WORDS = {"videos": "video", "video": "video", "favourites": "favourite", "favorites": "favourite"}
 _COMPOUND_ENDINGS = ("game", "camera")  # "video game" does not ask for videos
 _NEGATIONS = ("not", "without", "except")
+_BEFORE_AN_ORDER = ("do",)  # "do not disturb" is what a sign says
 _AFTER_NEGATION = ("a", "an", "the", "my", "any", "in", "at", "from", "on")  # skipped: "not in the snow"
+_SAYING = ("says", "said", "saying")
+_BEFORE_SAYING = ("that", "which", "sign", "signs", "notice", "label", "note", "one", "something")
 _BEFORE_DATE = ("in", "on", "from", "during", "at", "of")  # taken as part of the date: "in 2019"
 
 
@@ -121,7 +125,7 @@ class _Scanner:
                 break
             else:
                 tokens.append(self._take_token(match, is_in_brackets=depth > 0))
-        return _with_dates(_with_operator_words(tokens), self._today)
+        return _with_dates(_with_operator_words(_with_inscriptions(tokens)), self._today)
 
 
 def _bare_word(token: Clause) -> str:
@@ -148,9 +152,12 @@ def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
     clauses: list[Clause] = []
     negation: Clause | None = None  # a "not" that is waiting for what it negates
     in_negated_name = False  # "not in New York" negates both words
+    previous = ""
     for token, following in itertools.zip_longest(tokens, tokens[1:]):
         negating_words = _AFTER_NEGATION if negation else _NEGATIONS
-        if following and _bare_word(token) in negating_words:
+        is_an_order = previous in _BEFORE_AN_ORDER and _bare_word(token) == "not"
+        previous = _bare_word(token)
+        if following and _bare_word(token) in negating_words and not is_an_order:
             # In "not in New York", this is "not" or "in".
             negation = negation or token
             in_negated_name = False
@@ -166,6 +173,25 @@ def _with_operator_words(tokens: list[Clause]) -> list[Clause]:
             clauses.append(_as_kind(token, following))
             in_negated_name = False
     return clauses
+
+
+def _with_inscriptions(tokens: list[Clause]) -> list[Clause]:
+    """The tokens, with "sign that says wet paint" turned into `text:"wet paint"`."""
+    words = [_bare_word(token) for token in tokens]
+    says = next((at for at, word in enumerate(words[:-1]) if word in _SAYING), None)
+    if says is None:
+        return tokens
+    inscription = list(itertools.takewhile(lambda token: token.is_plain, tokens[says + 1 :]))
+    if tokens[says + 1].quoted:
+        inscription = [tokens[says + 1]]
+    first = says
+    while first and words[first - 1] in _BEFORE_SAYING:
+        first -= 1
+    if not inscription or (words[says] == "saying" and first == says):  # as in "children saying goodbye"
+        return tokens
+    text = " ".join(token.text for token in inscription)
+    clause = Clause(text, tokens[first].start, inscription[-1].end, field="text")
+    return [*tokens[:first], clause, *tokens[says + 1 + len(inscription) :]]
 
 
 def _is_holiday_and_year(words: list[str]) -> bool:
@@ -208,7 +234,7 @@ def parse(text: str, today: date, field_names: Iterable[str]) -> list[Clause]:
     """The clauses of a query, in their order."""
     if len(text) > MAX_QUERY:
         raise PhotoorgError(f"A search can be at most {MAX_QUERY:,} characters long.")
-    return _Scanner(text, today, field_names).clauses()
+    return _Scanner(readable(text), today, field_names).clauses()
 
 
 def alternatives(clauses: Iterable[Clause]) -> list[list[Clause]]:

@@ -45,24 +45,34 @@ def _as_written(found: str, context: Context) -> str:
 
 def _unknown_words(clauses: Iterable[Clause], context: Context) -> list[Word]:
     """The words that are neither everyday ones nor names, nor in the text of any photo."""
-    _, rest = find_names(split_words(clause for clause in flattened(clauses) if clause.is_plain), context)
+    _, rest = find_names(split_words(clauses), context)
     return [word for word in rest if not word.is_common and not len(context.catalog.texts.find([word.term]))]
+
+
+def _mend(unknown: list[Word], context: Context) -> dict[Clause, str]:
+    """For each clause with a likely typo among these words, its text with the library's spelling."""
+    texts: dict[Clause, str] = {}
+    for word in unknown:
+        found = _closest_term(word.term, context)
+        if found and context.meaning(word.typed) < Meaning.PLAIN_THING:
+            before = texts.get(word.clause, word.clause.text)
+            texts[word.clause] = before.replace(word.typed, _as_written(found, context))
+    return texts
+
+
+def mended(clause: Clause, context: Context) -> str:
+    """The clause's text, with any likely typos mended."""
+    return _mend(_unknown_words([clause], context), context).get(clause, clause.text)
 
 
 def respell(text: str, clauses: list[Clause], context: Context) -> Respelling | None:
     """The query with its likely typos mended, or None if it has none."""
-    unknown = _unknown_words(clauses, context)
+    unknown = _unknown_words([clause for clause in flattened(clauses) if clause.is_plain], context)
     if len(unknown) > _MOST_RESPELLED:
         return None
-    mended: dict[Clause, str] = {}
-    for word in unknown:
-        found = _closest_term(word.term, context)
-        if found and context.meaning(word.typed) < Meaning.PLAIN_THING:
-            before = mended.get(word.clause, word.clause.text)
-            mended[word.clause] = before.replace(word.typed, _as_written(found, context))
     query = text
     as_typed = text
-    for clause in reversed(mended):  # from the end, so that the others stay where they are
-        query = query[: clause.start] + mended[clause] + query[clause.end :]
+    for clause, new_text in reversed(_mend(unknown, context).items()):  # from the end, so the others stay in place
+        query = query[: clause.start] + new_text + query[clause.end :]
         as_typed = f'{as_typed[: clause.start]}"{clause.text}"{as_typed[clause.end :]}'
     return Respelling(query, as_typed) if query != text else None

@@ -12,10 +12,12 @@ Cornwall holiday            OnTrip(Reading(And(NotHidden, Named)))
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from photoorg.search.context import Context
+from photoorg.search.documents import Column
 from photoorg.search.fields.field import SearchField
+from photoorg.search.keywords import Phrase
 from photoorg.search.lexicon import PREPOSITIONS
 from photoorg.search.names import Name, find_names
 from photoorg.search.nodes.conditions import FieldValue, InPeriod, Named, NotHidden, Nothing
@@ -24,6 +26,7 @@ from photoorg.search.nodes.logic import Ambiguous, And, Not, Or
 from photoorg.search.nodes.node import Node
 from photoorg.search.nodes.trip import OnTrip, asks_for_trips
 from photoorg.search.query import Clause, alternatives, flattened
+from photoorg.search.spelling import mended
 from photoorg.search.words import Word, meaningful, spans_of, split_words, text_of
 
 
@@ -33,34 +36,35 @@ class _Narrowing:
 
     node: Node
     as_words: tuple[Word, ...] = ()  # if it may describe the picture instead, the words for that; or else empty
+    must_show: str = ""  # if it describes, the picture has to match this as a search of its own too
     is_relative: bool = False  # what it matches depends on what the others have left, so it comes after them
 
 
 def _name_narrowing(name: Name) -> _Narrowing:
     words = name.words[1:] if name.words[0].text in PREPOSITIONS else name.words
     node = Named(name.phrase, text_of(words), spans_of(name.words), name.is_place, name.known, name.also_words)
-    return _Narrowing(node, name.words if name.also_words else ())
+    if not (name.also_words or name.is_doubtful):
+        return _Narrowing(node)
+    must_show = text_of(words) if name.is_doubtful or words != name.words else ""  # the latter as in "in bath"
+    return _Narrowing(node, name.words, must_show)
 
 
 def _reading(narrowings: list[_Narrowing], description: list[Word], describing: list[_Narrowing]) -> Reading:
     """The reading in which the narrowings in `describing` are added to the description, and do not narrow."""
     words = list(description)
-    places = []
     for narrowing in describing:
         words += narrowing.as_words
-        if narrowing.as_words[0].text in PREPOSITIONS:  # a place, as in "in bath"
-            places.append(text_of(narrowing.as_words[1:]))
     words.sort(key=lambda word: word.clause.start)
     kept = And(tuple(narrowing.node for narrowing in narrowings if narrowing not in describing))
     if not meaningful(words):
         return Reading(kept)
-    return Reading(kept, Description(tuple(words), tuple(places)))
+    return Reading(kept, Description(tuple(words), tuple(each.must_show for each in describing if each.must_show)))
 
 
 def _readings(narrowings: list[_Narrowing], description: list[Word]) -> Node:
     """The node with a reading for each choice of which ambiguous narrowings describe the picture.
 
-    If more than two are ambiguous, there are only two readings: none of them describes, or all do.
+    If more than two are ambiguous, none of them describes, or all do, or all that seem to mean something.
     """
     as_names = _reading(narrowings, description, describing=[])
     ambiguous = [narrowing for narrowing in narrowings if narrowing.as_words]
@@ -69,6 +73,8 @@ def _readings(narrowings: list[_Narrowing], description: list[Word]) -> Node:
     readings = [as_names]
     if len(ambiguous) == 2:
         readings += [_reading(narrowings, description, describing=[one]) for one in ambiguous]
+    elif 0 < len(likely := [one for one in ambiguous if not one.must_show]) < len(ambiguous):
+        readings.append(_reading(narrowings, description, describing=likely))
     readings.append(_reading(narrowings, description, describing=ambiguous))
     return Ambiguous(tuple(readings))
 
@@ -88,13 +94,17 @@ class _Builder:
         words = split_words([clause])
         if not words:
             return None
+        if clause.negated and not clause.quoted:  # nothing would tell the user that a typo had left nothing out
+            text = mended(clause, self.context)
+            if text != clause.text:
+                return self._quoted_node(replace(clause, text=text, quoted=True))
         names, rest = find_names(words, self.context)
         if len(names) == 1 and not rest and not names[0].also_words:
             [name] = names
             return Reading(Named(name.phrase, clause.text, (clause.span,), name.is_place, name.known))
         return Quoted(tuple(words), clause.text, (clause.span,))
 
-    def _clause_narrowing(self, clause: Clause) -> _Narrowing | None:
+    def _clause_narrowing(self, clause: Clause, *, shows_hidden: bool) -> _Narrowing | None:
         """The narrowing for a clause that is more than a plain word, or None if it says nothing."""
         spans = (clause.span,)
         if clause.period and clause.period.also_words and not clause.negated:
@@ -103,7 +113,8 @@ class _Builder:
         node: Node | None
         is_relative = False
         if clause.inside:
-            node = self.any_of(clause.inside, is_outermost=False)
+            says_something = any(each.field or each.inside for each in clause.inside) or split_words(clause.inside)
+            node = self.any_of(clause.inside, shows_hidden=shows_hidden) if says_something else None
             is_relative = True
         elif clause.period:
             node = InPeriod(clause.period, clause.text, spans)
@@ -117,8 +128,9 @@ class _Builder:
             return None
         return _Narrowing(Not(node) if clause.negated else node, is_relative=is_relative)
 
-    def _all_of(self, clauses: list[Clause], *, is_outermost: bool) -> Node:
-        """The node for clauses that must all hold."""
+    def _all_of(self, clauses: list[Clause], *, shows_hidden: bool) -> Node:
+        """The node for clauses that must all hold. `shows_hidden` if a search around them says `is:hidden`."""
+        shows_hidden = shows_hidden or any(_asks_for_hidden(clause) and not clause.negated for clause in clauses)
         narrowings: list[_Narrowing] = []
         description: list[Word] = []
         for is_plain, group in itertools.groupby(clauses, lambda clause: clause.is_plain):
@@ -129,24 +141,41 @@ class _Builder:
                 narrowings += map(_name_narrowing, names)
                 description += rest
             else:
-                narrowings += filter(None, map(self._clause_narrowing, run))
+                narrowings += filter(None, (self._clause_narrowing(each, shows_hidden=shows_hidden) for each in run))
         is_only_punctuation = bool(clauses) and not narrowings and not description
         if is_only_punctuation:  # whereas "all my photos", or no text at all, finds everything
             return Nothing()
         narrowings.sort(key=lambda narrowing: narrowing.is_relative)
-        if is_outermost and not any(map(_asks_for_hidden, flattened(clauses))):
+        # If only some brackets ask for hidden photos, each search inside those decides for itself.
+        if not shows_hidden and not any(map(_asks_for_hidden, flattened(clauses))):
             narrowings.insert(0, _Narrowing(NotHidden()))
         if asks_for_trips(description):
             return OnTrip(_readings(narrowings, description=[]), tuple(description))
         return _readings(narrowings, description)
 
-    def any_of(self, clauses: Sequence[Clause], *, is_outermost: bool) -> Node:
+    def any_of(self, clauses: Sequence[Clause], *, shows_hidden: bool) -> Node:
         """The node for clauses that may have an "or" among them."""
-        searches = [self._all_of(part, is_outermost=is_outermost) for part in alternatives(clauses)]
+        searches = [self._all_of(part, shows_hidden=shows_hidden) for part in alternatives(clauses)]
         return searches[0] if len(searches) == 1 else Or(tuple(searches))
+
+
+def _as_a_title(clauses: list[Clause], context: Context) -> Node | None:
+    """The node for the events whose title is the whole query, if there are any.
+
+    A part of one of our titles finds nothing, or "waterfall" would find every photo of "Waterfalls near Taupo".
+    """
+    if not all(clause.is_plain or (clause.quoted and not clause.negated and not clause.field) for clause in clauses):
+        return None
+    words = split_words(clauses)
+    phrase = Phrase(tuple(word.term for word in words), within=(), whole=(Column.TITLE,))
+    if len(words) < 2 or not phrase.is_in(context.catalog.words):
+        return None
+    return Reading(And((NotHidden(), Named(phrase, text_of(words), spans_of(words), is_place=False))))
 
 
 def build_tree(text: str, clauses: list[Clause], context: Context, fields: Sequence[SearchField]) -> Node:
     """The tree for a query, given its clauses. It depends on the names that the library has."""
     builder = _Builder(context, {field.name: field for field in fields}, len(text))
-    return builder.any_of(clauses, is_outermost=True)
+    tree = builder.any_of(clauses, shows_hidden=False)
+    title = _as_a_title(clauses, context)
+    return Ambiguous((tree, title)) if title else tree

@@ -174,3 +174,17 @@ def test_what_a_day_was_of_is_suggested(house, day):
     day("2020-06-01", *["temples"] * 4)
     house.index("labels")
     assert "temples" in Searcher(house.library).complete("tem")
+
+
+def test_a_word_of_a_title_or_a_label_does_not_find_the_whole_day(house, day):
+    day("2020-06-01", *["waterfalls"] * 4, at=samples.NEWQUAY)
+    day("2021-06-01", *["cycling"] * 4)
+    house.index("labels")
+    searcher = Searcher(house.library)
+
+    def reasons(query):
+        ids, _, results = searcher.ranked(query)
+        return {reason for id in ids for reason in results.why(id) if "title" in reason or "labels" in reason}
+
+    assert (reasons("bike"), reasons("near")) == (set(), set())
+    assert len(house.find("Waterfalls near Newquay")) == len(house.find("bike ride 2021")) == 4

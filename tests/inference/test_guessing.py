@@ -85,7 +85,7 @@ def test_search_finds_the_event_by_the_guess_and_says_that_it_is_one(traveller, 
 
 def test_a_guessed_name_still_describes_pictures_until_it_is_confirmed(traveller):
     def is_also_a_description():
-        (chip,) = Searcher(traveller.library).search("Cambodia")[0].chips
+        (chip,) = Searcher(traveller.library).search("Angkor")[0].chips
         return chip.also_words
 
     assert is_also_a_description()

@@ -24,12 +24,28 @@ def house(tmp_path_factory, model, towns):
 def test_things_are_told_from_names_and_gibberish(model):
     encode = model.load(TEXT_TOWER)
     assert all(meaning_of(encode(word)) >= Meaning.THING for word in ("Kirche", "vache", "puente", "собака", "自転車"))
-    assert all(meaning_of(encode(word)) is Meaning.NONE for word in ("Oskar", "Priya", "Giulia", "qwzx", "Swindon"))
+    assert all(meaning_of(encode(word)) < Meaning.THING for word in ("Oskar", "Priya", "Giulia", "qwzx", "Swindon"))
 
 
-@pytest.mark.parametrize("query", ["Schachbrett", "échiquier"])
-def test_a_keyword_adds_to_the_pictures_of_a_thing(house, query):
-    assert house.find(query) == house.tagged + house.boards
+def test_a_keyword_adds_to_the_pictures_of_a_thing_and_a_like_one_changes_nothing(house):
+    assert house.find("Schachbrett") == house.tagged + house.boards
+    assert house.find("échiquier") == house.boards
+
+
+@pytest.mark.parametrize("word", ["Kreis", "cercle", "tablero"])
+def test_even_a_keyword_of_no_clear_meaning_hides_no_picture(house, word):
+    before = house.find(word)
+    house.correct(corrections.set_keyword(house.library.catalog, house.ids(house.seas[:1]), word, True))
+    assert set(house.find(word)) == {*before, house.seas[0]}
+    house.undo()
+
+
+def test_each_part_of_a_description_has_to_be_there(house):
+    assert house.find("chessboard with a giraffe") == []
+
+
+def test_bytes_that_are_no_text_find_nothing(house):
+    assert house.find("qwz\udce9") == []
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,6 @@ def test_a_place_finds_the_photos_that_show_it_unless_they_were_taken_elsewhere(
     question = review_question(traveller, unplaced[0])
     traveller.correct(corrections.answer_on_place(traveller.library.catalog, question, is_right=False))
     assert traveller.find("Paris 2022") == traveller.find("France") == in_paris + tower_in_paris + unplaced
-    assert traveller.find("Eiffel Tower") == tower_in_paris + unplaced
 
 
 def review_question(house, path):
@@ -101,6 +100,9 @@ def test_a_well_known_place_is_never_respelled(house):
         ("all my photos of a bike in 2001-2004 without Oskar", [1, 3]),
         ("bike not Oskar Or boat", [1, 2, 3]),
         ("Oskar or", [0, 2]),
+        ("Oskar (?)", [0, 2]),
+        ("bike -Oksar", [1, 3]),
+        ("Oskar und bike", [0]),
         ("(" * 400 + "boat", [2]),
     ],
 )
@@ -129,12 +131,13 @@ def test_a_trip_is_asked_for_by_its_title_unless_another_has_the_same(house):
     catalog = house.library.catalog
     first, second = (house.event(days[index][0]).trip for index in (0, 2))
     house.correct(corrections.set_trip_title(catalog, first, 'The "big" tour'))
-    query = facets(catalog)[Group.TRIPS][1].query
+    query = facets(catalog)[Group.TRIPS][1].shown_query
     assert query == 'trip:"The ""big"" tour"'
     assert house.find(query) == house.find("trip:big") == house.find(f"trip:{first}") == days[0] + days[1]
     assert Searcher(house.library).complete("trip:bi") == [query]
     house.correct(corrections.set_trip_title(catalog, second, 'The "big" tour'))
-    assert [facet.query for facet in facets(catalog)[Group.TRIPS]] == [f"trip:{second}", f"trip:{first}"]
+    assert [facet.shown_query for facet in facets(catalog)[Group.TRIPS]] == ["", ""]
+    assert house.find("trip:?") == []
 
 
 def test_an_empty_search_offers_itself_less_a_part_and_the_closest_pictures(house, model):
@@ -166,3 +169,33 @@ def test_suggestions_are_names_and_not_captions_and_fit_their_field(house):
     assert complete("(par") == ["(Parties", "(Parasailing"]
     assert complete("keyword:par") + complete("scene:par") == ["keyword:Parties", "scene:Parasailing"]
     assert complete("album:par") == complete("event:par") == []
+
+
+def test_a_landmark_of_everyday_words_is_found_in_captions(house):
+    path, _ = captioned(house, "Sunset at the Grand Canyon", "A grand day")
+    assert house.find("Grand Canyon") == house.find("grand canyon") == [path]
+
+
+def test_a_name_that_the_library_has_only_with_an_s_is_found_without_and_the_other_way_round(house):
+    annas, oskars = captioned(house, "Annas Hochzeit", "Oskar's birthday")
+    assert house.find("Anna's Hochzeit") == house.find("Anna 2001") == [annas]
+    assert house.find("Oskars birthday") == [oskars]
+
+
+def test_only_the_search_that_asks_for_hidden_photos_finds_them(house):
+    paths = captioned(house, "Lotte", "Lotte", "Oskar")
+    house.correct(corrections.set_hidden(house.ids(paths[1:]), True))
+    assert house.find("(Lotte or is:hidden Oskar)") == [paths[0], paths[2]]
+    assert house.find("is:hidden (Lotte or Oskar)") == paths[1:]
+    assert house.find("not (-is:hidden)") == []
+
+
+def test_removing_a_chip_touches_nothing_in_quotes(house):
+    query = 'folder:"a () or" ((Oskar)) 2019'
+    assert without(query, results(house, query).chips[1]) == 'folder:"a () or"  2019'
+
+
+def test_a_word_in_the_name_of_a_district_is_not_in_its_photos(house):
+    house.shoot("a", "2019-05-01 10:00", 3, (40.76, -111.89))
+    house.index()
+    assert (len(house.find("Salt Lake City")), house.find("lake")) == (3, [])

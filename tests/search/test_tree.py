@@ -13,6 +13,7 @@ from photoorg.search.context import Context
 from photoorg.search.fields.table import SEARCH_FIELDS
 from photoorg.search.keywords import Keywords
 from photoorg.search.nodes.logic import And, Not, Or
+from photoorg.search.pictures.frames import Frames
 from photoorg.search.query import parse
 from photoorg.search.tree import build_tree
 from tests import samples
@@ -72,7 +73,9 @@ def context_of(house):
     """A context without the model."""
     catalog = house.library.catalog
     snapshot = catalog.snapshot()
-    return Context(catalog, snapshot, Keywords(catalog, snapshot), house.library.vectors, None)
+    vectors = house.library.vectors
+    frames = Frames(vectors, len(snapshot.listed), house.library.moment_vectors, catalog.moments.clips())
+    return Context(catalog, snapshot, Keywords(catalog, snapshot), vectors, frames, None)
 
 
 def ids_of(context, node):

@@ -9,9 +9,9 @@ from photoorg.arrays import Floats, Mask
 from photoorg.catalog.rows import TagKind
 from photoorg.labels.vocabulary import scene_names
 from photoorg.search.context import Context
-from photoorg.search.documents import OTHER_NAME_COLUMNS
+from photoorg.search.documents import Column, Owner
 from photoorg.search.fields.tags import tagged
-from photoorg.search.keywords import Phrase
+from photoorg.search.keywords import PLACE_COLUMNS, Phrase
 from photoorg.search.lexicon import PREPOSITIONS
 from photoorg.search.match import Chip, ChipKind, Match, Spans, merge_reasons
 from photoorg.search.nodes.node import Condition, Node
@@ -20,6 +20,9 @@ from photoorg.search.pictures.meaning import Meaning
 from photoorg.search.words import FEWEST_IN_A_SENTENCE, Word, meaningful, spans_of, text_for_the_model, text_of
 
 _MOST_KEYWORDS = 12  # of a long sentence, only so many words are looked up in the word index
+_WORD_COLUMNS = (Column.OWN, Column.KIND, Column.FILE, Column.CAMERA)
+_LONGEST_LABEL = 4  # words
+_MOST_WITH_A_LONG_LABEL = 6  # words in the description
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,15 @@ class Description(Node):
     """Photos that have all the words, or that show what they say: `dog on a beach`."""
 
     words: tuple[Word, ...]
-    places: tuple[str, ...] = ()  # words among them that the library also knows as places
+    names: tuple[str, ...] = ()  # words among them that the picture has to match by themselves too
     in_a_row: bool = False  # in the word index, the words must be next to each other
 
-    def match(self, context: Context, among: Mask, names: tuple[Floats, ...] = ()) -> Match:
-        """`names` has the `Match.terms` of the query's names, which are scored in one cosine with these words."""
+    def match(self, context: Context, among: Mask, name_terms: tuple[Floats, ...] = ()) -> Match:
+        """`name_terms` has the `Match.terms` of the query's names, which are scored in one cosine with these words."""
         keywords = self._find_keywords(context)
         has_words = among & np.logical_and.reduce([keyword.photos for keyword in keywords])
         weights = [term for keyword in keywords for term in keyword.terms]
-        cosines = context.keywords.cosines([*names, *weights])
+        cosines = context.keywords.cosines([*name_terms, *weights])
         reasons = merge_reasons(keyword.reasons for keyword in keywords)
         pictures = self._find_pictures(context, among)
         if pictures is None:
@@ -49,10 +52,30 @@ class Description(Node):
     def _find_keywords(self, context: Context) -> list[Match]:
         """A match for each word or phrase that a photo must have."""
         if self.in_a_row:
-            phrase = Phrase(tuple(word.term for word in self.words), whole=OTHER_NAME_COLUMNS, in_picture=True)
-            return [context.find_phrase(phrase, text_of(self.words))]
-        words = meaningful(self.words)[:_MOST_KEYWORDS]
-        return [context.find_phrase(Phrase((word.term,), in_picture=True), word.typed) for word in words]
+            terms = tuple(word.term for word in self.words)
+            phrases = [
+                Phrase(terms, _WORD_COLUMNS, whole=(Column.LABEL, *PLACE_COLUMNS), in_picture=True),
+                Phrase(terms, (Column.LABEL,), owner=Owner.SCENES),
+            ]
+            return [context.find_any(phrases, text_of(self.words))]
+        return [self._find_word(word, context) for word in meaningful(self.words)[:_MOST_KEYWORDS]]
+
+    def _find_word(self, word: Word, context: Context) -> Match:
+        """The photos that have the word, or whose event's label is the word or a phrase around it.
+
+        A part of a label or of a place's name is not enough: "Bike ride" has churches in it, and "Lake District" pubs.
+        """
+        phrases = [
+            Phrase((word.term,), _WORD_COLUMNS, in_picture=True),
+            Phrase((word.term,), (Column.LABEL,), owner=Owner.SCENES),
+        ]
+        at = self.words.index(word)
+        for start, end in itertools.combinations(range(len(self.words) + 1), 2):
+            is_short_enough = end - start <= (_LONGEST_LABEL if len(self.words) <= _MOST_WITH_A_LONG_LABEL else 1)
+            if start <= at < end and is_short_enough:
+                terms = tuple(each.term for each in self.words[start:end])
+                phrases.append(Phrase(terms, within=(), whole=(Column.LABEL,), owner=Owner.EVENT))
+        return context.find_any(phrases, word.typed)
 
     def _find_pictures(self, context: Context, among: Mask) -> Found | None:
         """The photos that show what the words say. None without the model, or if no photo has an embedding yet."""
@@ -74,17 +97,16 @@ class Description(Node):
         The model passes over what it cannot see, and would find any dinner for "dinner in Smallville" or "Emma dinner".
         """
         words = meaningful(self.words)
-        if not 1 < len(words) < FEWEST_IN_A_SENTENCE:
-            return []
         uncommon = [word for word in words if not word.is_common]
-        if len(uncommon) != 1:  # several are one name together, or in another language
-            return list(self.places)
+        # Several uncommon words are one name together, or in another language.
+        if len(uncommon) != 1 or not 1 < len(words) < FEWEST_IN_A_SENTENCE:
+            return list(self.names)
         [word] = uncommon
         is_after_preposition = any(
             before.text in PREPOSITIONS and each == word for before, each in itertools.pairwise(self.words)
         )
         needed = Meaning.PLAIN_THING if is_after_preposition else Meaning.THING
-        return [*self.places, word.typed] if context.meaning(word.typed) < needed else list(self.places)
+        return [*self.names, word.typed] if context.meaning(word.typed) < needed else list(self.names)
 
 
 @dataclass(frozen=True)
@@ -121,7 +143,7 @@ class Reading(Node):
         if self.description is None or not narrowed.photos.any():
             scores = context.keywords.cosines(narrowed.terms) + narrowed.scores
             return Match(narrowed.photos, scores, narrowed.reasons)
-        described = self.description.match(context, narrowed.photos, names=narrowed.terms)
+        described = self.description.match(context, narrowed.photos, name_terms=narrowed.terms)
         reasons = merge_reasons([narrowed.reasons, described.reasons])
         return Match(described.photos, described.scores + narrowed.scores, reasons)
 

@@ -50,9 +50,7 @@ def _summary(count: int, results: "Results") -> str:
 
 
 def _say_more(searcher: "Searcher", results: "Results") -> None:
-    """Tell of a respelling, of photos that could not be searched, and of what to try if nothing was found."""
-    if results.as_typed:
-        say(f"The query was respelled as: {results.query}\nFor the words as typed, search for: {results.as_typed}")
+    """Tell of photos that could not be searched, and of what to try if nothing was found."""
     if results.unseen:
         say(f"More may come: `photoorg index` has yet to look at {results.unseen:,} of the photos.")
     if not len(results.ids):
@@ -102,6 +100,8 @@ def _answer(library: "Library", searcher: "Searcher", query: str, format: _Forma
 
     ids, _, results = searcher.ranked(query, best_first=format.best_first)
     photos = browse.photos(library.catalog, ids.tolist())
+    if results.as_typed:
+        say(f"The query was respelled as: {results.query}\nFor the words as typed, search for: {results.as_typed}")
     if format.as_json:
         print_json_array(_json_records(photos, searcher, results, library.home, format))
         return

@@ -64,7 +64,7 @@ class QueryChips(QWidget):
         chips = [self._chip(part, results.query) for part in results.chips[:_MOST_CHIPS_SHOWN]] if results else []
         self.flow.set_chips(chips)
         self.order_button.setText(self.tr("Show in time order") if state.best_first else self.tr("Show best first"))
-        self.order_button.setVisible(len(state.timeline.matching) > 1)
+        self.order_button.setVisible(len(state.timeline.matching) > 1 and not state.asks_for_closest)
         self._show_note()
         self.setVisible(bool(chips))
 

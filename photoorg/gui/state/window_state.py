@@ -8,6 +8,7 @@ from photoorg.gui.state.contents import Contents
 from photoorg.gui.state.preferences import Preferences
 from photoorg.gui.state.selection import Selection
 from photoorg.gui.state.view_traits import ViewTraits
+from photoorg.library.queries.searching import CLOSEST
 from photoorg.library.queries.timeline import Arrangement, Grouping, Timeline
 
 # Zooming sets the height of the grid's rows, in pixels.
@@ -51,6 +52,11 @@ class WindowState:
         return self.overlay or self.view
 
     @property
+    def asks_for_closest(self) -> bool:
+        """Of the closest pictures only the first few are of any use, so they are always shown the best first."""
+        return f"{CLOSEST}:" in self.query
+
+    @property
     def is_searching(self) -> bool:
         return bool(self.query.strip())
 
@@ -71,7 +77,7 @@ class WindowState:
     def grouping(self) -> Grouping:
         if self.view.shows_covers:
             return Grouping.COVERS
-        if self.best_first and self.is_searching:
+        if (self.best_first or self.asks_for_closest) and self.is_searching:
             return Grouping.BEST
         if self.row_height < _YEARS_BELOW:
             return Grouping.YEARS

@@ -5,7 +5,6 @@ church" or "a lake in Scotland". Places that are close together pool their votes
 every distant one.
 """
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -49,10 +48,6 @@ class Sights:
 
     def __getitem__(self, row: int) -> Sight:
         return Sight.from_json(self.records[row])
-
-    def all(self) -> list[Sight]:
-        """Every row's, parsed in one go, which is several times quicker."""
-        return [Sight(**fields) for fields in json.loads(f"[{','.join(self.records)}]")]
 
 
 class Candidate(NamedTuple):

@@ -18,6 +18,7 @@ CONNECTORS = frozenset(
     """
     in on at by with and near under against beside im am auf mit dans sur avec en con nel sul sulla
     op met nad na przy w v
+    behind over unter vor hinter neben bei sous devant derriere pres bajo junto sobre sotto davanti onder pod
     """.split()
 )
 COLOURS = frozenset("black white grey gray red green blue yellow orange pink purple brown gold silver".split())

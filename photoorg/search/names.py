@@ -10,9 +10,8 @@ from photoorg.search.context import Context
 from photoorg.search.documents import Column
 from photoorg.search.keywords import EVERY_COLUMN, PLACE_COLUMNS, PLAIN_COLUMNS, Phrase, is_known_place
 from photoorg.search.lexicon import PREPOSITIONS, STOP_WORDS
-from photoorg.search.pictures.known_places import KnownPlace, known_places
+from photoorg.search.pictures.known_places import Extent, KnownPlace, known_place
 from photoorg.search.pictures.meaning import Meaning
-from photoorg.search.pictures.weights import search_weights
 from photoorg.search.words import FEWEST_IN_A_SENTENCE, Word, meaningful, text_of
 
 _LONGEST_NAME = 6  # words
@@ -50,6 +49,8 @@ def _everyday_name(run: list[Word], known: KnownPlace | None, context: Context) 
     if known and len(run) > 1:
         is_a_name = all(map(_is_capitalized, meaningful(run)))
         return Name(tuple(run), _as_place(terms), True, known, also_words=not is_a_name)
+    if known and known.extent is Extent.REGION:  # the dictionary has "japan", which is a varnish
+        return Name(tuple(run), _as_place(terms), True, known, also_words=known.is_a_thing)
     if len(run) > 1:  # "Mount Cook" is enough for Mount Cook Village
         phrase = replace(phrase, within=(Column.PLACE,))
     if not phrase.is_in(index):
@@ -86,12 +87,11 @@ def _finished_name(run: list[Word], context: Context) -> Name | None:
     terms = tuple(word.term for word in run)
     if terms[0] in STOP_WORDS or terms[-1] in STOP_WORDS:
         return None
-    known = known_places().get(terms)
+    known = known_place(terms)
     if all(word.is_common for word in run):
         return _everyday_name(run, known, context)
     if known:
-        is_a_thing = " ".join(terms) in search_weights().places_that_are_things
-        return Name(tuple(run), _as_place(terms), True, known, also_words=is_a_thing)
+        return Name(tuple(run), _as_place(terms), True, known, also_words=known.is_a_thing)
     if len(run) == 1:
         terms = (_as_the_library_has_it(run[0], context),)
     if Phrase(terms, within=(), whole=PLACE_COLUMNS).is_in(context.catalog.words):

@@ -2,6 +2,7 @@
 
 2019   1990s   2018-2020   August 2022   14 September 2019   2022-04-09   9.4.2022   summer 2019   last summer
 yesterday   last week   3 years ago   before 2010   since March 2020   June to August 2019   May   christmas
+last week of May 2021   early 2019   end of August
 """
 
 import re
@@ -24,6 +25,8 @@ _ALSO_WORDS = {*"may march april june august jan mar christmas xmas easter hallo
 _YEAR = r"(?P<year>1[89]\d\d|20\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _MONTH = r"(?P<month>[a-z]+)"
+_PARTS = "first week|last week|early|start|beginning|mid|middle|late|end"
+_FEWEST_DAYS_IN_PARTS = 28
 _RANGE_JOINT = r" ?(?:-|\.\.) ?| (?:to|and|until) "  # what stands between the two ends of a range
 
 
@@ -184,9 +187,34 @@ def _in_words(text: str, today: date) -> Period | None:
     return None
 
 
+def _part_of(span: Span, part: str) -> Span:
+    """The span's first or last week, or one of its thirds."""
+    first, end = span
+    third = (end - first) / 3
+    week = min(timedelta(weeks=1), end - first)
+    parts = {
+        "first week": Span(first, first + week),
+        "last week": Span(end - week, end),
+        **dict.fromkeys(("early", "start", "beginning"), Span(first, first + third)),
+        **dict.fromkeys(("mid", "middle"), Span(first + third, end - third)),
+        **dict.fromkeys(("late", "end"), Span(end - third, end)),
+    }
+    return parts[part]
+
+
+def _part(text: str, today: date) -> Period | None:
+    """The period for "last week of May 2021", "early 2019" or "the end of August"."""
+    match = re.fullmatch(f"(?:the )?(?P<part>{_PARTS})(?: of | in |[ -])(?P<whole>.+)", text)
+    whole = (_in_figures(match["whole"]) or _in_words(match["whole"], today)) if match else None
+    if not match or not whole or any((span.end - span.first).days < _FEWEST_DAYS_IN_PARTS for span in whole.spans):
+        return None
+    north, south = (tuple(_part_of(span, match["part"]) for span in spans) for spans in (whole.spans, whole.southern))
+    return Period(north, south, whole.also_words)
+
+
 def _single(text: str, today: date) -> Period | None:
     """The period for one date, as opposed to a range or "before 2010"."""
-    return _in_figures(text) or _in_words(text, today)
+    return _in_figures(text) or _part(text, today) or _in_words(text, today)
 
 
 def _extent(text: str, today: date) -> Span | None:

@@ -19,11 +19,13 @@ from photoorg.search.documents import Column
 from photoorg.search.fields.field import SearchField
 from photoorg.search.keywords import Phrase
 from photoorg.search.lexicon import PREPOSITIONS
+from photoorg.search.match import Spans
 from photoorg.search.names import Name, find_names
 from photoorg.search.nodes.conditions import FieldValue, InPeriod, Named, NotHidden, Nothing
 from photoorg.search.nodes.description import Description, Quoted, Reading
 from photoorg.search.nodes.logic import Ambiguous, And, Not, Or
 from photoorg.search.nodes.node import Node
+from photoorg.search.nodes.place import AtKnownPlace
 from photoorg.search.nodes.trip import OnTrip, asks_for_trips
 from photoorg.search.query import Clause, alternatives, flattened
 from photoorg.search.spelling import mended
@@ -40,9 +42,15 @@ class _Narrowing:
     is_relative: bool = False  # what it matches depends on what the others have left, so it comes after them
 
 
+def _name_node(name: Name, text: str, spans: Spans) -> Node:
+    if name.known:
+        return AtKnownPlace(name.phrase, text, spans, name.is_place, name.also_words, place=name.known)
+    return Named(name.phrase, text, spans, name.is_place, name.also_words)
+
+
 def _name_narrowing(name: Name) -> _Narrowing:
     words = name.words[1:] if name.words[0].text in PREPOSITIONS else name.words
-    node = Named(name.phrase, text_of(words), spans_of(name.words), name.is_place, name.known, name.also_words)
+    node = _name_node(name, text_of(words), spans_of(name.words))
     if not (name.also_words or name.is_doubtful):
         return _Narrowing(node)
     must_show = text_of(words) if name.is_doubtful or words != name.words else ""  # the latter as in "in bath"
@@ -101,7 +109,7 @@ class _Builder:
         names, rest = find_names(words, self.context)
         if len(names) == 1 and not rest and not names[0].also_words:
             [name] = names
-            return Reading(Named(name.phrase, clause.text, (clause.span,), name.is_place, name.known))
+            return Reading(_name_node(name, clause.text, (clause.span,)))
         return Quoted(tuple(words), clause.text, (clause.span,))
 
     def _clause_narrowing(self, clause: Clause, *, shows_hidden: bool) -> _Narrowing | None:

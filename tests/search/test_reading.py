@@ -199,3 +199,21 @@ def test_a_word_in_the_name_of_a_district_is_not_in_its_photos(house):
     house.shoot("a", "2019-05-01 10:00", 3, (40.76, -111.89))
     house.index()
     assert (len(house.find("Salt Lake City")), house.find("lake")) == (3, [])
+
+
+def test_a_region_finds_the_days_between_two_that_show_it_but_not_across_a_day_elsewhere(traveller):
+    between = traveller.shoot("d", "2011-03-21 10:00", 2)
+    again = traveller.shoot("e", "2011-03-22 10:00", 1, kind="circle")
+    traveller.shoot("f", "2011-03-23 10:00", 2)
+    traveller.index("labels")
+    assert traveller.find("Cambodia") == traveller.angkor + between + again
+    traveller.shoot("g", "2011-03-21 20:00", 2, samples.TOKYO)
+    traveller.index("labels")
+    assert not set(traveller.find("Cambodia")) & set(between)
+
+
+def test_a_sight_finds_the_photos_taken_at_it_though_the_library_knows_only_their_town(house):
+    on_the_mountain = house.shoot("a", "2019-07-01 10:00", 2, (35.37, 138.74))
+    house.shoot("b", "2019-07-02 10:00", 2, (35.49, 138.8))
+    house.index()
+    assert house.find("Mount Fuji") == on_the_mountain

@@ -6,17 +6,12 @@ import numpy as np
 
 from photoorg.arrays import Mask
 from photoorg.search.context import Context
-from photoorg.search.documents import GUESSED_PLACE
 from photoorg.search.fields.field import SearchField
 from photoorg.search.filters import in_period
 from photoorg.search.keywords import Phrase
 from photoorg.search.match import UNFINISHED, Chip, ChipKind, Match, Spans
 from photoorg.search.nodes.node import Condition
 from photoorg.search.periods import Period
-from photoorg.search.pictures.known_places import KnownPlace, photos_showing
-
-_SCORE_FOR_SHOWING = np.float32(0.5)  # so that a place's best results are those that show it
-_A_VISIT = 20 * 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -64,41 +59,16 @@ class FieldValue(Condition):
 
 @dataclass(frozen=True)
 class Named(Condition):
-    """Photos that have a name: `Zermatt`, `Grandma`; or that show a well-known place. A `Reading` scores them."""
+    """Photos that have one of the library's names: `Truro`, `Grandma`. Scoring is left to a `Reading`."""
 
     phrase: Phrase
     text: str
     spans: Spans
     is_place: bool  # only for its chip
-    known: KnownPlace | None = None  # if it is one of the places that pictures can be seen to show
     also_words: bool = False  # as in `InPeriod`
 
     def match_library(self, context: Context) -> Match:
-        named = context.find_phrase(self.phrase, self.text)
-        if self.known is None:
-            return named
-        showing = photos_showing(self.known, context.catalog, context.snapshot, context.frames)
-        photos = named.photos
-        if self.known.is_spot:
-            showing = self._fitting_the_name(context, showing)
-            photos = self._without_the_rest_of_the_day(context, showing)
-        reasons = named.reasons | {f"the picture looks like “{self.text}”": showing}
-        return replace(named, photos=photos | showing, scores=showing * _SCORE_FOR_SHOWING, reasons=reasons)
-
-    def _fitting_the_name(self, context: Context, of_its_town: Mask) -> Mask:
-        """Those that show this very sight. Without the text tower, one cannot be told from the next."""
-        if context.pictures is None or not of_its_town.any():
-            return np.zeros_like(of_its_town)
-        return context.pictures.showing(self.text, of_its_town).matches
-
-    def _without_the_rest_of_the_day(self, context: Context, showing: Mask) -> Mask:
-        """The photos that have the name. If it is only their event's guess, they must be close to one showing it."""
-        by_column = context.keywords.by_column(self.phrase)
-        guessed = by_column.pop(GUESSED_PLACE, np.zeros_like(showing)).copy()
-        instants = context.snapshot.photos.instant
-        if showing.any():
-            guessed[guessed] = (np.abs(instants[guessed, None] - instants[showing & guessed]) <= _A_VISIT).any(axis=1)
-        return np.asarray(np.logical_or.reduce([guessed, *by_column.values()]))
+        return context.find_phrase(self.phrase, self.text)
 
     def chips(self) -> list[Chip]:
         kind = ChipKind.PLACE if self.is_place else ChipKind.NAME

@@ -99,7 +99,7 @@ def _best_photos(fit: Floats, among: Mask) -> Ints:
 def _parts_of(text: str) -> list[str]:
     """The things that a description joins, as "tent" and "snow" in "a tent in the snow"; none if it is of one."""
     parts = []
-    for is_connector, group in groupby(typed_words(text), lambda word: plain(word) in CONNECTORS):
+    for is_connector, group in groupby(text.split(), lambda word: plain(word) in CONNECTORS):
         words = list(dropwhile(lambda word: is_filler(plain(word)), group))
         if words and not is_connector:
             parts.append(" ".join(words))

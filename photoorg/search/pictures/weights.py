@@ -16,7 +16,6 @@ class SearchWeights:
     things: Floats  # the embeddings of the English words for some hundreds of things
     names: Floats  # the embeddings of some people's names, and of gibberish
     wordy: Floats  # the direction from photos without text to those with it
-    places_that_are_things: frozenset[str]  # the terms of well-known places such as Essen, which is German for food
 
 
 @cache
@@ -26,5 +25,4 @@ def search_weights() -> SearchWeights:
             things=file["things"].astype(np.float32),
             names=file["names"].astype(np.float32),
             wordy=file["wordy"].astype(np.float32),
-            places_that_are_things=frozenset(file["places_that_are_things"].tolist()),
         )

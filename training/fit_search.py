@@ -19,6 +19,7 @@ from photoorg.places.destinations import destination
 from photoorg.places.kinds import country_aliases
 from photoorg.places.recognition import shipped_sights
 from photoorg.places.sight import Sight
+from photoorg.search.lexicon import is_common
 from photoorg.search.pictures.known_places import KNOWN_PLACES_FILE, Extent
 from photoorg.search.pictures.meaning import Meaning, meaning_of
 from photoorg.search.pictures.weights import SEARCH_WEIGHTS_FILE
@@ -34,7 +35,7 @@ müller garcia nguyen kowalski fatima omar wei minjun amara kofi анна ива
 GIBBERISH = "xqzt jkljkl fnord abcde qwerty zxcv hjkl".split()
 GREAT_CITY = 4  # a town with so many sights is close to some thing only because it is famous for it
 FEWEST_IN_A_REGION = 3
-REGIONS_THAT_ARE_THINGS = ("turkey", "china", "chile", "jersey", "guinea", "panama", "madeira", "us")
+RARE_WORDS = ("japan", "morocco", "wale")  # in the dictionary, but whoever types them means the place
 WORDY = ["a sign with text", "a receipt", "a printed document", "a screenshot", "a menu", "a label with writing"]
 PLAIN = ["a landscape", "people", "an animal", "a plant", "a room", "the sky"]
 
@@ -84,7 +85,7 @@ def known_places() -> dict[str, list]:
         key = " ".join(terms(name))
         is_a_great_city = key in table and sights_in[name] >= GREAT_CITY  # New York is the city, and so is Washington
         if not is_a_great_city:
-            table[key] = [Extent.REGION, sorted(set(rows)), key in REGIONS_THAT_ARE_THINGS]
+            table[key] = [Extent.REGION, sorted(set(rows)), is_common(key) and key not in RARE_WORDS]
     return table
 
 

@@ -49,8 +49,10 @@ def _everyday_name(run: list[Word], known: KnownPlace | None, context: Context) 
     if known and len(run) > 1:
         is_a_name = all(map(_is_capitalized, meaningful(run)))
         return Name(tuple(run), _as_place(terms), True, known, also_words=not is_a_name)
-    if known and known.extent is Extent.REGION:  # the dictionary has "japan", which is a varnish
-        return Name(tuple(run), _as_place(terms), True, known, also_words=known.is_a_thing)
+    if (
+        known and known.extent is Extent.REGION and not known.is_a_thing
+    ):  # the dictionary has "japan", which is a varnish
+        return Name(tuple(run), _as_place(terms), True, known)
     if len(run) > 1:  # "Mount Cook" is enough for Mount Cook Village
         phrase = replace(phrase, within=(Column.PLACE,))
     if not phrase.is_in(index):

@@ -217,3 +217,11 @@ def test_a_sight_finds_the_photos_taken_at_it_though_the_library_knows_only_thei
     house.shoot("b", "2019-07-02 10:00", 2, (35.49, 138.8))
     house.index()
     assert house.find("Mount Fuji") == on_the_mountain
+
+
+@pytest.mark.parametrize(
+    ("query", "kind"), [("japan", "place"), ("Wales", "place"), ("island", "words"), ("reunion", "words")]
+)
+def test_a_word_that_is_also_a_country_is_read_as_people_mean_it(house, query, kind):
+    captioned(house, "")
+    assert [chip.kind for chip in results(house, query).chips] == [kind]

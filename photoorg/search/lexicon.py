@@ -10,7 +10,7 @@ PREPOSITIONS = frozenset(["in", "at", "near", "around", "from", "to"])
 STOP_WORDS = PREPOSITIONS | frozenset(
     """
     a an the of on and or with my our me is are by for photo picture pic image show find all some taken
-    we i did what was were went that und et mit avec
+    we i did what was were went that when und et mit avec
     """.split()
 )
 # They join the parts of a description, in English, German, French, Spanish, Italian, Dutch, Polish and Czech.

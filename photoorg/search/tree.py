@@ -3,7 +3,7 @@
 A `Reading` is one way to understand the query: what narrows, and what describes. Words that could do either, such as
 "bath" or "May", give the query several readings.
 
-dinner in Zermatt -2022     Reading(And(NotHidden, Named, Not(InPeriod)), Description)
+dinner in Zermatt -2022     Reading(And(NotHidden, Named), Description, Not(InPeriod))
 Paris or is:video           Or(Reading(And(NotHidden, Named)), Reading(And(NotHidden, FieldValue)))
 bath                        Ambiguous(Reading(And(NotHidden, Named)), Reading(And(NotHidden), Description))
 (dog or cat) 2019           Reading(And(NotHidden, InPeriod, Or(Reading(...), Reading(...))))
@@ -63,10 +63,13 @@ def _reading(narrowings: list[_Narrowing], description: list[Word], describing: 
     for narrowing in describing:
         words += narrowing.as_words
     words.sort(key=lambda word: word.clause.start)
-    kept = And(tuple(narrowing.node for narrowing in narrowings if narrowing not in describing))
+    nodes = [narrowing.node for narrowing in narrowings if narrowing not in describing]
+    kept = And(tuple(node for node in nodes if not isinstance(node, Not)))
+    exclusions = tuple(node for node in nodes if isinstance(node, Not))
     if not meaningful(words):
-        return Reading(kept)
-    return Reading(kept, Description(tuple(words), tuple(each.must_show for each in describing if each.must_show)))
+        return Reading(kept, exclusions=exclusions)
+    names = tuple(narrowing.must_show for narrowing in describing if narrowing.must_show)
+    return Reading(kept, Description(tuple(words), names), exclusions)
 
 
 def _readings(narrowings: list[_Narrowing], description: list[Word]) -> Node:

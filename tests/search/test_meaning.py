@@ -62,3 +62,8 @@ def test_a_persons_name_finds_no_pictures(house):
 
 def test_a_plural_finds_what_its_singular_does(house):
     assert house.find("chessboards") == house.find("chessboard") == house.boards
+
+
+def test_leaving_photos_out_never_brings_others_in(house):
+    for query in ("ocean", "pattern", "red"):
+        assert set(house.find(f"{query} -2022 -2021")) <= set(house.find(query))

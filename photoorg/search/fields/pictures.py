@@ -1,5 +1,7 @@
 """`like:12`, `closest:giraffe` and `text:invoice`, which go by the picture alone."""
 
+import numpy as np
+
 from photoorg.catalog.catalog import Catalog
 from photoorg.search.context import Context
 from photoorg.search.fields.field import number
@@ -11,6 +13,7 @@ CLOSEST = "closest"
 MOST_CLOSEST = 24
 TEXT = "text"
 _ANY_TEXT = "*"
+_SCORE_IF_WHOLE = np.float32(0.5)  # so that "danger" ranks above "dangerous"
 
 
 def match_like(context: Context, value: str) -> Match:
@@ -38,4 +41,7 @@ def match_text(context: Context, value: str) -> Match:
     if value == _ANY_TEXT:
         return Match(context.mask_of(texts.photos()))
     wanted = terms(value)
-    return Match(context.mask_of(texts.find(wanted, prefix=True) if wanted else []))
+    if not wanted:
+        return Match(context.mask_of([]))
+    is_whole = context.mask_of(texts.find(wanted))
+    return Match(context.mask_of(texts.find(wanted, prefix=True)), scores=is_whole * _SCORE_IF_WHOLE)

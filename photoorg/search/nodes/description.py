@@ -1,7 +1,7 @@
 """Nodes for words that describe a photo, which match by the word index or by the picture; and `Reading`."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from photoorg.search.fields.tags import tagged
 from photoorg.search.keywords import PLACE_COLUMNS, Phrase
 from photoorg.search.lexicon import PREPOSITIONS
 from photoorg.search.match import Chip, ChipKind, Match, Spans, merge_reasons
+from photoorg.search.nodes.logic import And
 from photoorg.search.nodes.node import Condition, Node
 from photoorg.search.pictures.content import Found
 from photoorg.search.pictures.meaning import Meaning
@@ -137,8 +138,14 @@ class Reading(Node):
 
     narrowing: Node
     description: Description | None = None
+    exclusions: tuple[Node, ...] = ()  # they come last, or leaving photos out would move the description's cut-off
 
     def match(self, context: Context, among: Mask) -> Match:
+        found = self._match_without_exclusions(context, among)
+        kept = And(self.exclusions).match(context, found.photos)
+        return replace(found, photos=kept.photos, reasons=merge_reasons([found.reasons, kept.reasons]))
+
+    def _match_without_exclusions(self, context: Context, among: Mask) -> Match:
         narrowed = self.narrowing.match(context, among)
         if self.description is None or not narrowed.photos.any():
             scores = context.keywords.cosines(narrowed.terms) + narrowed.scores
@@ -148,6 +155,5 @@ class Reading(Node):
         return Match(described.photos, described.scores + narrowed.scores, reasons)
 
     def chips(self) -> list[Chip]:
-        if self.description is None:
-            return self.narrowing.chips()
-        return self.narrowing.chips() + self.description.chips()
+        parts = (self.narrowing, self.description, *self.exclusions)
+        return [chip for part in parts if part for chip in part.chips()]

@@ -175,4 +175,4 @@ class AtKnownPlace(Named):
             f"it was taken between photos that seem to be from “{self.text}”": between,
         }
         photos = has_the_name | guessed | in_reach | showing | between
-        return replace(named, photos=photos, scores=showing * _SCORE_FOR_SHOWING, reasons=reasons)
+        return replace(named, photos=photos, scores=showing * (_SCORE_FOR_SHOWING + votes), reasons=reasons)

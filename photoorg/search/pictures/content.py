@@ -40,6 +40,7 @@ _LEAST_FIT_BY_MEANING = {Meaning.NONE: 0.117, Meaning.NAME: 0.135}
 _SEVERAL = 3
 _MOST_WORDS_OF_A_THING = 3
 _FEWEST_IN_A_SENTENCE = 5
+_FEWEST_WITH_FILLERS = 6
 _SAME_THING = 0.95  # two texts with a cosine above this mean the same
 _SAME_FIT = 0.002  # a difference of cosines that is too small to count
 
@@ -48,9 +49,10 @@ _CUT_OFF_BELOW_BEST = 0.038
 _LOWEST_CUT_OFF = 0.083
 
 # A sentence is mostly after one photo, of which some detail may be misremembered, so a few near misses match too.
-_NEAR_MISSES = 5
-_NEAR_MISS_BELOW_BEST = 0.035
-_LOWEST_NEAR_MISS = 0.068
+_LOWEST_BEST_OF_A_SENTENCE = 0.075
+_NEAR_MISSES = 10
+_NEAR_MISS_BELOW_BEST = 0.05
+_LOWEST_NEAR_MISS = 0.06
 # A shorter description is after many, and each of its parts needs this fit: "tent in the snow" is not just any tent.
 _LEAST_FIT_OF_A_PART = 0.068
 
@@ -147,8 +149,9 @@ class Content:
         # With no "a photo of", which makes this model worse, and much worse in other languages.
         vector = self._encode(text)
         words = [word for word in typed_words(text) if not is_filler(plain(word))]
+        is_sentence = len(words) >= _FEWEST_IN_A_SENTENCE or len(text.split()) >= _FEWEST_WITH_FILLERS
         if len(words) > _MOST_WORDS_OF_A_THING or any(word.isascii() and is_common(plain(word)) for word in words):
-            return _Query(vector, is_sentence=len(words) >= _FEWEST_IN_A_SENTENCE)
+            return _Query(vector, is_sentence=is_sentence)
         if least_fit := _LEAST_FIT_BY_MEANING.get(meaning_of(vector)):
             return _Query(vector, least_fit)
         return _Query(towards_english(vector))
@@ -183,7 +186,7 @@ class Content:
                 matching &= self._fit(self._query(part).vector, matching) > _LEAST_FIT_OF_A_PART
         photos = self._frames.photos_of(matching)
         photo_fit = self._frames.best_by_photo(fit)
-        if query.is_sentence and photo_fit.max() > _LOWEST_CUT_OFF:
+        if query.is_sentence and photo_fit.max() > _LOWEST_BEST_OF_A_SENTENCE:
             photos[_near_misses(photo_fit)] = True
         return Found(photos, photo_fit)
 

@@ -95,7 +95,8 @@ def worked_on(tmp_path_factory, released, towns, model):
     ):
         released(house, *command)
     photos, events = shown(released, house)
-    house.before = [photos, [event | {"looks_like": None} for event in events]]  # the release guessed no places
+    # The release read no text, and guessed no places.
+    house.before = [[photo | {"text": None} for photo in photos], [event | {"looks_like": None} for event in events]]
     house.kept = shutil.copytree(house.folder.parent, tmp_path_factory.mktemp("kept") / "copy")
     return house
 

@@ -120,7 +120,7 @@ def test_labels_of_the_old_model_serve_until_the_new_one_has_seen_their_photos(h
     house.correct(corrections.set_rating(house.ids(paths[:1]), 5))  # which labels the event again
     assert all("coast" in house.scenes(path) for path in paths)
     assert house.event(paths[0]).label == label
-    assert backlog(house.library.catalog, house.library.models) == {"thumbnails": 0, "labels": 4}
+    assert backlog(house.library.catalog, house.library.models) == {"thumbnails": 0, "labels": 4, "clips": 0, "text": 4}
     assert index_with(*PHOTO_STAGES) == [0, 4]
     assert not any("coast" in house.scenes(path) for path in paths)
 
@@ -165,7 +165,7 @@ def test_until_and_status_follow_the_table(house):
     house.shoot("a", "2020-01-01 12:00", 2)
     house.run("index", house.folder, "--until", "timeline")
     assert "Waiting for thumbnails: 2\nWaiting for labels: 2" in house.run("status")[0]
-    assert "[timeline|thumbnails|labels]" in house.run("index", "--help")[0]
+    assert "[timeline|thumbnails|labels|clips|text]" in house.run("index", "--help")[0]
     assert "not one of" in house.run("index", "--until", "faces", status=2)[1]
 
 

@@ -17,4 +17,4 @@ def check_not_in_other_library(path: str) -> None:
     """Raise PhotoorgError if the path is in a library of Photos, iPhoto, Aperture, Lightroom or Capture One."""
     for name in (*PurePath(path).parts, *PurePath(os.path.realpath(path)).parts):
         if _LIBRARY_FOLDER.fullmatch(name):
-            raise PhotoorgError(f"it is inside “{name}”, which only its own program may change")
+            raise PhotoorgError(f"it is inside “{name}”, which only its own program may change")  # follows a colon

@@ -21,14 +21,14 @@ _LONGEST_AIRPORT_CODE = 4
 
 _SMALLEST_CITY = 30_000  # people that a town needs to have districts
 _METROPOLIS = 3_000_000  # a city with this many people has a wider core
-_DWARFED = 5  # a smaller city needs more than so many times a town's people to take it into its core
+_DWARFED = 5  # a city below _METROPOLIS needs over so many times a town's people to take it into its core
 # Distances from a city's centre, in its radii
 _CORE = 0.35  # within this, even a famous town can be a district
 _INNER_CITY = 0.5  # within this, an obscure town is a district even if it is in another county
 _METROPOLIS_CORE = 0.65
 _CITY_EDGE = 1
 _FARTHEST_DISTRICT = 1.5
-# Levels of fame, which is a town's number of other names
+# Levels of fame, which is a town's number of alternate names in GeoNames
 _NEARLY_UNKNOWN = 3  # at most
 _OBSCURE = 5  # at most
 _WELL_KNOWN = 14  # at least
@@ -70,7 +70,8 @@ def radius_km(population: Floats) -> Floats:
 def is_district(town: Feature, city: Feature, radii: float) -> bool:
     """Whether a town is part of a much larger city of its region. `radii` is their distance, in the city's radii.
 
-    The data has no feature codes, so this goes by county and by fame: a separate town has names in many languages.
+    The data does not say which towns are districts, so this goes by county and by fame: a separate town has names in
+    many languages.
     """
     is_within = radii <= _CITY_EDGE
     if is_within and town.name.startswith((f"{city.name} ", f"{city.name}-")):
@@ -85,7 +86,7 @@ def is_district(town: Feature, city: Feature, radii: float) -> bool:
         is_in_core = radii < _METROPOLIS_CORE
     else:
         is_in_core = radii < _CORE and city.population > _DWARFED * town.population
-    is_region_named_after_city = city.name in city.region
+    is_region_named_after_city = city.name in city.region  # a city-state, such as Berlin
     return is_in_core or is_region_named_after_city or town.fame < _WELL_KNOWN
 
 
@@ -159,7 +160,7 @@ def _mark_districts(towns: list[Feature]) -> None:
     city_count = np.count_nonzero(people >= _SMALLEST_CITY)
     for city_index in np.argsort(-people)[:city_count].tolist():
         city = towns[city_index]
-        if city.city:  # it is itself a district of a larger one
+        if city.city:  # the row of a larger city, of which it is itself a district
             continue
         # Only the towns in a band of latitude can be close enough.
         degrees = _FARTHEST_DISTRICT * radii_km[city_index] / KM_PER_DEGREE

@@ -58,3 +58,8 @@ def term(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     return [found for word in typed_words(text) if (found := term(word))]
+
+
+def word_count(text: str) -> int:
+    """About how many words the text has. In a script without spaces, two letters are taken to make one."""
+    return max(len(text.split()), len(_UNSPACED_LETTER.findall(text)) // 2)

@@ -39,7 +39,7 @@ class _Narrowing:
     node: Node
     as_words: tuple[Word, ...] = ()  # if it may describe the picture instead, the words for that; or else empty
     must_show: str = ""  # if it describes, the picture has to match this as a search of its own too
-    is_relative: bool = False  # what it matches depends on what the others have left, so it comes after them
+    runs_last: bool = False  # what it matches depends on what the others have left
 
 
 def _name_node(name: Name, text: str, spans: Spans) -> Node:
@@ -49,11 +49,12 @@ def _name_node(name: Name, text: str, spans: Spans) -> Node:
 
 
 def _name_narrowing(name: Name) -> _Narrowing:
-    words = name.words[1:] if name.words[0].text in PREPOSITIONS else name.words
+    has_preposition = name.words[0].text in PREPOSITIONS
+    words = name.words[1:] if has_preposition else name.words
     node = _name_node(name, text_of(words), spans_of(name.words))
     if not (name.also_words or name.is_doubtful):
         return _Narrowing(node)
-    must_show = text_of(words) if name.is_doubtful or words != name.words else ""  # the latter as in "in bath"
+    must_show = text_of(words) if name.is_doubtful or has_preposition else ""
     return _Narrowing(node, name.words, must_show)
 
 
@@ -64,8 +65,10 @@ def _reading(narrowings: list[_Narrowing], description: list[Word], describing: 
         words += narrowing.as_words
     words.sort(key=lambda word: word.clause.start)
     nodes = [narrowing.node for narrowing in narrowings if narrowing not in describing]
-    kept = And(tuple(node for node in nodes if not isinstance(node, Not)))
-    exclusions = tuple(node for node in nodes if isinstance(node, Not))
+    # A field that keeps only its best few has to choose them from what the exclusions leave.
+    has_a_limit = any(isinstance(node, FieldValue) and node.field.most for node in nodes)
+    exclusions = () if has_a_limit else tuple(node for node in nodes if isinstance(node, Not))
+    kept = And(tuple(node for node in nodes if node not in exclusions))
     if not meaningful(words):
         return Reading(kept, exclusions=exclusions)
     names = tuple(narrowing.must_show for narrowing in describing if narrowing.must_show)
@@ -75,16 +78,17 @@ def _reading(narrowings: list[_Narrowing], description: list[Word], describing: 
 def _readings(narrowings: list[_Narrowing], description: list[Word]) -> Node:
     """The node with a reading for each choice of which ambiguous narrowings describe the picture.
 
-    If more than two are ambiguous, none of them describes, or all do, or all that seem to mean something.
+    With more than two, the choices are only: none of them, those with no `must_show`, and all.
     """
     as_names = _reading(narrowings, description, describing=[])
     ambiguous = [narrowing for narrowing in narrowings if narrowing.as_words]
     if not ambiguous:
         return as_names
     readings = [as_names]
+    likely = [one for one in ambiguous if not one.must_show]
     if len(ambiguous) == 2:
         readings += [_reading(narrowings, description, describing=[one]) for one in ambiguous]
-    elif 0 < len(likely := [one for one in ambiguous if not one.must_show]) < len(ambiguous):
+    elif likely and likely != ambiguous:
         readings.append(_reading(narrowings, description, describing=likely))
     readings.append(_reading(narrowings, description, describing=ambiguous))
     return Ambiguous(tuple(readings))
@@ -105,7 +109,7 @@ class _Builder:
         words = split_words([clause])
         if not words:
             return None
-        if clause.negated and not clause.quoted:  # nothing would tell the user that a typo had left nothing out
+        if clause.negated and not clause.quoted:  # a typo after a minus would silently exclude nothing
             text = mended(clause, self.context)
             if text != clause.text:
                 return self._quoted_node(replace(clause, text=text, quoted=True))
@@ -122,22 +126,22 @@ class _Builder:
             period = InPeriod(clause.period, clause.text, spans, also_words=True)
             return _Narrowing(period, tuple(split_words([clause])))
         node: Node | None
-        is_relative = False
+        runs_last = False
         if clause.inside:
             says_something = any(each.field or each.inside for each in clause.inside) or split_words(clause.inside)
             node = self.any_of(clause.inside, shows_hidden=shows_hidden) if says_something else None
-            is_relative = True
+            runs_last = True
         elif clause.period:
             node = InPeriod(clause.period, clause.text, spans)
         elif clause.field:
             field = self.fields[clause.field]
             node = FieldValue(field, clause.text, field.explain(self.context.catalog, clause.text), spans)
-            is_relative = field.most is not None
+            runs_last = field.most is not None
         else:
             node = self._quoted_node(clause)
         if node is None:
             return None
-        return _Narrowing(Not(node) if clause.negated else node, is_relative=is_relative)
+        return _Narrowing(Not(node) if clause.negated else node, runs_last=runs_last)
 
     def _all_of(self, clauses: list[Clause], *, shows_hidden: bool) -> Node:
         """The node for clauses that must all hold. `shows_hidden` if a search around them says `is:hidden`."""
@@ -156,7 +160,7 @@ class _Builder:
         is_only_punctuation = bool(clauses) and not narrowings and not description
         if is_only_punctuation:  # whereas "all my photos", or no text at all, finds everything
             return Nothing()
-        narrowings.sort(key=lambda narrowing: narrowing.is_relative)
+        narrowings.sort(key=lambda narrowing: narrowing.runs_last)
         # If only some brackets ask for hidden photos, each search inside those decides for itself.
         if not shows_hidden and not any(map(_asks_for_hidden, flattened(clauses))):
             narrowings.insert(0, _Narrowing(NotHidden()))
@@ -173,7 +177,7 @@ class _Builder:
 def _as_a_title(clauses: list[Clause], context: Context) -> Node | None:
     """The node for the events whose title is the whole query, if there are any.
 
-    A part of one of our titles finds nothing, or "waterfall" would find every photo of "Waterfalls near Taupo".
+    Only a whole title matches. Otherwise "waterfall" would find every photo of "Waterfalls near Taupo".
     """
     if not all(clause.is_plain or (clause.quoted and not clause.negated and not clause.field) for clause in clauses):
         return None

@@ -151,6 +151,7 @@ def test_an_empty_search_offers_itself_less_a_part_and_the_closest_pictures(hous
         ("2020 closest:ocean", 24, ""),
     ]
     assert set(house.find("2020 closest:ocean")) < set(others)
+    assert house.find("closest:ocean -2019") == house.find("2020 closest:ocean")
 
 
 def test_the_command_line_tells_of_respellings_offers_and_photos_yet_to_be_seen(house):

@@ -19,7 +19,7 @@ from photoorg.labels.vocabulary import event_label_id
 
 _BACKGROUND_PHOTOS = 1500  # this many of the library's photos are taken to show what is ordinary in it
 _EXAMPLES_PER_EVENT = 6
-# If a lesson's verdict on a photo changes by more logits than this, its event is labelled again.
+# If a lesson moves a photo's score, in logits, by more than this, its event is labelled again.
 _NOTICEABLE_CHANGE = 0.05
 
 
@@ -45,10 +45,10 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
     def examples_from(event: int) -> list[int]:
         return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_PER_EVENT)
 
-    for label in right:
-        examples[LabelKind.EVENT.key(event_label_id(str(label.value)))].yes += examples_from(label.id)
-    for not_label in wrong:
-        examples[LabelKind.EVENT.key(event_label_id(not_label.key))].no += examples_from(not_label.id)
+    for _, event, _, label in right:
+        examples[LabelKind.EVENT.key(event_label_id(str(label)))].yes += examples_from(event)
+    for _, event, label, _ in wrong:  # an event can have several wrong labels, so each is its statement's key
+        examples[LabelKind.EVENT.key(event_label_id(label))].no += examples_from(event)
     return examples
 
 
@@ -71,7 +71,7 @@ def _events_affected(old: Lessons, new: Lessons, vectors: Vectors, snapshot: Sna
     events: set[int] = set()
     if changed_keys:
         for ids, part in vectors.in_parts(with_vectors):
-            shifts = new.verdicts(part, changed_keys) - old.verdicts(part, changed_keys)  # photos by lessons
+            shifts = new.verdicts(part, changed_keys) - old.verdicts(part, changed_keys)  # a column for each lesson
             is_affected = np.abs(shifts).max(axis=1) > _NOTICEABLE_CHANGE
             events.update(snapshot.photos.event[ids[is_affected]].tolist())
     return events

@@ -1,4 +1,4 @@
-"""The standard XMP properties that hold each kind of word: how to read one, write one, and take one back."""
+"""The standard XMP properties for keywords, captions, ratings, dates and the like: how to read one, write one, and take one back."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -18,7 +18,7 @@ _ACDSEE_CATEGORIES = "Xmp.acdsee.categories"
 class Holder(ABC):
     """Reads and writes the properties of one slot. `key` says which keyword or album, and is NO_KEY in other slots.
 
-    Its methods return new tags, in which an empty list stands for a property that is to be removed.
+    `write` and `restore` return new tags, in which an empty list stands for a property that is to be removed.
     """
 
     @abstractmethod
@@ -136,10 +136,10 @@ class _Caption(_SingleValue):
 
     def write(self, tags: Tags, key: str, value: str) -> Tags:
         old = self.read(tags, key)
-        names = [schema.DESCRIPTION, schema.TIFF_DESCRIPTION]  # Immich prefers the second
+        to_write = [schema.DESCRIPTION, schema.TIFF_DESCRIPTION]  # Immich prefers the second
         if old:  # digiKam adds copies of its own, and falls back on them
-            names += [name for name in schema.DIGIKAM_CAPTIONS if schema.first(tags, name) == old]
-        return tags | {name: [exiv.cleaned(value) or _BLANK_CAPTION] for name in names}
+            to_write += [name for name in schema.DIGIKAM_CAPTIONS if schema.first(tags, name) == old]
+        return tags | {name: [exiv.cleaned(value) or _BLANK_CAPTION] for name in to_write}
 
 
 class _Rating(_SingleValue):
@@ -164,7 +164,7 @@ class _Date(_SingleValue):
     def write(self, tags: Tags, key: str, value: list[int]) -> Tags:
         moment = to_datetime(value[0])
         precision = Precision(value[1])
-        # Some readers take only a whole time with no offset, and digiKam takes the one that most properties give.
+        # Some readers take only a whole time with no offset, and digiKam picks the date that most properties give.
         return tags | {
             schema.DATE_ORIGINAL: [moment.isoformat()],
             schema.CREATE_DATE: [moment.isoformat()],

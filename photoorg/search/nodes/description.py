@@ -23,7 +23,7 @@ from photoorg.search.words import FEWEST_IN_A_SENTENCE, Word, meaningful, spans_
 _MOST_KEYWORDS = 12  # of a long sentence, only so many words are looked up in the word index
 _WORD_COLUMNS = (Column.OWN, Column.KIND, Column.FILE, Column.CAMERA)
 _LONGEST_LABEL = 4  # words
-_MOST_WITH_A_LONG_LABEL = 6  # words in the description
+_MOST_WITH_A_LONG_LABEL = 6  # words; in a longer description only one-word labels are tried, to save lookups
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Description(Node):
     """Photos that have all the words, or that show what they say: `dog on a beach`."""
 
     words: tuple[Word, ...]
-    names: tuple[str, ...] = ()  # words among them that the picture has to match by themselves too
+    must_show: tuple[str, ...] = ()  # words among them that the picture has to match by themselves too
     in_a_row: bool = False  # in the word index, the words must be next to each other
 
-    def match(self, context: Context, among: Mask, name_terms: tuple[Floats, ...] = ()) -> Match:
-        """`name_terms` has the `Match.terms` of the query's names, which are scored in one cosine with these words."""
+    def match(self, context: Context, among: Mask, name_weights: tuple[Floats, ...] = ()) -> Match:
+        """`name_weights` has the `Match.terms` of the query's names, which are scored in one cosine with these words."""
         keywords = self._find_keywords(context)
         has_words = among & np.logical_and.reduce([keyword.photos for keyword in keywords])
         weights = [term for keyword in keywords for term in keyword.terms]
-        cosines = context.keywords.cosines([*name_terms, *weights])
+        cosines = context.keywords.cosines([*name_weights, *weights])
         reasons = merge_reasons(keyword.reasons for keyword in keywords)
         pictures = self._find_pictures(context, among)
         if pictures is None:
@@ -64,7 +64,7 @@ class Description(Node):
     def _find_word(self, word: Word, context: Context) -> Match:
         """The photos that have the word, or whose event's label is the word or a phrase around it.
 
-        A part of a label or of a place's name is not enough: "Bike ride" has churches in it, and "Lake District" pubs.
+        A part of a label or of a place's name is not enough, or "bike" would find every photo of a bike ride.
         """
         phrases = [
             Phrase((word.term,), _WORD_COLUMNS, in_picture=True),
@@ -101,13 +101,14 @@ class Description(Node):
         uncommon = [word for word in words if not word.is_common]
         # Several uncommon words are one name together, or in another language.
         if len(uncommon) != 1 or not 1 < len(words) < FEWEST_IN_A_SENTENCE:
-            return list(self.names)
+            return list(self.must_show)
         [word] = uncommon
         is_after_preposition = any(
             before.text in PREPOSITIONS and each == word for before, each in itertools.pairwise(self.words)
         )
         needed = Meaning.PLAIN_THING if is_after_preposition else Meaning.THING
-        return [*self.names, word.typed] if context.meaning(word.typed) < needed else list(self.names)
+        seems_a_name = context.meaning(word.typed) < needed
+        return [*self.must_show, word.typed] if seems_a_name else list(self.must_show)
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ class Reading(Node):
         if self.description is None or not narrowed.photos.any():
             scores = context.keywords.cosines(narrowed.terms) + narrowed.scores
             return Match(narrowed.photos, scores, narrowed.reasons)
-        described = self.description.match(context, narrowed.photos, name_terms=narrowed.terms)
+        described = self.description.match(context, narrowed.photos, name_weights=narrowed.terms)
         reasons = merge_reasons([narrowed.reasons, described.reasons])
         return Match(described.photos, described.scores + narrowed.scores, reasons)
 

@@ -1,6 +1,7 @@
 """The node for a well-known place. "Paris" also finds the Eiffel Tower in a photo that has no position.
 
-The photos vote as they do for a guessed place, but need less, since the user has said that they were there.
+Each photo shares one vote among the sights of `shipped_sights`, as it does for a guessed place. A smaller share is
+enough here, since the user has said that they were there. A row is the index of one of those sights.
 """
 
 from dataclasses import dataclass, replace
@@ -23,10 +24,10 @@ from photoorg.search.pictures.known_places import Extent, KnownPlace
 _SHOWS_IT = 0.1
 _PLAINLY_SHOWS_IT = 0.2
 _MAY_SHOW_A_SPOT = 0.03  # less, since its picture must also fit the name
-# Voting is slow, so it is done in rounds, the likeliest photos first, until a round finds little.
+# Voting is slow, so it is done in rounds, the likeliest photos first, until few in a round show the place.
 _PER_ROUND = 250
 _MOST_ROUNDS = 12
-_LITTLE = 0.05
+_LEAST_HIT_RATE = 0.05
 
 # A sight reaches this part of the way to the next listed place, within these bounds.
 _REACH = 1 / 3
@@ -34,7 +35,8 @@ _REACH_KM = (0.15, 6)
 # A photo is at the place too if those before and after it are, and are at most so many seconds apart.
 _LONGEST_GAP = {Extent.SPOT: HOUR // 2, Extent.LANDSCAPE: 4 * HOUR, Extent.TOWN: 6 * HOUR, Extent.REGION: 3 * DAY}
 _A_STAY = 7 * DAY  # within this time of one photo that shows a spot, others need only fit its name
-_A_VISIT = 20 * 60  # seconds
+_A_VISIT = 20 * 60  # seconds; of a day that looks like a spot, photos this close to one that shows it count
+_NO_AREA = 0
 _SCORE_FOR_SHOWING = np.float32(0.5)  # so that a place's best results are those that show it
 
 
@@ -81,7 +83,7 @@ def _unplaced(place: KnownPlace, context: Context) -> Mask:
     """The photos with no position, but for those that the photos around them put in another country."""
     snapshot = context.snapshot
     codes = {shipped_sights()[row].country_code for row in place.rows}
-    areas = [0, *(area.id for area in context.catalog.areas.among("country_code", codes))]
+    areas = [_NO_AREA, *(area.id for area in context.catalog.areas.among("country_code", codes))]
     has_no_position: Mask = snapshot.photos.lat == NO_LATITUDE
     return snapshot.listed & has_no_position & np.isin(snapshot.places.area[snapshot.best_known_place], areas)
 
@@ -93,14 +95,15 @@ def _votes(place: KnownPlace, context: Context, among: Mask) -> Floats:
     votes = np.zeros(len(voting), np.float32)
     sights = shipped_sights()
     rows = _rows_around(place)
-    alike = list(place.rows) if place.extent is Extent.SPOT else rows
-    cosines, _ = frames.cosines(unit(sights.vectors[alike].mean(axis=0) - sights.vectors.mean(axis=0)), voting)
+    own_rows = list(place.rows) if place.extent is Extent.SPOT else rows
+    towards_the_place = unit(sights.vectors[own_rows].mean(axis=0) - sights.vectors.mean(axis=0))
+    cosines, _ = frames.cosines(towards_the_place, voting)
     numbers = np.flatnonzero(voting)
     likeliest = numbers[np.argsort(-cosines[numbers])[: _PER_ROUND * _MOST_ROUNDS]]
     for start in range(0, len(likeliest), _PER_ROUND):
         voters = likeliest[start : start + _PER_ROUND]
         votes[voters] = votes_for(rows, frames.read(voters), sights)
-        if (votes[voters] >= _SHOWS_IT).mean() < _LITTLE:
+        if (votes[voters] >= _SHOWS_IT).mean() < _LEAST_HIT_RATE:
             break
     return frames.best_by_photo(votes)
 
@@ -131,13 +134,15 @@ class AtKnownPlace(Named):
     place: KnownPlace
 
     def _showing_the_spot(self, context: Context, among: Mask, votes: Floats) -> Mask:
-        """Votes tell the town, and the name tells one of its sights from the next. That needs the text tower."""
+        """The photos that show this sight. Votes find its town, and a search for its name picks it out."""
         of_its_town = votes >= _MAY_SHOW_A_SPOT
         if context.pictures is None or not of_its_town.any():
             return np.zeros_like(among)
         sure = context.pictures.showing(self.text, of_its_town).matches
+        if not sure.any():
+            return sure
         on_that_stay = among & context.snapshot.embedded & _within(_A_STAY, sure, context.snapshot.photos.instant)
-        return sure | context.pictures.showing(self.text, on_that_stay).matches if sure.any() else sure
+        return sure | context.pictures.showing(self.text, on_that_stay).matches
 
     def match_library(self, context: Context) -> Match:
         place = self.place
@@ -158,7 +163,7 @@ class AtKnownPlace(Named):
             showing = self._showing_the_spot(context, may_show_it, votes)
             if showing.any():  # the rest of that day was somewhere else in town
                 guessed = guessed & _within(_A_VISIT, showing, instants)
-            anchors = in_reach
+            anchors = in_reach  # a spot can be seen from far away
         else:
             showing = votes >= _SHOWS_IT
             if place.extent is Extent.REGION:

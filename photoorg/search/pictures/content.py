@@ -25,35 +25,34 @@ from photoorg.labels.weights import shipped_weights
 from photoorg.search.lexicon import COLOURS, CONNECTORS, is_common, is_filler
 from photoorg.search.pictures.frames import Frames
 from photoorg.search.pictures.meaning import Meaning, meaning_of, towards_english
-from photoorg.search.terms import plain, typed_words
+from photoorg.search.terms import plain, typed_words, word_count
 
 # fit = cosine - _BASELINE_SHARE * (baseline - _USUAL_BASELINE)
 _USUAL_BASELINE = 0.075
 _BASELINE_SHARE = 0.5
 _BASELINE_THINGS = 8  # a baseline is the mean over so many of the closest everyday things
 
-# The thing is in the library if the best fit is above:
-_PRESENT = 0.103  # with no other sign
-_PLAUSIBLE = 0.097  # if _SEVERAL of the best photos are closer to the query than to any everyday thing
-# The model finds something in gibberish, and more in a person's name. With such words, every match needs a fit above:
-_LEAST_FIT_BY_MEANING = {Meaning.NONE: 0.117, Meaning.NAME: 0.135}
+_PRESENT = 0.103  # the thing is in the library if the best fit is above this
+_PLAUSIBLE = 0.097  # a fit above this will do, if several photos are closer to the query than to any everyday thing
 _SEVERAL = 3
-_MOST_WORDS_OF_A_THING = 3
-_FEWEST_IN_A_SENTENCE = 5
-_FEWEST_WITH_FILLERS = 6
 _SAME_THING = 0.95  # two texts with a cosine above this mean the same
 _SAME_FIT = 0.002  # a difference of cosines that is too small to count
+
+# The model finds something in gibberish, and more in a person's name. With such words, every match needs a higher fit.
+_LEAST_FIT_BY_MEANING = {Meaning.NONE: 0.117, Meaning.NAME: 0.135}
+_MOST_WORDS_OF_A_THING = 3  # the meaning of more words is not looked into
 
 # The cut-off is the fit that a photo needs to match.
 _CUT_OFF_BELOW_BEST = 0.038
 _LOWEST_CUT_OFF = 0.083
 
-# A sentence is mostly after one photo, of which some detail may be misremembered, so a few near misses match too.
-_LOWEST_BEST_OF_A_SENTENCE = 0.075
+# A sentence mostly looks for one photo, of which some detail may be misremembered, so a few near misses match too.
+_FEWEST_WITH_NEAR_MISSES = 6  # words
+_LEAST_FIT_FOR_NEAR_MISSES = 0.075  # of the best photo
 _NEAR_MISSES = 10
 _NEAR_MISS_BELOW_BEST = 0.05
 _LOWEST_NEAR_MISS = 0.06
-# A shorter description is after many, and each of its parts needs this fit: "tent in the snow" is not just any tent.
+# In a shorter description, each part needs this fit by itself: "tent in the snow" is not just any tent.
 _LEAST_FIT_OF_A_PART = 0.068
 
 # Relevance feedback: a photo is also judged by its likeness to the best photos, since a dog that is small in the
@@ -105,8 +104,12 @@ def _parts_of(text: str) -> list[str]:
         words = list(dropwhile(lambda word: is_filler(plain(word)), group))
         if words and not is_connector:
             parts.append(" ".join(words))
-    has_two_colours = not COLOURS.isdisjoint(map(plain, parts))  # as in "black and white dog"
-    return parts if len(parts) > 1 and not has_two_colours else []
+    has_a_bare_colour = not COLOURS.isdisjoint(map(plain, parts))  # as in "black and white dog"
+    return parts if len(parts) > 1 and not has_a_bare_colour else []
+
+
+def _is_a_sentence(text: str) -> bool:
+    return word_count(text) >= _FEWEST_WITH_NEAR_MISSES
 
 
 def _near_misses(fit: Floats) -> Ints:
@@ -132,7 +135,6 @@ def _is_present(query: Floats, best_fit: float, examples: Floats) -> bool:
 class _Query(NamedTuple):
     vector: Floats
     least_fit: float = -1  # higher for words that the dictionary lacks, and that seem to mean nothing
-    is_sentence: bool = False
 
 
 class Content:
@@ -149,20 +151,21 @@ class Content:
         # With no "a photo of", which makes this model worse, and much worse in other languages.
         vector = self._encode(text)
         words = [word for word in typed_words(text) if not is_filler(plain(word))]
-        is_sentence = len(words) >= _FEWEST_IN_A_SENTENCE or len(text.split()) >= _FEWEST_WITH_FILLERS
-        if len(words) > _MOST_WORDS_OF_A_THING or any(word.isascii() and is_common(plain(word)) for word in words):
-            return _Query(vector, is_sentence=is_sentence)
-        if least_fit := _LEAST_FIT_BY_MEANING.get(meaning_of(vector)):
-            return _Query(vector, least_fit)
-        return _Query(towards_english(vector))
+        has_an_everyday_word = any(word.isascii() and is_common(plain(word)) for word in words)
+        if has_an_everyday_word or len(words) > _MOST_WORDS_OF_A_THING or _is_a_sentence(text):
+            return _Query(vector)
+        meaning = meaning_of(vector)
+        if meaning.is_a_thing:  # in another language
+            return _Query(towards_english(vector))
+        return _Query(vector, _LEAST_FIT_BY_MEANING[meaning])
 
     def _fit(self, query: Floats, among: Mask) -> Floats:
-        """By frame, as is `among`."""
+        """Each frame's fit, or -1 if it is not in `among`. Both arrays are indexed by frame."""
         cosines, frame_baselines = self._frames.cosines(query, among)
         return np.where(among, cosines - _BASELINE_SHARE * (frame_baselines - _USUAL_BASELINE), -1)
 
     def _matching(self, query: _Query, fit: Floats, among: Mask) -> Mask:
-        """By frame, as are `fit` and `among`, whether it shows the thing."""
+        """Whether each frame shows the thing. All the arrays are indexed by frame."""
         best_fit = float(fit.max())
         best = _best_photos(fit, among)
         examples = self._frames.read(best)
@@ -181,14 +184,16 @@ class Content:
         frames = self._frames.of(among)
         fit = self._fit(query.vector, frames)
         matching = self._matching(query, fit, frames)
-        for part in [] if query.is_sentence else _parts_of(text):
+        photo_fit = self._frames.best_by_photo(fit)
+        if _is_a_sentence(text):
+            photos = self._frames.photos_of(matching)
+            if photo_fit.max() > _LEAST_FIT_FOR_NEAR_MISSES:
+                photos[_near_misses(photo_fit)] = True
+            return Found(photos, photo_fit)
+        for part in _parts_of(text):
             if matching.any():
                 matching &= self._fit(self._query(part).vector, matching) > _LEAST_FIT_OF_A_PART
-        photos = self._frames.photos_of(matching)
-        photo_fit = self._frames.best_by_photo(fit)
-        if query.is_sentence and photo_fit.max() > _LOWEST_BEST_OF_A_SENTENCE:
-            photos[_near_misses(photo_fit)] = True
-        return Found(photos, photo_fit)
+        return Found(self._frames.photos_of(matching), photo_fit)
 
     def best_moment(self, text: str, moments: list[int]) -> int:
         """Of the moments with these ids, the one that best fits the text."""

@@ -24,6 +24,10 @@ class Meaning(IntEnum):
     THING = 2  # but it may be a brand or a place
     PLAIN_THING = 3
 
+    @property
+    def is_a_thing(self) -> bool:
+        return self >= Meaning.THING
+
 
 def meaning_of(vector: Floats) -> Meaning:
     """The meaning of the words that have this embedding."""

@@ -18,6 +18,7 @@ from photoorg.errors import PhotoorgError
 from photoorg.library.library import Library
 from photoorg.models.table import TEXT_TOWER
 from photoorg.ocr.lines import ReadWord, from_stored
+from photoorg.places.recognition import shipped_sights
 from photoorg.search import completions, engine
 from photoorg.search.context import Context
 from photoorg.search.engine import Results
@@ -29,6 +30,7 @@ from photoorg.search.match import Chip, ChipKind
 from photoorg.search.offers import Offer, offers, without
 from photoorg.search.pictures.content import Content
 from photoorg.search.pictures.frames import Frames
+from photoorg.search.pictures.weights import search_weights
 from photoorg.search.pointing import best_moment, matched_words
 from photoorg.search.query import MAX_QUERY, quote
 from photoorg.vision import former
@@ -108,7 +110,9 @@ class Searcher:
         return self._encode_by_text_tower
 
     def warm_up(self) -> None:
-        """Load the text encoder before it is needed."""
+        """Load the text encoder and search's tables before they are needed."""
+        shipped_sights()
+        search_weights()
         with self._lock, suppress(PhotoorgError):
             if encode := self._encoder():
                 encode("a photo")

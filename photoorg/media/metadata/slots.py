@@ -1,4 +1,4 @@
-"""The standard XMP properties for keywords, captions, ratings, dates and the like: how to read one, write one, and take one back."""
+"""XMP's properties for keywords, captions, ratings, dates and the like: reading, writing and taking back."""
 
 from abc import ABC, abstractmethod
 from typing import Any

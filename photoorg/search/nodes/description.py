@@ -35,7 +35,7 @@ class Description(Node):
     in_a_row: bool = False  # in the word index, the words must be next to each other
 
     def match(self, context: Context, among: Mask, name_weights: tuple[Floats, ...] = ()) -> Match:
-        """`name_weights` has the `Match.terms` of the query's names, which are scored in one cosine with these words."""
+        """`name_weights` has the `Match.terms` of the query's names, to score in one cosine with these words."""
         keywords = self._find_keywords(context)
         has_words = among & np.logical_and.reduce([keyword.photos for keyword in keywords])
         weights = [term for keyword in keywords for term in keyword.terms]

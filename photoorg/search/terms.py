@@ -23,12 +23,13 @@ _INDIC = "\u0900-\u0963\u0970-\u0dff"
 _OPTIONAL_MARKS = "\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670"  # accents; Hebrew's and Arabic's vowels
 _THAI_MARKS = "\u0e31\u0e34-\u0e3a\u0e47-\u0e4e"
 _LETTERS = rf"(?:[^\W\d_{_UNSPACED}]|[{_INDIC}{_OPTIONAL_MARKS}])+"
-_WORD = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:['’]{_LETTERS})*|\d+")
-_ASCII_WORD = re.compile(r"[A-Za-z]+(?:'[A-Za-z]+)*|\d+")  # the same, but far quicker
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}][{_THAI_MARKS}]*")
+# These three patterns are slow to compile and ASCII needs none of them, so `re` is left to do that on first use.
+_WORD = rf"[{_UNSPACED}]+|{_LETTERS}(?:['’]{_LETTERS})*|\d+"
+_UNSPACED_LETTER = f"[{_UNSPACED}][{_THAI_MARKS}]*"
 # In these scripts a mark makes another letter: バス is not ハス, दिल not दाल, and мой not мои.
-_KEEPS_ITS_MARKS = re.compile(f"[{_UNSPACED}{_INDIC}\u0400-\u04ff]")
+_KEEPS_ITS_MARKS = f"[{_UNSPACED}{_INDIC}\u0400-\u04ff]"
 _OPTIONAL_IN_CYRILLIC = str.maketrans({"ё": "е", "\u0301": ""})
+_ASCII_WORD = re.compile(r"[A-Za-z]+(?:'[A-Za-z]+)*|\d+")
 _POSSESSIVE = re.compile("['’]s$", re.IGNORECASE)
 
 
@@ -36,12 +37,16 @@ def typed_words(text: str) -> list[str]:
     """The words of the text as they are written. Digits are words of their own: "IMG_12a" has three."""
     if text.isascii():
         return _ASCII_WORD.findall(text)
-    return _WORD.findall(unicodedata.normalize("NFKC", text))
+    return re.findall(_WORD, unicodedata.normalize("NFKC", text))
+
+
+def _unspaced_letters(text: str) -> list[str]:
+    return [] if text.isascii() else re.findall(_UNSPACED_LETTER, text)
 
 
 def plain(word: str) -> str:
     """One of the `typed_words`, without case, optional marks or a possessive ending."""
-    if _KEEPS_ITS_MARKS.match(word):
+    if not word.isascii() and re.match(_KEEPS_ITS_MARKS, word):
         return word.casefold().translate(_OPTIONAL_IN_CYRILLIC)
     return fold(_POSSESSIVE.sub("", word))
 
@@ -50,7 +55,7 @@ def plain(word: str) -> str:
 def term(word: str) -> str:
     """One of the `typed_words` as the index has it. One from a script without spaces gets a space between letters."""
     folded = plain(word)
-    if letters := _UNSPACED_LETTER.findall(folded):
+    if letters := _unspaced_letters(folded):
         return " ".join(letters)
     stem = singular(folded)
     return stem if stem == folded or is_in_dictionary(stem) else folded
@@ -62,4 +67,4 @@ def terms(text: str) -> list[str]:
 
 def word_count(text: str) -> int:
     """About how many words the text has. In a script without spaces, two letters are taken to make one."""
-    return max(len(text.split()), len(_UNSPACED_LETTER.findall(text)) // 2)
+    return max(len(text.split()), len(_unspaced_letters(text)) // 2)

@@ -27,8 +27,8 @@ def _problems(catalog: Catalog) -> list[str]:
 
 def health(catalog: Catalog) -> Health:
     snapshot = catalog.snapshot()
-    events = np.unique(snapshot.photos.event[snapshot.listed])
-    trips = np.unique(snapshot.events.trip[events])  # with 0 for events on no trip
+    events = np.flatnonzero(np.bincount(snapshot.photos.event[snapshot.listed]))
+    trips = np.flatnonzero(np.bincount(snapshot.events.trip[events]))  # with 0 for events on no trip
     return Health(
         photos=int(np.count_nonzero(snapshot.listed)),
         events=len(events),

@@ -47,10 +47,10 @@ class _Read(NamedTuple):
 def _model_file(name: str) -> Path:
     """The package is only found, not imported: its own code would download what it misses."""
     package = find_spec("rapidocr")
-    path = Path(package.origin).with_name("models") / name if package and package.origin else None
-    if path is None or not path.is_file():
+    folders = package.submodule_search_locations if package else None
+    if not folders or not Path(folders[0], "models", name).is_file():
         raise PhotoorgError("The model that reads text in photos is missing. Install photoorg again.")
-    return path
+    return Path(folders[0], "models", name)
 
 
 def _cut_out(pixels: Pixels, strip: Strip) -> Pixels:

@@ -121,7 +121,7 @@ def test_labels_of_the_old_model_serve_until_the_new_one_has_seen_their_photos(h
     assert all("coast" in house.scenes(path) for path in paths)
     assert house.event(paths[0]).label == label
     assert backlog(house.library.catalog, house.library.models) == {"thumbnails": 0, "labels": 4, "clips": 0, "text": 4}
-    assert index_with(*PHOTO_STAGES) == [0, 4]
+    assert index_with(*PHOTO_STAGES) == [0, 4, 0, 4]
     assert not any("coast" in house.scenes(path) for path in paths)
 
 

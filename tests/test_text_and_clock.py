@@ -5,28 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photoorg.clock import dates_text, easter, to_clock, to_datetime
-from photoorg.search.terms import terms
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("Zoë", "zoe"),
-        ("Łódź", "LODZ"),
-        ("Straße", "strasse"),
-        ("parties", "party"),
-        ("Land's End", "lands end"),
-        ("children", "child"),
-        ("beaches", "beach"),
-        ("Zu\u0308rich", "Zürich"),
-    ],
-)
-def test_spellings_of_one_word_are_one_term(one, other):
-    assert terms(one) == terms(other)
-
-
-def test_names_that_end_in_s_are_not_plurals():
-    assert terms("Paris glass bus") == ["paris", "glass", "bus"]
 
 
 @given(st.datetimes(datetime(1826, 1, 1), datetime(2200, 1, 1)))

@@ -40,7 +40,7 @@ class Request:
     until: Stage | None = None  # the last stage to run; None for all
     download_model: bool = True
     watched: bool = False  # somebody is looking: show partial results early, at some cost in total time
-    leaves_late_stages: bool = False  # to another run, so that what this one has to tell is not held up
+    leaves_late_stages: bool = False  # skip the late stages, so that the summary need not wait for them
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Summary:
     read: int = 0  # how many files were read
     model_problem: str = ""  # why a model could not be downloaded or loaded, for the user
     learned: str = ""  # what the lessons from corrections changed, before the stages after the timeline ran
-    has_left_work: bool = False  # of late stages, because it was asked to
+    has_left_work: bool = False  # it skipped the late stages, and they have photos to do
 
 
 def _photo_stages_until(last: Stage | None) -> Sequence[PhotoStage]:
@@ -169,7 +169,8 @@ class Indexer:
         return stage.name not in self._model_problems
 
     def _run_stage(self, runner: StageRunner, among: Mask | None = None) -> None:
-        if runner.stage.models and not self._load_models(runner):
+        may_lack_a_model = bool(runner.stage.models) or runner.stage.is_late  # the text stage's come with a package
+        if may_lack_a_model and not self._load_models(runner):
             return
         seconds = _WATCHED_UPDATE_SECONDS if self._request.watched else _UNWATCHED_UPDATE_SECONDS
         runner.do_missing(
@@ -188,21 +189,17 @@ class Indexer:
             runner.work.finish()
         self._refresh.everything()
 
-    def _run_late_stages(self, runners: Sequence[StageRunner]) -> bool:
-        """Returns whether work is left."""
-        if self._request.leaves_late_stages:
-            store = self._context.models
-            can_run = (runner for runner in runners if all(map(store.is_ready, runner.stage.models)))
-            return any(runner.has_work(self._catalog.snapshot()) for runner in can_run)
+    def _can_do_any(self, runners: Sequence[StageRunner]) -> bool:
+        """Whether any of these stages has both its models and photos to do."""
+        snapshot = self._catalog.snapshot()
+        is_ready = self._context.models.is_ready
+        return any(all(map(is_ready, runner.stage.models)) and runner.has_work(snapshot) for runner in runners)
+
+    def _run_late_stages(self, runners: Sequence[StageRunner]) -> None:
         for runner in runners:
-            with self._noting_model_problems(runner.stage):  # the text stage's is installed, and may be missing
-                if runner.has_work(self._catalog.snapshot()) and not runner.stage.models:
-                    runner.start()
-            if runner.stage.name not in self._model_problems:
-                self._run_stage(runner)
+            self._run_stage(runner)
             runner.work.finish()
         self._refresh.everything()
-        return False
 
     def run(self) -> Summary:
         index_names_if_stale(self._catalog)
@@ -222,7 +219,12 @@ class Indexer:
                 reading.digest_uncompressed()
                 self._refresh.everything()
         self._catalog.db.back_up()  # if the daily one is due
-        has_left_work = self._run_late_stages([runner for runner in runners if runner.stage.is_late])
+        late_runners = [runner for runner in runners if runner.stage.is_late]
+        has_left_work = False
+        if self._request.leaves_late_stages:
+            has_left_work = self._can_do_any(late_runners)
+        else:
+            self._run_late_stages(late_runners)
         for stage in stages:
             with self._noting_model_problems(stage):
                 self._wait_for(stage.search_models)

@@ -106,7 +106,7 @@ class _Labels(NamedTuple):
 
 
 def _detect_labels(vectors: Floats, lessons: Lessons, is_paperwork: Mask) -> _Labels:
-    """Probabilities are averaged, since in a mean of logits the many ordinary photos would outweigh the telling few."""
+    """What the photos say of each label. In a mean of logits ordinary photos would win, so these are probabilities."""
     detector = shipped_weights().events
     detected = detector.logits(vectors)
     picture_count = max(int(np.count_nonzero(~is_paperwork)), 1)

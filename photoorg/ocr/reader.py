@@ -1,6 +1,5 @@
 """Reading a picture: each strip of text by itself, whichever way up it is, and then all of them in order."""
 
-from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +11,10 @@ from photoorg.arrays import Floats, Ints, Pixels
 from photoorg.errors import PhotoorgError
 from photoorg.ocr.finding import Strip, as_input, find_strips, size_of
 from photoorg.ocr.lines import Lines, ReadWord
+from photoorg.shipped import package_file
 from photoorg.vision.encoders import open_session
 
+_PACKAGE = "rapidocr"
 _HEIGHT = 48  # pixels, of a strip as the recognizing model takes it
 _NARROWEST = 16
 _WIDEST = 3200
@@ -45,12 +46,10 @@ class _Read(NamedTuple):
 
 
 def _model_file(name: str) -> Path:
-    """The package is only found, not imported: its own code would download what it misses."""
-    package = find_spec("rapidocr")
-    folders = package.submodule_search_locations if package else None
-    if not folders or not Path(folders[0], "models", name).is_file():
-        raise PhotoorgError("The model that reads text in photos is missing. Install photoorg again.")
-    return Path(folders[0], "models", name)
+    try:
+        return package_file(_PACKAGE, f"models/{name}")
+    except FileNotFoundError as error:
+        raise PhotoorgError("The model that reads text in photos is missing. Install photoorg again.") from error
 
 
 def _cut_out(pixels: Pixels, strip: Strip) -> Pixels:

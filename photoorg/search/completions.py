@@ -32,10 +32,9 @@ def _complete_field(token: str, catalog: Catalog, fields: Sequence[SearchField])
     return []
 
 
-def _names_and_subjects(catalog: Catalog, typed: str) -> list[str]:
-    """The library's names that may fit the text, and what its days were of. "Castle or ruin" gives each of the two."""
-    names = [part for name in indexed_names(catalog.words, COMPLETION_COLUMNS, typed) for part in name.split(" or ")]
-    return names + [_ARTICLE.sub("", subject) for subject in catalog.events.clear_subjects()]
+def _names(catalog: Catalog, typed: str) -> list[str]:
+    """The library's names that may fit the text. "Castle or ruin" gives each of the two."""
+    return [part for name in indexed_names(catalog.words, COMPLETION_COLUMNS, typed) for part in name.split(" or ")]
 
 
 def _complete_name(text: str, token_starts: list[int], catalog: Catalog) -> list[str]:
@@ -43,11 +42,12 @@ def _complete_name(text: str, token_starts: list[int], catalog: Catalog) -> list
 
     The longest ending of the text that is the start of some name is used.
     """
+    subjects = [_ARTICLE.sub("", subject) for subject in catalog.events.clear_subjects()]
     for start in token_starts[-_MOST_ENDING_TOKENS:]:
         ending = text[start:]
         if len(ending) < _FEWEST_ENDING_CHARACTERS:
             continue
-        if names := fitting(_names_and_subjects(catalog, ending), ending):
+        if names := fitting(_names(catalog, ending) + subjects, ending):
             # After "Big Ben", the ending "Ben" finds that same name, which must not give "Big Big Ben".
             unfinished = [name for name in names if not _ends_with(text, name)]
             return [text[:start] + name for name in unfinished[:_MOST_COMPLETIONS]]

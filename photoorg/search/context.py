@@ -71,7 +71,10 @@ class Context:
 
     def find_any(self, phrases: Iterable[Phrase], shown_as: str) -> Match:
         """As `find_phrase`, for the photos that have any of these."""
-        by_column = merge_reasons(map(self.keywords.by_column, phrases))
+        return self.match_of(merge_reasons(map(self.keywords.by_column, phrases)), shown_as)
+
+    def match_of(self, by_column: dict[str, Mask], shown_as: str) -> Match:
+        """As `find_phrase`, given the photos that have the phrase in each column."""
         weights = self.keywords.weights(by_column)
         reasons = {f"“{shown_as}” is in {_COLUMN_IN_A_REASON[column]}": photos for column, photos in by_column.items()}
         return Match(weights > 0, reasons=reasons, terms=(weights,))

@@ -26,9 +26,12 @@ def fitting(names: Iterable[str], typed: str) -> list[str]:
     distinct: dict[tuple[str, ...], str] = {}
     for name in sorted(found, key=lambda name: (not folded[name].startswith(start), -counts[name], len(name))):
         distinct.setdefault(tuple(terms(name)), name)
-    return [
-        name for key, name in distinct.items() if key[-1:] and not (key[-1] in _ADMINISTRATIVE and key[:-1] in distinct)
-    ]
+
+    def is_a_twin(key: tuple[str, ...]) -> bool:
+        """As Nelson City is of Nelson."""
+        return key[-1] in _ADMINISTRATIVE and key[:-1] in distinct
+
+    return [name for key, name in distinct.items() if key and not is_a_twin(key)]
 
 
 def indexed_names(index: Words, columns: Columns, typed: str) -> list[str]:

@@ -128,7 +128,7 @@ class _Builder:
         node: Node | None
         runs_last = False
         if clause.inside:
-            says_something = any(each.field or each.inside for each in clause.inside) or split_words(clause.inside)
+            says_something = any(each.field or each.inside or split_words([each]) for each in clause.inside)
             node = self.any_of(clause.inside, shows_hidden=shows_hidden) if says_something else None
             runs_last = True
         elif clause.period:

@@ -1,6 +1,5 @@
 """The words of a query."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -49,11 +48,11 @@ def spans_of(run: Iterable[Word]) -> Spans:
 
 
 def text_of(run: Iterable[Word]) -> str:
-    """The words as they were typed. A clause of which all are there keeps its punctuation, as in "U-Boot"."""
+    """The words as they were typed. A clause with none of its words missing keeps its punctuation, as in "U-Boot"."""
     parts = []
     for clause, group in groupby(run, lambda word: word.clause):
         words = list(group)
-        is_whole = Counter(words) == Counter(split_words([clause]))
+        is_whole = len(words) == len(split_words([clause]))
         parts += [clause.text] if is_whole else [word.typed for word in words]
     return " ".join(parts)
 

@@ -120,7 +120,7 @@ def test_no_text_is_left_on_disk_once_it_is_switched_off_and_a_restore_keeps_it_
 
 
 def test_without_its_model_the_rest_is_indexed_and_the_user_is_told(house, monkeypatch):
-    monkeypatch.setattr("photoorg.ocr.reader.find_spec", lambda name: None)
+    monkeypatch.setattr("photoorg.ocr.reader._PACKAGE", "not_installed")
     [path] = house.shoot("a", "2020-01-01 10:00", kind="sea")
     assert "reads text" in house.index("text").model_problem
     assert house.find("ocean") == [path]

@@ -10,6 +10,13 @@ from photoorg.search.terms import terms
 @pytest.mark.parametrize(
     ("one", "other"),
     [
+        ("Zoë", "zoe"),
+        ("Łódź", "LODZ"),
+        ("parties", "party"),
+        ("Land's End", "lands end"),
+        ("beaches", "beach"),
+        ("Zu\u0308rich", "Zürich"),
+        ("Straße", "strasse"),
         ("Parties", "party"),
         ("children", "child"),
         ("selfies", "selfie"),
@@ -32,6 +39,10 @@ def test_these_are_the_same(one, other):
 def test_these_are_not(pair):
     one, other = pair.split()
     assert terms(one) != terms(other)
+
+
+def test_names_that_end_in_s_are_not_plurals():
+    assert terms("Paris glass bus") == ["paris", "glass", "bus"]
 
 
 def test_an_indic_word_stays_whole():

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from photoorg.arrays import Ints
 from photoorg.catalog.backups import DELETING_TEXT
 from photoorg.catalog.database import IN_LIST, Database, as_list
@@ -11,7 +13,7 @@ from photoorg.text import singular
 
 TEXT_STAGE = "text"  # its results are the lines that were read
 
-# A photo's terms are in one of these columns, by their number.
+# A photo's terms are in one of these columns, depending on how many there are.
 _BRIEF = "brief"
 _LONG = "long"
 _COLUMNS = (_BRIEF, _LONG)
@@ -54,8 +56,10 @@ class Texts:
 
     def find_unless_stamped(self, terms: Sequence[str], *, prefix: bool = False) -> Ints:
         """As `find`, but without watermarks: words that stand all but alone on dozens of photos."""
-        is_stamp = len(self._find_in([_BRIEF], terms, prefix=prefix)) >= _FEWEST_STAMPED
-        return self._find_in([_LONG] if is_stamp else _COLUMNS, terms, prefix=prefix)
+        in_long = self._find_in([_LONG], terms, prefix=prefix)
+        in_brief = self._find_in([_BRIEF], terms, prefix=prefix)
+        is_stamp = len(in_brief) >= _FEWEST_STAMPED
+        return in_long if is_stamp else np.concatenate([in_long, in_brief])
 
     def photos(self) -> Ints:
         """Ids of the photos that have any text."""

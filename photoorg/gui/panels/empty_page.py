@@ -51,7 +51,7 @@ class EmptyPage(Placeholder):
             self.set_message(_APP_ICON, self.tr("Your life, as events and trips"), hint, choose)
 
     def _find_offers(self, results: Results | None) -> None:
-        """Those for the same query stay until the new ones have come, so that they do not blink during indexing."""
+        """Look for offers. For the same query, the old ones stay meanwhile, or they would blink while indexing."""
         before = self._offered_for
         self._offered_for = results
         if not (results and before and results.query == before.query):

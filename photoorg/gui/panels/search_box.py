@@ -41,7 +41,7 @@ class SearchBox(QLineEdit):
             self.setText(query)
 
     def _show_reworded(self, text: str) -> None:
-        """The text becomes the query only if the user edits it."""
+        """Show this text without searching for it. It becomes the query only if the user edits it."""
         self.textChanged.disconnect(self._session.search)
         self.setText(text)
         self.setCursorPosition(0)

@@ -45,10 +45,11 @@ def _example_photos(catalog: Catalog) -> dict[str, _ExamplePhotos]:
     def examples_from(event: int) -> list[int]:
         return even_sample([photo.id for photo in members[event] if not photo.paperwork], _EXAMPLES_PER_EVENT)
 
-    for _, event, _, label in right:
-        examples[LabelKind.EVENT.key(event_label_id(str(label)))].yes += examples_from(event)
-    for _, event, label, _ in wrong:  # an event can have several wrong labels, so each is its statement's key
-        examples[LabelKind.EVENT.key(event_label_id(label))].no += examples_from(event)
+    # Each statement's id is an event's. An event can have several wrong labels, so each is its statement's key.
+    for statement in right:
+        examples[LabelKind.EVENT.key(event_label_id(str(statement.value)))].yes += examples_from(statement.id)
+    for denial in wrong:
+        examples[LabelKind.EVENT.key(event_label_id(denial.key))].no += examples_from(denial.id)
     return examples
 
 

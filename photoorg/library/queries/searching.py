@@ -106,7 +106,7 @@ class Searcher:
     def _encoder(self) -> EmbedText | None:
         if not self._library.models.is_ready(TEXT_TOWER):
             return self._former_encode
-        self.__dict__.pop("_former_encode", None)  # frees its memory
+        self.__dict__.pop("_former_encode", None)  # forgets the cached property, which frees the former model's memory
         return self._encode_by_text_tower
 
     def warm_up(self) -> None:

@@ -63,7 +63,7 @@ def _trips_titled(catalog: Catalog, value: str) -> list[TripRow]:
 def match_trip(context: Context, value: str) -> Match:
     """The photos of the trip with this id, or of those with this title."""
     snapshot = context.snapshot
-    is_title = terms(value) and not value.isdecimal()
+    is_title = bool(terms(value)) and not value.isdecimal()
     ids = [trip.id for trip in _trips_titled(context.catalog, value)] if is_title else [number(value)]
     return Match(np.isin(snapshot.events.trip, ids)[snapshot.photos.event])
 

@@ -5,7 +5,7 @@ import numpy as np
 from photoorg.catalog.catalog import Catalog
 from photoorg.search.context import Context
 from photoorg.search.fields.field import number
-from photoorg.search.match import Match
+from photoorg.search.match import NO_SCORE, Match
 from photoorg.search.pictures.content import similar
 from photoorg.search.terms import terms
 
@@ -44,4 +44,4 @@ def match_text(context: Context, value: str) -> Match:
     if not wanted:
         return Match(context.mask_of([]))
     is_whole = context.mask_of(texts.find(wanted))
-    return Match(context.mask_of(texts.find(wanted, prefix=True)), scores=is_whole * _SCORE_IF_WHOLE)
+    return Match(context.mask_of(texts.find(wanted, prefix=True)), scores=np.where(is_whole, _SCORE_IF_WHOLE, NO_SCORE))

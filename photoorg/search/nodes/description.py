@@ -71,9 +71,9 @@ class Description(Node):
             Phrase((word.term,), (Column.LABEL,), owner=Owner.SCENES),
         ]
         at = self.words.index(word)
-        for start, end in itertools.combinations(range(len(self.words) + 1), 2):
-            is_short_enough = end - start <= (_LONGEST_LABEL if len(self.words) <= _MOST_WITH_A_LONG_LABEL else 1)
-            if start <= at < end and is_short_enough:
+        longest = _LONGEST_LABEL if len(self.words) <= _MOST_WITH_A_LONG_LABEL else 1
+        for start in range(max(at - longest + 1, 0), at + 1):
+            for end in range(at + 1, min(start + longest, len(self.words)) + 1):
                 terms = tuple(each.term for each in self.words[start:end])
                 phrases.append(Phrase(terms, within=(), whole=(Column.LABEL,), owner=Owner.EVENT))
         return context.find_any(phrases, word.typed)

@@ -16,7 +16,7 @@ from photoorg.places.recognition import NEAR_KM, shipped_sights, votes_for
 from photoorg.places.sight import Sight
 from photoorg.search.context import GUESS_IN_A_REASON, Context
 from photoorg.search.documents import GUESSED_PLACE
-from photoorg.search.match import Match
+from photoorg.search.match import NO_SCORE, Match
 from photoorg.search.nodes.conditions import Named
 from photoorg.search.pictures.known_places import Extent, KnownPlace
 
@@ -148,8 +148,8 @@ class AtKnownPlace(Named):
         place = self.place
         snapshot = context.snapshot
         instants = snapshot.photos.instant
-        named = super().match_library(context)
         by_column = context.keywords.by_column(self.phrase)
+        named = context.match_of(by_column, self.text)
         guessed = by_column.pop(GUESSED_PLACE, np.zeros_like(snapshot.listed))
         has_the_name = np.logical_or.reduce([np.zeros_like(snapshot.listed), *by_column.values()])
 
@@ -180,4 +180,5 @@ class AtKnownPlace(Named):
             f"it was taken between photos that seem to be from “{self.text}”": between,
         }
         photos = has_the_name | guessed | in_reach | showing | between
-        return replace(named, photos=photos, scores=showing * (_SCORE_FOR_SHOWING + votes), reasons=reasons)
+        scores = np.where(showing, _SCORE_FOR_SHOWING + votes, NO_SCORE)
+        return replace(named, photos=photos, scores=scores, reasons=reasons)
